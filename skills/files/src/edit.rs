@@ -1,0 +1,138 @@
+//! The skills that make folders and text, and change text.
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, split_extension};
+use belay_executor::{Binding, Bound, Error, Result};
+use belay_intent::{Cause, Schema, Table, counted};
+use serde::Deserialize;
+
+use crate::rows::{FileRows, files, read_text};
+
+const LINES_SHOWN: usize = 20;
+const CHARACTERS_AROUND: usize = 80;
+
+#[derive(Deserialize)]
+pub struct NewFolder {
+    path: String,
+}
+
+#[derive(Deserialize)]
+pub struct NewText {
+    r#in: String,
+    name: String,
+    #[serde(default)]
+    text: String,
+}
+
+#[derive(Deserialize)]
+pub struct Replacement {
+    pub old: String,
+    #[serde(default)]
+    pub new: String,
+}
+
+impl Replacement {
+    pub fn checked(self) -> Result<Self> {
+        if self.old.is_empty() {
+            Err(Cause::Malformed.because("Say which text is to be replaced.").into())
+        } else {
+            Ok(self)
+        }
+    }
+}
+
+pub fn new_folder(NewFolder { path }: NewFolder, binding: &Binding) -> Result<Bound> {
+    Tree::new(binding.world).resolve_for_writing(&path)?;
+    Ok(Bound::new(Schema::default(), move |_, previewing| {
+        Draft::during(previewing, |draft| {
+            let folder = draft.tree.resolve(&path)?;
+            draft.ensure_folder(&folder).map(|()| Table::default())
+        })
+    }))
+}
+
+pub fn write(NewText { r#in, mut name, text }: NewText, rows: FileRows, binding: &Binding) -> Result<Bound> {
+    Tree::new(binding.world).resolve_for_writing(&r#in)?;
+    if split_extension(&name).1.is_empty() && !name.starts_with('.') {
+        name += ".txt";
+    }
+    Ok(rows.step(move |_, rows, draft| {
+        let folder = draft.tree.resolve(&r#in)?;
+        let entry = draft.create((&folder, name.as_ref()), Stamped::default(), None, |_, file| {
+            file.write_all(text.as_bytes()).map_err(|cause| Error::fault(format!("prepare {name}"), cause))
+        })?;
+        Ok(vec![rows.row(FileItem::alone(entry), draft)])
+    }))
+}
+
+pub fn replace_text(replacement: Replacement, rows: FileRows) -> Result<Bound> {
+    let replacement = replacement.checked()?;
+    Ok(rows.step(move |input, rows, draft| {
+        let (mut edited, mut seen, mut not_text) = (Vec::new(), HashSet::new(), 0);
+        for (_, file) in files(&input) {
+            // A link stays a link: it is the file behind it that changes, once.
+            let target = if file.entry.state.kind == Kind::Link {
+                draft.tree.follow(&file.entry)?
+            } else {
+                Some(file.entry.clone())
+            };
+            if target.as_ref().is_some_and(|target| !seen.insert(target.spot.clone())) {
+                continue;
+            }
+            match target.map(|target| replace_in(&target, &replacement, &file.key, draft)).transpose()? {
+                Some(Outcome::Edited(entry)) => edited.push(rows.changed(file, entry, draft)),
+                Some(Outcome::NoMatch) => {}
+                Some(Outcome::NotText) | None => not_text += 1,
+            }
+        }
+        if not_text > 0 {
+            draft.previewing.assume(format!("{} without plain text left alone", counted(not_text, "file")));
+        }
+        draft.previewing.assume("Only text with the same upper and lower case is replaced");
+        Ok(edited)
+    }))
+}
+
+enum Outcome {
+    Edited(Entry),
+    NoMatch,
+    NotText,
+}
+
+fn replace_in(file: &Entry, replacement: &Replacement, item: &str, draft: &mut Draft) -> Result<Outcome> {
+    let Some((bytes, text)) = read_text(file, &draft.tree) else { return Ok(Outcome::NotText) };
+    let line_ending = if text.content.contains("\r\n") { "\r\n" } else { "\n" };
+    let [old, new] = [&replacement.old, &replacement.new].map(|it| it.replace("\r\n", "\n").replace('\n', line_ending));
+    if old == new || !text.content.contains(&old) {
+        return Ok(Outcome::NoMatch);
+    }
+    let (spot, coding) = (&file.spot, text.coding);
+    let refuse = |why: &str| {
+        Cause::Impossible.because(format!("{spot} is saved as {}, {why}. Save it as UTF-8 first.", coding.name()))
+    };
+    if coding.encode(&text.content).as_ref() != Some(&bytes) {
+        return Err(refuse("and could not be written back unchanged").into());
+    }
+    let changed =
+        coding.encode(&text.content.replace(&old, &new)).ok_or_else(|| refuse("which cannot hold the new text"))?;
+    if !coding.is_unicode() && !new.is_ascii() {
+        draft.previewing.assume(format!("{spot} is read and written as {}", coding.name()));
+    }
+    let (before, after) = excerpts(&text.content, &old, &new).take(LINES_SHOWN).unzip();
+    draft.replace(file, (&bytes, before), (&changed, after), Some(item)).map(Outcome::Edited)
+}
+
+/// Each match within its line, before and after.
+fn excerpts<'a>(content: &'a str, old: &'a str, new: &'a str) -> impl Iterator<Item = (String, String)> {
+    content.match_indices(old).map(move |(at, _)| {
+        let is_in_line = |character: &char| !matches!(character, '\r' | '\n');
+        let leading: Vec<_> = content[..at].chars().rev().take_while(is_in_line).take(CHARACTERS_AROUND).collect();
+        let trailing: String =
+            content[at + old.len()..].chars().take_while(is_in_line).take(CHARACTERS_AROUND).collect();
+        let before = format!("{}{old}{trailing}", leading.iter().rev().collect::<String>());
+        let after = before.replace(old, new);
+        (before, after)
+    })
+}

@@ -1,0 +1,186 @@
+//! The skills that turn folders into rows.
+
+use std::collections::HashSet;
+
+use belay_disk::{Draft, Entry, FileItem, Kind, Tree, is_hidden, marks_a_repository};
+use belay_executor::{Binding, Bound, Result, Stage};
+use belay_intent::{Cause, Condition, Filter, Op, Row, Value, counted};
+use serde::Deserialize;
+
+use crate::rows::{FileRows, read_text};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Search {
+    r#in: Option<Paths>,
+    r#where: Vec<Condition>,
+    subfolders: Option<bool>,
+    hidden: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Paths {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[derive(Deserialize)]
+pub struct Pick {
+    path: String,
+}
+
+/// What a search passed over, to be told to the person.
+#[derive(Default)]
+struct PassedOver {
+    hidden: usize,
+    repositories: usize,
+    not_text: usize,
+}
+
+pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound> {
+    let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
+    let content = rows.schema.index_of("content")?;
+    let (by_details, by_content) = filter.split(|part| !part.reads(content));
+    search.check(binding)?;
+    Ok(rows.step(move |_, rows, draft| {
+        let (mut found, mut passed_over) = (Vec::new(), PassedOver::default());
+        for (done, item) in search.walk(draft, &mut passed_over)?.into_iter().enumerate() {
+            draft.previewing.watch.advance(Stage::Looking, done, None)?;
+            let (entry, mut row) = (item.entry.clone(), rows.row(item, draft));
+            if !by_details.holds(&row) {
+                continue;
+            }
+            if by_content.reads(content) {
+                // What cannot be read neither has nor lacks a word.
+                let Some((_, text)) = read_text(&entry, &draft.tree) else {
+                    passed_over.not_text += 1;
+                    continue;
+                };
+                row.cells.push(Value::Text(text.content));
+            }
+            if by_content.holds(&row) {
+                row.cells.truncate(content);
+                found.push(row);
+            }
+        }
+        passed_over.tell(draft);
+        Ok(found)
+    }))
+}
+
+pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<Bound> {
+    rows.schema = rows.schema.carried();
+    rows.schema.noun = "folder".into();
+    let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
+    search.check(binding)?;
+    Ok(rows.step(move |_, rows, draft| {
+        let mut found = Vec::new();
+        for start in search.starts(&mut draft.tree)? {
+            for entry in draft.tree.list(&start.spot)?.into_iter().filter(|it| it.is_folder() && !is_hidden(&it.name()))
+            {
+                draft.previewing.watch.advance(Stage::Looking, found.len(), None)?;
+                found.push(measured(entry, rows, draft)?);
+            }
+        }
+        found.retain(|row| filter.holds(row));
+        Ok(found)
+    }))
+}
+
+pub fn pick(Pick { path }: Pick, rows: FileRows, binding: &Binding) -> Result<Bound> {
+    if !binding.after_a_change {
+        Tree::new(binding.world).existing(&path)?;
+    }
+    Ok(rows.step(move |_, rows, draft| Ok(vec![measured(draft.tree.existing(&path)?, rows, draft)?])))
+}
+
+fn measured(entry: Entry, rows: &FileRows, draft: &mut Draft) -> Result<Row> {
+    let everything = draft.tree.everything_in(&entry)?;
+    let inside = (everything.len() - 1, everything.iter().map(|it| it.state.size).sum());
+    Ok(rows.measured_row(FileItem::alone(entry), Some(inside), draft))
+}
+
+impl Search {
+    fn check(&self, binding: &Binding) -> Result<()> {
+        if binding.after_a_change { Ok(()) } else { self.starts(&mut Tree::new(binding.world)).map(drop) }
+    }
+
+    fn starts(&self, tree: &mut Tree) -> Result<Vec<Entry>> {
+        let paths = match &self.r#in {
+            Some(Paths::One(path)) => vec![path.clone()],
+            Some(Paths::Many(paths)) => paths.clone(),
+            None => tree.places().iter().map(ToString::to_string).collect(),
+        };
+        if paths.is_empty() {
+            return Err(Cause::UnknownName.because("No folder has been added to Belay yet. Add one first.").into());
+        }
+        let starts = paths.iter().map(|path| tree.existing(path)).collect::<Result<Vec<_>>>()?;
+        match starts.iter().find(|start| !start.is_folder()) {
+            Some(file) => {
+                Err(Cause::Impossible.because(format!("{} is not a folder. Use files.pick for it.", file.spot)).into())
+            }
+            None => Ok(starts),
+        }
+    }
+
+    fn walk(&self, draft: &mut Draft, passed_over: &mut PassedOver) -> Result<Vec<FileItem>> {
+        let takes_hidden = self.hidden || self.r#where.iter().any(names_something_hidden);
+        let (mut items, mut visited) = (Vec::new(), HashSet::new());
+        let Draft { tree, previewing, .. } = draft;
+        for start in self.starts(tree)? {
+            let base = start.spot.clone();
+            tree.walk(start, |visit| {
+                previewing.watch.advance(Stage::Looking, items.len(), None)?;
+                previewing.world.limits.admit_rows(items.len())?;
+                let mut listing = match visit.listing {
+                    Ok(_) if !visited.insert(visit.folder.spot.clone()) => return Ok(Vec::new()),
+                    Ok(listing) => listing,
+                    Err(error) if visit.depth == 0 => return Err(error),
+                    Err(_) => {
+                        previewing.assume(format!("{} could not be read and is left out", visit.folder.spot));
+                        return Ok(Vec::new());
+                    }
+                };
+                if visit.depth > 0 && listing.iter().any(|entry| marks_a_repository(&entry.name())) {
+                    passed_over.repositories += 1;
+                    return Ok(Vec::new());
+                }
+                let listed = listing.len();
+                listing.retain(|it| !marks_a_repository(&it.name()) && (takes_hidden || !is_hidden(&it.name())));
+                passed_over.hidden += listed - listing.len();
+                let (folders, files): (Vec<_>, Vec<_>) = listing.into_iter().partition(Entry::is_folder);
+                items.extend(files.into_iter().filter(|file| file.state.kind != Kind::Special).map(|file| FileItem {
+                    base: base.clone(),
+                    is_incidental: visit.depth > 0 && self.subfolders.is_none(),
+                    keeps_layout: self.r#where.is_empty(),
+                    ..FileItem::alone(file)
+                }));
+                if self.subfolders.is_none() && !folders.is_empty() {
+                    previewing.assume("Subfolders included");
+                }
+                Ok(if self.subfolders == Some(false) { Vec::new() } else { folders })
+            })?;
+        }
+        Ok(items)
+    }
+}
+
+fn names_something_hidden(condition: &Condition) -> bool {
+    matches!(condition, Condition::Value { field, op: Op::Is | Op::StartsWith, value }
+        if field == "name" && value.as_str().is_some_and(is_hidden))
+}
+
+impl PassedOver {
+    fn tell(&self, draft: &mut Draft) {
+        for (count, noun, fate) in [
+            (self.hidden, "hidden item", "left out"),
+            (self.repositories, "repository folder", "left out"),
+            (self.not_text, "file", "without plain text left out of the search"),
+        ] {
+            if count > 0 {
+                draft.previewing.assume(format!("{} {fate}", counted(count, noun)));
+            }
+        }
+    }
+}

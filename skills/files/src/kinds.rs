@@ -1,0 +1,27 @@
+//! What sort of thing a file is, by its extension.
+
+const KINDS: &[(&str, &str)] = &[
+    ("image", "jpg jpeg png gif webp heic heif avif bmp tif tiff svg dng cr2 cr3 nef arw raf psd ico"),
+    ("video", "mp4 mov mkv avi webm m4v wmv mpg mpeg 3gp flv"),
+    ("audio", "mp3 wav flac m4a aac ogg opus wma aiff"),
+    ("document", "pdf doc docx odt rtf txt md tex epub mobi pages"),
+    ("spreadsheet", "xls xlsx xlsm ods csv tsv numbers"),
+    ("presentation", "ppt pptx odp"),
+    ("archive", "zip tar gz tgz bz2 xz zst 7z rar"),
+    ("installer", "exe msi dmg pkg deb rpm appimage apk iso"),
+    ("code", "py rs js ts java cpp rb php sh sql html css json yaml yml toml xml ipynb"),
+    ("other", "log tmp temp bak part crdownload ics vcf eml srt torrent sqlite db ini cfg ttf otf gpx"),
+];
+
+pub fn kind_of(extension: &str) -> &'static str {
+    KINDS.iter().find(|(_, known)| known.split(' ').any(|it| it == extension)).map_or("other", |(kind, _)| kind)
+}
+
+pub fn extensions() -> Vec<String> {
+    KINDS.iter().flat_map(|(_, known)| known.split(' ')).map(str::to_owned).collect()
+}
+
+/// These can be plain ASCII from end to end, yet hold offsets that an edit would break.
+pub fn only_looks_like_text(extension: &str) -> bool {
+    matches!(extension, "pdf" | "ps" | "eps")
+}

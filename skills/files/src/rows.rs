@@ -1,0 +1,120 @@
+//! Files as rows.
+
+use std::io::BufReader;
+use std::sync::Arc;
+
+use belay_disk::{Draft, Entry, FileItem, Kind, Text, Tree, split_extension};
+use belay_executor::{Binding, Bound, Result};
+use belay_intent::{Row, Schema, Table, Value, fold};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use crate::kinds;
+
+/// Larger files are not searched or edited as text.
+const MAX_TEXT_BYTES: u64 = 256_000_000;
+
+pub struct FileRows {
+    pub schema: Schema,
+    zone: TimeZone,
+    reads_photos: bool,
+}
+
+impl FileRows {
+    pub fn new(schema: &Schema, binding: &Binding) -> Self {
+        let reads_photos = binding.fields_named.iter().any(|name| matches!(fold(name).trim(), "taken" | "date"));
+        Self { schema: schema.clone(), zone: binding.world.now.time_zone().clone(), reads_photos }
+    }
+
+    /// A step that works on the draft and passes on the files that `work` returns.
+    pub fn step(self, work: impl FnOnce(Vec<Row>, &Self, &mut Draft) -> Result<Vec<Row>> + 'static) -> Bound {
+        Bound::new(self.schema.clone().carried(), move |table, previewing| {
+            let rows = Draft::during(previewing, |draft| work(table.rows, &self, draft))?;
+            Ok(Table { schema: self.schema.carried(), rows })
+        })
+    }
+
+    /// The same item, after a step has put it somewhere else or changed it.
+    pub fn changed(&self, item: &FileItem, entry: Entry, draft: &mut Draft) -> Row {
+        self.row(FileItem { key: item.key.clone(), twin: item.twin.clone(), ..FileItem::alone(entry) }, draft)
+    }
+
+    pub fn row(&self, item: FileItem, draft: &mut Draft) -> Row {
+        self.measured_row(item, None, draft)
+    }
+
+    /// `inside` is how many things a folder holds, and their size.
+    pub fn measured_row(&self, item: FileItem, inside: Option<(usize, u64)>, draft: &mut Draft) -> Row {
+        let (entry, name) = (&item.entry, item.entry.name());
+        let (stem, extension) = (if entry.is_folder() { &name } else { split_extension(&name).0 }, extension_of(entry));
+        let kind = if entry.is_folder() { "folder" } else { kinds::kind_of(&extension) };
+        let modified = self.time(entry.state.modified_ns);
+        let taken = (self.reads_photos && matches!(kind, "image" | "video")).then(|| {
+            let recorded = if kind == "image" { photo_date(entry, &draft.tree) } else { None };
+            if recorded.is_none() {
+                draft
+                    .previewing
+                    .assume("A photo or video that records no date counts as taken when it was last modified");
+            }
+            recorded.map_or(modified.clone(), Value::Time)
+        });
+        let (things, size) = inside.unwrap_or((0, entry.state.size));
+        let cell = |field: &str| match field {
+            "name" => name.as_ref().into(),
+            "stem" => stem.into(),
+            "ext" => extension.as_str().into(),
+            "kind" => kind.into(),
+            "folder" => entry.spot.parent().map(|folder| Value::Text(folder.to_string())).into(),
+            "path" => Value::Text(entry.spot.to_string()),
+            "size" => size.into(),
+            "empty" => Value::Flag(things == 0 && size == 0),
+            "modified" => modified.clone(),
+            "created" => entry.state.created_ns.map_or(modified.clone(), |time| self.time(time)),
+            "taken" => taken.clone().into(),
+            "date" => taken.clone().unwrap_or(modified.clone()),
+            _ => Value::Null,
+        };
+        let cells =
+            self.schema.fields.iter().filter(|field| !field.search_only).map(|field| cell(&field.name)).collect();
+        Row { cells, item: Some(Arc::new(item)) }
+    }
+
+    fn time(&self, nanoseconds: i64) -> Value {
+        let time = Timestamp::from_second(nanoseconds.div_euclid(1_000_000_000)).ok();
+        time.map(|time| Value::Time(self.zone.to_datetime(time))).into()
+    }
+}
+
+/// Each row with the file that it stands for.
+pub fn files(rows: &[Row]) -> impl Iterator<Item = (&Row, &FileItem)> {
+    rows.iter().filter_map(|row| Some((row, row.item()?)))
+}
+
+/// The last one, in lower case, without its dot.
+pub fn extension_of(entry: &Entry) -> String {
+    let name = entry.name();
+    let last = split_extension(&name).1.rsplit('.').next().filter(|_| !entry.is_folder());
+    last.unwrap_or_default().to_lowercase()
+}
+
+/// The file's bytes and their text, if it is plain text that is on this computer.
+pub fn read_text(entry: &Entry, tree: &Tree) -> Option<(Vec<u8>, Text)> {
+    let extension = extension_of(entry);
+    let is_media = matches!(kinds::kind_of(&extension), "image" | "video" | "audio" | "archive" | "installer");
+    let may_be_text = !kinds::only_looks_like_text(&extension) && (!is_media || extension == "svg");
+    if !may_be_text || entry.state.kind != Kind::File || entry.state.size > MAX_TEXT_BYTES || !tree.is_local(entry) {
+        return None;
+    }
+    let bytes = tree.read(entry).ok()?;
+    Text::decode(&bytes).map(|text| (bytes, text))
+}
+
+fn photo_date(entry: &Entry, tree: &Tree) -> Option<DateTime> {
+    let file = (entry.state.kind == Kind::File && tree.is_local(entry)).then(|| tree.open(entry))?.ok()?;
+    let metadata = exif::Reader::new().read_from_container(&mut BufReader::new(file)).ok()?;
+    [exif::Tag::DateTimeOriginal, exif::Tag::DateTimeDigitized, exif::Tag::DateTime].into_iter().find_map(|tag| {
+        let exif::Value::Ascii(texts) = &metadata.get_field(tag, exif::In::PRIMARY)?.value else { return None };
+        DateTime::strptime("%Y:%m:%d %H:%M:%S", texts.first()?).ok()
+    })
+}

@@ -1,0 +1,12 @@
+//! The file skills through the real executor, on real folders.
+#![cfg(test)]
+
+mod archives;
+mod changing;
+mod crashes;
+mod finding;
+mod guards;
+mod random_plans;
+mod record;
+mod scene;
+mod undoing;

@@ -1,0 +1,89 @@
+//! From words to a task.
+
+use std::time::Instant;
+
+use belay_executor::{Choice, Command, Proposal, Timing, World};
+use belay_intent::{Catalog, Cause, Phrase, Plan, Refusal, sentence};
+use belay_model::ModelError;
+use belay_planner::{Outcome, Surroundings};
+use jiff::civil::DateTime;
+
+use crate::monitor::Relay;
+use crate::{Agent, Consent, Error, Monitor, Report, Result, Status, Task, Update};
+
+/// All that the planner gets of the world: names, and the verdicts of L1 and L2.
+struct Outlook<'a> {
+    agent: &'a Agent,
+    world: World,
+}
+
+impl Surroundings for Outlook<'_> {
+    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool) -> Catalog {
+        self.agent.registry.lookup(is_mentioned, &self.world)
+    }
+
+    fn vet(&self, plan: &Plan) -> Result<(), Refusal> {
+        match self.agent.executor.vet(plan.clone(), self.world.clone()) {
+            Err(belay_executor::Error::Refused(refusal)) => Err(refusal),
+            // A fault says nothing against the reading. The executor reports it when the plan runs.
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+
+    fn now(&self) -> DateTime {
+        self.world.now.datetime()
+    }
+}
+
+impl Agent {
+    pub fn ask(&self, request: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let (start, outlook, mut timing) =
+            (Instant::now(), Outlook { agent: self, world: self.world()? }, Timing::default());
+        let outcome = self.with_model(monitor, |engine| {
+            timing.load_ms = Timing::since(start);
+            monitor.update(Update::of("Planning"));
+            self.planner.plan(request, &outlook, engine, &Relay(monitor))
+        });
+        timing.plan_ms = Timing::since(start) - timing.load_ms;
+
+        let request = request.trim().to_owned();
+        let ended = |status, message| Task { status, message, request: request.clone(), timing, ..Task::default() };
+        let task = match outcome {
+            Ok(Outcome::Plan { plan, assumptions }) => {
+                return self
+                    .execute(Command::Propose(Proposal { request, plan, assumptions, timing }, consent), monitor);
+            }
+            Ok(Outcome::Question { text, choices }) => {
+                let choice = |plan| Choice { sentence: sentence(&plan, self.registry.package()), plan };
+                Task { choices: choices.into_iter().map(choice).collect(), ..ended(Status::NeedsAnswer, text) }
+            }
+            Ok(Outcome::Unsupported(text)) => ended(Status::Unsupported, text),
+            Ok(Outcome::Refused(refusal)) => {
+                Task { refusal: Some(refusal.cause), ..ended(Status::Refused, refusal.message) }
+            }
+            Err(Error::Model(ModelError::Cancelled)) => ended(Status::Rejected, "Stopped. Nothing was changed.".into()),
+            Err(error) => ended(Status::Failed, error.to_string()),
+        };
+        self.execute(Command::Record(Box::new(task)), monitor)
+    }
+
+    /// `reply` is the number of one of a question's choices, or more words to read together with its request.
+    pub fn answer(&self, id: &str, reply: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let Task { status, request, choices, .. } = self.show(id, 0)?.task;
+        if status != Status::NeedsAnswer {
+            return Err(Cause::Impossible.because(format!("Task {id} asked no question. Make a new request.")).into());
+        }
+        let Ok(number) = reply.trim().parse::<usize>() else {
+            return self.ask(&format!("{request} {reply}"), consent, monitor);
+        };
+        let unknown = Cause::UnknownName.because(format!("Choose a number from 1 to {}, or say more.", choices.len()));
+        let Choice { plan, .. } = choices.into_iter().nth(number.wrapping_sub(1)).ok_or(unknown)?;
+        self.execute(Command::Propose(Proposal { request, plan, ..Proposal::default() }, consent), monitor)
+    }
+
+    /// Every plan that the model could choose for `request`, in words, best supported first.
+    pub fn admitted_plans(&self, request: &str) -> Result<Vec<String>> {
+        let plans = self.planner.admitted(request, &Outlook { agent: self, world: self.world()? })?;
+        Ok(plans.iter().map(|plan| Phrase::line(&sentence(plan, self.registry.package()))).collect())
+    }
+}

@@ -1,0 +1,46 @@
+//! Where one person's state and the shared models are.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::at;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Home {
+    pub folder: PathBuf,
+    pub models: PathBuf,
+    /// False when the person has chosen a passphrase over the system keyring.
+    pub uses_keyring: bool,
+}
+
+impl Home {
+    pub fn from_environment() -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let path = |name, default: &str| -> Result<PathBuf> {
+            let path = variable(name).map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join(default)));
+            let path = path.ok_or(Error::NoDataFolder)?;
+            std::path::absolute(&path).map_err(at(&path))
+        };
+        let uses_keyring = variable("BELAY_PASSPHRASE").is_none();
+        Ok(Self { folder: path("BELAY_HOME", "belay")?, models: path("BELAY_MODELS", "belay/models")?, uses_keyring })
+    }
+
+    /// Makes the folder, for its owner alone.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        fs::create_dir_all(&self.folder).map_err(at(&self.folder))?;
+        #[cfg(unix)]
+        fs::set_permissions(&self.folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+            .map_err(at(&self.folder))?;
+        Ok(())
+    }
+}
+
+/// A reader sees the old content or the new, even after a crash.
+pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,73 @@
+//! Progress in words that every face shows as they are.
+
+use belay_executor::{Progress, Stage, Watch};
+use belay_model::{Activity, Observer};
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Update {
+    pub label: &'static str,
+    #[ts(type = "number")]
+    pub done: u64,
+    #[ts(type = "number | null")]
+    pub total: Option<u64>,
+    pub in_bytes: bool,
+}
+
+/// A face's view of one command.
+pub trait Monitor {
+    fn update(&self, update: Update);
+    /// Something that the person should still see when the command is over.
+    fn notice(&self, text: String);
+    fn is_cancelled(&self) -> bool;
+}
+
+/// Lets a face's monitor watch the executor and the model.
+pub struct Relay<'a>(pub &'a dyn Monitor);
+
+impl Update {
+    pub(crate) fn of(label: &'static str) -> Self {
+        Self { label, done: 0, total: None, in_bytes: false }
+    }
+}
+
+impl Watch for Relay<'_> {
+    fn report(&self, Progress { stage, done, total }: Progress) {
+        let label = match stage {
+            Stage::Looking => "Looking",
+            Stage::Preparing => "Preparing the preview",
+            Stage::Waiting => "Waiting for another task",
+            Stage::Applying => "Applying",
+            Stage::Verifying => "Verifying",
+            Stage::RollingBack => "Rolling back",
+        };
+        self.0.update(Update { done, total, ..Update::of(label) });
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
+    }
+}
+
+impl Observer for Relay<'_> {
+    fn report(&self, activity: Activity) {
+        let counting = |label, done, total, in_bytes| Update { label, done, total: Some(total), in_bytes };
+        self.0.update(match activity {
+            Activity::Downloading { done, total } => counting("Downloading", done, total, true),
+            Activity::Converting { done, total } => counting("Converting", done, total, true),
+            Activity::Quantising { done, total } => counting("Making it smaller", done, total, true),
+            Activity::Loading => Update::of("Loading the model"),
+            Activity::ReadingPrompt { done, total } => {
+                counting("Teaching the model its job (once)", done, total, false)
+            }
+            Activity::FallingBack { refused, next } => {
+                return self.0.notice(format!("The hub would not serve {refused}, so Belay is getting {next}."));
+            }
+        });
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
+    }
+}

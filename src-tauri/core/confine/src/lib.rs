@@ -1,0 +1,64 @@
+//! Starts a child of the running program and takes its rights away.
+//!
+//! The parent calls [`spawn`]. The child, recognised by [`role`], calls [`drop_rights`] before it reads anything
+//! that it does not trust.
+
+#[cfg(target_os = "linux")]
+mod linux;
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+const ROLE_FLAG: &str = "--confined";
+
+/// Everything that a confined process may still reach.
+#[derive(Debug, Default)]
+pub struct Grants {
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+    /// Graphics drivers need their device nodes and libraries.
+    pub graphics: bool,
+}
+
+/// Proof that [`drop_rights`] has run, for code that must not run before it.
+#[derive(Debug)]
+pub struct Confined(());
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfineError {
+    #[error("this kernel does not enforce Landlock. Use Linux 5.13 or later with `landlock` in its `lsm=` list")]
+    NoLandlock,
+    #[error("file access could not be restricted: {0}")]
+    Files(String),
+    #[error("system calls could not be restricted: {0}")]
+    SystemCalls(String),
+}
+
+/// Starts this program again in `role`, with an empty environment and pipes for its three streams.
+pub fn spawn(role: &str, arguments: &[&OsStr]) -> io::Result<Child> {
+    // The link keeps working after an upgrade has replaced the program's file.
+    let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(program);
+    command.arg(ROLE_FLAG).arg(role).args(arguments).env_clear();
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+}
+
+/// The arguments given to [`spawn`], if this process was started in `role`.
+pub fn role(role: &str) -> Option<Vec<OsString>> {
+    let mut arguments = std::env::args_os().skip(1);
+    (arguments.next()? == ROLE_FLAG && arguments.next()? == role).then(|| arguments.collect())
+}
+
+/// Gives up all files but `grants`, all sockets, and starting programs. Call it before starting any thread.
+///
+/// Only Linux enforces this. Elsewhere the child is a separate process with an empty environment and no more.
+pub fn drop_rights(grants: &Grants) -> Result<Confined, ConfineError> {
+    #[cfg(target_os = "linux")]
+    {
+        linux::restrict_files(grants)?;
+        linux::restrict_system_calls(grants)?;
+    }
+    Ok(Confined(()))
+}

@@ -1,0 +1,99 @@
+//! New content is staged at the preview, so that the approved bytes are the applied bytes.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Seek, Write};
+
+use belay_executor::{Error, Result};
+
+use super::Draft;
+use crate::effect::transfer::Partial;
+use crate::effect::{Purpose, Version};
+use crate::state::hash_of;
+use crate::{Entry, FileEffect, Spot, State, os};
+
+/// The date and permissions that a new file is to have, where they are not those of any new file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stamped {
+    pub modified_ns: Option<i64>,
+    pub mode: Option<u32>,
+}
+
+impl Draft<'_, '_> {
+    /// Proposes a new file that holds whatever `write` writes.
+    pub fn create(
+        &mut self,
+        (folder, name): (&Spot, &OsStr),
+        stamped: Stamped,
+        item: Option<&str>,
+        write: impl FnOnce(&Self, &mut File) -> Result<()>,
+    ) -> Result<Entry> {
+        self.ensure_folder(folder)?;
+        let (to, note) = self.free_name(folder, name)?;
+        self.tree.folders.require_changeable(&to)?;
+        let (from, state) = self.stage(&to, stamped, write)?;
+        let entry = Entry { spot: to.clone(), state: state.clone(), content: Some(from.clone()) };
+        self.propose(FileEffect::Move { from, to, state, purpose: Purpose::Create, note }, item)?;
+        Ok(entry)
+    }
+
+    /// Proposes that `file`, which was read as `old`, hold `new`. The lines are what the preview shows of each.
+    pub fn replace(
+        &mut self,
+        file: &Entry,
+        (old, old_lines): (&[u8], Vec<String>),
+        (new, new_lines): (&[u8], Vec<String>),
+        item: Option<&str>,
+    ) -> Result<Entry> {
+        self.tree.folders.require_changeable(&file.spot)?;
+        let (old_copy, before) =
+            (self.slot(), State { hash: Some(blake3::hash(old).to_string()), ..file.state.clone() });
+        self.tree.demand_space(&old_copy, (old.len() + new.len()) as u64)?;
+        let source = file.content.as_ref().unwrap_or(&file.spot);
+        Partial::copy(&self.tree.folders, source, &before, &old_copy, &|| Ok(()))
+            .and_then(Partial::publish)
+            .map_err(staging_fault(&file.spot))?;
+        let stamped = Stamped { modified_ns: None, mode: Some(file.state.mode) };
+        let (new_copy, after) = self.stage(&file.spot, stamped, |draft, staged| {
+            staged.write_all(new).map_err(staging_fault(&file.spot))?;
+            os::copy_attributes(&draft.tree.open(file)?, staged);
+            Ok(())
+        })?;
+        let entry = Entry { spot: file.spot.clone(), state: after.clone(), content: Some(new_copy.clone()) };
+        let before = Box::new(Version { copy: old_copy, state: before, lines: old_lines });
+        let after = Box::new(Version { copy: new_copy, state: after, lines: new_lines });
+        self.propose(FileEffect::Replace { at: file.spot.clone(), before, after }, item)?;
+        Ok(entry)
+    }
+
+    /// Refuses now if `bytes` of staged content would not fit.
+    pub fn reserve(&mut self, bytes: u64) -> Result<()> {
+        self.tree.demand_space(&Spot::kept(self.previewing.task, 0), bytes)
+    }
+
+    fn stage(
+        &mut self,
+        target: &Spot,
+        stamped: Stamped,
+        write: impl FnOnce(&Self, &mut File) -> Result<()>,
+    ) -> Result<(Spot, State)> {
+        let (slot, fault) = (self.slot(), staging_fault(target));
+        let holder = self.tree.folders.holder_for_writing(&slot).map_err(&fault)?;
+        let mut file = os::create(&holder.dir, slot.name(), false).map_err(&fault)?;
+        write(self, &mut file)?;
+        let mut finish = || {
+            stamped.mode.map_or(Ok(()), |mode| os::set_mode(&file, mode | 0o400))?;
+            stamped.modified_ns.map_or(Ok(()), |time| os::set_modified(&file, time))?;
+            file.rewind()?;
+            let state = os::state_of(&holder.dir.symlink_metadata(slot.name())?);
+            Ok(State { hash: Some(hash_of(&file)?), is_hollow: false, ..state.unstamped() })
+        };
+        let state = finish().map_err(&fault)?;
+        self.tree.notice(&slot, state.clone())?;
+        Ok((slot, state))
+    }
+}
+
+fn staging_fault(target: &Spot) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::fault(format!("prepare {target} in Belay's own folder"), cause)
+}

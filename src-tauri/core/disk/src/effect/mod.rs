@@ -1,0 +1,162 @@
+//! The file effects.
+
+mod apply;
+mod describe;
+mod probe;
+mod rehearse;
+pub mod transfer;
+
+use belay_executor::{Description, Effect, Footprint, Occasion, Outlook, Phase, Result, World};
+use serde::{Deserialize, Serialize};
+
+use crate::folders::Folders;
+use crate::{Spot, State};
+
+/// Creating and trashing are moves too: out of the task's snapshot folder, and into it. So nothing is ever deleted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FileEffect {
+    Move {
+        from: Spot,
+        to: Spot,
+        state: State,
+        purpose: Purpose,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+    },
+    Copy {
+        from: Spot,
+        to: Spot,
+        state: State,
+        /// Where undo puts the copy.
+        slot: Spot,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+    },
+    /// Both versions are in the snapshot folder, and one takes the other's place in a single rename.
+    Replace {
+        at: Spot,
+        before: Box<Version>,
+        after: Box<Version>,
+    },
+    MakeFolder {
+        at: Spot,
+        mode: Option<u32>,
+    },
+    RemoveFolder {
+        at: Spot,
+        mode: Option<u32>,
+    },
+    /// A guard: the file must still be as it was seen.
+    Keep {
+        at: Spot,
+        state: State,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    pub copy: Spot,
+    pub state: State,
+    /// Some of the lines that the other version lacks.
+    pub lines: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Move,
+    Trash,
+    Restore,
+    Create,
+    Remove,
+    /// To a temporary name, on the way to a name that another file is about to leave.
+    Park {
+        bound_for: Spot,
+    },
+    Unpark {
+        came_from: Spot,
+    },
+}
+
+impl Purpose {
+    fn inverse(&self) -> Self {
+        match self.clone() {
+            Self::Move => Self::Move,
+            Self::Trash => Self::Restore,
+            Self::Restore => Self::Trash,
+            Self::Create => Self::Remove,
+            Self::Remove => Self::Create,
+            Self::Park { bound_for } => Self::Unpark { came_from: bound_for },
+            Self::Unpark { came_from } => Self::Park { bound_for: came_from },
+        }
+    }
+}
+
+impl FileEffect {
+    fn changed_spots(&self) -> Vec<&Spot> {
+        match self {
+            Self::Move { from, to, .. } => vec![from, to],
+            Self::Copy { to: at, .. } | Self::Replace { at, .. } => vec![at],
+            Self::MakeFolder { at, .. } | Self::RemoveFolder { at, .. } => vec![at],
+            Self::Keep { .. } => Vec::new(),
+        }
+    }
+}
+
+impl Effect for FileEffect {
+    const DOMAIN: &'static str = "file";
+
+    fn describe(&self) -> Option<Description> {
+        describe::describe(self)
+    }
+
+    fn is_guard(&self) -> bool {
+        matches!(self, Self::Keep { .. })
+    }
+
+    fn footprint(&self) -> Footprint {
+        // Treating two spellings as one target is safe on every volume: at worst it costs a wave.
+        let target = |spot: &Spot| format!("file:{}", belay_intent::fold(&spot.as_path().to_string_lossy()));
+        let (changed, read) =
+            (self.changed_spots(), if let Self::Copy { from, .. } = self { Some(from) } else { None });
+        let folders = changed.iter().copied().chain(read).flat_map(Spot::ancestors).map(|folder| target(&folder));
+        Footprint {
+            needs: folders.chain(read.map(target)).collect(),
+            changes: changed.into_iter().map(target).collect(),
+        }
+    }
+
+    fn inverse(&self) -> Option<Self> {
+        Some(match self.clone() {
+            Self::Move { from, to, state, purpose, .. } => {
+                Self::Move { from: to, to: from, state, purpose: purpose.inverse(), note: None }
+            }
+            Self::Copy { to, state, slot, .. } => {
+                Self::Move { from: to, to: slot, state: state.unstamped(), purpose: Purpose::Remove, note: None }
+            }
+            Self::Replace { at, before, after } => Self::Replace { at, before: after, after: before },
+            Self::MakeFolder { at, mode } => Self::RemoveFolder { at, mode },
+            Self::RemoveFolder { at, mode } => Self::MakeFolder { at, mode },
+            guard @ Self::Keep { .. } => guard,
+        })
+    }
+
+    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
+        rehearse::rehearse(effects, occasion, world)
+    }
+
+    fn apply(effects: &[&Self], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
+        apply::apply_wave(effects, &Folders::new(world), tick)
+    }
+
+    fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>> {
+        let folders = Folders::new(world);
+        effects.iter().map(|effect| probe::probe(effect, &folders).map_err(effect.fault("check"))).collect()
+    }
+
+    fn settle(effects: &[&Self], world: &World) -> Result<()> {
+        let folders = Folders::new(world);
+        effects.iter().try_for_each(|effect| probe::settle(effect, &folders).map_err(effect.fault("tidy up after")))
+    }
+}

@@ -1,0 +1,209 @@
+//! Playing effects on a [`Tree`]. The preview, the check before applying, and undo all use this one account.
+
+use std::collections::HashMap;
+
+use belay_executor::{Error, Occasion, Outlook, Result, World};
+
+use super::{FileEffect, Purpose};
+use crate::state::hash_of;
+use crate::tree::Node;
+use crate::{Kind, Spot, State, Tree};
+
+/// Why an effect cannot be played, if it cannot.
+type Obstacle = Option<String>;
+
+pub fn rehearse(effects: &[&FileEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<FileEffect>>> {
+    let mut held_back: HashMap<usize, String> = HashMap::new();
+    loop {
+        let mut tree = Tree::new(world);
+        let mut outlooks = Vec::with_capacity(effects.len());
+        for (index, effect) in effects.iter().enumerate() {
+            let obstacle =
+                held_back.get(&index).map_or_else(|| tree.play(effect, occasion), |why| Ok(Some(why.clone())))?;
+            outlooks.push(match obstacle {
+                None => Outlook::Clear,
+                Some(why) if occasion == Occasion::Beside => {
+                    tree.play_beside(effect)?.map_or(Outlook::Blocked(why), Outlook::Instead)
+                }
+                Some(why) => Outlook::Blocked(why),
+            });
+        }
+        if !hold_back_stranded(effects, &outlooks, &mut held_back) {
+            return Ok(outlooks);
+        }
+    }
+}
+
+/// A file must not go to a temporary name that it cannot leave. Staying, it blocks the one bound for its name.
+fn hold_back_stranded(
+    effects: &[&FileEffect],
+    outlooks: &[Outlook<FileEffect>],
+    held: &mut HashMap<usize, String>,
+) -> bool {
+    let (mut parked_at, mut waiting_for, mut stranded) = (HashMap::new(), HashMap::new(), Vec::new());
+    for (index, (effect, outlook)) in effects.iter().zip(outlooks).enumerate() {
+        match (effect, outlook) {
+            (FileEffect::Move { to, purpose: Purpose::Park { .. }, .. }, Outlook::Blocked(why)) => {
+                parked_at.insert(to, Err(why));
+            }
+            (FileEffect::Move { from, to, purpose: Purpose::Park { .. }, .. }, _) => {
+                parked_at.insert(to, Ok((index, from)));
+            }
+            (FileEffect::Move { from, to, purpose: Purpose::Unpark { .. }, .. }, _) => {
+                waiting_for.insert(to, (index, from));
+                if let Outlook::Blocked(why) = outlook {
+                    stranded.push((index, from, why.clone()));
+                }
+            }
+            _ => {}
+        }
+    }
+    let before = held.len();
+    while let Some((unpark, temporary, why)) = stranded.pop() {
+        match parked_at.remove(temporary) {
+            Some(Ok((park, stays_at))) => {
+                held.extend([(park, why.clone()), (unpark, why)]);
+                stranded.extend(waiting_for.get(stays_at).map(|&(next, temporary)| (next, temporary, taken(stays_at))));
+            }
+            Some(Err(first_cause)) => drop(held.insert(unpark, first_cause.clone())),
+            None => {}
+        }
+    }
+    held.len() > before
+}
+
+fn taken(spot: &Spot) -> String {
+    format!("something else is now called {spot}.")
+}
+
+impl Tree {
+    /// Changes the tree as `effect` would change the disk, or says why it cannot.
+    pub(crate) fn play(&mut self, effect: &FileEffect, occasion: Occasion) -> Result<Obstacle> {
+        effect.changed_spots().into_iter().try_for_each(|spot| self.folders.require_changeable(spot))?;
+        let obstacle = self.obstacle_to(effect, occasion)?;
+        if obstacle.is_some() {
+            return Ok(obstacle);
+        }
+        match effect {
+            FileEffect::Move { from, to, state, .. } => {
+                if self.volume(from)?.device != self.volume(to)?.device {
+                    self.demand_space(to, state.size)?;
+                }
+                let node = self.put(from, None)?;
+                self.put(to, node)?;
+            }
+            FileEffect::Copy { from, to, state, .. } => {
+                self.demand_space(to, state.size)?;
+                let content = self.node(from)?.and_then(|node| node.content.clone());
+                self.put_new(to, state.unstamped(), content)?;
+            }
+            FileEffect::Replace { at, before, after } => {
+                self.demand_space(at, after.state.size.saturating_sub(before.state.size))?;
+                self.put_new(at, after.state.clone(), Some(after.copy.clone()))?;
+            }
+            FileEffect::MakeFolder { at, .. } => self.put_new(at, State::new_folder(), None)?,
+            FileEffect::RemoveFolder { at, .. } => drop(self.put(at, None)?),
+            FileEffect::Keep { .. } => {}
+        }
+        Ok(None)
+    }
+
+    fn obstacle_to(&mut self, effect: &FileEffect, occasion: Occasion) -> Result<Obstacle> {
+        match effect {
+            FileEffect::Move { from, to, state, .. } | FileEffect::Copy { from, to, state, .. } => {
+                if to.is_within(from) {
+                    return Ok(Some(format!("{from} cannot go inside itself.")));
+                }
+                let named = if from.is_kept() { format!("Belay's saved copy of {to}") } else { from.to_string() };
+                self.difference(from, state, occasion)?
+                    .map_or_else(|| self.lack_of_room(to), |it| Ok(Some(format!("{named} {it}."))))
+            }
+            FileEffect::Replace { at, before, after } => Ok(match self.difference(at, &before.state, occasion)? {
+                Some(difference) => Some(format!("{at} {difference}.")),
+                None => self
+                    .difference(&after.copy, &after.state, Occasion::Later)?
+                    .map(|it| format!("Belay's saved copy of {at} {it}.")),
+            }),
+            FileEffect::MakeFolder { at, .. } => self.lack_of_room(at),
+            FileEffect::RemoveFolder { at, .. } => Ok(match self.difference(at, &State::new_folder(), occasion)? {
+                Some(difference) => Some(format!("{at} {difference}.")),
+                None => (!self.list(at)?.is_empty()).then(|| format!("{at} is not empty.")),
+            }),
+            FileEffect::Keep { at, state } => Ok(self.difference(at, state, occasion)?.map(|it| format!("{at} {it}."))),
+        }
+    }
+
+    fn difference(&mut self, spot: &Spot, expected: &State, occasion: Occasion) -> Result<Option<&'static str>> {
+        let Some(node) = self.node(spot)? else { return Ok(Some("is no longer there")) };
+        let restamped = occasion == Occasion::First && expected.stamp.is_some() && expected.stamp != node.state.stamp;
+        if restamped || !expected.is_like(&node.state, node.volume) {
+            return Ok(Some("has changed since"));
+        }
+        let unproven = expected.hash.as_ref().filter(|_| expected.hash != node.state.hash);
+        let (Some(expected), Some(content)) = (unproven, node.content.clone()) else { return Ok(None) };
+        let found = self.folders.open(&content).and_then(hash_of);
+        let found = found.map_err(|cause| Error::fault(format!("read {spot}"), cause))?;
+        Ok((found != *expected).then_some("has changed since"))
+    }
+
+    fn lack_of_room(&mut self, spot: &Spot) -> Result<Obstacle> {
+        let folder = spot.parent().unwrap_or_else(|| spot.clone());
+        match self.node(&folder)?.map(|node| node.state.kind) {
+            Some(Kind::Folder) => {}
+            None if spot.is_kept() => self.put_new(&folder, State::new_folder(), None)?,
+            None => return Ok(Some(format!("the folder {folder} is no longer there."))),
+            Some(_) => return Ok(Some(format!("{folder} is not a folder."))),
+        }
+        Ok(self.node(spot)?.map(|_| taken(spot)))
+    }
+
+    /// Tells the tree of content that has just been staged, in a folder that it may have seen missing.
+    pub(crate) fn notice(&mut self, slot: &Spot, state: State) -> Result<()> {
+        self.lack_of_room(slot)?;
+        self.put_new(slot, state, Some(slot.clone()))
+    }
+
+    fn put_new(&mut self, spot: &Spot, state: State, content: Option<Spot>) -> Result<()> {
+        let (name, volume, children) = (spot.name().to_owned(), self.volume(spot)?, HashMap::new());
+        self.put(spot, Some(Node { name, state, content, volume, children })).map(drop)
+    }
+
+    /// Plays effects that bring the older content back next to where it was, if there is any to bring.
+    fn play_beside(&mut self, effect: &FileEffect) -> Result<Option<Vec<FileEffect>>> {
+        let (source, wanted) = match effect {
+            FileEffect::Move { from, to, .. } if !to.is_kept() => (from, to),
+            FileEffect::Replace { at, after, .. } => (&after.copy, at),
+            _ => return Ok(None),
+        };
+        let (Some(found), Some(folder)) = (self.entry(source)?, wanted.parent()) else { return Ok(None) };
+        let (mut to, mut attempt) = (wanted.clone(), 1);
+        while self.node(&to)?.is_some() {
+            let mark = if attempt == 1 { " (restored)".to_owned() } else { format!(" (restored {attempt})") };
+            (to, attempt) = (folder.join(self.usable_in(&folder, wanted.name(), &mark)?), attempt + 1);
+        }
+        let note = (to != *wanted).then(|| "Beside the newer version".to_owned());
+        let (from, state) = (source.clone(), found.state.unstamped());
+        let last = match effect {
+            FileEffect::Move { purpose, .. } => FileEffect::Move { from, to, state, purpose: purpose.clone(), note },
+            _ => {
+                let slot = source
+                    .parent()
+                    .unwrap_or_else(|| source.clone())
+                    .join(format!("{}-beside", source.name().display()));
+                FileEffect::Copy { from, to, state, slot, note }
+            }
+        };
+        let mut effects = vec![last];
+        for at in wanted.ancestors() {
+            if self.node(&at)?.is_none() {
+                effects.insert(0, FileEffect::MakeFolder { at, mode: None });
+            }
+        }
+        for effect in &effects {
+            if self.play(effect, Occasion::Later)?.is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(effects))
+    }
+}

@@ -1,0 +1,174 @@
+//! The real folders, reached by handle, one name at a time and never through a link.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use belay_executor::{PlaceKind, World};
+use belay_intent::{Cause, Refusal};
+use cap_fs_ext::DirExt;
+use cap_std::fs::Dir;
+
+use crate::os::{self, Volume};
+use crate::{Kind, Spot, State};
+
+/// Well under the usual limit of open files.
+const HANDLES_KEPT: usize = 128;
+
+pub struct Folders {
+    pub world: World,
+    off_limits: Vec<Spot>,
+    handles: RefCell<HashMap<Spot, Rc<Handle>>>,
+}
+
+pub struct Handle {
+    pub dir: Dir,
+    pub volume: Volume,
+}
+
+impl Folders {
+    pub fn new(world: &World) -> Self {
+        let mut folders = Self { world: world.clone(), off_limits: Vec::new(), handles: RefCell::default() };
+        for own in world.off_limits.iter().filter_map(|path| fs::canonicalize(path).ok()) {
+            let inside = world.places_of(PlaceKind::Folder).filter(|place| Path::new(&place.address).starts_with(&own));
+            folders
+                .off_limits
+                .extend(inside.map(|place| Spot::place(&place.name)).chain(folders.spot_of(&own)).collect::<Vec<_>>());
+        }
+        folders
+    }
+
+    /// Where an absolute path without links is, if it is in an added folder.
+    pub fn spot_of(&self, path: &Path) -> Option<Spot> {
+        self.world.places_of(PlaceKind::Folder).find_map(|place| {
+            Some(
+                path.strip_prefix(&place.address).ok()?.iter().fold(Spot::place(&place.name), |at, name| at.join(name)),
+            )
+        })
+    }
+
+    pub fn path_of(&self, spot: &Spot) -> io::Result<PathBuf> {
+        let root = if spot.is_kept() {
+            self.world.snapshots()
+        } else {
+            self.place(spot).map_err(io::Error::other)?.address.clone().into()
+        };
+        Ok(spot.names().skip(1).fold(root, |path, name| path.join(name)))
+    }
+
+    pub fn is_off_limits(&self, spot: &Spot) -> bool {
+        self.off_limits.iter().any(|own| spot.is_within(own))
+    }
+
+    pub fn require_changeable(&self, spot: &Spot) -> Result<(), Refusal> {
+        if spot.is_kept() {
+            return Ok(());
+        }
+        self.place(spot)?.require_writable()?;
+        if spot.parent().is_none() {
+            return Err(Cause::Denied.because(format!("{spot} is an added folder. Belay changes only what is in it.")));
+        }
+        if self.off_limits.iter().any(|own| spot.is_within(own) || own.is_within(spot)) {
+            return Err(Cause::Denied.because(format!("{spot} holds Belay's own data, which no task may touch.")));
+        }
+        Ok(())
+    }
+
+    pub fn handle(&self, folder: &Spot) -> io::Result<Rc<Handle>> {
+        if let Some(handle) = self.handles.borrow().get(folder) {
+            return Ok(handle.clone());
+        }
+        if self.is_off_limits(folder) {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it holds Belay's own data"));
+        }
+        let dir = match folder.parent() {
+            Some(parent) => self.handle(&parent)?.dir.open_dir_nofollow(folder.name())?,
+            None => self.open_root(folder)?,
+        };
+        let handle = Rc::new(Handle { volume: os::volume(&dir)?, dir });
+        let mut handles = self.handles.borrow_mut();
+        if handles.len() >= HANDLES_KEPT {
+            handles.clear();
+        }
+        handles.insert(folder.clone(), handle.clone());
+        Ok(handle)
+    }
+
+    /// The folder that holds `spot`.
+    pub fn holder(&self, spot: &Spot) -> io::Result<Rc<Handle>> {
+        self.handle(&spot.parent().ok_or(ErrorKind::InvalidInput)?)
+    }
+
+    /// As [`Self::holder`], making a task's own snapshot folder on first use.
+    pub fn holder_for_writing(&self, spot: &Spot) -> io::Result<Rc<Handle>> {
+        match (self.holder(spot), spot.parent()) {
+            (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound && spot.is_kept() => {
+                let snapshots = self.holder(&parent)?;
+                snapshots.dir.create_dir(parent.name())?;
+                os::sync(&snapshots.dir)?;
+                self.holder(spot)
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// `None` if nothing is there. An added folder that is away is an error, not an empty folder.
+    pub fn state(&self, spot: &Spot) -> io::Result<Option<(State, Volume)>> {
+        let Some(parent) = spot.parent() else {
+            let root = self.handle(spot)?;
+            return Ok(Some((os::state_of(&root.dir.dir_metadata()?), root.volume)));
+        };
+        let holder = match self.handle(&parent) {
+            Ok(holder) => holder,
+            Err(error) if self.state(&parent)?.is_some_and(|(state, _)| state.kind == Kind::Folder) => {
+                return Err(error);
+            }
+            Err(_) => return Ok(None),
+        };
+        match holder.dir.symlink_metadata(spot.name()) {
+            Ok(metadata) => Ok(Some((os::state_of(&metadata), holder.volume))),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn list(&self, folder: &Spot) -> io::Result<Vec<(OsString, State)>> {
+        let mut entries = Vec::new();
+        for entry in self.handle(folder)?.dir.entries()? {
+            let entry = entry?;
+            match entry.metadata() {
+                Ok(metadata) => entries.push((entry.file_name(), os::state_of(&metadata))),
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) => return Err(error),
+            }
+        }
+        entries.retain(|(name, state)| state.kind != Kind::Folder || !self.is_off_limits(&folder.join(name)));
+        Ok(entries)
+    }
+
+    pub fn open(&self, file: &Spot) -> io::Result<File> {
+        os::open(&self.holder(file)?.dir, file.name())
+    }
+
+    pub fn place(&self, spot: &Spot) -> Result<&belay_executor::Place, Refusal> {
+        self.world.place(PlaceKind::Folder, &spot.root().name().to_string_lossy())
+    }
+
+    /// The only place where a path becomes authority.
+    fn open_root(&self, root: &Spot) -> io::Result<Dir> {
+        let path = self.path_of(root)?;
+        if root.is_kept() {
+            fs::create_dir_all(&path)?;
+        } else if fs::canonicalize(&path).ok().as_ref() != Some(&path) {
+            return Err(io::Error::other(format!(
+                "{} is missing or has become a link; restore it or add it again",
+                path.display()
+            )));
+        }
+        Dir::open_ambient_dir(path, cap_std::ambient_authority())
+    }
+}

@@ -1,0 +1,23 @@
+//! Confined access to added folders, and the file effects, for every skill that reads or writes a file.
+//!
+//! A skill works on a [`Draft`]: the folders as they will be once the earlier steps are applied.
+
+mod draft;
+mod effect;
+mod folders;
+mod names;
+mod os;
+mod spot;
+mod state;
+mod survey;
+mod text;
+mod tree;
+
+pub use draft::{Draft, FileItem, Relocation, Stamped};
+pub use effect::FileEffect;
+pub use names::split_extension;
+pub use spot::Spot;
+pub use state::{Kind, State};
+pub use survey::{is_hidden, marks_a_repository};
+pub use text::{Coding, Text};
+pub use tree::{Entry, Tree, Visit};

@@ -1,0 +1,138 @@
+//! All that depends on the operating system. This is the Unix version.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{File, FileTimes, Permissions};
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::{MetadataExt as _, PermissionsExt};
+use std::time::{Duration, SystemTime};
+
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt};
+use cap_std::fs::{Dir, Metadata, MetadataExt, OpenOptions, OpenOptionsExt};
+use rustix::fs::{OFlags, RenameFlags};
+use rustix::io::Errno;
+use xattr::FileExt;
+
+use crate::{Kind, State};
+
+const NANOSECONDS: i64 = 1_000_000_000;
+/// Set by the Nextcloud client on a file that is not downloaded.
+const PLACEHOLDER_ATTRIBUTE: &str = "user.nextcloud.hydrate_exec";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Volume {
+    pub device: u64,
+    /// It may have Windows' rules: no case, some characters forbidden, coarse dates, no links or permissions.
+    pub is_foreign: bool,
+}
+
+pub fn volume(dir: &Dir) -> io::Result<Volume> {
+    let filesystem = rustix::fs::fstatfs(dir)?;
+    // FAT, exFAT, both NTFS drivers, the SMB family, and FUSE, which can be any of them.
+    #[cfg(target_os = "linux")]
+    let is_foreign = [0x4d44, 0x2011_bab0, 0x5346_544e, 0x7366_746e, 0x517b, 0xff53_4d42, 0xfe53_4d42, 0x6573_5546]
+        .contains(&(filesystem.f_type as u32));
+    #[cfg(not(target_os = "linux"))]
+    let is_foreign = !filesystem.f_fstypename.starts_with(&b"apfs".map(|byte| byte as _));
+    Ok(Volume { device: dir.dir_metadata()?.dev(), is_foreign })
+}
+
+pub fn free_bytes(dir: &Dir) -> io::Result<u64> {
+    let filesystem = rustix::fs::fstatvfs(dir)?;
+    // A volume that reports no size at all does not know its free space.
+    Ok(if filesystem.f_blocks == 0 { u64::MAX } else { filesystem.f_bavail.saturating_mul(filesystem.f_frsize) })
+}
+
+pub fn state_of(metadata: &Metadata) -> State {
+    let nanoseconds = |seconds: i64, rest: i64| seconds.saturating_mul(NANOSECONDS).saturating_add(rest);
+    let kind = match metadata.file_type() {
+        kind if kind.is_file() => Kind::File,
+        kind if kind.is_dir() => Kind::Folder,
+        kind if kind.is_symlink() => Kind::Link,
+        _ => Kind::Special,
+    };
+    let created = metadata.created().ok().and_then(|time| time.into_std().duration_since(SystemTime::UNIX_EPOCH).ok());
+    State {
+        kind,
+        size: if kind == Kind::Folder { 0 } else { metadata.len() },
+        modified_ns: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+        mode: metadata.mode() & 0o7777,
+        hash: None,
+        stamp: Some((metadata.ino(), nanoseconds(metadata.ctime(), metadata.ctime_nsec()))),
+        created_ns: created.and_then(|age| i64::try_from(age.as_nanos()).ok()),
+        is_hollow: kind == Kind::File && metadata.len() > 0 && metadata.blocks() == 0,
+    }
+}
+
+pub fn name_from_bytes(bytes: Vec<u8>) -> OsString {
+    OsString::from_vec(bytes)
+}
+
+/// Follows no link, and does not wait if a pipe has taken the file's place.
+pub fn open(dir: &Dir, name: &OsStr) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    options.read(true).follow(FollowSymlinks::No).custom_flags(OFlags::NONBLOCK.bits() as i32);
+    Ok(dir.open_with(name, &options)?.into_std())
+}
+
+/// A private file is readable by its owner alone until it is given its real permissions.
+pub fn create(dir: &Dir, name: &OsStr, private: bool) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create_new(true).mode(if private { 0o600 } else { 0o666 });
+    Ok(dir.open_with(name, &options)?.into_std())
+}
+
+pub fn sync(dir: &Dir) -> io::Result<()> {
+    match dir.open(".")?.sync_all() {
+        Err(error) if error.raw_os_error() == Some(Errno::INVAL.raw_os_error()) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// A rename that cannot replace anything.
+pub fn rename_to_free_name(from: &Dir, old: &OsStr, to: &Dir, new: &OsStr) -> io::Result<()> {
+    match rustix::fs::renameat_with(from, old, to, new, RenameFlags::NOREPLACE) {
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {}
+        outcome => return Ok(outcome?),
+    }
+    // Volumes without that flag: claim the name exclusively, then replace only our own claim.
+    let is_folder = from.symlink_metadata(old)?.is_dir();
+    if is_folder { to.create_dir(new) } else { create(to, new, true).map(drop) }?;
+    from.rename(old, to, new).inspect_err(|_| {
+        let _ = if is_folder { to.remove_dir(new) } else { to.remove_file(new) };
+    })
+}
+
+pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+    file.set_permissions(Permissions::from_mode(mode))
+}
+
+pub fn set_modified(file: &File, modified_ns: i64) -> io::Result<()> {
+    file.set_times(FileTimes::new().set_modified(system_time(modified_ns)))
+}
+
+/// Carries over the owner and extended attributes, as far as the volume and the user's rights allow.
+pub fn copy_attributes(from: &File, to: &File) {
+    if let Ok(metadata) = from.metadata() {
+        let _ = std::os::unix::fs::fchown(to, Some(metadata.uid()), Some(metadata.gid()));
+    }
+    for name in from.list_xattr().into_iter().flatten() {
+        if let Ok(Some(value)) = from.get_xattr(&name) {
+            let _ = to.set_xattr(&name, &value);
+        }
+    }
+}
+
+pub fn copy_link(from: &Dir, old: &OsStr, to: &Dir, new: &OsStr, modified_ns: i64) -> io::Result<()> {
+    to.symlink_contents(from.read_link_contents(old)?, new)?;
+    to.set_symlink_times(new, None, Some(cap_std::time::SystemTime::from_std(system_time(modified_ns)).into()))
+}
+
+pub fn is_marked_placeholder(file: &File) -> bool {
+    file.get_xattr(PLACEHOLDER_ATTRIBUTE).is_ok_and(|value| value.is_some())
+}
+
+fn system_time(nanoseconds: i64) -> SystemTime {
+    let distance = Duration::from_nanos(nanoseconds.unsigned_abs());
+    if nanoseconds < 0 { SystemTime::UNIX_EPOCH - distance } else { SystemTime::UNIX_EPOCH + distance }
+}

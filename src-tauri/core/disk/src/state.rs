@@ -1,0 +1,64 @@
+use std::io::{self, Read};
+
+use serde::{Deserialize, Serialize};
+
+use crate::os::Volume;
+
+/// The coarsest clock that a volume has, which is FAT's.
+const COARSEST_CLOCK_NS: u64 = 2_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A socket, pipe or device, which Belay never opens or moves.
+    Special,
+}
+
+/// What identifies a file without reading it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub kind: Kind,
+    pub size: u64,
+    pub modified_ns: i64,
+    pub mode: u32,
+    /// Known for content that Belay has read or written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash: Option<String>,
+    /// The inode, and when it last changed. They expose any replacement or edit, until Belay itself moves the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<(u64, i64)>,
+    #[serde(skip)]
+    pub created_ns: Option<i64>,
+    /// It has a size but takes no space, so its content may be elsewhere.
+    #[serde(skip)]
+    pub(crate) is_hollow: bool,
+}
+
+impl State {
+    pub(crate) fn new_folder() -> Self {
+        let (hash, stamp, created_ns) = (None, None, None);
+        Self { kind: Kind::Folder, size: 0, modified_ns: 0, mode: 0o755, hash, stamp, created_ns, is_hollow: false }
+    }
+
+    /// Whether `found`, on `volume`, is this file. A change of permissions alone is no new work.
+    pub(crate) fn is_like(&self, found: &Self, volume: Volume) -> bool {
+        let leeway = if volume.is_foreign { COARSEST_CLOCK_NS } else { 0 };
+        let same_content = self.size == found.size && self.modified_ns.abs_diff(found.modified_ns) <= leeway;
+        self.kind == found.kind && (self.kind == Kind::Folder || same_content)
+    }
+
+    pub(crate) fn has_inode_of(&self, found: &Self) -> bool {
+        self.stamp.zip(found.stamp).is_some_and(|(own, other)| own.0 == other.0)
+    }
+
+    pub(crate) fn unstamped(&self) -> Self {
+        Self { stamp: None, ..self.clone() }
+    }
+}
+
+pub fn hash_of(content: impl Read) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(content)?.finalize().to_string())
+}

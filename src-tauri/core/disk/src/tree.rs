@@ -1,0 +1,315 @@
+//! The folders as they would be after some effects: what has been touched is in memory, and the rest is read from disk.
+
+use std::collections::{HashMap, hash_map};
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use belay_executor::{Error, PlaceKind, Result, World};
+use belay_intent::{Cause, fold};
+
+use crate::folders::Folders;
+use crate::os::{self, Volume};
+use crate::state::hash_of;
+use crate::{Kind, Spot, State, names};
+
+const MAX_DEPTH: usize = 256;
+
+/// A file or folder, where it will be.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub spot: Spot,
+    pub state: State,
+    /// Where its bytes are until the task is applied. A folder that is yet to be made has none.
+    pub(crate) content: Option<Spot>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub name: OsString,
+    pub state: State,
+    pub content: Option<Spot>,
+    pub volume: Volume,
+    /// What is known of the names inside. `None` is a name known to be free.
+    pub children: HashMap<OsString, Option<Node>>,
+}
+
+pub struct Tree {
+    pub(crate) folders: Folders,
+    roots: HashMap<Spot, Node>,
+    /// Bytes that effects will write, and bytes free, for each device.
+    demands: HashMap<u64, (u64, u64)>,
+}
+
+/// What a walk meets: a folder's whole listing, or the reason that it could not be listed.
+pub struct Visit {
+    pub folder: Entry,
+    pub depth: usize,
+    pub listing: Result<Vec<Entry>>,
+}
+
+impl Entry {
+    pub fn name(&self) -> std::borrow::Cow<'_, str> {
+        self.spot.name().to_string_lossy()
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.state.kind == Kind::Folder
+    }
+}
+
+impl Node {
+    pub fn key(&self, name: &OsStr) -> OsString {
+        // The usual volumes of macOS and Windows ignore case too.
+        let ignores_case = self.volume.is_foreign || !cfg!(target_os = "linux");
+        if ignores_case { name.to_string_lossy().to_lowercase().into() } else { name.to_owned() }
+    }
+
+    fn child(&mut self, name: &OsStr, folders: &Folders) -> io::Result<&mut Option<Node>> {
+        let key = self.key(name);
+        let unknown = match self.children.entry(key) {
+            hash_map::Entry::Occupied(known) => return Ok(known.into_mut()),
+            hash_map::Entry::Vacant(unknown) => unknown,
+        };
+        let content = self.content.as_ref().filter(|_| self.state.kind == Kind::Folder).map(|folder| folder.join(name));
+        Ok(unknown.insert(content.map(|content| Self::read(content, folders)).transpose()?.flatten()))
+    }
+
+    fn read(content: Spot, folders: &Folders) -> io::Result<Option<Self>> {
+        let Some((state, holder)) = folders.state(&content)? else { return Ok(None) };
+        // A folder may be where another volume is mounted.
+        let own = (state.kind == Kind::Folder).then(|| folders.handle(&content).ok()).flatten();
+        let (name, volume) = (content.name().to_owned(), own.map_or(holder, |handle| handle.volume));
+        Ok(Some(Self { name, state, content: Some(content), volume, children: HashMap::new() }))
+    }
+
+    fn entry(&self, spot: Spot) -> Entry {
+        Entry { spot, state: self.state.clone(), content: self.content.clone() }
+    }
+}
+
+impl Tree {
+    pub fn new(world: &World) -> Self {
+        Self { folders: Folders::new(world), roots: HashMap::new(), demands: HashMap::new() }
+    }
+
+    pub fn places(&self) -> Vec<Spot> {
+        self.folders.world.places_of(PlaceKind::Folder).map(|place| Spot::place(&place.name)).collect()
+    }
+
+    /// The spot that a plan means by `path`. Names that exist are matched forgivingly; the rest are made usable.
+    pub fn resolve(&mut self, path: &str) -> Result<Spot> {
+        let is_plain = |part: Component| !matches!(part, Component::ParentDir);
+        let path: PathBuf = match Path::new(path) {
+            path if !path.components().all(is_plain) || path.components().count() > MAX_DEPTH => None,
+            path if path.is_absolute() => self.folders.spot_of(path).map(|spot| spot.as_path().to_owned()),
+            path => Some(path.components().filter(|part| *part != Component::CurDir).collect()),
+        }
+        .ok_or_else(|| Cause::Denied.because(format!("“{path}” is outside the folders that were added to Belay.")))?;
+        let mut names = path.iter();
+        let place = self.folders.world.place(PlaceKind::Folder, &names.next().unwrap_or_default().to_string_lossy())?;
+        let spot = names.try_fold(Spot::place(&place.name), |folder, name| self.resolve_name(&folder, name))?;
+        if self.folders.is_off_limits(&spot) {
+            return Err(Cause::Denied
+                .because(format!("{spot} holds Belay's own data, which no task may touch."))
+                .into());
+        }
+        Ok(spot)
+    }
+
+    /// As [`Self::resolve`], for a folder that is to be written into.
+    pub fn resolve_for_writing(&mut self, path: &str) -> Result<Spot> {
+        let spot = self.resolve(path)?;
+        self.folders.place(&spot)?.require_writable()?;
+        Ok(spot)
+    }
+
+    /// The thing in `folder` that `name` means, or else a usable name for a new one.
+    pub fn resolve_name(&mut self, folder: &Spot, name: &OsStr) -> Result<Spot> {
+        let wanted = fold(&name.to_string_lossy());
+        let listing = if self.folders.is_off_limits(folder) { Vec::new() } else { self.list(folder)? };
+        let alike: Vec<_> = listing.into_iter().filter(|entry| fold(&entry.name()) == wanted).collect();
+        match (alike.iter().find(|entry| entry.spot.name() == name), &alike[..]) {
+            (Some(entry), _) | (None, [entry]) => Ok(entry.spot.clone()),
+            (None, []) => Ok(folder.join(self.usable_in(folder, name, "")?)),
+            _ => {
+                let (first, second) = (&alike[0].spot, &alike[1].spot);
+                Err(Cause::Ambiguous.because(format!("Both {first} and {second} exist. Spell one exactly.")).into())
+            }
+        }
+    }
+
+    pub fn existing(&mut self, path: &str) -> Result<Entry> {
+        let spot = self.resolve(path)?;
+        self.entry(&spot)?
+            .ok_or_else(|| Cause::UnknownName.because(format!("There is no {spot}. Check the name.")).into())
+    }
+
+    pub fn entry(&mut self, spot: &Spot) -> Result<Option<Entry>> {
+        Ok(self.node(spot)?.map(|node| node.entry(spot.clone())))
+    }
+
+    /// Everything directly inside, by name. What is not a folder has nothing inside.
+    pub fn list(&mut self, folder: &Spot) -> Result<Vec<Entry>> {
+        let node = self.node(folder)?.filter(|node| node.state.kind == Kind::Folder);
+        let Some(content) = node.map(|node| node.content.clone()) else { return Ok(Vec::new()) };
+        let on_disk = content.as_ref().map(|content| self.folders.list(content)).transpose();
+        let on_disk = on_disk.map_err(|cause| Error::fault(format!("read {folder}"), cause))?.unwrap_or_default();
+        let Some(node) = self.node(folder)? else { return Ok(Vec::new()) };
+        let mut known: HashMap<_, _> = node.children.iter().collect();
+        let mut entries = Vec::new();
+        for (name, state) in on_disk {
+            let content = content.as_ref().map(|folder| folder.join(&name));
+            match known.remove(&node.key(&name)) {
+                None => entries.push(Entry { spot: folder.join(&name), state, content }),
+                Some(None) => {}
+                // A volume that ignores case may have been asked for another spelling than the stored one.
+                Some(Some(child)) if child.is_unmoved_from(content.as_ref()) => {
+                    entries.push(child.entry(folder.join(&name)))
+                }
+                Some(Some(child)) => entries.push(child.entry(folder.join(&child.name))),
+            }
+        }
+        entries.extend(known.into_values().flatten().map(|child| child.entry(folder.join(&child.name))));
+        entries.retain(|entry| !entry.is_folder() || !self.folders.is_off_limits(&entry.spot));
+        entries.sort_by(|a, b| a.spot.name().cmp(b.spot.name()));
+        Ok(entries)
+    }
+
+    /// Visits `start` and then, breadth first, the folders that `visit` returns.
+    pub fn walk(&mut self, start: Entry, mut visit: impl FnMut(Visit) -> Result<Vec<Entry>>) -> Result<()> {
+        let mut waiting = std::collections::VecDeque::from([(start, 0)]);
+        while let Some((folder, depth)) = waiting.pop_front() {
+            if depth > MAX_DEPTH {
+                return Err(Cause::Limit
+                    .because(format!("Folders are nested more than {MAX_DEPTH} deep there."))
+                    .into());
+            }
+            let listing = self.list(&folder.spot);
+            waiting.extend(visit(Visit { folder, depth, listing })?.into_iter().map(|inner| (inner, depth + 1)));
+        }
+        Ok(())
+    }
+
+    /// `top` and all that is inside it, each folder before its contents.
+    pub fn everything_in(&mut self, top: &Entry) -> Result<Vec<Entry>> {
+        let (mut found, limits) = (vec![top.clone()], self.folders.world.limits);
+        self.walk(top.clone(), |visit| {
+            let listing = visit.listing?;
+            found.extend(listing.iter().cloned());
+            limits.admit_rows(found.len())?;
+            Ok(listing.into_iter().filter(Entry::is_folder).collect())
+        })?;
+        Ok(found)
+    }
+
+    pub fn open(&self, file: &Entry) -> Result<File> {
+        let opened =
+            file.content.as_ref().ok_or(io::ErrorKind::IsADirectory.into()).and_then(|it| self.folders.open(it));
+        opened.map_err(|cause| Error::fault(format!("read {}", file.spot), cause))
+    }
+
+    pub fn read(&self, file: &Entry) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self.open(file)?.take(file.state.size).read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(|cause| Error::fault(format!("read {}", file.spot), cause))
+    }
+
+    /// The hash of the file's first `bytes` bytes.
+    pub fn hash(&self, file: &Entry, bytes: u64) -> Result<String> {
+        hash_of(self.open(file)?.take(bytes)).map_err(|cause| Error::fault(format!("read {}", file.spot), cause))
+    }
+
+    /// Whether the file's content is really here, and not only in a cloud that lists it.
+    pub fn is_local(&self, file: &Entry) -> bool {
+        let is_remote = |content: &Spot| self.folders.holder(content).is_ok_and(|holder| holder.volume.is_foreign);
+        let is_placeholder = || {
+            file.content.as_ref().is_some_and(is_remote)
+                || self.open(file).is_ok_and(|it| os::is_marked_placeholder(&it))
+        };
+        !(file.state.is_hollow && is_placeholder())
+    }
+
+    pub fn link_target(&self, link: &Entry) -> Result<PathBuf> {
+        let content = link.content.as_ref().unwrap_or(&link.spot);
+        let target = self.folders.holder(content).and_then(|holder| holder.dir.read_link_contents(content.name()));
+        target.map_err(|cause| Error::fault(format!("read {}", link.spot), cause))
+    }
+
+    /// The file that a link leads to, if that is in an added folder.
+    pub fn follow(&mut self, link: &Entry) -> Result<Option<Entry>> {
+        let path = link.content.as_ref().and_then(|content| self.folders.path_of(content).ok());
+        let target = path.and_then(|path| self.folders.spot_of(&std::fs::canonicalize(path).ok()?));
+        target.filter(|target| !self.folders.is_off_limits(target)).map_or(Ok(None), |target| self.entry(&target))
+    }
+
+    pub(crate) fn node(&mut self, spot: &Spot) -> Result<Option<&mut Node>> {
+        let fault = |cause| Error::fault(format!("reach {spot}"), cause);
+        let mut node = match self.roots.entry(spot.root()) {
+            hash_map::Entry::Occupied(root) => root.into_mut(),
+            hash_map::Entry::Vacant(unknown) => match Node::read(spot.root(), &self.folders).map_err(fault)? {
+                Some(root) => unknown.insert(root),
+                None => return Ok(None),
+            },
+        };
+        for name in spot.names().skip(1) {
+            match node.child(name, &self.folders).map_err(fault)? {
+                Some(child) => node = child,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(node))
+    }
+
+    /// Puts `node` at `spot`, whose folder must be there, and returns what was known to be there.
+    pub(crate) fn put(&mut self, spot: &Spot, node: Option<Node>) -> Result<Option<Node>> {
+        let Some(holder) = spot.parent().map(|parent| self.node(&parent)).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let node = node.map(|node| Node { name: spot.name().to_owned(), volume: holder.volume, ..node });
+        Ok(holder.children.insert(holder.key(spot.name()), node).flatten())
+    }
+
+    /// The volume that `spot` is on, or would be on.
+    pub(crate) fn volume(&mut self, spot: &Spot) -> Result<Volume> {
+        for near in std::iter::once(spot.clone()).chain(spot.ancestors()) {
+            if let Some(node) = self.node(&near)? {
+                return Ok(node.volume);
+            }
+        }
+        Err(Error::fault(format!("reach {spot}"), "its folder is missing"))
+    }
+
+    pub(crate) fn usable_in(&mut self, folder: &Spot, name: &OsStr, mark: &str) -> Result<OsString> {
+        Ok(names::usable(name, mark, self.volume(folder)?.is_foreign))
+    }
+
+    /// Counts `bytes` against the free space of the volume that will hold `spot`.
+    pub(crate) fn demand_space(&mut self, spot: &Spot, bytes: u64) -> Result<()> {
+        let device = self.volume(spot)?.device;
+        let folders = &self.folders;
+        let free = || spot.ancestors().find_map(|near| os::free_bytes(&folders.handle(&near).ok()?.dir).ok());
+        let (needed, free) = self.demands.entry(device).or_insert_with(|| (0, free().unwrap_or(u64::MAX)));
+        *needed = needed.saturating_add(bytes);
+        if needed > free {
+            let holder = if spot.is_kept() {
+                "Belay's own folder, which keeps what undo needs,".into()
+            } else {
+                spot.root().to_string()
+            };
+            let (needed, free) = (belay_intent::human_size(*needed), belay_intent::human_size(*free));
+            return Err(Cause::Limit
+                .because(format!("{holder} has {free} free and this needs {needed}. Free some space."))
+                .into());
+        }
+        Ok(())
+    }
+}
+
+impl Node {
+    fn is_unmoved_from(&self, stored: Option<&Spot>) -> bool {
+        let folded = |spot: &Spot| spot.to_string().to_lowercase();
+        self.content.as_ref().is_some_and(|own| own.name() == self.name && stored.map(folded) == Some(folded(own)))
+    }
+}

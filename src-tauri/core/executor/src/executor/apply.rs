@@ -1,0 +1,134 @@
+//! Approval, then L4: apply wave by wave, read back, and roll back on any mismatch.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use super::{Previewed, Run, another_preview, count, reasons, tally};
+use crate::journal::ChangeLock;
+use crate::road::{Change, State, by_domain, rehearse};
+use crate::wording::left_alone;
+use crate::{Error, Occasion, Outlook, Phase, Result, Stage, Status, Task, TaskKind, Timing, snapshots};
+
+/// Effects that were agreed to and have just been checked against the world. Nothing else can be applied.
+pub(super) struct Approved {
+    task: Task,
+    changes: Vec<Change>,
+}
+
+impl Run<'_> {
+    pub(super) fn approve_previewed(&self, previewed: Previewed, lock: &ChangeLock) -> Result<Task> {
+        let Previewed { mut task, changes } = previewed;
+        // Another process may have decided or changed it while this one waited for the lock.
+        if self.awaiting(&task.id)?.preview != task.preview {
+            return Err(another_preview());
+        }
+        task.approved_by = Some(self.caller);
+        match self.why_stale(&task, &changes) {
+            Ok(None) => self.apply(Approved { task, changes }, lock),
+            Ok(Some(why)) => {
+                task.skipped = task.total_effects;
+                task.end(Status::Conflict, format!("Nothing was changed, because the preview is out of date: {why}"));
+                self.abandon(task)
+            }
+            Err(error) => self.give_up(task, error),
+        }
+    }
+
+    /// The approval of an interrupted task still stands for whatever is as it was.
+    pub(super) fn approve_the_rest(&self, task: Task, mut changes: Vec<Change>, lock: &ChangeLock) -> Result<Task> {
+        let outlooks = rehearse(&changes, Occasion::Later, self.world)?;
+        for (change, outlook) in changes.iter_mut().zip(outlooks) {
+            if let Outlook::Blocked(why) = outlook {
+                change.skip(why);
+            }
+        }
+        self.journal
+            .atomically(|| self.journal.update_states(changes.iter().filter(|it| it.state == State::Skipped)))?;
+        self.apply(Approved { task, changes }, lock)
+    }
+
+    fn why_stale(&self, task: &Task, changes: &[Change]) -> Result<Option<String>> {
+        if self.journal.is_overtaken(&task.id)? {
+            return Ok(Some("another task has already done this.".to_owned()));
+        }
+        let occasion = if task.original.is_none() { Occasion::First } else { Occasion::Later };
+        let mut outlooks = rehearse(changes, occasion, self.world)?.into_iter();
+        snapshots::sync(&self.world.home, &task.id)?;
+        Ok(outlooks.find_map(|outlook| if let Outlook::Blocked(why) = outlook { Some(why) } else { None }))
+    }
+
+    fn apply(&self, Approved { mut task, mut changes }: Approved, lock: &ChangeLock) -> Result<Task> {
+        let start = Instant::now();
+        task.status = Status::Running;
+        self.journal.save(&task)?;
+        let outcome = self.apply_waves(&task, &mut changes);
+        task.timing.execute_ms += Timing::since(start);
+        if let Err(error) = outcome {
+            return self.fail(task, changes, &error, lock);
+        }
+        count(&mut task, &changes);
+        let status = if task.skipped == 0 { Status::Done } else { Status::Conflict };
+        task.end(status, tally(&changes, State::Applied).achieved() + &left_alone(&reasons(&changes)));
+        self.journal.atomically(|| {
+            self.journal.save(&task)?;
+            self.close_interrupted_relatives(&task)
+        })?;
+        Ok(task)
+    }
+
+    fn apply_waves(&self, task: &Task, changes: &mut [Change]) -> Result<()> {
+        let mut waves: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+        for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.is_due()) {
+            waves.entry(change.wave).or_default().push(index);
+        }
+        let (applying, verifying) = match task.kind {
+            TaskKind::Rollback => (Stage::RollingBack, Stage::RollingBack),
+            _ => (Stage::Applying, Stage::Verifying),
+        };
+        let (mut done, total) = (0, Some(waves.values().map(Vec::len).sum()));
+        self.journal.set_open_wave(&task.id, waves.keys().next().copied())?;
+        while let Some((_, wave)) = waves.pop_first() {
+            for batch in by_domain(changes, wave.iter().copied()) {
+                let batches = batch.domain.batches;
+                batches.apply(&batch.effects, self.world, &|more| self.watch.advance(applying, done + more, total))?;
+                done += batch.effects.len();
+                self.watch.advance(verifying, done, total)?;
+                let phases = batches.probe(&batch.effects, self.world)?;
+                if let Some(wrong) = (0..batch.effects.len()).find(|&index| phases.get(index) != Some(&Phase::After)) {
+                    let what = changes[batch.indices[wrong]].summary();
+                    return Err(Error::fault(format!("verify {what}"), "it did not read back as previewed"));
+                }
+            }
+            wave.iter().for_each(|&index| changes[index].state = State::Applied);
+            self.journal.atomically(|| {
+                self.journal.update_states(wave.iter().map(|&index| &changes[index]))?;
+                self.journal.set_open_wave(&task.id, waves.keys().next().copied())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Finds out how far the task came and takes that back.
+    fn fail(&self, mut task: Task, mut changes: Vec<Change>, error: &Error, lock: &ChangeLock) -> Result<Task> {
+        if let Err(unsettled) = self.settle(&task, &mut changes) {
+            task.end(Status::Interrupted, format!("{error} {unsettled} Resume or undo this task once that is mended."));
+            return self.saved(task);
+        }
+        count(&mut task, &changes);
+        if task.kind == TaskKind::Rollback {
+            task.end(Status::Failed, error.to_string());
+            return self.saved(task);
+        }
+        let unclear = left_alone(&reasons(&changes));
+        let all_accounted_for = changes.iter().all(|change| change.state != State::Skipped);
+        let applied: Vec<_> = changes.into_iter().filter(|change| change.state == State::Applied).collect();
+        let rollback = (!applied.is_empty()).then(|| self.roll_back(&task, applied, lock)).transpose()?;
+        let (outcome, all_back) = match rollback {
+            None => ("Nothing was changed.".to_owned(), true),
+            Some(rollback) if rollback.status == Status::Done => ("All before that was rolled back.".to_owned(), true),
+            Some(rollback) => (format!("The rollback is incomplete: {} Undo tries again.", rollback.message), false),
+        };
+        task.end(Status::Failed, format!("{error} {outcome}{unclear}"));
+        if all_back && all_accounted_for { self.abandon(task) } else { self.saved(task) }
+    }
+}

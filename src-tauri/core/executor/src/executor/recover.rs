@@ -1,0 +1,78 @@
+//! After a crash or a failure: what was done, and finishing the rest.
+
+use belay_intent::Cause;
+
+use super::{Run, count};
+use crate::journal::ChangeLock;
+use crate::records::INTERRUPTED;
+use crate::road::{Change, State, by_domain};
+use crate::{Phase, Result, Status, Task};
+
+impl Run<'_> {
+    /// Whoever holds the lock knows that a task marked as running is dead. It is probed now, before anything moves.
+    pub(super) fn recover(&self, _: &ChangeLock) -> Result<()> {
+        for mut task in self.journal.with_status(Status::Running)? {
+            let mut changes = self.journal.changes(&task.id, self.registry)?;
+            // A place that is away must not stop other work. Its wave stays open until a resume or undo.
+            let problem = self.settle(&task, &mut changes).err().map_or(String::new(), |error| format!(" {error}"));
+            count(&mut task, &changes);
+            task.end(Status::Interrupted, format!("{INTERRUPTED}{problem}"));
+            self.journal.save(&task)?;
+        }
+        Ok(())
+    }
+
+    /// Closes the task's open wave by reading what became of each effect in it.
+    pub(super) fn settle(&self, task: &Task, changes: &mut [Change]) -> Result<()> {
+        let Some(wave) = self.journal.open_wave(&task.id)? else { return Ok(()) };
+        let open = (0..changes.len()).filter(|&index| changes[index].is_due() && changes[index].wave == wave);
+        let mut found = Vec::new();
+        for batch in by_domain(changes, open) {
+            batch.domain.batches.settle(&batch.effects, self.world)?;
+            found.extend(batch.indices.into_iter().zip(batch.domain.batches.probe(&batch.effects, self.world)?));
+        }
+        for &(index, phase) in &found {
+            let change = &mut changes[index];
+            match phase {
+                Phase::Before => {}
+                Phase::After => change.state = State::Applied,
+                Phase::Neither => change.skip(format!("{} is neither as it was nor as planned.", change.summary())),
+            }
+        }
+        self.journal.atomically(|| {
+            self.journal.update_states(found.iter().map(|&(index, _)| &changes[index]))?;
+            self.journal.set_open_wave(&task.id, None)
+        })
+    }
+
+    pub(super) fn resume(&self, id: &str) -> Result<Task> {
+        let lock = self.lock()?;
+        let task = self.journal.task(id)?;
+        if task.status != Status::Interrupted {
+            return Err(Cause::Denied
+                .because(format!("Task {id} was not interrupted, so there is nothing to resume."))
+                .into());
+        }
+        if let Some(later) = self.interrupted(task.family())?.pop().filter(|latest| latest.id != task.id) {
+            let problem = format!("Task {} had begun to take this one back. Resume that one.", later.id);
+            return Err(Cause::Denied.because(problem).into());
+        }
+        let mut changes = self.journal.changes(id, self.registry)?;
+        self.settle(&task, &mut changes)?;
+        self.approve_the_rest(task, changes, &lock)
+    }
+
+    pub(super) fn interrupted(&self, family: &str) -> Result<Vec<Task>> {
+        Ok(self.journal.with_status(Status::Interrupted)?.into_iter().filter(|task| task.family() == family).collect())
+    }
+
+    /// Once a later task of the same family has run, an interrupted one can no longer be resumed.
+    pub(super) fn close_interrupted_relatives(&self, later: &Task) -> Result<()> {
+        for mut task in self.interrupted(later.family())? {
+            let fate = if task.backward == later.backward { "finished" } else { "rolled back" };
+            task.end(Status::Failed, format!("Interrupted, then {fate} by task {}.", later.id));
+            self.journal.save(&task)?;
+        }
+        Ok(())
+    }
+}

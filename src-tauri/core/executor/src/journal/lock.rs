@@ -1,0 +1,33 @@
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use crate::{Error, Result, Stage, Watch};
+
+const RETRY: Duration = Duration::from_millis(25);
+
+/// Held by the one process that is changing the world. The system frees it when that process dies.
+pub struct ChangeLock(#[expect(dead_code, reason = "closing the file frees the lock")] File);
+
+impl ChangeLock {
+    pub fn acquire(home: &Path, watch: &dyn Watch) -> Result<Self> {
+        let file = open(home)?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self(file)),
+                Err(TryLockError::WouldBlock) => watch.advance(Stage::Waiting, 0, None)?,
+                Err(TryLockError::Error(cause)) => return Err(Error::fault("lock Belay's own folder", cause)),
+            }
+            std::thread::sleep(RETRY);
+        }
+    }
+
+    pub fn is_held(home: &Path) -> bool {
+        open(home).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+}
+
+fn open(home: &Path) -> Result<File> {
+    let file = File::options().create(true).append(true).read(true).open(home.join("change.lock"));
+    file.map_err(|cause| Error::fault("lock Belay's own folder", cause))
+}

@@ -1,0 +1,106 @@
+//! Task records and answers.
+
+use rusqlite::{OptionalExtension, Params, params};
+
+use super::{Journal, random};
+use crate::{Answer, Error, Result, Status, Task};
+
+/// No letters that look like digits.
+const ID_ALPHABET: &[u8; 32] = b"23456789abcdefghjkmnpqrstuvwxyz0";
+const ANSWER_PAGE_ROWS: usize = 1000;
+
+impl Journal {
+    pub fn unused_id(&self) -> Result<String> {
+        loop {
+            let id: String = random::<5>()?.iter().map(|byte| ID_ALPHABET[usize::from(byte % 32)] as char).collect();
+            if !self.connection.prepare_cached("SELECT 1 FROM tasks WHERE id = ?")?.exists([&id])? {
+                return Ok(id);
+            }
+        }
+    }
+
+    /// Appends the task as it now stands to the audit log.
+    pub fn save(&self, task: &Task) -> Result<()> {
+        tracing::info!(task = task.id, status = task.status.name(), "recorded");
+        self.atomically(|| self.index(task, self.append(&task.id, &serde_json::to_string(task)?)?)).map(drop)
+    }
+
+    /// Points the task's row at an audit entry, and returns the row's number.
+    pub(super) fn index(&self, task: &Task, entry: i64) -> Result<i64> {
+        Ok(self.connection.query_row(
+            "INSERT INTO tasks (id, family, backward, status, entry) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (id) DO UPDATE SET status = ?4, entry = ?5 RETURNING seq",
+            params![task.id, task.family(), task.backward, task.status.name(), entry],
+            |row| row.get(0),
+        )?)
+    }
+
+    pub fn task(&self, id: &str) -> Result<Task> {
+        self.tasks("WHERE id = ?", [id])?.pop().ok_or_else(|| Error::NoSuchTask(id.to_owned()))
+    }
+
+    pub fn newest(&self, skip: usize, count: usize) -> Result<Vec<Task>> {
+        self.tasks("ORDER BY tasks.seq DESC LIMIT ? OFFSET ?", [clamp(count), clamp(skip)])
+    }
+
+    pub fn with_status(&self, status: Status) -> Result<Vec<Task>> {
+        self.tasks("WHERE status = ? ORDER BY tasks.seq", [status.name()])
+    }
+
+    /// The task that last did something in this direction which is still in force, or that was interrupted.
+    pub fn latest_in_force(&self, backward: bool) -> Result<Option<Task>> {
+        let filter = "WHERE status = 'interrupted' AND NOT ?1 OR backward = ?1
+            AND EXISTS (SELECT 1 FROM effects WHERE effects.task = tasks.seq AND state = 1 AND undoable)
+            AND NOT (?1 AND (SELECT status FROM tasks first WHERE first.id = tasks.family) = 'failed')
+            ORDER BY entry DESC LIMIT 1";
+        Ok(self.tasks(filter, [backward])?.pop())
+    }
+
+    fn tasks(&self, clauses: &str, parameters: impl Params) -> Result<Vec<Task>> {
+        let query = format!("SELECT content FROM tasks JOIN audit ON audit.seq = entry {clauses}");
+        let mut statement = self.connection.prepare_cached(&query)?;
+        let contents = statement.query_map(parameters, |row| row.get::<_, String>(0))?;
+        contents.map(|content| Ok(serde_json::from_str(&content?)?)).collect()
+    }
+
+    pub fn open_wave(&self, id: &str) -> Result<Option<u32>> {
+        Ok(self.connection.query_row("SELECT open_wave FROM tasks WHERE id = ?", [id], |row| row.get(0))?)
+    }
+
+    pub fn set_open_wave(&self, id: &str, wave: Option<u32>) -> Result<()> {
+        self.connection.execute("UPDATE tasks SET open_wave = ? WHERE id = ?", params![wave, id])?;
+        Ok(())
+    }
+
+    pub fn save_answer(&self, id: &str, mut answer: Answer) -> Result<()> {
+        let mut insert = self.connection.prepare("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)")?;
+        let mut rows = std::mem::take(&mut answer.rows).into_iter().peekable();
+        for page in 0_u32.. {
+            answer.rows = rows.by_ref().take(ANSWER_PAGE_ROWS).collect();
+            insert.execute(params![id, page, serde_json::to_string(&answer)?])?;
+            if rows.peek().is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The task's answer, with its first `rows` rows.
+    pub fn answer(&self, id: &str, rows: usize) -> Result<Option<Answer>> {
+        let mut select = self.connection.prepare_cached("SELECT content FROM answers WHERE task = ? AND page = ?")?;
+        let mut page = |number: usize| -> Result<Option<Answer>> {
+            let content: Option<String> = select.query_row(params![id, clamp(number)], |row| row.get(0)).optional()?;
+            Ok(content.map(|content| serde_json::from_str(&content)).transpose()?)
+        };
+        let Some(mut answer) = page(0)? else { return Ok(None) };
+        for number in 1..rows.min(answer.total_rows).div_ceil(ANSWER_PAGE_ROWS) {
+            answer.rows.extend(page(number)?.into_iter().flat_map(|more| more.rows));
+        }
+        answer.rows.truncate(rows);
+        Ok(Some(answer))
+    }
+}
+
+pub fn clamp(number: usize) -> i64 {
+    i64::try_from(number).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,33 @@
+//! The one who holds the rope: checks a plan, previews it, applies it once approved, verifies, records and undoes.
+//!
+//! Skills never change anything. They return [`Effect`]s, and all that makes a change safe is written here, once.
+
+mod effect;
+mod error;
+mod executor;
+mod journal;
+mod policy;
+mod records;
+mod registry;
+mod road;
+mod service;
+mod skill;
+mod snapshots;
+mod task;
+mod watch;
+mod wording;
+mod world;
+
+pub use effect::{Description, Detail, Domain, Effect, Footprint, Occasion, Outlook, Phase, Verb, domain};
+pub use error::{Error, Result};
+pub use executor::{Command, Consent, Executor, Proposal, Reversal};
+pub use journal::{AuditFault, AuditSummary, Checkpoint, Head};
+pub use policy::Limits;
+pub use records::{EffectView, Records, Report};
+pub use registry::Registry;
+pub use road::Previewing;
+pub use service::Service;
+pub use skill::{Binding, Bound, Skills};
+pub use task::{Answer, Caller, Choice, Status, Task, TaskKind, Timing};
+pub use watch::{Progress, Stage, Unwatched, Watch};
+pub use world::{Place, PlaceKind, World};

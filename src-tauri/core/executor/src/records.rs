@@ -1,0 +1,104 @@
+//! Reading what has happened. It takes no lock, so it works while a task runs.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::journal::{ChangeLock, Journal};
+use crate::road::{Change, State};
+use crate::{Answer, AuditFault, AuditSummary, Detail, Head, Registry, Result, Status, Task};
+
+pub(crate) const INTERRUPTED: &str =
+    "Belay was stopped in the middle of this task. Resume it, or undo it to roll it back.";
+
+pub struct Records {
+    pub(crate) journal: Journal,
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) home: PathBuf,
+}
+
+/// A task as the faces show it.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Report {
+    #[serde(flatten)]
+    pub task: Task,
+    pub title: String,
+    pub tables: Vec<Answer>,
+    pub effects: Vec<EffectView>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct EffectView {
+    pub kind: String,
+    pub verb: String,
+    pub summary: String,
+    pub undoable: bool,
+    pub note: Option<String>,
+    pub detail: Option<Detail>,
+    /// The key by which it can be unticked.
+    pub item: Option<String>,
+    pub applied: bool,
+    /// Why it was left alone.
+    pub skipped: Option<String>,
+}
+
+impl Records {
+    pub fn open(home: &Path, registry: Arc<Registry>) -> Result<Self> {
+        Ok(Self { journal: Journal::open(home)?, registry, home: home.to_owned() })
+    }
+
+    /// The task with at most `limit` of its rows and of its effects.
+    pub fn report(&self, id: &str, limit: usize) -> Result<Report> {
+        self.journal.consistently(|| {
+            let report = self.outline(self.journal.task(id)?)?;
+            let effects = self.journal.shown_changes(id, limit, &self.registry)?.into_iter().filter_map(view).collect();
+            Ok(Report { effects, tables: self.journal.answer(id, limit)?.into_iter().collect(), ..report })
+        })
+    }
+
+    /// Newest first, without rows and effects.
+    pub fn history(&self, skip: usize, count: usize) -> Result<Vec<Report>> {
+        self.journal.consistently(|| self.journal.newest(skip, count)?.into_iter().map(|it| self.outline(it)).collect())
+    }
+
+    pub fn verify_audit(&self, checkpoints: &[Head]) -> Result<Result<AuditSummary, AuditFault>> {
+        self.journal.consistently(|| self.journal.verify(checkpoints))
+    }
+
+    pub fn export_audit(&self, out: &mut dyn Write) -> Result<()> {
+        self.journal.consistently(|| self.journal.export(out))
+    }
+
+    fn outline(&self, mut task: Task) -> Result<Report> {
+        if task.status == Status::Running && !ChangeLock::is_held(&self.home) {
+            task.end(Status::Interrupted, INTERRUPTED);
+        }
+        let in_force = |backward| -> Result<bool> {
+            Ok(task.original.is_none()
+                && task.status != Status::Running
+                && self.journal.any_in_force(&task.id, backward)?)
+        };
+        let (can_undo, can_redo) = (in_force(false)?, task.status != Status::Failed && in_force(true)?);
+        Ok(Report { title: task.title(), task, tables: Vec::new(), effects: Vec::new(), can_undo, can_redo })
+    }
+}
+
+fn view(change: Change) -> Option<EffectView> {
+    let description = change.effect.describe()?;
+    Some(EffectView {
+        kind: description.kind.to_owned(),
+        verb: description.verb.doing.to_owned(),
+        summary: description.summary,
+        undoable: change.effect.inverse().is_some(),
+        note: description.note,
+        detail: description.detail,
+        item: change.item,
+        applied: matches!(change.state, State::Applied | State::Reversed),
+        skipped: change.reason,
+    })
+}

@@ -1,0 +1,48 @@
+use std::collections::HashMap;
+
+use belay_intent::{Catalog, Cause, Manifest, Package, Refusal};
+
+use crate::effect::Boxed;
+use crate::{Domain, Error, Result, Skills, World};
+
+/// Every skill there is. An intent with no skill here is not authorised.
+pub struct Registry {
+    crates: Vec<Box<dyn Skills>>,
+    package: Package,
+    crate_of: HashMap<String, usize>,
+    domains: Vec<Domain>,
+}
+
+impl Registry {
+    pub fn new(crates: Vec<Box<dyn Skills>>) -> Self {
+        let (mut package, mut crate_of) = (Package::default(), HashMap::new());
+        for (index, skills) in crates.iter().enumerate() {
+            let own = skills.package();
+            crate_of.extend(own.skills.iter().map(|manifest| (manifest.id.clone(), index)));
+            package.merge(own);
+        }
+        let domains = crates.iter().flat_map(|skills| skills.domains()).collect();
+        Self { crates, package, crate_of, domains }
+    }
+
+    pub fn package(&self) -> &Package {
+        &self.package
+    }
+
+    pub fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
+        self.crates.iter().flat_map(|skills| skills.lookup(is_mentioned, world)).collect()
+    }
+
+    pub(crate) fn skill(&self, id: &str) -> Result<(&Manifest, &dyn Skills), Refusal> {
+        let owner = self.crate_of.get(id).map(|&index| &*self.crates[index]);
+        self.package.manifest(id).zip(owner).ok_or_else(|| {
+            Cause::NoSuchSkill
+                .because(format!("“{id}” is not authorised: no skill does it. `belay skills` lists them."))
+        })
+    }
+
+    pub(crate) fn decode(&self, domain: &str, body: &str) -> Result<Boxed> {
+        let known = self.domains.iter().find(|known| known.name == domain);
+        known.ok_or_else(|| Error::fault("read a change", format!("{domain} is unknown")))?.batches.decode(body)
+    }
+}

@@ -1,0 +1,35 @@
+//! L2: names become handles and values become typed, before any row is read.
+
+use belay_intent::{Risk, Schema};
+
+use super::Checked;
+use crate::{Binding, Bound, Result, World};
+
+pub struct BoundPlan {
+    pub(super) steps: Vec<BoundStep>,
+    pub(super) fields_named: Vec<String>,
+}
+
+pub(super) struct BoundStep {
+    pub bound: Bound,
+    pub risk: Risk,
+    pub source: Option<usize>,
+}
+
+impl Checked<'_> {
+    pub fn bind(self, world: &World) -> Result<BoundPlan> {
+        let fields_named: Vec<_> = self.steps.iter().flat_map(|it| it.manifest.fields_named(it.step)).collect();
+        let (mut steps, nothing) = (Vec::<BoundStep>::new(), Schema::default());
+        for checked in self.steps {
+            let binding = Binding {
+                world,
+                input: checked.source.map_or(&nothing, |source| &steps[source].bound.output),
+                fields_named: &fields_named,
+                after_a_change: steps.iter().any(|earlier| earlier.risk.needs_approval()),
+            };
+            let bound = checked.skills.bind(checked.step, &binding)?;
+            steps.push(BoundStep { bound, risk: checked.manifest.risk, source: checked.source });
+        }
+        Ok(BoundPlan { steps, fields_named })
+    }
+}

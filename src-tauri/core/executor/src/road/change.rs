@@ -1,0 +1,88 @@
+//! An effect together with what the journal knows of it.
+
+use crate::effect::{AnyEffect, Boxed};
+use crate::{Domain, Error, Occasion, Outlook, Result, World};
+
+pub struct Change {
+    /// Its row in the journal, once it has one.
+    pub id: i64,
+    pub effect: Boxed,
+    pub item: Option<String>,
+    pub wave: u32,
+    pub state: State,
+    /// Why it was skipped.
+    pub reason: Option<String>,
+    /// The row of the effect that this one takes back.
+    pub reverses: Option<i64>,
+    /// The position of its first ancestor in the original task, which orders every undo and redo.
+    pub lineage: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Pending = 0,
+    Applied = 1,
+    Skipped = 2,
+    /// Applied, and taken back since.
+    Reversed = 3,
+}
+
+impl Change {
+    pub fn new(effect: Boxed) -> Self {
+        Self { id: 0, effect, item: None, wave: 0, state: State::Pending, reason: None, reverses: None, lineage: 0 }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.state == State::Pending && !self.effect.is_guard()
+    }
+
+    pub fn summary(&self) -> String {
+        self.effect.describe().map_or_else(|| "a temporary name".to_owned(), |description| description.summary)
+    }
+
+    pub fn skip(&mut self, reason: String) {
+        (self.state, self.reason) = (State::Skipped, Some(reason));
+    }
+}
+
+impl State {
+    pub fn from_code(code: u8) -> Self {
+        [Self::Pending, Self::Applied, Self::Reversed].into_iter().find(|it| *it as u8 == code).unwrap_or(Self::Skipped)
+    }
+}
+
+/// Some effects of one domain, and where each stands among all the changes.
+pub struct Batch<'a> {
+    pub domain: Domain,
+    pub indices: Vec<usize>,
+    pub effects: Vec<&'a dyn AnyEffect>,
+}
+
+pub fn by_domain(changes: &[Change], indices: impl IntoIterator<Item = usize>) -> Vec<Batch<'_>> {
+    let mut batches: Vec<Batch> = Vec::new();
+    for index in indices {
+        let effect = &*changes[index].effect;
+        match batches.iter_mut().find(|batch| batch.domain.name == effect.domain().name) {
+            Some(batch) => {
+                batch.indices.push(index);
+                batch.effects.push(effect);
+            }
+            None => batches.push(Batch { domain: effect.domain(), indices: vec![index], effects: vec![effect] }),
+        }
+    }
+    batches
+}
+
+/// An outlook for every change. Those that are not pending are clear.
+pub fn rehearse(changes: &[Change], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>> {
+    let takes_part = |change: &Change| change.is_due() || (change.effect.is_guard() && occasion == Occasion::First);
+    let mut outlooks: Vec<_> = changes.iter().map(|_| Outlook::Clear).collect();
+    for batch in by_domain(changes, (0..changes.len()).filter(|&index| takes_part(&changes[index]))) {
+        let found = batch.domain.batches.rehearse(&batch.effects, occasion, world)?;
+        if found.len() != batch.indices.len() {
+            return Err(Error::fault("check the changes", "some were not looked at"));
+        }
+        batch.indices.into_iter().zip(found).for_each(|(index, outlook)| outlooks[index] = outlook);
+    }
+    Ok(outlooks)
+}

@@ -1,0 +1,47 @@
+//! L1: is this a plan at all, and may it be tried?
+
+use belay_intent::{Cause, Flow, Manifest, Plan, Refusal, Risk, Step};
+
+use crate::{Limits, Registry, Skills};
+
+pub struct Checked<'a> {
+    pub(super) steps: Vec<CheckedStep<'a>>,
+}
+
+pub(super) struct CheckedStep<'a> {
+    pub step: &'a Step,
+    pub manifest: &'a Manifest,
+    pub skills: &'a dyn Skills,
+    /// The index of the step whose rows it takes.
+    pub source: Option<usize>,
+}
+
+impl<'a> Checked<'a> {
+    pub fn check(plan: &'a Plan, registry: &'a Registry, limits: &Limits) -> Result<Self, Refusal> {
+        limits.admit_steps(plan.steps.len())?;
+        if plan.steps.is_empty() {
+            return Err(Cause::Malformed.because("The plan has no steps."));
+        }
+        let (mut steps, mut flows) = (Vec::new(), Vec::<&Flow>::new());
+        for (index, step) in plan.steps.iter().enumerate() {
+            let (manifest, skills) = registry.skill(&step.skill)?;
+            manifest.check(step)?;
+            let wrong = |problem| Cause::Malformed.because(format!("Step {} ({}) {problem}.", index + 1, step.skill));
+            if step.from.is_some_and(|from| !(1..=index).contains(&from)) {
+                return Err(wrong("takes its rows from a step that does not come before it"));
+            }
+            let source = step.from.unwrap_or(index).checked_sub(1).filter(|_| manifest.takes != Flow::Nothing);
+            let taken = source.map_or(&Flow::Nothing, |source| flows[source]);
+            if !manifest.takes.accepts(taken) {
+                return Err(wrong("needs a step before it that finds what it works on"));
+            }
+            flows.push(manifest.gives.after(taken));
+            steps.push(CheckedStep { step, manifest, skills, source });
+        }
+        Ok(Self { steps })
+    }
+
+    pub fn risk(&self) -> Risk {
+        self.steps.iter().map(|step| step.manifest.risk).max().unwrap_or(Risk::Generate)
+    }
+}

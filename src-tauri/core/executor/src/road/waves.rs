@@ -1,0 +1,28 @@
+//! Orders effects into waves that touch each target once, so that after a crash one probe tells what was done.
+
+use std::collections::HashMap;
+
+use super::Change;
+
+/// The first wave in which a target is free to be needed, and to be changed.
+#[derive(Clone, Copy, Default)]
+struct Free {
+    to_need: u32,
+    to_change: u32,
+}
+
+pub fn assign_waves(changes: &mut [Change]) {
+    let mut targets: HashMap<String, Free> = HashMap::new();
+    for change in changes.iter_mut().filter(|change| change.is_due()) {
+        let footprint = change.effect.footprint();
+        let free = |target: &String| targets.get(target).copied().unwrap_or_default();
+        let to_change = footprint.changes.iter().map(|target| free(target).to_change);
+        change.wave = to_change.chain(footprint.needs.iter().map(|target| free(target).to_need)).max().unwrap_or(0);
+        let next = change.wave + 1;
+        for target in footprint.needs {
+            let free = targets.entry(target).or_default();
+            free.to_change = free.to_change.max(next);
+        }
+        targets.extend(footprint.changes.into_iter().map(|target| (target, Free { to_need: next, to_change: next })));
+    }
+}

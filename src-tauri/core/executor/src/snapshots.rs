@@ -1,0 +1,39 @@
+//! The folder in which each task keeps what it stages, replaces or removes.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+pub fn root(home: &Path) -> PathBuf {
+    home.join("snapshots")
+}
+
+/// Makes a task's staged content durable. Nothing may change before this.
+pub fn sync(home: &Path, task: &str) -> Result<()> {
+    let sync_all = || -> io::Result<()> {
+        let folder = root(home).join(task);
+        if !folder.exists() {
+            return Ok(());
+        }
+        for entry in fs::read_dir(&folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_file() {
+                File::open(entry.path())?.sync_all()?;
+            }
+        }
+        File::open(folder)?.sync_all()?;
+        File::open(root(home))?.sync_all()
+    };
+    sync_all().map_err(|cause| Error::fault("save the content that undo needs", cause))
+}
+
+/// Only for a task that has no effect in force: otherwise this folder holds the person's files.
+pub fn discard(home: &Path, task: &str) {
+    if let Err(error) = fs::remove_dir_all(root(home).join(task))
+        && error.kind() != io::ErrorKind::NotFound
+    {
+        tracing::warn!(task, %error, "staged content was not removed");
+    }
+}

@@ -1,0 +1,153 @@
+//! The record of one task. It is stored as JSON, so fields may be added with a default, and never renamed.
+
+use belay_intent::{Cause, FieldKind, Phrase, Plan, Table};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Task {
+    pub id: String,
+    pub status: Status,
+    pub message: String,
+    pub kind: TaskKind,
+    /// What was asked, in the person's words if there were any.
+    pub request: String,
+    #[ts(type = "string")]
+    pub created: Timestamp,
+    pub caller: Caller,
+    #[ts(type = "unknown")]
+    pub plan: Plan,
+    pub sentence: Vec<Phrase>,
+    pub assumptions: Vec<String>,
+    /// The answers that a question offers.
+    pub choices: Vec<Choice>,
+    pub refusal: Option<Cause>,
+    /// The levels that its risk class calls for.
+    pub levels: Vec<u8>,
+    /// What the approving button says.
+    pub action: Option<String>,
+    /// The hash of all its effects, which is what an approval is of.
+    pub preview: Option<String>,
+    pub undoable: bool,
+    pub unticked: Vec<String>,
+    pub approved_by: Option<Caller>,
+    /// For an undo, redo or rollback: the task that first made the change.
+    pub original: Option<String>,
+    /// Its effects take the original change back.
+    pub backward: bool,
+    pub total_effects: usize,
+    pub applied: usize,
+    pub skipped: usize,
+    pub timing: Timing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Done,
+    Previewed,
+    Rejected,
+    AwaitingApproval,
+    NeedsAnswer,
+    Unsupported,
+    Refused,
+    Conflict,
+    #[default]
+    Failed,
+    Running,
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskKind {
+    #[default]
+    Request,
+    Undo,
+    Redo,
+    Rollback,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Caller {
+    #[default]
+    Terminal,
+    Window,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Choice {
+    pub sentence: Vec<Phrase>,
+    #[ts(type = "unknown")]
+    pub plan: Plan,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
+pub struct Timing {
+    pub load_ms: u32,
+    pub plan_ms: u32,
+    pub preview_ms: u32,
+    pub execute_ms: u32,
+}
+
+/// Rows as text, so that long integers and decimals reach every face exactly.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Answer {
+    pub columns: Vec<String>,
+    pub kinds: Vec<FieldKind>,
+    pub rows: Vec<Vec<Option<String>>>,
+    pub total_rows: usize,
+}
+
+impl Task {
+    /// The id shared by a change and all its undos and redos.
+    pub fn family(&self) -> &str {
+        self.original.as_deref().unwrap_or(&self.id)
+    }
+
+    /// The request, and what this task does to it.
+    pub(crate) fn title(&self) -> String {
+        match self.kind {
+            TaskKind::Request => self.request.clone(),
+            TaskKind::Undo => format!("Undo: {}", self.request),
+            TaskKind::Redo => format!("Redo: {}", self.request),
+            TaskKind::Rollback => format!("Roll back: {}", self.request),
+        }
+    }
+
+    pub fn local_time(&self) -> String {
+        self.created.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+    }
+
+    pub(crate) fn end(&mut self, status: Status, message: impl Into<String>) {
+        (self.status, self.message) = (status, message.into());
+    }
+}
+
+impl Status {
+    pub fn name(self) -> String {
+        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+    }
+}
+
+impl Timing {
+    pub fn since(start: std::time::Instant) -> u32 {
+        u32::try_from(start.elapsed().as_millis()).unwrap_or(u32::MAX)
+    }
+}
+
+impl Answer {
+    pub(crate) fn of(table: &Table, fields_named: &[String]) -> Self {
+        let fields = table.schema.fields.iter().enumerate();
+        let shown: Vec<_> = fields.filter(|(_, field)| !field.hidden || fields_named.contains(&field.name)).collect();
+        Self {
+            columns: shown.iter().map(|(_, field)| field.name.clone()).collect(),
+            kinds: shown.iter().map(|(_, field)| field.kind).collect(),
+            rows: table.rows.iter().map(|row| shown.iter().map(|(at, _)| row.cell(*at).to_cell()).collect()).collect(),
+            total_rows: table.rows.len(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Results in words, written from what was read and never from what a model said.
+
+use belay_intent::{FieldKind, counted, human_size};
+
+use crate::{Answer, Description, Verb};
+
+/// Effects counted by kind. Folders, which mostly make room for files, come last.
+pub struct Tally(Vec<Description>);
+
+impl Tally {
+    pub fn of(descriptions: impl Iterator<Item = Description>) -> Self {
+        let mut groups: Vec<Description> = Vec::new();
+        for next in descriptions {
+            match groups.iter_mut().find(|group| (group.verb, group.noun) == (next.verb, next.noun)) {
+                Some(group) => {
+                    group.count += next.count;
+                    group.whereto = group.whereto.take().filter(|shared| next.whereto.as_ref() == Some(shared));
+                }
+                None => groups.push(next),
+            }
+        }
+        groups.sort_by_key(|group| group.kind.ends_with("_folder"));
+        Self(groups)
+    }
+
+    /// "Move 3 files", for a button.
+    pub fn action(&self) -> Option<String> {
+        self.0.first().map(|main| format!("{} {}", main.verb.doing, counted(main.count, main.noun)))
+    }
+
+    pub fn proposed(&self) -> String {
+        self.sentence(|verb| verb.doing)
+    }
+
+    pub fn achieved(&self) -> String {
+        self.sentence(|verb| verb.done)
+    }
+
+    fn sentence(&self, tense: impl Fn(Verb) -> &'static str) -> String {
+        let clause = |(index, group): (usize, &Description)| {
+            let verb = if index == 0 { tense(group.verb).to_owned() } else { tense(group.verb).to_lowercase() };
+            let whereto = group.whereto.as_ref().map_or(String::new(), |whereto| format!(" {whereto}"));
+            format!("{verb} {}{whereto}", counted(group.count, group.noun))
+        };
+        match &self.0.iter().enumerate().map(clause).collect::<Vec<_>>()[..] {
+            [] => "Nothing was changed.".to_owned(),
+            [only] => format!("{only}."),
+            [first @ .., last] => format!("{} and {last}.", first.join(", ")),
+        }
+    }
+}
+
+/// Names what was left alone, and why.
+pub fn left_alone(reasons: &[&str]) -> String {
+    match reasons {
+        [] => String::new(),
+        [only] => format!(" Left alone: {only}"),
+        [first, ..] => format!(" Left {} alone. The first: {first}", counted(reasons.len(), "item")),
+    }
+}
+
+pub fn answered(answer: &Answer, noun: &str) -> String {
+    let ([column], [row], "group") = (&answer.columns[..], &answer.rows[..], noun) else {
+        return match answer.total_rows {
+            0 => format!("No {noun}s match."),
+            count => format!("Found {}.", counted(count, noun)),
+        };
+    };
+    let Some(Some(value)) = row.first() else {
+        return format!("There is nothing to take the {column} of.");
+    };
+    match value.parse::<f64>() {
+        Ok(bytes) if answer.kinds == [FieldKind::Size] => {
+            format!("The {column} is {} ({value} bytes).", human_size(bytes as u64))
+        }
+        _ => format!("The {column} is {value}."),
+    }
+}

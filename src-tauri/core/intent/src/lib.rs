@@ -1,0 +1,29 @@
+//! The contract between the planner, the executor and the skills: plans, manifests, rows and what a filter means.
+//!
+//! Nothing here does I/O. Even the time is passed in.
+
+mod catalog;
+mod condition;
+mod manifest;
+mod pattern;
+mod period;
+mod plan;
+mod refusal;
+mod rows;
+mod schema;
+mod sentence;
+mod text;
+
+pub use catalog::{Catalog, Lexicon, Name, NameKind};
+pub use condition::{Condition, Op};
+pub use manifest::{Example, Flow, Manifest, Marker, Package, Param, ParamKind, Risk};
+pub use pattern::{Pattern, Piece};
+pub use period::Period;
+pub use plan::{Args, Plan, Step};
+pub use refusal::{Cause, Refusal};
+pub use rows::{
+    Comparison, DatePart, Field, FieldKind, Filter, Function, Item, Key, Row, Schema, Shape, Table, Test, Value,
+};
+pub use schema::{arguments_schema, plan_schema, rows_schema};
+pub use sentence::{Part, Phrase, sentence};
+pub use text::{counted, fold, human_size, parse_size};

@@ -1,0 +1,236 @@
+//! What a skill says about itself. Schemas, checks, the grammar and the plan's sentence all follow from it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::{Cause, Condition, Field, Key, Lexicon, Pattern, Refusal, Step};
+
+const MAX_CONDITION_DEPTH: usize = 16;
+
+/// One crate's manifests, the kinds of row that they give, and the words that people use for them.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Package {
+    #[serde(rename = "skill")]
+    pub skills: Vec<Manifest>,
+    /// The fields of each kind of row whose fields are fixed.
+    #[serde(default)]
+    pub rows: BTreeMap<String, Vec<Field>>,
+    #[serde(skip)]
+    pub lexicons: Vec<Lexicon>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub id: String,
+    pub description: String,
+    pub risk: Risk,
+    /// How the step begins, in the plan's sentence and in the model's notation.
+    pub says: String,
+    pub takes: Flow,
+    pub gives: Flow,
+    #[serde(default, rename = "param")]
+    pub params: Vec<Param>,
+    #[serde(default, rename = "example")]
+    pub examples: Vec<Example>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Risk {
+    Generate,
+    Read,
+    Internal,
+    Notify,
+    Change,
+}
+
+/// What passes into or out of a step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flow {
+    Nothing,
+    /// Taken: rows of any kind. Given: plain rows that stand for nothing, such as totals.
+    Rows,
+    /// Given only: rows of the kind that was taken.
+    Same,
+    /// Rows that each stand for one thing of this kind, such as a file.
+    #[serde(untagged)]
+    Items(String),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Param {
+    pub name: String,
+    pub kind: ParamKind,
+    pub description: String,
+    #[serde(default)]
+    pub optional: bool,
+    /// The words before the value in the sentence. For a flag, the words that stand for it.
+    #[serde(default)]
+    pub says: String,
+    /// The small words that usually come before the value in a request.
+    #[serde(default)]
+    pub after: Vec<Marker>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ParamKind {
+    /// A folder that exists, or a list of them.
+    Folders,
+    /// A file or folder that exists.
+    Item,
+    /// A folder that is made if it is missing.
+    Destination,
+    /// One name, without a path.
+    Name,
+    Text,
+    Pattern,
+    Conditions,
+    Field,
+    NumberField,
+    Fields,
+    /// A field, or the year, month or day of one.
+    Key,
+    Count,
+    Flag,
+}
+
+/// The role that a small word gives to what follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Marker {
+    To,
+    From,
+    In,
+    Named,
+    With,
+    By,
+    Saying,
+    /// The skill's own verb.
+    Verb,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub request: String,
+    pub steps: Vec<Step>,
+}
+
+impl Package {
+    pub fn parse(manifests: &str, lexicons: &[&str]) -> Result<Self, toml::de::Error> {
+        let lexicons = lexicons.iter().map(|lexicon| toml::from_str(lexicon)).collect::<Result<_, _>>()?;
+        Ok(Self { lexicons, ..toml::from_str(manifests)? })
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.skills.extend(other.skills);
+        self.rows.extend(other.rows);
+        self.lexicons.extend(other.lexicons);
+    }
+
+    pub fn manifest(&self, id: &str) -> Option<&Manifest> {
+        self.skills.iter().find(|manifest| manifest.id == id)
+    }
+}
+
+impl Risk {
+    /// Whether a person sees a preview and approves it first.
+    pub fn needs_approval(self) -> bool {
+        self >= Self::Notify
+    }
+}
+
+impl Flow {
+    pub fn accepts(&self, given: &Self) -> bool {
+        match self {
+            Self::Nothing => true,
+            Self::Rows | Self::Same => *given != Self::Nothing,
+            Self::Items(_) => self == given,
+        }
+    }
+
+    /// What a step that gives `self` passes on, having taken `taken`.
+    pub fn after<'a>(&'a self, taken: &'a Self) -> &'a Self {
+        if *self == Self::Same { taken } else { self }
+    }
+}
+
+impl Manifest {
+    /// Checks that `step` has this skill's arguments and no others.
+    pub fn check(&self, step: &Step) -> Result<(), Refusal> {
+        let wrong = |problem: String| Err(Cause::Malformed.because(format!("{} {problem}.", self.id)));
+        if let Some(unknown) = step.args.keys().find(|key| self.params.iter().all(|param| param.name != **key)) {
+            let known: Vec<_> = self.params.iter().map(|param| param.name.as_str()).collect();
+            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+            return wrong(format!("has no argument “{unknown}”. It takes {known}"));
+        }
+        for param in &self.params {
+            match step.args.get(&param.name) {
+                None if !param.optional => return wrong(format!("needs “{}”: {}", param.name, param.kind.wanted())),
+                Some(value) if !param.kind.admits(value) => {
+                    return wrong(format!("needs “{}” to be {}", param.name, param.kind.wanted()));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of the fields that `step` reads.
+    pub fn fields_named(&self, step: &Step) -> Vec<String> {
+        let given = self.params.iter().filter_map(|param| Some((param.kind, step.args.get(&param.name)?)));
+        given.flat_map(|(kind, value)| kind.fields_in(value)).collect()
+    }
+}
+
+impl ParamKind {
+    fn admits(self, value: &Json) -> bool {
+        let is_name = |value: &Json| value.as_str().is_some_and(|text| !text.is_empty());
+        let are_names = || value.as_array().is_some_and(|list| !list.is_empty() && list.iter().all(is_name));
+        match self {
+            Self::Folders => is_name(value) || are_names(),
+            Self::Fields => are_names(),
+            Self::Item | Self::Destination | Self::Name | Self::Pattern => is_name(value),
+            Self::Field | Self::NumberField | Self::Key => is_name(value),
+            Self::Text => value.is_string(),
+            Self::Count => value.is_u64(),
+            Self::Flag => value.is_boolean(),
+            Self::Conditions => Vec::<Condition>::deserialize(value)
+                .is_ok_and(|conditions| conditions.iter().all(|it| it.depth() <= MAX_CONDITION_DEPTH)),
+        }
+    }
+
+    fn wanted(self) -> &'static str {
+        match self {
+            Self::Folders => "a folder's path, or a list of them",
+            Self::Item | Self::Destination => "a path that starts with an added folder",
+            Self::Name | Self::Text | Self::Pattern => "text",
+            Self::Field | Self::NumberField | Self::Key => "the name of a field",
+            Self::Fields => "a list of field names",
+            Self::Count => "a whole number",
+            Self::Flag => "true or false",
+            Self::Conditions => {
+                r#"a list of conditions like {"field": "ext", "op": "=", "value": "pdf"}, 16 deep at most"#
+            }
+        }
+    }
+
+    fn fields_in(self, value: &Json) -> Vec<String> {
+        let text = value.as_str().unwrap_or_default();
+        let field_of = |key: &str| Key::split(key).0.to_owned();
+        match self {
+            Self::Field | Self::NumberField | Self::Key => vec![field_of(text)],
+            Self::Fields => Vec::deserialize(value).unwrap_or_default(),
+            Self::Pattern => Pattern::parse(text).iter().flat_map(Pattern::fields).map(field_of).collect(),
+            Self::Conditions => Condition::list(value).iter().flat_map(Condition::fields).map(str::to_owned).collect(),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Text with fields in braces, such as `{year(taken)}-{n:3}`.
+
+use crate::{Cause, Refusal};
+
+const MAX_COUNTER_WIDTH: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    Text(String),
+    Field(String),
+    /// `{n}`, or `{n:3}` for 001.
+    Counter {
+        width: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern(pub Vec<Piece>);
+
+impl Pattern {
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let wrong = |what: &str| Cause::Malformed.because(format!("The pattern “{text}” has {what}."));
+        let (mut pieces, mut rest) = (Vec::new(), text);
+        while let Some((before, opened)) = rest.split_once('{') {
+            let (inside, after) = opened.split_once('}').ok_or_else(|| wrong("a { that is never closed"))?;
+            pieces.push(Piece::Text(before.to_owned()));
+            pieces.push(match (inside.trim(), inside.strip_prefix("n:")) {
+                ("n", _) => Piece::Counter { width: 0 },
+                (_, Some(width)) => {
+                    let width = width.parse().ok().filter(|width| *width <= MAX_COUNTER_WIDTH);
+                    Piece::Counter { width: width.ok_or_else(|| wrong("a counter that is not like {n:3}"))? }
+                }
+                (field, None) => Piece::Field(field.to_owned()),
+            });
+            rest = after;
+        }
+        pieces.push(Piece::Text(rest.to_owned()));
+        Ok(Self(pieces))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|piece| if let Piece::Field(name) = piece { Some(name.as_str()) } else { None })
+    }
+}

@@ -1,0 +1,112 @@
+//! A date in a plan is a stretch of time: "2024" is a whole year and "yesterday" a whole day.
+
+use jiff::civil::{Date, DateTime};
+use jiff::{Span, ToSpan};
+
+/// From `start` up to, and not including, `end`, on the local clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Period {
+    pub start: DateTime,
+    pub end: DateTime,
+}
+
+impl Period {
+    /// Reads ISO 8601 down to a year; "today", "yesterday", "tomorrow"; "this", "last" or "next" with "week",
+    /// "month", "quarter" or "year"; and "3 weeks ago", which is one day.
+    pub fn parse(text: &str, now: DateTime) -> Option<Self> {
+        let (text, today) = (text.trim().to_lowercase(), now.date());
+        match text.split_whitespace().collect::<Vec<_>>()[..] {
+            ["today"] => Self::calendar("day", 0, today),
+            ["yesterday"] => Self::calendar("day", -1, today),
+            ["tomorrow"] => Self::calendar("day", 1, today),
+            ["this", unit] => Self::calendar(unit, 0, today),
+            ["last", unit] => Self::calendar(unit, -1, today),
+            ["next", unit] => Self::calendar(unit, 1, today),
+            [count, unit, "ago"] => {
+                let (unit, count) = (unit.trim_end_matches('s'), count.parse::<u32>().ok()?.into());
+                let start = now.checked_sub(span(unit, count)?).ok()?;
+                match unit {
+                    "hour" | "minute" => Self::lasting(start, 1.second()),
+                    _ => Self::lasting(start.date().into(), 1.day()),
+                }
+            }
+            _ => Self::iso(&text),
+        }
+    }
+
+    fn iso(text: &str) -> Option<Self> {
+        let (filled, length) = match text.len() {
+            4 => (format!("{text}-01-01"), 1.year()),
+            7 => (format!("{text}-01"), 1.month()),
+            10 => (text.to_owned(), 1.day()),
+            16 => (text.to_owned(), 1.minute()),
+            19 => (text.to_owned(), 1.second()),
+            _ => return None,
+        };
+        Self::lasting(filled.parse().ok()?, length)
+    }
+
+    /// The calendar unit that is `offset` away from the one holding `today`. Weeks start on Monday.
+    fn calendar(unit: &str, offset: i64, today: Date) -> Option<Self> {
+        let first = match unit {
+            "day" => today,
+            "week" => today.checked_sub(i64::from(today.weekday().to_monday_zero_offset()).days()).ok()?,
+            "month" => today.first_of_month(),
+            "quarter" => Date::new(today.year(), (today.month() - 1) / 3 * 3 + 1, 1).ok()?,
+            "year" => today.first_of_year(),
+            _ => return None,
+        };
+        Self::lasting(first.checked_add(span(unit, offset)?).ok()?.into(), span(unit, 1)?)
+    }
+
+    fn lasting(start: DateTime, length: Span) -> Option<Self> {
+        Some(Self { start, end: start.checked_add(length).ok()? })
+    }
+}
+
+fn span(unit: &str, count: i64) -> Option<Span> {
+    let none = Span::new();
+    match unit {
+        "minute" => none.try_minutes(count).ok(),
+        "hour" => none.try_hours(count).ok(),
+        "day" => none.try_days(count).ok(),
+        "week" => none.try_weeks(count).ok(),
+        "month" => none.try_months(count).ok(),
+        "quarter" => none.try_months(count * 3).ok(),
+        "year" => none.try_years(count).ok(),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn days(text: &str) -> Option<String> {
+        let period = Period::parse(text, "2024-03-31T15:00".parse().unwrap())?;
+        Some(format!("{} {}", period.start.date(), period.end.date()))
+    }
+
+    #[test]
+    fn every_spelling_gives_its_whole_stretch() {
+        for (text, expected) in [
+            ("2023", "2023-01-01 2024-01-01"),
+            ("2024-02", "2024-02-01 2024-03-01"),
+            ("2024-02-29", "2024-02-29 2024-03-01"),
+            ("Yesterday", "2024-03-30 2024-03-31"),
+            ("this week", "2024-03-25 2024-04-01"),
+            ("last month", "2024-02-01 2024-03-01"),
+            ("last quarter", "2023-10-01 2024-01-01"),
+            ("1 month ago", "2024-02-29 2024-03-01"),
+        ] {
+            assert_eq!(days(text).as_deref(), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn ambiguous_and_impossible_dates_are_not_guessed() {
+        for text in ["01/02/2024", "2023-02-29", "4000000000 years ago", "last fortnight", "9999", ""] {
+            assert_eq!(days(text), None, "{text}");
+        }
+    }
+}

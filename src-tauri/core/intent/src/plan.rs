@@ -1,0 +1,60 @@
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Cause, Refusal};
+
+const MAX_PLAN_BYTES: usize = 4 << 20;
+
+pub type Args = serde_json::Map<String, serde_json::Value>;
+
+/// What is to be done: find rows, shape them, act on them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    /// The id of the task that the plan was made for. The executor fills it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// The step's place in the plan, from 1. The executor fills it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
+    pub skill: String,
+    /// The number of the step whose rows this one takes, if not the previous one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<usize>,
+    #[serde(default)]
+    pub args: Args,
+}
+
+impl Plan {
+    pub fn parse(json: &[u8]) -> Result<Self, Refusal> {
+        if json.len() > MAX_PLAN_BYTES {
+            return Err(Cause::Limit.because("The plan is larger than 4 MB. Select items by a condition, not a list."));
+        }
+        serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)).map_err(|error| {
+            Cause::Malformed.because(format!("This is not a plan: {error}. `belay skills --schema` gives the format."))
+        })
+    }
+
+    pub fn numbered_for(mut self, task: &str) -> Self {
+        self.request = Some(task.to_owned());
+        (1..).zip(&mut self.steps).for_each(|(number, step)| step.number = Some(number));
+        self
+    }
+}
+
+impl Step {
+    pub fn new(skill: &str) -> Self {
+        Self { skill: skill.to_owned(), ..Self::default() }
+    }
+
+    pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        T::deserialize(&self.args)
+            .map_err(|error| Cause::Malformed.because(format!("The arguments of {} are wrong: {error}.", self.skill)))
+    }
+}

@@ -1,0 +1,217 @@
+//! What can be done to rows without touching the world.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use crate::{Cause, Field, FieldKind, Filter, Refusal, Row, Schema, Table, Value};
+
+const AVERAGE_DECIMALS: u32 = 6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Filter(Filter),
+    /// Stable, with empty cells last in either direction.
+    Sort {
+        field: usize,
+        descending: bool,
+    },
+    Limit(usize),
+    Columns(Vec<usize>),
+    /// The first of each set of rows that agree in these fields, and only these fields.
+    Distinct(Vec<usize>),
+    /// One row, or one for each group in the order of its key. Empty cells are not measured.
+    Measure {
+        function: Function,
+        by: Option<Key>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Count,
+    Sum(usize),
+    Average(usize),
+    Minimum(usize),
+    Maximum(usize),
+}
+
+/// A field, or a part of a date field: `kind`, `year(modified)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key {
+    pub field: usize,
+    pub part: Option<DatePart>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DatePart {
+    Year,
+    Month,
+    Day,
+}
+
+impl DatePart {
+    pub const ALL: [Self; 3] = [Self::Year, Self::Month, Self::Day];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Year => "year",
+            Self::Month => "month",
+            Self::Day => "day",
+        }
+    }
+
+    /// How much of an ISO date it is.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Year => 4,
+            Self::Month => 7,
+            Self::Day => 10,
+        }
+    }
+}
+
+impl Key {
+    pub fn split(text: &str) -> (&str, Option<DatePart>) {
+        let inside = |part: DatePart| text.strip_prefix(part.name())?.strip_prefix('(')?.strip_suffix(')');
+        DatePart::ALL.into_iter().find_map(|part| Some((inside(part)?, Some(part)))).unwrap_or((text, None))
+    }
+
+    pub fn bind(text: &str, schema: &Schema) -> Result<Self, Refusal> {
+        let (name, part) = Self::split(text);
+        let field = schema.index_of(name)?;
+        if part.is_some() && schema.fields[field].kind != FieldKind::Date {
+            return Err(Cause::Malformed.because(format!("“{text}” needs a date, and {name} is not one.")));
+        }
+        Ok(Self { field, part })
+    }
+
+    pub fn of(self, row: &Row) -> Value {
+        let cell = row.cell(self.field);
+        match self.part {
+            None => cell.clone(),
+            Some(part) => cell.day().map(|day| day.to_string()).as_deref().and_then(|it| it.get(..part.width())).into(),
+        }
+    }
+}
+
+impl Function {
+    pub fn field(self) -> Option<usize> {
+        match self {
+            Self::Count => None,
+            Self::Sum(field) | Self::Average(field) | Self::Minimum(field) | Self::Maximum(field) => Some(field),
+        }
+    }
+
+    /// What the column is called that the measure named `function` gives: "count", "sum of size".
+    pub fn result_name(function: &str, field: Option<&str>) -> String {
+        field.map_or(function.to_owned(), |field| format!("{function} of {field}"))
+    }
+
+    fn result_field(self, schema: &Schema) -> Field {
+        let function = match self {
+            Self::Count => "count",
+            Self::Sum(_) => "sum",
+            Self::Average(_) => "average",
+            Self::Minimum(_) => "minimum",
+            Self::Maximum(_) => "maximum",
+        };
+        let field = self.field().map(|field| &schema.fields[field]);
+        Field::new(
+            Self::result_name(function, field.map(|it| &*it.name)),
+            field.map_or(FieldKind::Number, |it| it.kind),
+        )
+    }
+
+    /// The mean as every source gives it.
+    pub fn mean(total: Decimal, count: u64) -> Value {
+        let mean = total.checked_div(count.into());
+        let rounded = |it: Decimal| it.round_dp_with_strategy(AVERAGE_DECIMALS, RoundingStrategy::MidpointAwayFromZero);
+        mean.map(|mean| Value::Number(rounded(mean).normalize())).into()
+    }
+
+    fn over(self, rows: &[&Row]) -> Result<Value, Refusal> {
+        let cells = |field| rows.iter().map(move |row| row.cell(field)).filter(|cell| !cell.is_empty());
+        let total = |field| {
+            cells(field).try_fold(Decimal::ZERO, |total, cell| match cell {
+                Value::Number(number) => total.checked_add(*number).ok_or_else(|| {
+                    Cause::Limit.because("The total has more than 28 digits, so it would not be exact.")
+                }),
+                other => {
+                    Err(Cause::Ambiguous.because(format!("“{other}” is not a number. Correct it or filter it out.")))
+                }
+            })
+        };
+        Ok(match self {
+            Self::Count => (rows.len() as u64).into(),
+            Self::Sum(field) => Value::Number(total(field)?),
+            Self::Average(field) => Self::mean(total(field)?, cells(field).count() as u64),
+            Self::Minimum(field) => cells(field).min_by_key(|cell| cell.comparable()).cloned().into(),
+            Self::Maximum(field) => cells(field).max_by_key(|cell| cell.comparable()).cloned().into(),
+        })
+    }
+}
+
+impl Shape {
+    pub fn schema_after(&self, schema: &Schema) -> Schema {
+        let shown = |field: usize| Field { hidden: false, ..schema.fields[field].clone() };
+        match self {
+            Self::Filter(_) | Self::Sort { .. } | Self::Limit(_) => schema.clone(),
+            Self::Columns(fields) => Schema { fields: fields.iter().copied().map(shown).collect(), ..schema.clone() },
+            Self::Distinct(fields) => {
+                Schema { fields: fields.iter().copied().map(shown).collect(), noun: "value".into() }
+            }
+            Self::Measure { function, by } => {
+                let key = by.map(|key| key.part.map_or(shown(key.field), |it| Field::new(it.name(), FieldKind::Text)));
+                Schema {
+                    fields: key.into_iter().chain([function.result_field(schema)]).collect(),
+                    noun: "group".into(),
+                }
+            }
+        }
+    }
+
+    pub fn apply(&self, Table { schema, mut rows }: Table) -> Result<Table, Refusal> {
+        let picked =
+            |row: &Row, fields: &[usize]| -> Vec<_> { fields.iter().map(|&it| row.cell(it).clone()).collect() };
+        match self {
+            Self::Filter(filter) => rows.retain(|row| filter.holds(row)),
+            Self::Sort { field, descending } => {
+                let is_empty = |row: &Row| row.cell(*field).is_empty();
+                let key = |row: &Row| if is_empty(row) { Value::Null } else { row.cell(*field).comparable() };
+                if *descending {
+                    rows.sort_by_cached_key(|row| (is_empty(row), Reverse(key(row))));
+                } else {
+                    rows.sort_by_cached_key(key);
+                }
+            }
+            Self::Limit(count) => rows.truncate(*count),
+            Self::Columns(fields) => rows.iter_mut().for_each(|row| row.cells = picked(row, fields)),
+            Self::Distinct(fields) => {
+                let mut seen = HashSet::new();
+                let all = rows.iter().map(|row| Row::plain(picked(row, fields)));
+                rows = all
+                    .filter(|row| seen.insert(row.cells.iter().map(Value::comparable).collect::<Vec<_>>()))
+                    .collect();
+            }
+            Self::Measure { function, by: None } => {
+                rows = vec![Row::plain(vec![function.over(&rows.iter().collect::<Vec<_>>())?])];
+            }
+            Self::Measure { function, by: Some(key) } => rows = measure_groups(&rows, *function, *key)?,
+        }
+        Ok(Table { schema: self.schema_after(&schema), rows })
+    }
+}
+
+/// Keys that differ only in case are one group, shown in its first spelling by code point.
+fn measure_groups(rows: &[Row], function: Function, key: Key) -> Result<Vec<Row>, Refusal> {
+    let mut groups: BTreeMap<Value, (Value, Vec<&Row>)> = BTreeMap::new();
+    for row in rows {
+        let value = Some(key.of(row)).filter(|value| !value.is_empty()).unwrap_or_default();
+        let (spelling, members) = groups.entry(value.comparable()).or_default();
+        *spelling = value.min(std::mem::take(spelling));
+        members.push(row);
+    }
+    groups.into_values().map(|(key, members)| Ok(Row::plain(vec![key, function.over(&members)?]))).collect()
+}

@@ -1,0 +1,54 @@
+//! Comparing names as people do, and wording counts and sizes.
+
+use rust_decimal::Decimal;
+use unicode_normalization::UnicodeNormalization;
+
+/// The form in which two texts are compared: case, Unicode form and look-alike spaces make no difference.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfkc().flat_map(char::to_lowercase).collect() }
+}
+
+/// "1 file", "2,500 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}
+
+const SIZE_UNITS: [&str; 5] = ["B", "KB", "MB", "GB", "TB"];
+
+pub fn human_size(bytes: u64) -> String {
+    let (mut size, mut unit) = (bytes as f64, 0);
+    while size >= 999.5 && unit + 1 < SIZE_UNITS.len() {
+        (size, unit) = (size / 1000.0, unit + 1);
+    }
+    format!("{size:.*} {}", usize::from(unit > 0 && size < 99.95), SIZE_UNITS[unit])
+}
+
+/// Reads "2048", "1.5 MB" (powers of 1,000) or "4KiB" (powers of 1,024) as bytes.
+pub fn parse_size(text: &str) -> Option<Decimal> {
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.trim().to_ascii_uppercase();
+    let (unit, base) = if unit.ends_with("IB") { (unit.replacen('I', "", 1), 1024_u64) } else { (unit, 1000) };
+    let power = if unit.is_empty() { 0 } else { SIZE_UNITS.iter().position(|known| *known == unit)? };
+    amount.trim().parse::<Decimal>().ok()?.checked_mul(base.pow(power as u32).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_forgives_case_form_and_spaces() {
+        assert_eq!(fold("CAFE\u{301}\u{202f}1"), fold("café 1"));
+        assert_ne!(fold("cafe"), fold("café"));
+    }
+
+    #[test]
+    fn sizes_and_counts_read_naturally() {
+        assert_eq!([human_size(999), human_size(1500), human_size(999_999)], ["999 B", "1.5 KB", "1.0 MB"]);
+        assert_eq!([parse_size("1.5 mb"), parse_size("4KiB")], [Some(1_500_000.into()), Some(4096.into())]);
+        assert_eq!(parse_size("3 parsecs"), None);
+        assert_eq!([counted(1, "file"), counted(12_500, "row")], ["1 file", "12,500 rows"]);
+    }
+}

@@ -1,0 +1,77 @@
+//! A loaded model, as the planner sees it.
+
+use std::fs;
+use std::path::Path;
+
+use crate::child::Worker;
+use crate::error::at;
+use crate::protocol::{INFER_ROLE, Reply, Request};
+use crate::{Activity, ModelError, Observer, Prompt, Query, Reach, Store, Token};
+
+/// A worker that has loaded a model and read the fixed prompt. After any error, drop it and start another.
+pub struct Engine {
+    worker: Worker,
+}
+
+impl Engine {
+    pub fn start(store: &Store, model: &Path, prompt: &Prompt, observer: &dyn Observer) -> Result<Self, ModelError> {
+        let cache = store.prompt_cache(model, prompt)?;
+        fs::File::open(model).map_err(at(model))?;
+        let mut worker = Worker::spawn(INFER_ROLE, &[model.as_os_str(), cache.as_os_str()])?;
+        worker.receive(|| observer.advance(Activity::Loading))?;
+        worker.send(&Request::Prime(prompt.clone()))?;
+        while let Reply::Progress { done, total } = worker.receive(|| stop_if_cancelled(observer))? {
+            observer.advance(Activity::ReadingPrompt { done, total })?;
+        }
+        Ok(Self { worker })
+    }
+
+    /// Makes `request` the user's turn, and returns each reply as tokens, ending with the end of the turn.
+    pub fn begin(
+        &mut self,
+        request: &str,
+        replies: Vec<String>,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Vec<Token>>, ModelError> {
+        let count = replies.len();
+        match self.call(&Request::Begin { request: request.to_owned(), replies }, observer)? {
+            Reply::Tokens(tokens) if tokens.len() == count => Ok(tokens),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    /// The log-probability of each of `query.next`.
+    pub fn score(&mut self, query: Query, observer: &dyn Observer) -> Result<Vec<f32>, ModelError> {
+        let count = query.next.len();
+        match self.call(&Request::Score(query), observer)? {
+            Reply::LogProbabilities(scores) if scores.len() == count => Ok(scores),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    /// Has the worker try to open `path`, a socket and a program, which shows whether its confinement holds.
+    pub fn try_to_reach(&mut self, path: &Path, observer: &dyn Observer) -> Result<Reach, ModelError> {
+        match self.call(&Request::TryToReach(path.to_owned()), observer)? {
+            Reply::Reached(reach) => Ok(reach),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        self.worker.is_alive()
+    }
+
+    fn call(&mut self, request: &Request, observer: &dyn Observer) -> Result<Reply, ModelError> {
+        stop_if_cancelled(observer)?;
+        self.worker.send(request)?;
+        self.worker.receive(|| stop_if_cancelled(observer))
+    }
+}
+
+fn stop_if_cancelled(observer: &dyn Observer) -> Result<(), ModelError> {
+    if observer.is_cancelled() { Err(ModelError::Cancelled) } else { Ok(()) }
+}
+
+fn out_of_turn() -> ModelError {
+    ModelError::Crashed("it gave a reply that was not asked for".into())
+}

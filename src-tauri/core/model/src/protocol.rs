@@ -1,0 +1,77 @@
+//! What the app and the worker say to each other, as one line of JSON a message.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ModelError;
+
+pub const INFER_ROLE: &str = "infer";
+pub const QUANTISE_ROLE: &str = "quantise";
+
+pub type Token = i32;
+
+/// The fixed part of every conversation. Its state is cached on disk, so it must hold nothing private.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prompt {
+    pub instruction: String,
+    /// Pairs of a request and its reply.
+    pub examples: Vec<(String, String)>,
+}
+
+/// Asks how likely each of `next` is after the start of a reply.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Query {
+    pub reply: Vec<Token>,
+    pub next: Vec<Token>,
+}
+
+/// What the worker managed to open when it tried.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reach {
+    pub file: bool,
+    pub socket: bool,
+    pub program: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    Prime(Prompt),
+    Begin { request: String, replies: Vec<String> },
+    Score(Query),
+    TryToReach(PathBuf),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Progress { done: u64, total: u64 },
+    Ready,
+    Tokens(Vec<Vec<Token>>),
+    LogProbabilities(Vec<f32>),
+    Reached(Reach),
+    Failed(Failure),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Failure {
+    NotConfined(String),
+    Unusable(String),
+    TooLong { needed: usize, available: usize },
+}
+
+impl Failure {
+    /// For `map_err`: says what was being done when llama.cpp refused.
+    pub fn during<E: std::fmt::Display>(doing: &str) -> impl Fn(E) -> Self {
+        move |error| Self::Unusable(format!("{doing} ({error})"))
+    }
+}
+
+impl From<Failure> for ModelError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::NotConfined(cause) => Self::NotConfined(cause),
+            Failure::Unusable(cause) => Self::Unusable(cause),
+            Failure::TooLong { needed, available } => Self::TooLong { needed, available },
+        }
+    }
+}

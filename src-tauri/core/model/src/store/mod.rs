@@ -1,0 +1,129 @@
+//! The folder of models: getting them, finding them, and the caches of their fixed prompts.
+
+mod catalog;
+mod convert;
+mod download;
+mod gguf;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+pub use catalog::{CatalogEntry, machine_memory_gb};
+
+use crate::error::at;
+use crate::{Activity, ModelError, Observer, Prompt};
+
+const DEFAULT_HUB: &str = "https://huggingface.co";
+const PROMPT_CACHES_KEPT: usize = 3;
+
+pub struct Store {
+    folder: PathBuf,
+    hub: String,
+    catalog: Vec<CatalogEntry>,
+}
+
+impl Store {
+    /// `HF_ENDPOINT` names a mirror of the hub, as it does for other programs.
+    pub fn open(folder: PathBuf) -> Result<Self, ModelError> {
+        let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| DEFAULT_HUB.to_owned());
+        Ok(Self { folder, hub: hub.trim_end_matches('/').to_owned(), catalog: catalog::built_in()? })
+    }
+
+    pub fn catalog(&self) -> &[CatalogEntry] {
+        &self.catalog
+    }
+
+    pub fn is_installed(&self, entry: &CatalogEntry) -> bool {
+        self.path_of(entry).is_file()
+    }
+
+    /// The entries that suit `memory_gb`, best first. The smallest is always among them.
+    pub fn suited_to(&self, memory_gb: u64) -> &[CatalogEntry] {
+        let too_large = self.catalog.iter().take_while(|entry| entry.memory_gb > memory_gb).count();
+        &self.catalog[too_large.min(self.catalog.len().saturating_sub(1))..]
+    }
+
+    /// What to use when nothing has been chosen: the best installed entry, or else any GGUF file in the folder.
+    pub fn best_installed(&self) -> Option<String> {
+        let mut entries = self.suited_to(machine_memory_gb()).iter().chain(self.catalog.iter().rev());
+        let entry = entries.find(|entry| self.is_installed(entry)).map(|entry| entry.id.clone());
+        entry.or_else(|| {
+            let files = fs::read_dir(&self.folder).ok()?.flatten().map(|file| file.path());
+            files.filter(|path| path.extension().is_some_and(|it| it == "gguf")).min()?.to_str().map(str::to_owned)
+        })
+    }
+
+    /// The file of a model given by its catalog id or its path.
+    pub fn locate(&self, choice: &str) -> Result<PathBuf, ModelError> {
+        let path = self.entry(choice).map_or_else(|_| choice.into(), |entry| self.path_of(entry));
+        fs::canonicalize(path).ok().filter(|path| path.is_file()).ok_or_else(|| ModelError::Missing(choice.to_owned()))
+    }
+
+    pub fn entry(&self, id: &str) -> Result<&CatalogEntry, ModelError> {
+        self.catalog.iter().find(|entry| entry.id == id).ok_or_else(|| ModelError::Unknown(id.to_owned()))
+    }
+
+    /// Gets the best model for `memory_gb` that the hub will serve.
+    pub fn pull_best(&self, memory_gb: u64, observer: &dyn Observer) -> Result<&CatalogEntry, ModelError> {
+        let mut choices = self.suited_to(memory_gb).iter().peekable();
+        while let Some(entry) = choices.next() {
+            match (self.pull(entry, observer), choices.peek()) {
+                (Err(ModelError::HubRefused { .. }), Some(next)) => {
+                    observer.report(Activity::FallingBack { refused: entry.name.clone(), next: next.name.clone() });
+                }
+                (outcome, _) => return outcome.map(|()| entry),
+            }
+        }
+        Err(ModelError::NoneInstalled)
+    }
+
+    /// The model appears under its final name only when it is whole and checked.
+    pub fn pull(&self, entry: &CatalogEntry, observer: &dyn Observer) -> Result<(), ModelError> {
+        if self.is_installed(entry) {
+            return Ok(());
+        }
+        let work = self.folder.join(format!("{}.partial", entry.id));
+        fs::create_dir_all(&work).map_err(at(&work))?;
+        let lock = File::create(work.join("lock")).map_err(at(&work))?;
+        lock.try_lock().map_err(|_| ModelError::AlreadyPulling(entry.name.clone()))?;
+
+        let (mut earlier, total, mut model) = (0, entry.download_bytes(), PathBuf::new());
+        for file in &entry.files {
+            let url = format!("{}/{}/resolve/{}/{}", self.hub, entry.repository, entry.revision, file.name);
+            model = work.join(&file.name);
+            let progress = |done| observer.advance(Activity::Downloading { done: earlier + done, total });
+            download::fetch(&url, file, &model, &progress)?;
+            earlier += file.bytes;
+        }
+        if let Some(conversion) = &entry.convert {
+            model = convert::to_gguf(&work, conversion, observer)?;
+        }
+        File::open(&model).and_then(|file| file.sync_all()).map_err(at(&model))?;
+        fs::rename(&model, self.path_of(entry)).map_err(at(&model))?;
+        fs::remove_dir_all(&work).map_err(at(&work))
+    }
+
+    /// Where the state of `model` after `prompt` is kept. The oldest other states are dropped to bound the space.
+    pub(crate) fn prompt_cache(&self, model: &Path, prompt: &Prompt) -> Result<PathBuf, ModelError> {
+        let metadata = fs::metadata(model).map_err(at(model))?;
+        let identity = format!("{:?} {} {:?} {prompt:?}", model.file_name(), metadata.len(), metadata.modified().ok());
+        let folder = self.folder.join("prompts");
+        let cache = folder.join(&blake3::hash(identity.as_bytes()).to_hex()[..24]);
+        // A shared folder of models may be read-only, which only costs time.
+        if !cache.exists() && fs::create_dir_all(&folder).is_ok() {
+            let mut others: Vec<_> = fs::read_dir(&folder).map_err(at(&folder))?.flatten().collect();
+            others.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|it| it.modified()).ok()));
+            for stale in others.iter().skip(PROMPT_CACHES_KEPT - 1) {
+                let _ = fs::remove_file(stale.path());
+            }
+        }
+        Ok(cache)
+    }
+
+    fn path_of(&self, entry: &CatalogEntry) -> PathBuf {
+        self.folder.join(format!("{}.gguf", entry.id))
+    }
+}

@@ -1,0 +1,93 @@
+//! Lays a conversation out with the model's own Jinja template.
+
+use minijinja::{Environment, Error, ErrorKind, context};
+
+use crate::Prompt;
+
+/// Stands in for text that is not known yet. It is in a private-use area, so no template holds it.
+const GAP: &str = "\u{F8F0}";
+const FUEL: u64 = 5_000_000;
+
+pub struct Template {
+    pub source: String,
+    pub bos: String,
+    pub eos: String,
+}
+
+/// The text around the user's request and the model's reply.
+#[derive(Debug, PartialEq)]
+pub struct Layout {
+    pub before_request: String,
+    pub before_reply: String,
+    pub after_reply: String,
+}
+
+impl Template {
+    pub fn lay_out(&self, prompt: &Prompt) -> Result<Layout, Error> {
+        let examples = prompt.examples.iter().flat_map(|(asked, said)| [("user", &**asked), ("assistant", &**said)]);
+        let turns: Vec<_> = examples.chain([("user", GAP)]).collect();
+        let opened_with = |opening: &[(&str, &str)]| self.render(&[opening, &turns].concat(), true);
+        // Some templates have no system role.
+        let asking = opened_with(&[("system", &prompt.instruction)])
+            .or_else(|_| opened_with(&[("user", &prompt.instruction), ("assistant", "Ready.")]))?;
+        let answered = self.render(&[("user", "?"), ("assistant", GAP)], false)?;
+        match (asking.split_once(GAP), answered.split_once(GAP)) {
+            (Some((before_request, before_reply)), Some((_, after_reply))) => Ok(Layout {
+                before_request: before_request.to_owned(),
+                before_reply: before_reply.to_owned(),
+                after_reply: after_reply.to_owned(),
+            }),
+            _ => Err(Error::new(ErrorKind::InvalidOperation, "it leaves the messages out")),
+        }
+    }
+
+    fn render(&self, turns: &[(&str, &str)], add_generation_prompt: bool) -> Result<String, Error> {
+        let mut environment = Environment::new();
+        environment.set_fuel(Some(FUEL));
+        environment.set_trim_blocks(true);
+        environment.set_lstrip_blocks(true);
+        environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        environment.add_function("raise_exception", |message: String| {
+            Err::<(), _>(Error::new(ErrorKind::InvalidOperation, message))
+        });
+        // Today's date in the prompt would outdate its cache every night.
+        environment.add_function("strftime_now", |_format: String| "");
+        let messages: Vec<_> = turns.iter().map(|(role, content)| context! { role, content }).collect();
+        let (bos_token, eos_token, enable_thinking) = (&self.bos, &self.eos, false);
+        environment.render_str(
+            &self.source,
+            context! { messages, add_generation_prompt, bos_token, eos_token, enable_thinking },
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lay_out(source: &str) -> Result<Layout, Error> {
+        let prompt = Prompt { instruction: "Plan.".into(), examples: vec![("q".into(), "a".into())] };
+        Template { source: source.into(), bos: "<s>".into(), eos: "</s>".into() }.lay_out(&prompt)
+    }
+
+    #[test]
+    fn a_template_without_a_system_role_gets_the_instruction_as_a_turn() {
+        let layout = lay_out(
+            "{{ bos_token }}{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('no') }}{% endif %}\
+             [{{ m.role }}]{{ m.content.strip() }}{{ eos_token }}{% endfor %}\
+             {% if add_generation_prompt %}[assistant]{% endif %}",
+        );
+        let expected = Layout {
+            before_request: "<s>[user]Plan.</s>[assistant]Ready.</s>[user]q</s>[assistant]a</s>[user]".into(),
+            before_reply: "</s>[assistant]".into(),
+            after_reply: "</s>".into(),
+        };
+        assert_eq!(layout.unwrap(), expected);
+    }
+
+    #[test]
+    fn a_template_that_drops_messages_or_never_ends_is_refused() {
+        assert!(lay_out("hello").is_err());
+        assert!(lay_out("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}").is_err());
+    }
+}

@@ -1,0 +1,166 @@
+//! One model in llama.cpp, scoring replies to one request at a time.
+
+use std::fs;
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use belay_confine::Confined;
+use llama_cpp_2::context::LlamaContext;
+use llama_cpp_2::context::params::LlamaContextParams;
+use llama_cpp_2::llama_backend::LlamaBackend;
+use llama_cpp_2::llama_batch::LlamaBatch;
+use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::model::params::LlamaModelParams;
+use llama_cpp_2::token::LlamaToken;
+
+use super::branches::{BRANCHES, Branches, Reuse};
+use super::chat::Template;
+use crate::protocol::Failure;
+use crate::{Prompt, Query, Token};
+
+const CONTEXT_TOKENS: u32 = 3584;
+const BATCH_TOKENS: usize = 128;
+
+pub fn load(_: &Confined, backend: &LlamaBackend, path: &Path) -> Result<LlamaModel, Failure> {
+    let model = LlamaModel::load_from_file(backend, path, &LlamaModelParams::default())
+        .map_err(|_| Failure::Unusable(format!("{} is damaged or is not a GGUF model", path.display())))?;
+    if model.is_recurrent() || model.is_hybrid() {
+        return Err(Failure::Unusable("it is a recurrent model, which cannot step back during a search".into()));
+    }
+    Ok(model)
+}
+
+pub struct Session<'model> {
+    model: &'model LlamaModel,
+    context: LlamaContext<'model>,
+    branches: Branches,
+    /// The fixed prompt, then the current request's turn.
+    conversation: Vec<Token>,
+    prompt_length: usize,
+    before_reply: Vec<Token>,
+    end_of_turn: Token,
+}
+
+impl<'model> Session<'model> {
+    pub fn new(backend: &LlamaBackend, model: &'model LlamaModel, threads: i32) -> Result<Self, Failure> {
+        let parameters = LlamaContextParams::default()
+            .with_n_ctx(NonZeroU32::new(CONTEXT_TOKENS.min(model.n_ctx_train())))
+            .with_n_batch(BATCH_TOKENS as u32)
+            .with_n_ubatch(BATCH_TOKENS as u32)
+            .with_n_seq_max(BRANCHES as u32)
+            .with_kv_unified(true)
+            .with_n_threads(threads)
+            .with_n_threads_batch(threads);
+        let context = model.new_context(backend, parameters).map_err(Failure::during("it does not fit in memory"))?;
+        let (conversation, before_reply) = (Vec::new(), Vec::new());
+        let (branches, end_of_turn) = (Branches::default(), model.vocab().eos().0);
+        Ok(Self { model, context, branches, conversation, prompt_length: 0, before_reply, end_of_turn })
+    }
+
+    /// Reads the fixed prompt, from `cache` if an earlier run saved it there.
+    pub fn prime(&mut self, prompt: &Prompt, cache: &Path, progress: impl Fn(u64, u64)) -> Result<(), Failure> {
+        let layout = self.template()?.lay_out(prompt).map_err(Failure::during("its chat template is broken"))?;
+        let vocabulary = self.model.vocab();
+        let mut tokens = self.tokenise_template(&layout.before_request);
+        if vocabulary.should_add_bos() && tokens.first() != Some(&vocabulary.bos().0) {
+            tokens.insert(0, vocabulary.bos().0);
+        }
+        self.before_reply = self.tokenise_template(&layout.before_reply);
+        self.end_of_turn = self.tokenise_template(&layout.after_reply).first().copied().unwrap_or(self.end_of_turn);
+        self.require_room(tokens.len())?;
+
+        let as_saved: Vec<_> = tokens.iter().copied().map(LlamaToken).collect();
+        self.branches.claim(&tokens);
+        if !self.context.state_seq_load_file(cache, 0, tokens.len()).is_ok_and(|(saved, _)| saved == as_saved) {
+            self.context.clear_kv_cache();
+            self.decode(&tokens, 0, 0, progress)?;
+            // Without a cache the next start is slower, and no worse.
+            let partial = cache.with_extension(format!("{}.part", std::process::id()));
+            let saved = self.context.state_seq_save_file(&partial, 0, &as_saved).is_ok()
+                && fs::File::open(&partial).and_then(|file| file.sync_all()).is_ok();
+            let _ = if saved { fs::rename(&partial, cache) } else { fs::remove_file(&partial) };
+        }
+        self.prompt_length = tokens.len();
+        self.conversation = tokens;
+        Ok(())
+    }
+
+    pub fn begin(&mut self, request: &str, replies: &[String]) -> Vec<Vec<Token>> {
+        self.branches.truncate(self.prompt_length);
+        for branch in 0..BRANCHES {
+            let _ = self.context.clear_kv_cache_seq(Some(branch as u32), Some(self.prompt_length as u32), None);
+        }
+        self.conversation.truncate(self.prompt_length);
+        self.conversation.extend(self.tokenise_text(request));
+        self.conversation.extend(&self.before_reply);
+        replies.iter().map(|reply| [self.tokenise_text(reply), vec![self.end_of_turn]].concat()).collect()
+    }
+
+    pub fn score(&mut self, query: &Query) -> Result<Vec<f32>, Failure> {
+        let tokens = [&self.conversation[..], &query.reply].concat();
+        self.require_room(tokens.len())?;
+        let Reuse { source, target, shared } = self.branches.claim(&tokens);
+        let rewinding = Failure::during("it cannot step back");
+        let keep = if source == target { shared as u32 } else { 0 };
+        self.context.clear_kv_cache_seq(Some(target as u32), Some(keep), None).map_err(&rewinding)?;
+        if source != target {
+            let (source, target) = (source as i32, target as i32);
+            self.context.copy_kv_cache_seq(source, target, None, Some(shared as u32)).map_err(&rewinding)?;
+        }
+        let last = self.decode(&tokens, shared, target, |_, _| ())?;
+
+        let logits = self.context.get_logits_ith(last);
+        let peak = logits.iter().copied().fold(f32::MIN, f32::max);
+        let normaliser = peak + logits.iter().map(|logit| (logit - peak).exp()).sum::<f32>().ln();
+        let score = |&token: &Token| Some(logits.get(token as usize)? - normaliser).filter(|score| score.is_finite());
+        let scores: Option<_> = query.next.iter().map(score).collect();
+        scores.ok_or_else(|| Failure::Unusable("its weights are damaged".into()))
+    }
+
+    /// Decodes `tokens[from..]` into `branch` and returns where in the batch the last one's logits are.
+    fn decode(
+        &mut self,
+        tokens: &[Token],
+        from: usize,
+        branch: usize,
+        tell: impl Fn(u64, u64),
+    ) -> Result<i32, Failure> {
+        let mut batch = LlamaBatch::new(BATCH_TOKENS, 1);
+        for start in (from..tokens.len()).step_by(BATCH_TOKENS) {
+            tell(start as u64, tokens.len() as u64);
+            batch.clear();
+            for (position, &token) in tokens.iter().enumerate().skip(start).take(BATCH_TOKENS) {
+                batch
+                    .add(LlamaToken(token), position as i32, &[branch as i32], position + 1 == tokens.len())
+                    .map_err(Failure::during("a batch overflowed"))?;
+            }
+            self.context.decode(&mut batch).map_err(Failure::during("it could not read the request"))?;
+        }
+        Ok(batch.n_tokens() - 1)
+    }
+
+    fn require_room(&self, needed: usize) -> Result<(), Failure> {
+        let available = self.context.n_ctx() as usize;
+        if needed < available { Ok(()) } else { Err(Failure::TooLong { needed, available }) }
+    }
+
+    fn template(&self) -> Result<Template, Failure> {
+        let missing = || Failure::Unusable("it has no chat template, so it is not an instruct model".into());
+        let source = self.model.chat_template(None).map_err(|_| missing())?.to_string().map_err(|_| missing())?;
+        let vocabulary = self.model.vocab();
+        let spell = |token: LlamaToken| match token.0 {
+            ..0 => String::new(),
+            _ => String::from_utf8_lossy(&vocabulary.token_to_piece(token, true, None)).into_owned(),
+        };
+        Ok(Template { source, bos: spell(vocabulary.bos()), eos: spell(vocabulary.eos()) })
+    }
+
+    fn tokenise_template(&self, text: &str) -> Vec<Token> {
+        self.model.vocab().tokenize(text.as_bytes(), false, true).into_iter().map(|token| token.0).collect()
+    }
+
+    /// Text that spells a control token stays text.
+    fn tokenise_text(&self, text: &str) -> Vec<Token> {
+        self.model.vocab().tokenize(text.as_bytes(), false, false).into_iter().map(|token| token.0).collect()
+    }
+}

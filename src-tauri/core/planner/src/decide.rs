@@ -1,0 +1,66 @@
+//! Whether to offer the best plan, or to ask. A dropped condition on a change is the worst outcome; a question is cheap.
+
+use belay_intent::{Package, Plan, Refusal};
+
+use crate::grammar::Candidate;
+use crate::ground::{Meaning, Request, weight};
+use crate::search::Ranking;
+
+const MAX_CHOICES: usize = 3;
+/// A plan that needed more excuses than this is not offered as if it were understood.
+const DOUBTFUL_COST: f32 = 6.0;
+
+#[derive(Debug)]
+pub enum Outcome {
+    Plan { plan: Plan, assumptions: Vec<String> },
+    Question { text: String, choices: Vec<Plan> },
+    Unsupported(String),
+    Refused(Refusal),
+}
+
+pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome {
+    let refused = ranking.refused.map(|(candidate, _)| offer(candidate, request));
+    let Some(&best) = ranking.best.first() else {
+        return refused.unwrap_or_else(|| unsupported(request, None));
+    };
+    let beyond =
+        request.having(|meaning| *meaning == Meaning::Beyond).find(|it| request.is_left_over(it, best.covered));
+    if let Some(finding) = beyond {
+        return unsupported(request, Some(request.quote(finding.span)));
+    }
+    let changes =
+        |plan: &Plan| plan.steps.iter().filter_map(|it| package.manifest(&it.skill)).any(|it| it.risk.needs_approval());
+    let is_careful = ranking.best.iter().any(|candidate| changes(&candidate.plan));
+    let dropped = request.left_over(best.covered, if is_careful { weight::UNKNOWN } else { weight::CUE });
+    let text = if !dropped.is_empty() {
+        format!(
+            "I could not work out what to do with “{}”. Say it another way, or choose a plan without it.",
+            dropped.join("”, “")
+        )
+    } else if ranking.best.len() > 1 && is_careful {
+        "That can be read in more than one way. Which do you mean?".to_owned()
+    } else if best.is_guess && is_careful || best.cost > DOUBTFUL_COST {
+        "I am not sure what you mean. Is it one of these? If not, tell me more.".to_owned()
+    } else {
+        return offer(best, request);
+    };
+    if let Some(refused) = refused {
+        return refused;
+    }
+    let choices = ranking.best.into_iter().chain(ranking.others).take(MAX_CHOICES);
+    Outcome::Question { text, choices: choices.map(|candidate| candidate.plan.clone()).collect() }
+}
+
+fn offer(candidate: &Candidate, request: &Request) -> Outcome {
+    let mut assumptions = candidate.assumptions.clone();
+    let ignored = request.left_over(candidate.covered, weight::UNKNOWN);
+    assumptions.extend((!ignored.is_empty()).then(|| format!("Not used: “{}”", ignored.join("”, “"))));
+    Outcome::Plan { plan: candidate.plan.clone(), assumptions }
+}
+
+fn unsupported(request: &Request, wish: Option<&str>) -> Outcome {
+    let problem = wish.map_or("I found no way to do that".to_owned(), |wish| format!("No skill of mine does “{wish}”"));
+    let next =
+        if request.catalog.is_empty() { "Add a place first" } else { "Name a place and what to find or change in it" };
+    Outcome::Unsupported(format!("{problem}. {next}; `belay skills` lists what I can do."))
+}

@@ -1,0 +1,311 @@
+//! Conditions: each value in the request, with the field, comparison and negation that stand near it.
+
+use belay_intent::{Condition, Field, FieldKind, Marker, Op, Period};
+use serde_json::Value as Json;
+
+use super::fields;
+use super::piece::{Piece, Support, total};
+use super::{places, texts};
+use crate::ground::{Finding, Meaning, Request, Span, singular};
+
+const MAX_TESTS: usize = 60;
+const LONGEST_LIST: usize = 5;
+
+/// A condition, with where its value stands.
+#[derive(Clone)]
+struct Test {
+    condition: Condition,
+    at: Span,
+    support: Support,
+}
+
+/// A value, before it has a field.
+struct Operand {
+    value: Json,
+    sort: Sort,
+    at: Span,
+    support: Support,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sort {
+    Number,
+    Size,
+    Period,
+    Age,
+    Text,
+}
+
+pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> {
+    let mut tests = choices(request, fields);
+    for operand in operands(request) {
+        tests.extend(compared(request, &operand, fields));
+    }
+    let merit = |test: &Test| test.support.cost + request.weight_left(test.support.covered()) / 8.0;
+    tests.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
+    tests.retain(|test| test.support.cost < 5.0);
+    tests.truncate(MAX_TESTS);
+    let combined = [ranges(request, &tests), lists(request, &tests)].concat();
+    tests.extend(combined);
+    let negated: Vec<_> = tests.iter().flat_map(|test| negations(request, test)).collect();
+    tests.extend(negated);
+    tests.sort_by_key(|test| test.at.start);
+    tests.into_iter().map(|test| test.support.of(test.condition)).collect()
+}
+
+fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
+    let test = |finding: &Finding| {
+        let Meaning::Choice { field, values } = &finding.meaning else { return None };
+        let typed = match fields.iter().find(|known| known.name == *field)?.kind {
+            FieldKind::Flag => |value: &String| Json::Bool(value == "true"),
+            _ => |value: &String| Json::from(value.as_str()),
+        };
+        let condition = match &values[..] {
+            [only] => Condition::new(field, Op::Is, typed(only)),
+            _ => Condition::new(field, Op::In, values.iter().map(typed).collect::<Json>()),
+        };
+        let says_so = |meaning: &Meaning| match meaning {
+            Meaning::Field(name) => name == field,
+            Meaning::Op(op) => matches!(op, Op::Is | Op::EndsWith),
+            _ => false,
+        };
+        let cues = request.near(finding.span, says_so).fold(0, |words, cue| words | cue.span.words());
+        // After "to" or "in", a word that is also a folder's name is that folder.
+        let is_place = request.names().any(|(name, _)| name.span == finding.span && name.cost == 0.0)
+            && request.markers_before(finding.span).0.iter().any(|marker| matches!(marker, Marker::To | Marker::From));
+        let support = Support::from(finding).covering(cues).costing(if is_place { 2.5 } else { 0.0 });
+        Some(Test { condition, at: finding.span, support })
+    };
+    request.findings.iter().filter_map(test).collect()
+}
+
+fn operands(request: &Request) -> Vec<Operand> {
+    let quantity = |finding: &Finding| {
+        let (value, sort) = match &finding.meaning {
+            Meaning::Number(number) if request.weight(finding.span.start) > 0.0 => (number_value(number), Sort::Number),
+            Meaning::Size(size) => (size.as_str().into(), Sort::Size),
+            Meaning::Period(period) => (period.as_str().into(), Sort::Period),
+            Meaning::Age(age) => (age.as_str().into(), Sort::Age),
+            _ => return None,
+        };
+        Some(Operand { value, sort, at: finding.span, support: Support::from(finding) })
+    };
+    let text = |Piece { value: at, support }: Piece<Span>| Operand {
+        value: request.quote(at).into(),
+        sort: Sort::Text,
+        at,
+        support,
+    };
+    let texts = texts::phrases(request).into_iter().filter(|piece| !request.quote(piece.value).is_empty()).map(text);
+    request.findings.iter().filter_map(quantity).chain(texts).collect()
+}
+
+/// As a JSON number where that keeps every digit.
+pub fn number_value(number: &str) -> Json {
+    serde_json::from_str::<Json>(number)
+        .ok()
+        .filter(|json| *json.to_string() == *number)
+        .unwrap_or_else(|| number.into())
+}
+
+fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test> {
+    let fits = |field: &Field| match operand.sort {
+        Sort::Number => field.kind == FieldKind::Number,
+        Sort::Size => field.kind == FieldKind::Size,
+        Sort::Period | Sort::Age => field.kind == FieldKind::Date,
+        Sort::Text => field.kind == FieldKind::Text,
+    };
+    let mut tests = Vec::new();
+    for field in fields::around(request, operand.at, fields, &fits) {
+        for op in ops(request, operand) {
+            let is_cued = (field.support.covered() | op.support.covered()) != 0;
+            let Some(mut support) = operand.support.and(&field.support).and_then(|both| both.and(&op.support)) else {
+                continue;
+            };
+            let (mut op, mut value) = (op.value, operand.value.clone());
+            match operand.sort {
+                Sort::Text => (op, value, support) = as_text(request, operand, (op, is_cued), support),
+                Sort::Period | Sort::Age => support.assumptions.extend(dates_meant(request, operand)),
+                Sort::Number | Sort::Size => {}
+            }
+            tests.push(Test { condition: Condition::new(&field.value.name, op, value), at: operand.at, support });
+        }
+    }
+    tests
+}
+
+/// A word that nothing introduces, as in "the invoices", is looked for in its singular.
+fn as_text(request: &Request, operand: &Operand, (op, is_cued): (Op, bool), support: Support) -> (Op, Json, Support) {
+    let (text, word) = (request.quote(operand.at), &request.words[operand.at.start]);
+    if op == Op::Contains && texts::is_file_name(text) && operand.at.len() == 1 && !text.contains('@') {
+        return (Op::Is, text.into(), support.costing(0.5));
+    }
+    if is_cued || word.is_quoted {
+        return (op, text.into(), support);
+    }
+    let is_destination = request.markers_before(operand.at).0.contains(&Marker::To);
+    let is_phrase = operand.at.len() > 1 && text.is_ascii();
+    let starts_a_clause = operand.at.start == 0 || request.words[operand.at.start - 1].pause.is_some();
+    let is_known = (operand.at.start..operand.at.end).any(|index| {
+        request
+            .covering(index)
+            .any(|it| it.cost == 0.0 && !matches!(it.meaning, Meaning::Name(_) | Meaning::Hint(_) | Meaning::Alias(_)))
+    });
+    let doubts = [(is_destination, 2.0), (is_phrase, 2.0), (starts_a_clause, 1.0), (is_known, 1.5)];
+    let cost: f32 = total(doubts);
+    let is_vague = request.covering(operand.at.start).any(|finding| finding.meaning == Meaning::Vague);
+    let stem = singular(text);
+    let stem = if text.to_lowercase().ends_with("ies") { stem.trim_end_matches('y') } else { &stem };
+    (op, stem.into(), Support { is_guess: is_vague || is_destination, ..support.costing(cost) })
+}
+
+fn dates_meant(request: &Request, operand: &Operand) -> Option<String> {
+    let (said, meant) = (request.quote(operand.at), operand.value.as_str()?);
+    let Period { start, end } = Period::parse(meant, request.now).filter(|_| said != meant)?;
+    let (first, last) = (start.date(), end.date().yesterday().ok()?);
+    Some(if last <= first { format!("“{meant}” is {first}") } else { format!("“{said}” is {first} to {last}") })
+}
+
+fn ops(request: &Request, operand: &Operand) -> Vec<Piece<Op>> {
+    let read = |meaning: &Meaning| match (meaning, operand.sort) {
+        (Meaning::Op(op @ (Op::Contains | Op::StartsWith | Op::EndsWith | Op::Is)), Sort::Text) => Some(*op),
+        (Meaning::Op(Op::Contains | Op::StartsWith | Op::EndsWith), _) | (_, Sort::Text) => None,
+        // More than a month old is before a month ago.
+        (Meaning::Op(op), Sort::Age) => Some(mirrored(*op)),
+        (Meaning::Recent, Sort::Age) => Some(Op::AtLeast),
+        (Meaning::TimeOp(op), Sort::Period | Sort::Age) | (Meaning::Op(op), _) => Some(*op),
+        _ => None,
+    };
+    let mut pieces = Vec::new();
+    for cue in request.near(operand.at, |meaning| read(meaning).is_some()) {
+        let Some(op) = read(&cue.meaning) else { continue };
+        let distance = cue.span.gap(operand.at).map_or(0, Span::len) as f32;
+        let is_trailing = cue.span.start > operand.at.start;
+        let trails_by_nature =
+            cue.span.len() > 1 && matches!(op, Op::AtLeast | Op::AtMost) || !request.quote(cue.span).is_ascii();
+        let agreeing =
+            request.near(operand.at, |other| read(other) == Some(op)).fold(0, |words, it| words | it.span.words());
+        let cost = 0.25 * distance + if is_trailing && !trails_by_nature { 2.0 } else { 0.0 };
+        pieces.push(Support::sharing(agreeing | cue.span.words()).costing(cost).of(op));
+    }
+    let ends_in_ago = request.covering(operand.at.end - 1).any(|finding| finding.meaning == Meaning::Ago);
+    let (unsaid, cost) = match operand.sort {
+        Sort::Text => (Op::Contains, 0.2),
+        Sort::Age if ends_in_ago => (Op::Below, 0.6),
+        Sort::Age => (Op::AtLeast, 0.6),
+        Sort::Period => (Op::Is, 0.0),
+        Sort::Number => (Op::Is, 0.4),
+        Sort::Size => (Op::Is, 1.5),
+    };
+    pieces.push(Support::default().costing(cost + if pieces.is_empty() { 0.0 } else { 1.5 }).of(unsaid));
+    pieces
+}
+
+fn mirrored(op: Op) -> Op {
+    match op {
+        Op::Below => Op::Above,
+        Op::AtMost => Op::AtLeast,
+        Op::Above => Op::Below,
+        Op::AtLeast => Op::AtMost,
+        other => other,
+    }
+}
+
+/// "Between 5 and 10", "from March to May".
+fn ranges(request: &Request, tests: &[Test]) -> Vec<Test> {
+    let between = request.words_of(|meaning| *meaning == Meaning::Between);
+    let link = request
+        .words_of(|meaning| matches!(meaning, Meaning::Marker(Marker::To)) || between != 0 && *meaning == Meaning::And);
+    let is_quantity = |span| {
+        request.findings.iter().any(|it| {
+            it.span == span && matches!(it.meaning, Meaning::Number(_) | Meaning::Size(_) | Meaning::Period(_))
+        })
+    };
+    let range = |low: &Test, high: &Test| {
+        let (
+            Condition::Value { field, op: Op::Is, value: from },
+            Condition::Value { field: other, op: Op::Is, value: to },
+        ) = (&low.condition, &high.condition)
+        else {
+            return None;
+        };
+        let is_linked = high.at.start == low.at.end + 1
+            && link & 1 << low.at.end != 0
+            && is_quantity(low.at)
+            && is_quantity(high.at);
+        let support = low.support.and(&Support::using(high.at)).filter(|_| is_linked && field == other)?;
+        let all = vec![Condition::new(field, Op::AtLeast, from.clone()), Condition::new(field, Op::AtMost, to.clone())];
+        Some(Test {
+            condition: Condition::All { all },
+            at: low.at.joined(high.at),
+            support: support.covering(between).costing(-0.5),
+        })
+    };
+    tests.iter().flat_map(|low| tests.iter().filter_map(|high| range(low, high))).collect()
+}
+
+/// "PDFs and images" means either. A later value takes the field and comparison of the first.
+fn lists(request: &Request, tests: &[Test]) -> Vec<Test> {
+    let or = request.words_of(|meaning| *meaning == Meaning::Or);
+    let is_choice = |test: &Test| {
+        request.findings.iter().any(|it| it.span == test.at && matches!(it.meaning, Meaning::Choice { .. }))
+    };
+    let extended = |list: &Test, next: &Test| {
+        let next_start = next.support.extent().joined(next.at);
+        let joiner = places::joiner(request, list.at, next_start)?;
+        let mut any =
+            if let Condition::Any { any } = &list.condition { any.clone() } else { vec![list.condition.clone()] };
+        let (Condition::Value { field, op, .. }, Condition::Value { field: other, op: other_op, .. }) =
+            (any.last()?, &next.condition)
+        else {
+            return None;
+        };
+        let is_alike = field == other && (op == other_op || *op == Op::In || *other_op == Op::In);
+        let is_pick = matches!(op, Op::Is | Op::In | Op::Contains | Op::StartsWith | Op::EndsWith);
+        let are_sorts_of_thing = is_choice(next)
+            && matches!(op, Op::Is | Op::In)
+            && request.covering(list.at.end - 1).any(|it| matches!(it.meaning, Meaning::Choice { .. }));
+        let support = list
+            .support
+            .and(&next.support)
+            .filter(|_| joiner & or != 0 || is_pick && (is_alike || are_sorts_of_thing))?;
+        any.push(next.condition.clone());
+        Some(Test {
+            condition: Condition::Any { any },
+            at: list.at.joined(next.at),
+            support: support.covering(joiner).costing(-1.0),
+        })
+    };
+    let (mut all, mut latest) = (Vec::new(), tests.to_vec());
+    for _ in 1..LONGEST_LIST {
+        latest = latest.iter().flat_map(|list| tests.iter().filter_map(|next| extended(list, next))).collect();
+        latest.sort_by(|a, b| a.support.cost.total_cmp(&b.support.cost));
+        latest.truncate(MAX_TESTS / 3);
+        all.extend(latest.clone());
+    }
+    all
+}
+
+fn negations(request: &Request, test: &Test) -> Vec<Test> {
+    let opposite = match test.condition.clone() {
+        Condition::Value { field, op: Op::Is, value } => Condition::Value { field, op: Op::IsNot, value },
+        Condition::Value { field, op: Op::AtLeast, value } => Condition::Value { field, op: Op::Below, value },
+        Condition::Value { field, op: Op::Above, value } => Condition::Value { field, op: Op::AtMost, value },
+        other => Condition::Not { not: Box::new(other) },
+    };
+    let nots: Vec<_> = request
+        .near(test.at, |meaning| *meaning == Meaning::Not)
+        .filter(|not| not.span.start < test.at.start)
+        .collect();
+    // "But keep" and "but not" are one negation.
+    let run = |not: &Finding| {
+        nots.iter()
+            .filter(|it| it.span.gap(not.span).is_none_or(|gap| gap.len() == 0))
+            .fold(0, |words, it| words | it.span.words())
+    };
+    let negated = |not: &&Finding| {
+        let support = test.support.and(&Support { uses: run(not), ..Support::default() })?;
+        Some(Test { condition: opposite.clone(), at: test.at, support })
+    };
+    nots.iter().filter_map(negated).collect()
+}

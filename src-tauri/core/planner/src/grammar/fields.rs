@@ -1,0 +1,100 @@
+//! Which field a request means: the one it names, or else the usual one.
+
+use belay_intent::{DatePart, Field, FieldKind, Marker};
+
+use super::piece::{Piece, Support};
+use crate::ground::{Finding, Meaning, Request, Span};
+
+type Fits<'a> = &'a dyn Fn(&Field) -> bool;
+
+/// Every mention of a field that fits.
+pub fn named<'a>(request: &'a Request, fields: &'a [Field], fits: Fits) -> Vec<(&'a Finding, &'a Field)> {
+    let field_of = |finding: &'a Finding| {
+        let Meaning::Field(name) = &finding.meaning else { return None };
+        Some((finding, fields.iter().find(|field| field.name == *name && fits(field))?))
+    };
+    request.findings.iter().filter_map(field_of).collect()
+}
+
+/// The fields that could be meant when none is named.
+pub fn unnamed<'a>(request: &Request, fields: &'a [Field], fits: Fits) -> Vec<Piece<&'a Field>> {
+    let is_mentioned = |value: &String| {
+        request.having(|it| matches!(it, Meaning::Choice { values, .. } if values.contains(value))).next().is_some()
+    };
+    let fitting = || fields.iter().filter(|field| fits(field));
+    let usual = fitting()
+        .find(|field| field.usual_with.iter().any(is_mentioned))
+        .or_else(|| fitting().find(|field| field.usual));
+    match usual {
+        Some(field) => vec![Support::default().costing(0.5).of(field)],
+        None if fitting().count() == 1 => fitting().map(|field| Support::default().costing(0.5).of(field)).collect(),
+        None => fitting().take(6).map(|field| Support::guess(1.5).of(field)).collect(),
+    }
+}
+
+/// The fields that could be meant for the value at `span`.
+pub fn around<'a>(request: &'a Request, span: Span, fields: &'a [Field], fits: Fits) -> Vec<Piece<&'a Field>> {
+    let mut pieces = Vec::new();
+    for (cue, field) in named(request, fields, fits) {
+        let cost = match cue.span.gap(span) {
+            Some(gap) if request.are_near(cue.span, span) => 0.1 * gap.len() as f32,
+            // "Modified before May or after June": a date's field carries over.
+            Some(_) if field.kind != FieldKind::Text && cue.span.start < span.start => 0.7,
+            _ => continue,
+        };
+        let agreeing = request
+            .near(span, |meaning| *meaning == cue.meaning)
+            .fold(cue.span.words(), |words, it| words | it.span.words());
+        pieces.push(Support::sharing(agreeing).costing(cost + cue.cost).of(field));
+    }
+    let doubt = if pieces.iter().any(|piece| piece.support.cost < 0.7) { 0.6 } else { 0.0 };
+    pieces.extend(unnamed(request, fields, fits).into_iter().map(|piece| piece.support.costing(doubt).of(piece.value)));
+    pieces
+}
+
+/// A field for a step to work on.
+pub fn any<'a>(request: &'a Request, fields: &'a [Field], fits: Fits) -> Vec<Piece<&'a Field>> {
+    let all_cues = |cue: &Finding| request.words_of(|meaning| *meaning == cue.meaning);
+    let named = named(request, fields, fits)
+        .into_iter()
+        .map(|(cue, field)| Support::sharing(all_cues(cue)).costing(cue.cost).of(field));
+    named.chain(unnamed(request, fields, fits)).collect()
+}
+
+/// What to group by: "by kind", "per year taken".
+pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> {
+    let introduction = |span| {
+        let (markers, words) = request.markers_before(span);
+        if markers.contains(&Marker::By) {
+            Support::sharing(words).costing(-0.3)
+        } else {
+            Support::default().costing(1.2)
+        }
+    };
+    let is_date = |field: &Field| field.kind == FieldKind::Date;
+    let mut pieces = Vec::new();
+    for (cue, field) in named(request, fields, &|field| field.kind != FieldKind::Size && !field.search_only) {
+        let is_unique = field.usual && field.kind == FieldKind::Text || field.kind == FieldKind::Number;
+        let support =
+            Support::from(cue).and(&introduction(cue.span)).map(|it| it.costing(if is_unique { 1.0 } else { 0.0 }));
+        let key = if is_date(field) { format!("day({})", field.name) } else { field.name.clone() };
+        pieces.extend(support.map(|support| support.costing(if is_date(field) { 1.0 } else { 0.0 }).of(key.into())));
+    }
+    for finding in &request.findings {
+        let Some(part) =
+            DatePart::ALL.into_iter().find(|part| finding.meaning == Meaning::TimeUnit(part.name().into()))
+        else {
+            continue;
+        };
+        for field in any(request, fields, &is_date) {
+            let support = Support::from(finding).and(&introduction(finding.span)).and_then(|it| it.and(&field.support));
+            pieces.extend(support.map(|support| support.of(format!("{}({})", part.name(), field.value.name).into())));
+        }
+    }
+    if may_guess {
+        let few_valued = fields.iter().filter(|field| !field.values.is_empty()).map(|field| field.name.clone());
+        let years = unnamed(request, fields, &is_date).into_iter().map(|field| format!("year({})", field.value.name));
+        pieces.extend(few_valued.chain(years).map(|key| Support::guess(2.5).of(key.into())));
+    }
+    pieces
+}

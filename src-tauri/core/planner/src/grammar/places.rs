@@ -1,0 +1,167 @@
+//! Folders and files that a request names: to look in, to act on, or to put things in.
+
+use belay_intent::{Marker, Name, NameKind, Package, Param, ParamKind};
+use serde_json::Value as Json;
+
+use super::piece::{Piece, Support, total};
+use super::texts;
+use crate::ground::{Meaning, Request, Span, Words};
+
+struct Place<'a> {
+    path: &'a str,
+    kind: Option<&'a NameKind>,
+    /// With the folders around it that were named too: "Tax in Documents".
+    span: Span,
+    support: Support,
+}
+
+pub fn folders(request: &Request, param: &Param) -> Vec<Piece> {
+    let places: Vec<_> =
+        named(request).into_iter().filter(|place| place.kind.is_none_or(|kind| *kind == NameKind::Folder)).collect();
+    let mut pieces = Vec::new();
+    for first in &places {
+        let Some(support) = first.support.and(&texts::role(request, first.span, param)) else { continue };
+        for second in places.iter().filter(|second| second.span.start > first.span.start && second.path != first.path) {
+            let both = joiner(request, first.span, second.span)
+                .and_then(|joiner| Some(support.and(&second.support)?.covering(joiner)));
+            pieces.extend(both.map(|both| both.of(Json::from([first.path, second.path]))));
+        }
+        pieces.push(support.of(first.path.into()));
+    }
+    pieces
+}
+
+pub fn items(request: &Request, param: &Param) -> Vec<Piece> {
+    let piece = |place: Place| {
+        let role = texts::role(request, place.span, param);
+        let markers = request.markers_before(place.span).0;
+        let cost = match place.kind {
+            // "In" and "from" point at what a folder holds, and an added folder itself cannot be moved.
+            Some(NameKind::Folder) if markers.contains(&Marker::In) || markers.contains(&Marker::From) => 3.0,
+            Some(NameKind::Folder) if !place.path.contains('/') => role.cost + 1.5,
+            Some(NameKind::File) => role.cost / 3.0,
+            _ => role.cost,
+        };
+        place.support.costing(cost).of(place.path.into())
+    };
+    named(request).into_iter().map(piece).collect()
+}
+
+/// `origin` is where the files come from, which is where a new folder goes if nothing else is said.
+pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, package: &Package) -> Vec<Piece> {
+    let places: Vec<_> =
+        named(request).into_iter().filter(|place| place.kind.is_none_or(|kind| *kind == NameKind::Folder)).collect();
+    // Any destination is made if it is missing, so it also meets a wish to make it.
+    let makes_one = |id: &String| {
+        package.manifest(id).is_some_and(|it| matches!(&it.params[..], [only] if only.kind == ParamKind::Destination && it.takes == belay_intent::Flow::Nothing))
+    };
+    let making = request.words_of(|meaning| matches!(meaning, Meaning::Skill(id) if makes_one(id)));
+    let is_folder_word = |meaning: &Meaning| matches!(meaning, Meaning::Hint(id) if makes_one(id));
+    let only_makes = !param.after.contains(&Marker::To);
+
+    let mut pieces = Vec::new();
+    for place in &places {
+        let support = place.support.and(&texts::role(request, place.span, param));
+        pieces.extend(support.map(|support| support.costing(if only_makes { 3.0 } else { 0.0 }).of(place.path.into())));
+    }
+    for Piece { value: span, support } in texts::phrases(request) {
+        let (name, (markers, marker_words)) = (request.quote(span), request.markers_before(span));
+        let folder_word =
+            request.near(span, is_folder_word).find(|word| word.span.gap(span).is_some_and(|gap| gap.len() <= 1));
+        let is_announced = folder_word.is_some() || markers.contains(&Marker::Named);
+        let whole = folder_word.map_or(span, |word| span.joined(word.span));
+        let support = support.covering(marker_words | whole.words() | if is_announced { making } else { 0 });
+        let role = |span| {
+            if is_announced && making != 0 {
+                texts::role(request, span, param).cost.min(0.3)
+            } else {
+                texts::role(request, span, param).cost
+            }
+        };
+        if texts::is_file_name(name) || name.contains('/') || name.is_empty() {
+            continue;
+        }
+        for parent in &places {
+            let Some(both) = support.and(&parent.support) else { continue };
+            let (path, parent_markers) = (format!("{}/{name}", parent.path), request.markers_before(parent.span).0);
+            if let Some(deeper) = after_slashes(request, parent.span, span) {
+                let path = format!("{}/{}", parent.path, request.quote(deeper));
+                let role = if making == 0 { role(parent.span) } else { role(parent.span).min(0.3) };
+                pieces.push(
+                    Support { uses: both.uses | deeper.words(), ..both }
+                        .covering(making)
+                        .costing(role + 0.4)
+                        .of(path.into()),
+                );
+            } else if !parent_markers.contains(&Marker::From) && (only_makes || request.are_near(whole, parent.span)) {
+                let cost = role(whole.joined(parent.span)).min(if only_makes { 0.5 } else { 9.0 })
+                    + if is_announced { 0.3 } else { 1.5 };
+                let is_inside = parent.span.start > span.start && parent_markers.contains(&Marker::In) || is_announced;
+                pieces.extend(is_inside.then(|| both.costing(cost).of(path.into())));
+            }
+        }
+        if let Some(origin) = origin {
+            let is_clear = is_announced || request.words[span.start].is_quoted;
+            let unsure = if is_clear { Support::default().costing(1.0) } else { Support::guess(2.0) };
+            let support = support.and(&unsure.assuming(format!("“{name}” is a folder inside {origin}")));
+            pieces.extend(support.map(|support| support.costing(role(whole)).of(format!("{origin}/{name}").into())));
+        }
+    }
+    pieces
+}
+
+/// In "Documents/Tax/2024", everything after the known folder, if `last` ends it.
+fn after_slashes(request: &Request, parent: Span, last: Span) -> Option<Span> {
+    let is_slash = |index: usize| request.words.get(index).is_some_and(|word| word.key == "/");
+    let is_one_path = (parent.end..last.start).all(|index| is_slash(index) || is_slash(index - 1));
+    let ends_it = !is_slash(last.end) || last.end + 1 == request.words.len();
+    (last.start > parent.end && is_slash(parent.end) && is_slash(last.start - 1) && is_one_path && ends_it)
+        .then_some(Span { start: parent.end + 1, end: last.end })
+}
+
+fn named<'a>(request: &'a Request) -> Vec<Place<'a>> {
+    let mut places = Vec::new();
+    for (finding, name) in request.names().filter(|(_, name)| matches!(name.kind, NameKind::Folder | NameKind::File)) {
+        let mut ancestors: Vec<_> = request.names().filter(|(_, above)| is_above(above, name)).collect();
+        ancestors.sort_by_key(|(_, above)| std::cmp::Reverse(above.path.len()));
+        let mut place =
+            Place { path: &name.path, kind: Some(&name.kind), span: finding.span, support: Support::from(finding) };
+        for (mention, _) in &ancestors {
+            let later = if mention.span.start > place.span.start { mention.span } else { place.span };
+            let markers = request.markers_before(later).0;
+            let leads_away = markers.contains(&Marker::To) && (!markers.contains(&Marker::In) || later == place.span);
+            if request.are_near(mention.span, place.span) && !leads_away {
+                place.span = place.span.joined(mention.span);
+                place.support.uses |= mention.span.words();
+            } else if name.kind == NameKind::File && !leads_away {
+                place.support.covers |= mention.span.words();
+            }
+        }
+        let is_deep = name.path.contains('/');
+        let is_partial = name.kind == NameKind::File && !name.path.ends_with(&name.label);
+        let is_continued = request.words.get(place.span.end).is_some_and(|next| next.key == "/")
+            && place.span.end + 1 < request.words.len();
+        let doubts = [(is_deep && ancestors.is_empty(), 0.4), (is_partial, 0.6), (is_continued, 2.0)];
+        place.support.cost += total(doubts);
+        places.push(place);
+    }
+    places.extend(request.findings.iter().filter_map(|finding| {
+        let Meaning::Path(path) = &finding.meaning else { return None };
+        Some(Place { path, kind: None, span: finding.span, support: Support::from(finding) })
+    }));
+    places
+}
+
+fn is_above(folder: &Name, name: &Name) -> bool {
+    name.path.strip_prefix(&folder.path).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// The "and", "or" or comma between two things in a list.
+pub fn joiner(request: &Request, first: Span, second: Span) -> Option<Words> {
+    let gap = first.gap(second).filter(|gap| gap.len() <= 3 && first.start < second.start)?;
+    let joiners =
+        request.words_of(|meaning| matches!(meaning, Meaning::And | Meaning::Or | Meaning::Slash)) & gap.words();
+    let is_listed = joiners != 0 || gap.len() == 0 && request.words[first.end - 1].pause == Some(',');
+    let is_bare = (gap.start..gap.end).all(|index| joiners & 1 << index != 0 || request.weight(index) == 0.0);
+    (is_listed && is_bare).then_some(joiners)
+}

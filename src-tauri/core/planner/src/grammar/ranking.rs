@@ -1,0 +1,91 @@
+//! Sorting and taking the first few, which requests say together: "the three largest".
+
+use belay_intent::{Field, FieldKind, Marker, Step};
+use serde_json::Value as Json;
+
+use super::fields;
+use super::piece::{Piece, Support, total};
+use crate::ground::{Finding, Meaning, Request, Span, singular};
+
+pub const SORT: &str = "rows.sort";
+pub const LIMIT: &str = "rows.limit";
+/// How many "the largest files" are.
+const A_FEW: u64 = 10;
+
+pub fn rankings(request: &Request, fields: &[Field]) -> Vec<Piece<Vec<Step>>> {
+    let sort_words = request.words_of(|meaning| *meaning == Meaning::Skill(SORT.into()));
+    let limit_words = request.words_of(|meaning| *meaning == Meaning::Skill(LIMIT.into()));
+    let mut pieces = Vec::new();
+    for extreme in &request.findings {
+        let Meaning::Extreme { is_time, descending } = extreme.meaning else { continue };
+        let fits = |field: &Field| if is_time { field.kind == FieldKind::Date } else { field.kind.is_numeric() };
+        let agreeing = request.words_of(|meaning| *meaning == extreme.meaning);
+        for field in fields::any(request, fields, &fits) {
+            let support = field.support.covering(agreeing | sort_words | limit_words).costing(extreme.cost - 0.3);
+            for count in counts(request, extreme, limit_words != 0 || sort_words != 0) {
+                let steps =
+                    std::iter::once(sort(&field.value.name, descending)).chain(count.value.map(limit)).collect();
+                pieces.extend(support.and(&count.support).map(|support| support.of(steps)));
+            }
+        }
+    }
+    for (cue, field) in fields::named(request, fields, &|field| !field.search_only) {
+        let introduced = request.markers_before(cue.span).0.contains(&Marker::By);
+        let cost = total([(sort_words == 0, 0.8), (!introduced, 2.0)]);
+        let said = request.findings.iter().find_map(|it| match &it.meaning {
+            Meaning::Flag { param, value } if param == "descending" => Some((*value, it.span.words())),
+            _ => None,
+        });
+        let (descending, words) = said.unwrap_or((field.kind != FieldKind::Text, 0));
+        pieces.push(
+            Support::from(cue).covering(sort_words | words).costing(cost).of(vec![sort(&field.name, descending)]),
+        );
+    }
+    for cue in request.having(|meaning| *meaning == Meaning::Skill(LIMIT.into())) {
+        let counts = numbers_near(request, cue.span).into_iter();
+        pieces.extend(
+            counts.map(|count| count.support.covering(cue.span.words()).costing(0.5).of(vec![limit(count.value)])),
+        );
+    }
+    pieces
+}
+
+/// `None` keeps every row.
+fn counts(request: &Request, extreme: &Finding, may_keep_all: bool) -> Vec<Piece<Option<u64>>> {
+    let mut counts: Vec<_> =
+        numbers_near(request, extreme.span).into_iter().map(|count| count.support.of(Some(count.value))).collect();
+    let mut described = request.words[extreme.span.end..].iter().take(2);
+    let asks_for_one =
+        request.words[..extreme.span.start].iter().any(|word| matches!(&*word.key, "is" | "has" | "who" | "what's"));
+    let is_plural = described.any(|word| singular(&word.key) != word.key) && !asks_for_one;
+    if may_keep_all {
+        counts.push(Support::default().of(None));
+    } else if is_plural {
+        counts.push(Support::guess(0.5).assuming(format!("The first {A_FEW}")).of(Some(A_FEW)));
+    } else {
+        counts.push(Support::default().of(Some(1)));
+    }
+    counts
+}
+
+fn numbers_near(request: &Request, span: Span) -> Vec<Piece<u64>> {
+    let count = |finding: &Finding| {
+        let Meaning::Number(number) = &finding.meaning else { return None };
+        let distance = finding.span.gap(span)?.len();
+        let is_a_count = distance <= 5 && request.weight(finding.span.start) > 0.0;
+        Some(Support::from(finding).costing(0.25 * distance as f32).of(number.parse().ok().filter(|_| is_a_count)?))
+    };
+    request.findings.iter().filter_map(count).collect()
+}
+
+fn sort(field: &str, descending: bool) -> Step {
+    step(SORT, [("field", field.into()), ("descending", descending.into())])
+}
+
+fn limit(count: u64) -> Step {
+    step(LIMIT, [("count", count.into())])
+}
+
+fn step<const N: usize>(skill: &str, args: [(&str, Json); N]) -> Step {
+    Step { args: args.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(), ..Step::new(skill) }
+}

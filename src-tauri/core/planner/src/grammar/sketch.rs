@@ -1,0 +1,78 @@
+//! A plan in the making.
+
+use std::rc::Rc;
+
+use belay_intent::{Condition, Flow, Op, Step};
+use serde_json::Value as Json;
+
+use super::arguments::Input;
+use super::piece::{Piece, Support};
+use crate::ground::Words;
+
+/// Steps come in this order, though any may be missing. After an action, another source may begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Start,
+    Found,
+    Refined,
+    Ranked,
+    Measured,
+    Shown,
+    Acted,
+}
+
+#[derive(Clone)]
+pub struct Sketch {
+    pub steps: Vec<Step>,
+    pub support: Support,
+    pub phase: Phase,
+    pub flow: Flow,
+    pub input: Rc<Input>,
+    /// The source is one named thing, so there is nothing to count, sort or group.
+    pub is_single: bool,
+    /// Words before this belong to an earlier clause.
+    pub floor: usize,
+}
+
+impl Sketch {
+    pub fn empty() -> Self {
+        let (steps, support, input) = Default::default();
+        Self { steps, support, phase: Phase::Start, flow: Flow::Nothing, input, is_single: false, floor: 0 }
+    }
+
+    pub fn supported_by(&self, support: &Support) -> Option<Self> {
+        let earlier_clause: Words = (0..self.floor).fold(0, |words, index| words | 1 << index);
+        let support = self.support.and(support).filter(|_| support.uses & earlier_clause == 0)?;
+        Some(Self { support, ..self.clone() })
+    }
+
+    pub fn with_argument(&self, name: &str, piece: &Piece) -> Option<Self> {
+        let mut sketch = self.supported_by(&piece.support)?;
+        sketch.steps.last_mut()?.args.insert(name.to_owned(), piece.value.clone());
+        Some(sketch)
+    }
+
+    pub fn with_condition(&self, name: &str, piece: &Piece<Condition>) -> Option<Self> {
+        let mut sketch = self.supported_by(&piece.support)?;
+        let list =
+            sketch.steps.last_mut()?.args.entry(name).or_insert_with(|| Json::Array(Vec::new())).as_array_mut()?;
+        let parts = if let Condition::All { all } = &piece.value { all.clone() } else { vec![piece.value.clone()] };
+        for part in parts {
+            let json = serde_json::to_value(&part).ok()?;
+            // No row has two values in one field.
+            let is_exact = |json: &Json| {
+                [Op::Is, Op::In].iter().any(|op| serde_json::to_value(op).is_ok_and(|op| op == json["op"]))
+            };
+            if list
+                .iter()
+                .any(|other| *other != json && other["field"] == json["field"] && is_exact(other) && is_exact(&json))
+            {
+                return None;
+            }
+            if !list.contains(&json) {
+                list.push(json);
+            }
+        }
+        Some(sketch)
+    }
+}

@@ -1,0 +1,178 @@
+//! Free text is always a stretch of the request, so the model can choose text but never invent it.
+
+use belay_intent::{Field, FieldKind, Marker, Param, ParamKind};
+
+use super::piece::{Piece, Support};
+use crate::ground::{Meaning, Request, Span, is_ideograph, weight};
+
+const LONGEST_PHRASE: usize = 6;
+
+/// Stretches that could be a name or a phrase. They cost more for each word that means something else.
+pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
+    let mut pieces = Vec::new();
+    for start in 0..request.words.len() {
+        for end in start + 1..=request.words.len().min(start + LONGEST_PHRASE) {
+            let (span, inner) = (Span { start, end }, &request.words[start..end]);
+            let is_broken = inner[..inner.len() - 1].iter().any(|word| word.pause.is_some());
+            if is_broken
+                || span.len() > 1 && inner.iter().any(|word| word.is_quoted)
+                || inner.iter().any(|word| word.key == "/")
+            {
+                break;
+            }
+            let cost: f32 =
+                (start..end).map(|index| word_cost(request, index, index == start || index + 1 == end)).sum();
+            pieces.push(Support::using(span).costing(cost + cut_cost(request, span)).of(span));
+        }
+    }
+    pieces.retain(|piece| piece.support.cost < 4.5);
+    pieces
+}
+
+fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
+    let is_capitalised = index > 0 && request.quote(Span::word(index)).starts_with(char::is_uppercase);
+    let is = |wanted: fn(&Meaning) -> bool| request.covering(index).any(|finding| wanted(&finding.meaning));
+    match request.weight(index) {
+        _ if request.words[index].is_quoted || request.is_unknown(index) => 0.0,
+        _ if is(|it| matches!(it, Meaning::Marker(_) | Meaning::And | Meaning::Not)) => {
+            if is_edge {
+                4.0
+            } else {
+                1.5
+            }
+        }
+        _ if is_capitalised => 0.4,
+        weight::NONE => {
+            if is_edge {
+                2.0
+            } else {
+                0.5
+            }
+        }
+        _ if is(|it| matches!(it, Meaning::Name(_) | Meaning::Number(_) | Meaning::Period(_))) => 0.6,
+        _ => 1.3,
+    }
+}
+
+/// Chinese has no spaces, so a run of unknown characters is one word and should not be cut.
+fn cut_cost(request: &Request, span: Span) -> f32 {
+    let is_part = |index: usize| {
+        request.words.get(index).is_some_and(|it| it.key.starts_with(is_ideograph)) && request.is_unknown(index)
+    };
+    let cuts = |edge: usize| edge > 0 && is_part(edge - 1) && is_part(edge) && request.words[edge - 1].pause.is_none();
+    if cuts(span.start) || cuts(span.end) { 3.0 } else { 0.0 }
+}
+
+/// What it costs for `span` to be the value of `param`, given the small word before it.
+pub fn role(request: &Request, span: Span, param: &Param) -> Support {
+    let (markers, words) = request.markers_before(span);
+    let rank = param.after.iter().position(|wanted| markers.contains(wanted));
+    match rank {
+        Some(rank) => Support::sharing(words).costing(0.15 * rank as f32),
+        None if markers.iter().all(|marker| *marker == Marker::Verb) => Support::default().costing(1.2),
+        None => Support::default().costing(3.0),
+    }
+}
+
+pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for Piece { value: span, support } in phrases(request) {
+        let (text, role) = (request.quote(span), role(request, span, param));
+        let is_plainly_text =
+            request.words[span.start].is_quoted || param.kind == ParamKind::Name && is_file_name(text);
+        let support =
+            support.costing(if is_plainly_text { role.cost / 3.0 - 0.3 } else { role.cost }).covering(role.covers);
+        if param.kind == ParamKind::Pattern {
+            pieces.extend(counted(request, span, text, &support));
+        }
+        if !text.is_empty() {
+            pieces.push(support.of(text.into()));
+        }
+    }
+    if param.kind == ParamKind::Text {
+        pieces.extend(request.findings.iter().filter_map(|finding| {
+            let Meaning::Literal(text) = &finding.meaning else { return None };
+            Some(
+                Support::from(finding).and(&role(request, finding.span, param))?.costing(-0.3).of(text.as_str().into()),
+            )
+        }));
+    }
+    if param.after.contains(&Marker::Saying) {
+        pieces.extend(dictated(request));
+    }
+    if param.kind == ParamKind::Pattern {
+        pieces.extend(dated(request, param, fields));
+    }
+    pieces
+}
+
+pub fn is_file_name(text: &str) -> bool {
+    let is_extension = |it: &str| {
+        (2..=5).contains(&it.len()) && it.chars().all(char::is_alphanumeric) && it.contains(char::is_alphabetic)
+    };
+    text.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && is_extension(extension))
+}
+
+/// After "saying", words mean nothing but themselves, up to the end of the request or of a sentence.
+fn dictated(request: &Request) -> Vec<Piece> {
+    let (count, mut pieces) = (request.words.len(), Vec::new());
+    for start in request.having(|it| *it == Meaning::Marker(Marker::Saying)).map(|it| it.span.end) {
+        for end in (start + 1..=count).filter(|&end| end == count || request.words[end - 1].pause.is_some()) {
+            let span = Span { start, end };
+            if request.words[start..end].iter().all(|word| !word.is_quoted) {
+                let support = Support::using(span).covering(request.markers_before(span).1);
+                pieces.push(support.costing(if end == count { -0.3 } else { 1.0 }).of(request.quote(span).into()));
+            }
+        }
+    }
+    pieces
+}
+
+/// "trip-001, trip-002 and so on", or "trip, numbered".
+fn counted(request: &Request, span: Span, text: &str, support: &Support) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let counters = request.words_of(|meaning| matches!(meaning, Meaning::Counter | Meaning::AndSoOn));
+    let (stem, extension) =
+        text.rsplit_once('.').filter(|_| is_file_name(text)).map_or((text, ""), |(stem, _)| text.split_at(stem.len()));
+    let prefix = stem.trim_end_matches(|it: char| it.is_ascii_digit());
+    if stem[prefix.len()..].parse() == Ok(1_u32) {
+        let sequels =
+            (span.end..=request.words.len() - span.len()).map(|start| Span { start, end: start + span.len() });
+        let is_sequel = |it: &Span| {
+            request.quote(*it).strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()))
+        };
+        let series = sequels.filter(is_sequel).fold(counters, |words, sequel| words | sequel.words());
+        let counter = if stem.len() - prefix.len() > 1 {
+            format!("{{n:{}}}", stem.len() - prefix.len())
+        } else {
+            "{n}".to_owned()
+        };
+        let cost = if series == 0 { 1.5 } else { -0.5 };
+        pieces.push(support.clone().covering(series).costing(cost).of(format!("{prefix}{counter}{extension}").into()));
+    } else if counters != 0 && !text.contains('{') {
+        pieces.push(support.clone().covering(counters).of(format!("{stem} {{n}}{extension}").into()));
+    }
+    pieces
+}
+
+/// "By the date taken".
+fn dated(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piece> {
+    let dates = fields.iter().filter(|field| field.kind == FieldKind::Date);
+    let all_cues =
+        request.words_of(|it| matches!(it, Meaning::Field(name) if dates.clone().any(|field| field.name == *name)));
+    let cued = dates
+        .clone()
+        .flat_map(|field| request.having(|it| *it == Meaning::Field(field.name.clone())).map(move |cue| (field, cue)));
+    // A date that is added to a name needs something between the two.
+    let gap = if param.after.contains(&Marker::To) { "" } else { "_" };
+    let pattern = |name: &str| {
+        if param.name == "text" && param.says.is_empty() { format!("{{{name}}}{gap}") } else { format!("{{{name}}}") }
+    };
+    cued.map(|(field, cue)| {
+        Support::from(cue)
+            .covering(all_cues)
+            .costing(if field.usual { 0.8 } else { 0.0 })
+            .of(pattern(&field.name).into())
+    })
+    .collect()
+}

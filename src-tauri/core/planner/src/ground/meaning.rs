@@ -1,0 +1,130 @@
+//! What a stretch of a request can mean, and how bad it is to leave it unused.
+
+use belay_intent::{Marker, Op};
+
+/// Costs are in nats, so that they add to the model's.
+pub mod weight {
+    pub const NONE: f32 = 0.0;
+    pub const SLIGHT: f32 = 1.0;
+    pub const UNKNOWN: f32 = 3.0;
+    pub const CUE: f32 = 5.0;
+    pub const ESSENTIAL: f32 = 8.0;
+}
+
+/// A set of a request's words, one bit each.
+pub type Words = u128;
+
+/// Words from `start` up to, and not including, `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub span: Span,
+    pub meaning: Meaning,
+    /// For a loose match: another number, a slip of the finger.
+    pub cost: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    Filler,
+    Clause,
+    And,
+    Or,
+    Not,
+    Between,
+    Slash,
+    Counter,
+    AndSoOn,
+    Ago,
+    Recent,
+    Vague,
+    Beyond,
+    Marker(Marker),
+    Op(Op),
+    TimeOp(Op),
+    Extreme {
+        is_time: bool,
+        descending: bool,
+    },
+    TimeUnit(String),
+    SizeUnit(String),
+    Month(i8),
+    Skill(String),
+    Hint(String),
+    Field(String),
+    Flag {
+        param: String,
+        value: bool,
+    },
+    /// Values of one field, any of which will do.
+    Choice {
+        field: String,
+        values: Vec<String>,
+    },
+    /// Another word for a name in the catalog.
+    Alias(String),
+    /// An index into the catalog.
+    Name(usize),
+    /// A path that was spelt out.
+    Path(String),
+    Literal(String),
+    Quoted,
+    Number(String),
+    Size(String),
+    Period(String),
+    /// "30 days ago".
+    Age(String),
+}
+
+impl Span {
+    pub fn word(index: usize) -> Self {
+        Self { start: index, end: index + 1 }
+    }
+
+    pub fn len(self) -> usize {
+        self.end - self.start
+    }
+
+    pub fn words(self) -> Words {
+        (self.start..self.end).fold(0, |words, index| words | 1 << index)
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// The words between the two, or `None` if they overlap.
+    pub fn gap(self, other: Self) -> Option<Self> {
+        let (start, end) = (self.end.min(other.end), self.start.max(other.start));
+        (start <= end).then_some(Self { start, end })
+    }
+}
+
+impl Meaning {
+    pub fn weight(&self) -> f32 {
+        match self {
+            Self::Filler | Self::Clause | Self::And | Self::Slash | Self::Marker(_) | Self::AndSoOn => weight::NONE,
+            Self::Field(_) => weight::SLIGHT,
+            Self::Hint(_) | Self::Alias(_) | Self::Literal(_) | Self::Recent | Self::Ago | Self::Counter => {
+                weight::UNKNOWN
+            }
+            Self::Or | Self::Between | Self::Vague | Self::Op(_) | Self::TimeOp(_) | Self::Flag { .. } => weight::CUE,
+            Self::TimeUnit(_) | Self::SizeUnit(_) | Self::Month(_) | Self::Extreme { .. } | Self::Beyond => weight::CUE,
+            Self::Not | Self::Skill(_) | Self::Choice { .. } | Self::Name(_) | Self::Path(_) | Self::Quoted => {
+                weight::ESSENTIAL
+            }
+            Self::Number(_) | Self::Size(_) | Self::Period(_) | Self::Age(_) => weight::ESSENTIAL,
+        }
+    }
+
+    /// Whether it can stand between a value and a word that qualifies that value.
+    pub fn is_connective(&self) -> bool {
+        matches!(self, Self::Filler | Self::Marker(_) | Self::Op(_) | Self::TimeOp(_) | Self::Field(_) | Self::Slash)
+            || matches!(self, Self::Not | Self::Recent | Self::Between)
+    }
+}

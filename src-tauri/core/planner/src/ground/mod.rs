@@ -1,0 +1,179 @@
+//! Grounding: ordinary code finds everything that a request might be mentioning. It decides nothing.
+
+mod meaning;
+mod mentions;
+mod quantities;
+mod vocabulary;
+mod words;
+
+use belay_intent::{Catalog, Marker, Name, NameKind};
+use jiff::civil::DateTime;
+
+pub use meaning::{Finding, Meaning, Span, Words, weight};
+pub use mentions::Mentions;
+pub use vocabulary::Vocabulary;
+pub use words::{Word, is_ideograph, singular};
+
+/// How many small words may stand between a value and a word that qualifies it.
+const REACH: usize = 5;
+
+pub struct Request<'a> {
+    text: &'a str,
+    pub words: Vec<Word>,
+    pub findings: Vec<Finding>,
+    pub catalog: Catalog,
+    pub now: DateTime,
+    /// What it costs a plan to leave each word unused.
+    weights: Vec<f32>,
+    connectives: Words,
+}
+
+impl<'a> Request<'a> {
+    pub fn ground(mentions: Mentions<'a>, catalog: Catalog, vocabulary: &Vocabulary, now: DateTime) -> Self {
+        let mut findings = mentions.findings.clone();
+        for (index, name) in catalog.iter().enumerate() {
+            let mentioned = mentions.of(&name.label).into_iter();
+            findings.extend(mentioned.map(|(span, cost)| Finding { span, meaning: Meaning::Name(index), cost }));
+        }
+        let Mentions { text, words, unknown, .. } = mentions;
+        for (index, word) in words.iter().enumerate() {
+            let is_path = word.key.len() > 1 && (word.key.starts_with('/') || word.is_quoted && word.key.contains('/'));
+            let path = is_path.then(|| Meaning::Path(text[word.range.clone()].to_owned()));
+            let meanings = path.into_iter().chain(word.is_quoted.then_some(Meaning::Quoted));
+            findings.extend(meanings.map(|meaning| Finding { span: Span::word(index), meaning, cost: 0.0 }));
+        }
+        quantities::add(&words, &mut findings, now);
+        for index in unknown {
+            if findings.iter().all(|finding| finding.span.words() & 1 << index == 0) {
+                findings.extend(vocabulary.near_misses(&words[index], index));
+            }
+        }
+        let mut request = Self { text, words, findings, catalog, now, weights: Vec::new(), connectives: 0 };
+        request.connectives = request.words_of(Meaning::is_connective);
+        request.weights = request.weigh();
+        request
+    }
+
+    /// A word weighs what its longest reading does, or the lightest of several. Small talk weighs little.
+    fn weigh(&self) -> Vec<f32> {
+        let weight_of = |finding: &Finding| match &finding.meaning {
+            _ if finding.cost > 0.0 => finding.meaning.weight().min(weight::UNKNOWN),
+            Meaning::Name(index) if self.catalog[*index].kind == NameKind::File => weight::CUE,
+            Meaning::Hint(_) => f32::INFINITY,
+            meaning => meaning.weight(),
+        };
+        let weigh_word = |index| {
+            let readings = || self.covering(index).filter(|finding| weight_of(finding).is_finite());
+            let longest = readings().map(|finding| finding.span.len()).max()?;
+            let lightest =
+                readings().filter(|it| it.span.len() == longest).map(weight_of).fold(f32::INFINITY, f32::min);
+            // A name that is also an everyday word, such as Archive or Type, is still a name when capitalised.
+            let is_proper = index > 0 && self.quote(Span::word(index)).starts_with(char::is_uppercase);
+            let names_a_place = readings().any(|it| matches!(it.meaning, Meaning::Name(_)) && it.cost == 0.0);
+            Some(if is_proper && names_a_place { weight::ESSENTIAL } else { lightest })
+        };
+        let known: Vec<_> = (0..self.words.len()).map(weigh_word).collect();
+        let mut weights: Vec<_> = known.iter().map(|known| known.unwrap_or(weight::UNKNOWN)).collect();
+        for clause in self.clauses().into_iter().filter(|clause| clause.len() > 1 && clause.len() < self.words.len()) {
+            if known[clause.start..clause.end].iter().flatten().all(|weight| *weight < weight::CUE) {
+                weights[clause.start..clause.end].iter_mut().for_each(|weight| *weight = weight.min(0.2));
+            }
+        }
+        weights
+    }
+
+    fn clauses(&self) -> Vec<Span> {
+        let starts_one = |index: usize| {
+            self.words[index - 1].pause.is_some()
+                || self.covering(index).any(|it| it.meaning == Meaning::Clause && it.span.start == index)
+        };
+        let mut edges: Vec<_> = (1..self.words.len()).filter(|&index| starts_one(index)).collect();
+        edges.insert(0, 0);
+        edges.push(self.words.len());
+        edges.windows(2).map(|edge| Span { start: edge[0], end: edge[1] }).collect()
+    }
+
+    pub fn having(&self, wanted: impl Fn(&Meaning) -> bool) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| wanted(&finding.meaning))
+    }
+
+    pub fn words_of(&self, wanted: impl Fn(&Meaning) -> bool) -> Words {
+        self.having(wanted).fold(0, |words, finding| words | finding.span.words())
+    }
+
+    pub fn covering(&self, index: usize) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| (finding.span.start..finding.span.end).contains(&index))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = (&Finding, &Name)> {
+        self.findings.iter().filter_map(|it| {
+            if let Meaning::Name(index) = it.meaning { Some((it, &self.catalog[index])) } else { None }
+        })
+    }
+
+    /// Whether only a few small words, and no punctuation, stand between the two.
+    pub fn are_near(&self, one: Span, other: Span) -> bool {
+        one.gap(other).is_some_and(|gap| {
+            let is_unbroken =
+                self.words[gap.start - 1..gap.end].iter().all(|word| word.pause.is_none_or(|it| ":：".contains(it)));
+            gap.len() <= REACH && gap.words() & !self.connectives == 0 && is_unbroken
+        })
+    }
+
+    pub fn near(&self, span: Span, wanted: impl Fn(&Meaning) -> bool) -> impl Iterator<Item = &Finding> {
+        self.having(wanted).filter(move |finding| self.are_near(finding.span, span))
+    }
+
+    /// The roles that the nearest small words before `span` give it, and those words.
+    pub fn markers_before(&self, span: Span) -> (Vec<Marker>, Words) {
+        for end in (1..=span.start).rev().take(REACH) {
+            let role = |finding: &Finding| match finding.meaning {
+                Meaning::Marker(marker) => Some((marker, finding.span)),
+                Meaning::Skill(_) => Some((Marker::Verb, finding.span)),
+                _ => None,
+            };
+            let roles: Vec<_> =
+                self.findings.iter().filter(|finding| finding.span.end == end).filter_map(role).collect();
+            if !roles.is_empty() {
+                let small = roles.iter().filter(|(marker, _)| *marker != Marker::Verb);
+                return (
+                    roles.iter().map(|(marker, _)| *marker).collect(),
+                    small.fold(0, |words, (_, span)| words | span.words()),
+                );
+            }
+            if self.weights[end - 1] > weight::SLIGHT {
+                break;
+            }
+        }
+        (Vec::new(), 0)
+    }
+
+    pub fn weight(&self, index: usize) -> f32 {
+        self.weights[index]
+    }
+
+    pub fn is_unknown(&self, index: usize) -> bool {
+        self.covering(index).all(|finding| finding.cost > 0.0 || matches!(finding.meaning, Meaning::Hint(_)))
+    }
+
+    pub fn weight_left(&self, covered: Words) -> f32 {
+        self.weights.iter().enumerate().filter(|(index, _)| covered & 1 << index == 0).map(|(_, weight)| weight).sum()
+    }
+
+    pub fn is_left_over(&self, finding: &Finding, covered: Words) -> bool {
+        finding.span.words() & covered == 0 && self.weights[finding.span.start] >= weight::CUE
+    }
+
+    /// The runs of unused words that weigh at least `least`, as they were typed.
+    pub fn left_over(&self, covered: Words, least: f32) -> Vec<&str> {
+        let left: Vec<_> =
+            (0..self.words.len()).filter(|&index| covered & 1 << index == 0 && self.weights[index] >= least).collect();
+        left.chunk_by(|a, b| a + 1 == *b)
+            .map(|run| self.quote(Span { start: run[0], end: run[0] + run.len() }))
+            .collect()
+    }
+
+    pub fn quote(&self, span: Span) -> &'a str {
+        &self.text[self.words[span.start].range.start..self.words[span.end - 1].range.end]
+    }
+}

@@ -1,0 +1,156 @@
+use std::path::PathBuf;
+
+use belay_agent::Consent;
+use clap::{Args, Parser, Subcommand};
+
+/// A private agent for your files. It shows what will change, asks, and can undo it.
+#[derive(Parser)]
+#[command(name = "belay", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print JSON, and never ask
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Ask for something in plain words
+    Ask {
+        #[arg(required = true)]
+        request: Vec<String>,
+        #[command(flatten)]
+        approval: Approval,
+    },
+    /// Reply to a question, with a choice's number or with more words
+    Answer {
+        id: String,
+        text: String,
+        #[command(flatten)]
+        approval: Approval,
+    },
+    /// Run a plan file, without the model
+    Run {
+        plan: PathBuf,
+        #[command(flatten)]
+        approval: Approval,
+    },
+    /// Apply a task that is waiting
+    Approve { id: String },
+    /// Cancel a task that is waiting
+    Reject { id: String },
+    /// Take a task back; by default the latest change
+    Undo(Reverse),
+    /// Do an undone task again
+    Redo(Reverse),
+    /// Finish a task that was interrupted
+    Resume { id: String },
+    /// List tasks, newest first
+    History {
+        /// How many; by default 20, or all of them with --json
+        #[arg(long)]
+        limit: Option<usize>,
+    },
+    /// Show one task
+    Show {
+        id: String,
+        /// Every row and effect, not only the first
+        #[arg(long)]
+        all: bool,
+    },
+    /// Let Belay reach something
+    #[command(subcommand)]
+    Add(Add),
+    /// List what has been added
+    List,
+    /// Forget something that was added; nothing in it is touched
+    Remove { name: String },
+    /// Get and choose the model
+    #[command(subcommand)]
+    Model(Model),
+    /// Check or export the audit log
+    #[command(subcommand)]
+    Audit(Audit),
+    /// List what Belay can do
+    Skills {
+        /// Print the JSON Schema of a plan file
+        #[arg(long)]
+        schema: bool,
+    },
+    /// Add made-up things to try Belay on
+    Demo,
+}
+
+#[derive(Args)]
+pub struct Approval {
+    /// Approve the preview without asking
+    #[arg(long, short, conflicts_with = "dry_run")]
+    yes: bool,
+    /// Only preview
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Reverse {
+    pub id: Option<String>,
+    /// Put what cannot go back in its place beside the newer version
+    #[arg(long)]
+    pub beside: bool,
+    #[command(flatten)]
+    pub approval: Approval,
+}
+
+#[derive(Subcommand)]
+pub enum Add {
+    /// A folder and all that is in it
+    Folder {
+        path: PathBuf,
+        #[command(flatten)]
+        naming: Naming,
+    },
+}
+
+#[derive(Args)]
+pub struct Naming {
+    /// What requests call it; by default its own name
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Refuse every change to it
+    #[arg(long)]
+    pub read_only: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Model {
+    /// Download a model and use it; by default the best for this machine
+    Pull { id: Option<String> },
+    /// List the models on offer
+    List,
+    /// Use an installed model, or any GGUF file
+    Use {
+        #[arg(value_name = "ID|FILE")]
+        choice: String,
+    },
+    /// Show that the model's process can reach no file of yours, no socket and no program
+    Check,
+}
+
+#[derive(Subcommand)]
+pub enum Audit {
+    /// Check the log, and name the first bad entry
+    Verify,
+    /// Print the log as JSON Lines
+    Export,
+}
+
+impl Approval {
+    pub fn consent(&self) -> Consent {
+        match (self.yes, self.dry_run) {
+            (true, _) => Consent::Given,
+            (_, true) => Consent::DryRun,
+            _ => Consent::Ask,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Each command as a call to the agent.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use belay_agent::{Agent, Error, FIRST_PAGE, Result, Reversal, Status, counted};
+
+use crate::arguments::{Add, Audit, Command, Model, Reverse};
+use crate::conversation::Conversation;
+use crate::progress::Bar;
+use crate::render;
+
+const HISTORY_SHOWN: usize = 20;
+/// Past the largest plan, so that the agent can say that a file is too large.
+const PLAN_BYTES_READ: u64 = 8 << 20;
+
+pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
+    let bar = Bar::new();
+    let reverse =
+        |Reverse { id, beside, approval }, redo| agent.reverse(Reversal { id, redo, beside }, approval.consent(), &bar);
+    let report = match command {
+        Command::Ask { request, approval } => agent.ask(&request.join(" "), approval.consent(), &bar),
+        Command::Answer { id, text, approval } => agent.answer(&id, &text, approval.consent(), &bar),
+        Command::Run { plan, approval } => agent.run(&read_plan(&plan)?, approval.consent(), &bar),
+        Command::Approve { id } => agent.approve(&id, None, &bar),
+        Command::Reject { id } => agent.reject(&id, &bar),
+        Command::Undo(arguments) => reverse(arguments, false),
+        Command::Redo(arguments) => reverse(arguments, true),
+        Command::Resume { id } => agent.resume(&id, &bar),
+        other => return manage(agent, other, json, &bar).map(|()| Status::Done),
+    };
+    Conversation { agent, bar: &bar, json }.finish(report?)
+}
+
+/// The commands that make no task.
+fn manage(agent: &Agent, command: Command, json: bool, bar: &Bar) -> Result<()> {
+    let say = |message: String| {
+        bar.clear();
+        render::done(&message, json);
+    };
+    match command {
+        Command::History { limit } => {
+            let tasks = agent.history(0, limit.unwrap_or(if json { usize::MAX } else { HISTORY_SHOWN }))?;
+            render::either(&tasks[..], json, render::history);
+        }
+        Command::Show { id, all } => {
+            let report = agent.show(&id, if all { usize::MAX } else { FIRST_PAGE })?;
+            render::either(&report, json, |report| render::task(report, all));
+        }
+        Command::Add(Add::Folder { path, naming }) => {
+            let place = agent.add_folder(&path, naming.name.as_deref(), naming.read_only)?;
+            say(format!("Added {} as “{}”.", place.address, place.name));
+        }
+        Command::List => render::either(&agent.places()?[..], json, render::places),
+        Command::Remove { name } => say(format!("Removed “{}”. Nothing in it was touched.", agent.remove(&name)?.name)),
+        Command::Model(Model::Pull { id }) => say(format!("{} is ready.", agent.pull_model(id.as_deref(), bar)?)),
+        Command::Model(Model::List) => render::either(&agent.models()?[..], json, render::models),
+        Command::Model(Model::Use { choice }) => {
+            agent.use_model(&choice, bar).map(|()| say(format!("Using {choice}.")))?
+        }
+        Command::Model(Model::Check) => {
+            agent.check_confinement(bar)?;
+            say("The model's process tried, and could open no added place, no socket and no program.".into());
+        }
+        Command::Audit(Audit::Verify) => {
+            let summary = agent.verify_audit()?;
+            let (all, tail) = (counted(summary.entries as usize, "record"), summary.past_checkpoint);
+            let checkpoint =
+                if tail == 0 { String::new() } else { format!(" No checkpoint vouches for the last {tail}.") };
+            say(format!("The audit log is intact: {all}.{checkpoint}"));
+        }
+        Command::Audit(Audit::Export) => agent.export_audit(&mut std::io::stdout().lock())?,
+        Command::Skills { schema: true } => render::json(&agent.plan_schema()),
+        Command::Skills { schema: false } => render::either(&agent.skills()[..], json, render::skills),
+        Command::Demo => render::either(&agent.demo()?[..], json, render::suggestions),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn read_plan(path: &Path) -> Result<Vec<u8>> {
+    let mut plan = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(PLAN_BYTES_READ).read_to_end(&mut plan));
+    read.map(|_| plan).map_err(|source| Error::Disk { path: path.to_owned(), source })
+}

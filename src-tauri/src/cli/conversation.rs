@@ -1,0 +1,59 @@
+//! Shows a task and, if a person is at the terminal, asks what it is waiting for.
+
+use std::io::{IsTerminal, stdin, stdout};
+
+use belay_agent::{Agent, Consent, Report, Result, Status};
+
+use crate::progress::Bar;
+use crate::render;
+
+pub struct Conversation<'a> {
+    pub agent: &'a Agent,
+    pub bar: &'a Bar,
+    pub json: bool,
+}
+
+impl Conversation<'_> {
+    pub fn finish(&self, report: Report) -> Result<Status> {
+        self.bar.clear();
+        render::either(&report, self.json, |report| render::task(report, false));
+        let task = &report.task;
+        let can_ask = !self.json && stdin().is_terminal() && stdout().is_terminal();
+        match task.status {
+            Status::AwaitingApproval if can_ask => self.decide(&report),
+            Status::NeedsAnswer if can_ask => match self.ask("A number, more words, or nothing to stop:") {
+                reply if reply.is_empty() => Ok(task.status),
+                reply => self.finish(self.agent.answer(&task.id, &reply, Consent::Ask, self.bar)?),
+            },
+            _ => Ok(self.close(&report)),
+        }
+    }
+
+    fn decide(&self, Report { task, .. }: &Report) -> Result<Status> {
+        let warning = if task.undoable { "" } else { " This cannot be undone." };
+        let reply = self.ask(&format!("{}?{warning} [y/N]", task.action.as_deref().unwrap_or("Go ahead")));
+        let report = match reply.to_lowercase().as_str() {
+            "y" | "yes" => self.agent.approve(&task.id, task.preview.clone(), self.bar)?,
+            _ => self.agent.reject(&task.id, self.bar)?,
+        };
+        self.bar.clear();
+        render::print(&render::outcome(&report));
+        Ok(self.close(&report))
+    }
+
+    fn close(&self, report: &Report) -> Status {
+        if !self.json {
+            render::print(&render::next_step(report));
+        }
+        report.task.status
+    }
+
+    fn ask(&self, question: &str) -> String {
+        render::prompt(question);
+        self.bar
+            .while_waiting_for_a_person(|| stdin().lines().next().and_then(Result::ok))
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
+    }
+}

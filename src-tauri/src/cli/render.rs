@@ -1,0 +1,225 @@
+//! Everything that the terminal shows.
+
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+use belay_agent::{
+    Answer, Detail, EffectView, Error, FieldKind, ModelInfo, Part, Phrase, Place, Report, SkillInfo, Status, TaskKind,
+    human_size,
+};
+use comfy_table::{CellAlignment, ContentArrangement, Table, TableComponent, presets};
+use serde::Serialize;
+use serde_json::json;
+
+const LINES_SHOWN: usize = 40;
+const DIM: Style = Style::new().dimmed();
+const BOLD: Style = Style::new().bold();
+const ACCENT: Style = AnsiColor::Cyan.on_default();
+const GOOD: Style = AnsiColor::Green.on_default();
+const CAUTION: Style = AnsiColor::Yellow.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
+
+/// A closed pipe is the reader's choice, not a fault.
+pub fn print(text: &str) {
+    let _ = anstream::stdout().write_all(text.as_bytes());
+}
+
+pub fn prompt(question: &str) {
+    print(&format!("\n{} ", paint(BOLD, question)));
+    let _ = anstream::stdout().flush();
+}
+
+pub fn json(value: &(impl Serialize + ?Sized)) {
+    let _ = writeln!(std::io::stdout(), "{}", json!(value));
+}
+
+pub fn either<T: Serialize + ?Sized>(value: &T, as_json: bool, as_text: impl FnOnce(&T) -> String) {
+    if as_json { json(value) } else { print(&as_text(value)) }
+}
+
+pub fn done(message: &str, as_json: bool) {
+    either(&json!({"status": Status::Done, "message": message}), as_json, |_| plain(message) + "\n");
+}
+
+pub fn error(error: &Error, as_json: bool) {
+    if as_json {
+        json(&json!({"status": error.status(), "message": error.to_string()}));
+    } else {
+        let _ = writeln!(anstream::stderr(), "{}", paint(BAD, &error.to_string()));
+    }
+}
+
+pub fn task(report: &Report, all: bool) -> String {
+    let (task, shown) = (&report.task, if all { usize::MAX } else { LINES_SHOWN });
+    let mut text = if task.sentence.is_empty() { String::new() } else { sentence(&task.sentence) + "\n" };
+    text.extend(task.assumptions.iter().map(|assumption| format!("  {}\n", paint(DIM, assumption))));
+    let more = |total: usize| match total.saturating_sub(shown) {
+        0 => String::new(),
+        hidden => format!("  {}\n", paint(DIM, &format!("… and {hidden} more: belay show {} --all", task.id))),
+    };
+    for answer in report.tables.iter().filter(|answer| answer.columns.len() * answer.total_rows > 1) {
+        text += &format!("\n{}{}", answer_table(answer, shown), more(answer.total_rows));
+    }
+    if !report.effects.is_empty() {
+        text += &format!(
+            "\n{}{}",
+            report.effects.iter().take(shown).map(effect).collect::<String>(),
+            more(task.total_effects)
+        );
+    }
+    text += if text.is_empty() { "" } else { "\n" };
+    text += &outcome(report);
+    text.extend(
+        (1..).zip(&task.choices).map(|(number, choice)| format!("  {number}. {}\n", sentence(&choice.sentence))),
+    );
+    text
+}
+
+pub fn outcome(Report { task, .. }: &Report) -> String {
+    let style = match task.status {
+        Status::Done => GOOD,
+        Status::Failed | Status::Refused => BAD,
+        Status::Conflict | Status::Interrupted | Status::Unsupported => CAUTION,
+        _ => BOLD,
+    };
+    paint(style, &task.message) + "\n"
+}
+
+pub fn next_step(report: &Report) -> String {
+    let (task, id) = (&report.task, &report.task.id);
+    let hint = match task.status {
+        Status::AwaitingApproval => format!("Nothing has changed yet: belay approve {id}, or belay reject {id}"),
+        Status::Previewed => "A dry run: nothing has changed.".to_owned(),
+        Status::NeedsAnswer => format!("To reply: belay answer {id} 1"),
+        Status::Interrupted => format!("belay resume {id}, or belay undo {id}"),
+        Status::Conflict if task.kind == TaskKind::Undo => {
+            format!("To keep both versions: belay undo {} --beside", task.family())
+        }
+        _ if report.can_undo => format!("To take it back: belay undo {id}"),
+        _ => return String::new(),
+    };
+    paint(DIM, &hint) + "\n"
+}
+
+pub fn history(reports: &[Report]) -> String {
+    let row = |report: &Report| {
+        let task = &report.task;
+        let is_undone = report.can_redo && !report.can_undo;
+        let status = if is_undone { "undone".to_owned() } else { task.status.name().replace('_', " ") };
+        vec![task.id.clone(), task.local_time(), status, report.title.clone(), task.message.clone()]
+    };
+    listing(&["id", "when", "status", "request", "result"], reports.iter().map(row), "Nothing has been asked yet.")
+}
+
+pub fn places(places: &[Place]) -> String {
+    let row = |place: &Place| {
+        vec![
+            place.name.clone(),
+            place.address.clone(),
+            if place.read_only { "read-only" } else { "read and change" }.into(),
+        ]
+    };
+    listing(
+        &["name", "where", "may"],
+        places.iter().map(row),
+        "Nothing has been added. Try: belay add folder ~/Downloads",
+    )
+}
+
+pub fn models(models: &[ModelInfo]) -> String {
+    let row = |model: &ModelInfo| {
+        let marks = [(model.in_use, "in use"), (model.installed, "installed"), (model.recommended, "recommended")];
+        let state = marks.iter().find(|(holds, _)| *holds).map_or("", |(_, mark)| mark);
+        let figures = [human_size(model.download_bytes), format!("{} GB", model.memory_gb)];
+        let [download, memory] = figures.map(|figure| if model.download_bytes == 0 { String::new() } else { figure });
+        vec![model.id.clone(), state.into(), download, memory, model.about.clone()]
+    };
+    listing(&["id", "", "download", "memory", "about"], models.iter().map(row), "")
+}
+
+pub fn skills(skills: &[SkillInfo]) -> String {
+    listing(
+        &["skill", "what it does"],
+        skills.iter().map(|skill| vec![skill.id.clone(), skill.description.clone()]),
+        "",
+    )
+}
+
+pub fn suggestions(requests: &[String]) -> String {
+    let lines = requests.iter().map(|request| format!("  belay ask \"{}\"\n", paint(ACCENT, request)));
+    format!("The demo is added. Try:\n{}", lines.collect::<String>())
+}
+
+fn sentence(phrases: &[Phrase]) -> String {
+    let part = |part: &Part| paint(if matches!(part, Part::Choice(_)) { ACCENT } else { Style::new() }, part.text());
+    let phrases: Vec<_> =
+        phrases.iter().map(|phrase| phrase.0.iter().map(part).collect::<Vec<_>>().join(" ")).collect();
+    phrases.join(&paint(DIM, " → "))
+}
+
+fn effect(effect: &EffectView) -> String {
+    let style = if effect.skipped.is_some() {
+        DIM
+    } else if effect.undoable {
+        ACCENT
+    } else {
+        BAD
+    };
+    let mut text =
+        format!("  {} {}", paint(style, &format!("{:<7}", effect.verb.to_lowercase())), plain(&effect.summary));
+    let left_alone = effect.skipped.as_ref().map(|why| format!("Left alone: {why}"));
+    text.extend(effect.note.iter().chain(&left_alone).map(|note| format!("  {}", paint(CAUTION, note))));
+    if let Some(Detail::Text { removed, added }) = &effect.detail {
+        for (old, new) in removed.iter().zip(added) {
+            text += &format!(
+                "\n          {}\n          {}",
+                paint(CAUTION, &format!("- {old}")),
+                paint(GOOD, &format!("+ {new}"))
+            );
+        }
+    }
+    text + "\n"
+}
+
+fn answer_table(answer: &Answer, shown: usize) -> String {
+    let cell = |(cell, kind): (&Option<String>, &FieldKind)| match (cell.as_deref().unwrap_or_default(), kind) {
+        (bytes, FieldKind::Size) => bytes.parse::<f64>().map_or(bytes.to_owned(), |bytes| human_size(bytes as u64)),
+        (date, FieldKind::Date) => date.replacen('T', " ", 1),
+        (text, _) => text.to_owned(),
+    };
+    let mut table = table(
+        &answer.columns,
+        answer.rows.iter().take(shown).map(|row| row.iter().zip(&answer.kinds).map(cell).collect()),
+    );
+    for (column, _) in table.column_iter_mut().zip(&answer.kinds).filter(|(_, kind)| kind.is_numeric()) {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table.trim_fmt() + "\n"
+}
+
+fn listing(header: &[&str], rows: impl Iterator<Item = Vec<String>>, if_empty: &str) -> String {
+    let table = table(header, rows);
+    (if table.is_empty() { if_empty.to_owned() } else { table.trim_fmt() }) + "\n"
+}
+
+fn table(header: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<String>>) -> Table {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─');
+    table
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_header(header.iter().map(|name| plain(name.as_ref())));
+    table.add_rows(rows.map(|row| row.iter().map(|cell| plain(cell)).collect::<Vec<_>>()));
+    table
+}
+
+fn paint(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", plain(text))
+}
+
+/// A name must not be able to move the cursor or reorder the line that it is approved on.
+fn plain(text: &str) -> String {
+    text.replace(
+        |it: char| it.is_control() || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        "\u{fffd}",
+    )
+}

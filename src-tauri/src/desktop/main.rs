@@ -1,0 +1,38 @@
+//! Belay in a window.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod session;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if let Some(code) = belay_agent::serve_if_worker() {
+        return code;
+    }
+    choose_safe_rendering();
+    belay_agent::start_logging();
+    let window = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(session::Session::open())
+        .invoke_handler(commands::handler())
+        .run(tauri::generate_context!());
+    window.map_or_else(
+        |error| {
+            eprintln!("Belay's window could not be opened: {error}. The `belay` program works without one.");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// WebKit's DMA-BUF renderer paints nothing with some graphics drivers. A person's own setting wins.
+#[expect(unsafe_code, reason = "WebKit takes this setting from the environment alone")]
+fn choose_safe_rendering() {
+    const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    if cfg!(target_os = "linux") && std::env::var_os(SWITCH).is_none() {
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var(SWITCH, "1") };
+    }
+}

@@ -1,0 +1,78 @@
+//! Runs the agent off the window's thread, with progress and a way to stop.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use belay_agent::{Agent, Caller, Home, Monitor, Status, Update};
+use serde::Serialize;
+use tauri::{AppHandle, Emitter, Manager};
+
+const UPDATE_INTERVAL: Duration = Duration::from_millis(80);
+
+pub struct Session {
+    /// If Belay's own folder cannot be opened, the window still appears and says why.
+    agent: Result<Arc<Agent>, Failure>,
+    /// How often Stop has been pressed. Work stops when this differs from what it was at the start.
+    stops: Arc<AtomicU64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    status: Status,
+    message: String,
+}
+
+impl From<belay_agent::Error> for Failure {
+    fn from(error: belay_agent::Error) -> Self {
+        Self { status: error.status(), message: error.to_string() }
+    }
+}
+
+impl Session {
+    pub fn open() -> Self {
+        let agent = Home::from_environment().and_then(|home| Agent::open(home, Caller::Window));
+        Self { agent: agent.map(Arc::new).map_err(Failure::from), stops: Arc::default() }
+    }
+
+    pub fn stop(&self) {
+        self.stops.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+pub async fn with_agent<T: Send + 'static>(
+    app: AppHandle,
+    work: impl FnOnce(&Agent, &dyn Monitor) -> belay_agent::Result<T> + Send + 'static,
+) -> Result<T, Failure> {
+    let session = app.state::<Session>();
+    let (agent, stops) = (session.agent.clone()?, session.stops.clone());
+    let monitor =
+        Events { stops_before: stops.load(Ordering::Relaxed), stops, app: app.clone(), last: Cell::new(None) };
+    let outcome = tauri::async_runtime::spawn_blocking(move || work(&agent, &monitor)).await;
+    Ok(outcome.map_err(|error| Failure { status: Status::Failed, message: error.to_string() })??)
+}
+
+struct Events {
+    app: AppHandle,
+    stops: Arc<AtomicU64>,
+    stops_before: u64,
+    last: Cell<Option<(&'static str, Instant)>>,
+}
+
+impl Monitor for Events {
+    fn update(&self, update: Update) {
+        if self.last.get().is_none_or(|(label, time)| label != update.label || time.elapsed() > UPDATE_INTERVAL) {
+            self.last.set(Some((update.label, Instant::now())));
+            let _ = self.app.emit("update", update);
+        }
+    }
+
+    fn notice(&self, text: String) {
+        let _ = self.app.emit("notice", text);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.stops.load(Ordering::Relaxed) != self.stops_before
+    }
+}

@@ -1,0 +1,54 @@
+<script lang="ts">
+  import { session } from '../session.svelte';
+  import type { EffectView } from '../types';
+
+  const { effect, onUntick }: { effect: EffectView; onUntick?: (item: string) => void } = $props();
+  const { detail, item } = $derived(effect);
+
+  /** A path as its folder and its name. */
+  function parts(path: string): [string, string] {
+    const cut = path.lastIndexOf('/');
+    return [path.slice(0, Math.max(cut, 0)), path.slice(cut + 1)];
+  }
+
+  const [fromFolder, fromName] = $derived(parts(detail?.form === 'route' ? detail.from : ''));
+  const [toFolder, toName] = $derived(parts(detail?.form === 'route' ? detail.to : ''));
+</script>
+
+<li class={{ skipped: effect.skipped }}>
+  {#if onUntick}
+    <input type="checkbox" checked aria-label="Include {effect.summary}" disabled={item === null || session.isBusy} onchange={() => item && onUntick(item)} />
+  {/if}
+  <span class="verb muted">{effect.verb}</span>
+  <div class="grow">
+    {#if detail?.form === 'route'}
+      <div class="route">
+        <span><bdi>{fromName}</bdi>{#if toName !== fromName}&ensp;→&ensp;<bdi>{toName}</bdi>{/if}</span>
+        <span class="muted"><bdi>{fromFolder}</bdi>{#if toFolder !== fromFolder}&ensp;→&ensp;<bdi>{toFolder}</bdi>{/if}</span>
+      </div>
+    {:else}
+      <bdi>{effect.summary}</bdi>
+    {/if}
+    {#if detail?.form === 'text'}
+      {#each detail.removed as line, index (index)}
+        <del>{line}</del><ins>{detail.added[index]}</ins>
+      {/each}
+    {/if}
+    {#if effect.note}<p class="note small">{effect.note}</p>{/if}
+    {#if effect.skipped}<p class="note small">Left alone: {effect.skipped}</p>{/if}
+  </div>
+</li>
+
+<style>
+  li { display: flex; align-items: baseline; gap: 0.6rem; padding: 0.25rem 1rem; }
+  input { position: relative; top: 2px; }
+  .verb { width: 3.9rem; flex: none; }
+  .skipped .verb { text-decoration: line-through; }
+  .route { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
+  .note { color: var(--caution); }
+  del, ins { display: block; padding: 0 0.4rem; font: 0.9rem/1.6 ui-monospace, monospace; text-decoration: none; white-space: pre-wrap; }
+  del { margin-top: 0.25rem; background: var(--caution-tint); }
+  ins { background: var(--tint); }
+  del::before { content: '− '; }
+  ins::before { content: '+ '; }
+</style>
