@@ -26,7 +26,7 @@
     {/each}
     <p class="state small muted">
       <span class={['dot', { ready: session.model && !session.isWarming }]}></span>
-      {#if !session.model}No model yet{:else if session.isWarming}Loading the model{:else}Model ready{/if}
+      {#if !session.model}No model yet{:else if session.isWarming}Model loading{:else}Model ready{/if}
     </p>
   </nav>
   <main>

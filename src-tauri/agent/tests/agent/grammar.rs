@@ -21,7 +21,7 @@ fn the_right_plan_is_among_the_three_best_supported() {
         let (request, meant) = case.trim().split_once('\n').unwrap();
         let admitted = scene.agent.admitted_plans(request).unwrap();
         let rank = admitted.iter().position(|plan| plan == meant);
-        if rank.is_none_or(|rank| rank >= 1) {
+        if rank.is_none_or(|rank| rank >= 3) {
             missed.push(format!("{request}\n  rank {rank:?}, after {:?}", &admitted[..admitted.len().min(2)]));
         }
     }

@@ -11,6 +11,8 @@ const MAX_MODEL_CALLS: usize = 32;
 const RIVAL_MARGIN: f32 = 0.7;
 /// How far the model's opinion counts against the check's.
 const MODEL_WEIGHT: f32 = 0.5;
+/// No one token decides alone: a small model is often sure and wrong.
+const MAX_SURPRISE: f32 = 3.0;
 /// "Cannot" competes as a plan that is this much worse than the best, and at most this bad.
 const CANNOT_HANDICAP: f32 = 4.0;
 const CANNOT_COST: f32 = 7.0;
@@ -118,5 +120,5 @@ fn fork(branch: &Branch, tokens: &[Vec<Token>]) -> Option<(usize, Forks)> {
 /// How much less likely each token is than the likeliest allowed one, so that a path is not taxed for having forks.
 fn surprises(log_probabilities: &[f32]) -> impl Iterator<Item = f32> {
     let likeliest = log_probabilities.iter().copied().fold(f32::MIN, f32::max);
-    log_probabilities.iter().map(move |score| likeliest - score)
+    log_probabilities.iter().map(move |score| (likeliest - score).min(MAX_SURPRISE))
 }

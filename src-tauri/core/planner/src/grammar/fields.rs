@@ -2,7 +2,7 @@
 
 use belay_intent::{DatePart, Field, FieldKind, Marker};
 
-use super::piece::{Piece, Support};
+use super::piece::{Piece, Support, total};
 use crate::ground::{Finding, Meaning, Request, Span};
 
 type Fits<'a> = &'a dyn Fn(&Field) -> bool;
@@ -37,9 +37,18 @@ pub fn around<'a>(request: &'a Request, span: Span, fields: &'a [Field], fits: F
     let mut pieces = Vec::new();
     for (cue, field) in named(request, fields, fits) {
         let cost = match cue.span.gap(span) {
-            Some(gap) if request.are_near(cue.span, span) => 0.1 * gap.len() as f32,
+            Some(gap) if request.are_near(cue.span, span) => {
+                0.1 * gap.len() as f32 + total([(request.is_filler(cue.span), 2.5)])
+            }
             // "Modified before May or after June": a date's field carries over.
             Some(_) if field.kind != FieldKind::Text && cue.span.start < span.start => 0.7,
+            // "Which files mention it?"
+            Some(_)
+                if field.search_only
+                    && request.words.get(cue.span.end).is_some_and(|_| request.is_filler(Span::word(cue.span.end))) =>
+            {
+                0.9
+            }
             _ => continue,
         };
         let agreeing = request
@@ -63,10 +72,10 @@ pub fn any<'a>(request: &'a Request, fields: &'a [Field], fits: Fits) -> Vec<Pie
 
 /// What to group by: "by kind", "per year taken".
 pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> {
-    let introduction = |span| {
+    let introduction = |span: Span| {
         let (markers, words) = request.markers_before(span);
         if markers.contains(&Marker::By) {
-            Support::sharing(words).costing(-0.3)
+            Support::sharing(words).costing(if request.is_a_question() && span.start == 1 { -1.5 } else { -0.3 })
         } else {
             Support::default().costing(1.2)
         }

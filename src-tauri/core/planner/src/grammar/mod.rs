@@ -15,10 +15,10 @@ mod texts;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use belay_intent::{Field, FieldKind, Flow, Manifest, Package, Param, ParamKind, Plan, Step};
+use belay_intent::{Field, FieldKind, Flow, Manifest, Marker, Package, Param, ParamKind, Plan, Step};
 use serde_json::Value as Json;
 
-use crate::ground::{Meaning, Request, Span, Words};
+use crate::ground::{Finding, Meaning, Request, Span, Words};
 use arguments::Input;
 use piece::{Piece, Support, total};
 use sketch::{Phase, Sketch};
@@ -42,10 +42,16 @@ pub struct Candidate {
 struct Grammar<'a> {
     request: &'a Request<'a>,
     package: &'a Package,
+    for_later: Words,
 }
 
 pub fn candidates(request: &Request, package: &Package) -> Vec<Candidate> {
-    let grammar = Grammar { request, package };
+    let is_a_target =
+        |span| matches!(request.markers_before(span).0[..], [Marker::To] | [Marker::Named] | [Marker::With]);
+    let targets = (0..request.words.len()).map(Span::word).filter(|span| is_a_target(*span));
+    let for_later =
+        targets.fold(request.words_of(|it| matches!(it, Meaning::Skill(_))), |words, span| words | span.words());
+    let grammar = Grammar { request, package, for_later };
     let (mut growing, mut finished) = (vec![Sketch::empty()], Vec::new());
     for _ in 0..MAX_STEPS {
         growing = grammar.grow(&growing);
@@ -109,9 +115,16 @@ impl Grammar<'_> {
             return Vec::new();
         }
         let is_cue = |meaning: &Meaning| *meaning == Meaning::Skill(manifest.id.clone());
-        let (asked, hinted) =
-            (self.request.words_of(is_cue), self.request.words_of(|it| *it == Meaning::Hint(manifest.id.clone())));
-        let agreeing = Support::sharing(asked | hinted).costing(if hinted & !asked == 0 { 0.0 } else { -0.6 });
+        let asked = self.request.words_of(is_cue);
+        let hints: Vec<_> = self.request.having(|it| *it == Meaning::Hint(manifest.id.clone())).collect();
+        let strength = |hint: &&Finding| match hint.span {
+            span if hint.cost > 0.0 || span.words() & asked != 0 => 0.0,
+            span if self.request.is_filler(span) || self.request.weight(span.start) == 0.0 => 0.6,
+            _ => 1.2,
+        };
+        let asks_only = manifest.risk.needs_approval() && self.request.is_a_question();
+        let agreeing = Support::sharing(hints.iter().fold(asked, |words, hint| words | hint.span.words()))
+            .costing(total([(asks_only, 3.0)]) - hints.iter().map(strength).fold(0.0, f32::max));
         if !self.package.lexicons.iter().any(|lexicon| lexicon.skill.contains_key(&manifest.id)) {
             let is_free =
                 manifest.takes == Flow::Nothing || manifest.params.iter().any(|it| it.kind == ParamKind::Fields);
@@ -126,17 +139,28 @@ impl Grammar<'_> {
         };
         let cued = self.request.having(is_cue).map(|cue| {
             let is_shared = could_be_a_read(cue.span) && manifest.risk.needs_approval();
-            let is_noun = self.request.markers_before(cue.span).0.iter().any(|it| *it != belay_intent::Marker::Verb)
+            let markers = self.request.markers_before(cue.span).0;
+            let is_noun = markers.iter().any(|it| *it != Marker::Verb)
                 && self
                     .request
                     .having(|it| matches!(it, Meaning::Name(_) | Meaning::Choice { .. }))
                     .any(|it| it.span == cue.span);
-            let cost = cue.cost + if is_shared { 0.6 } else { 0.0 } + if is_noun { 3.0 } else { 0.0 };
+            let is_a_target = manifest.takes == Flow::Nothing
+                && !manifest.risk.needs_approval()
+                && markers.contains(&Marker::To)
+                && !markers.contains(&Marker::In);
+            let cost = cue.cost + total([(is_shared, 0.6), (is_noun || is_a_target, 3.0)]);
             // A read may share its word, as "dedupe" finds and "dedupe" trashes.
             let uses = if manifest.risk.needs_approval() { cue.span.words() } else { 0 };
             Support { uses, ..agreeing.clone() }.costing(cost)
         });
         let mut cues: Vec<_> = cued.collect();
+        // "Which has the most" measures without saying so.
+        let has_extreme =
+            self.request.words_of(|meaning| matches!(meaning, Meaning::Extreme { is_time: false, .. })) != 0;
+        if let Some((_, cost)) = ranking::IMPLIED_MEASURES.iter().find(|(id, _)| has_extreme && *id == manifest.id) {
+            cues.push(Support::default().costing(*cost));
+        }
         // A verb that Belay does not know could be any action. The model ranks them, and the person is asked.
         let verb = (0..self.request.words.len()).find(|&index| self.request.weight(index) > 0.5);
         if let Some(verb) = verb.filter(|&verb| manifest.risk.needs_approval() && self.request.is_unknown(verb)) {
@@ -176,7 +200,13 @@ impl Grammar<'_> {
         let is_repeat = is_action && sketch.phase != Phase::Acted && floor > 0 && sketch.support.uses & cue.uses != 0;
         let cue = if is_repeat { &Support::sharing(cue.covered()).costing(cue.cost + 0.5) } else { cue };
         let mut next = Sketch { floor, ..sketch.clone() }.supported_by(cue)?;
-        next.support.cost += if sketch.phase == Phase::Acted { 1.0 } else { 0.0 };
+        if sketch.phase == Phase::Acted || floor > 0 {
+            // Hints have had their say, and a second clause needs something that joins it to the first.
+            let is_joined = self.request.words_of(|it| *it == Meaning::And) >> floor.min(127) != 0
+                || self.request.words[floor.saturating_sub(1)..].iter().rev().skip(1).any(|word| word.pause.is_some());
+            next.support.cost +=
+                total([(sketch.phase == Phase::Acted, 1.5), (is_new_clause && !is_joined, 4.0)]) - cue.cost.min(0.0);
+        }
         if is_new_clause {
             let fields =
                 if let Flow::Items(kind) = &manifest.gives { self.package.rows.get(kind).cloned() } else { None };
@@ -280,9 +310,14 @@ impl Grammar<'_> {
         }
     }
 
-    /// Unused words count for little here, since a later step may yet use them.
+    /// Unused words count for little here, and verbs and targets for nothing, since a later step may yet use them.
     fn best(&self, sketches: Vec<Sketch>, count: usize) -> Vec<Sketch> {
-        let promise = |sketch: &Sketch| sketch.support.cost + self.request.weight_left(sketch.support.covered()) / 3.0;
+        let promise = |sketch: &Sketch| {
+            sketch.support.cost
+                + self.request.weight_left(
+                    sketch.support.covered() | if sketch.phase == Phase::Found { self.for_later } else { 0 },
+                ) / 3.0
+        };
         let within = sketches.into_iter().filter(|sketch| sketch.support.cost <= MAX_STRAIN);
         let mut ranked: Vec<_> = within.map(|sketch| (promise(&sketch), sketch)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -9,6 +9,7 @@ use crate::ground::{Finding, Meaning, Request, Span, singular};
 
 pub const SORT: &str = "rows.sort";
 pub const LIMIT: &str = "rows.limit";
+pub const IMPLIED_MEASURES: [(&str, f32); 2] = [("rows.count", 1.0), ("rows.sum", 1.2)];
 /// How many "the largest files" are.
 const A_FEW: u64 = 10;
 

@@ -50,6 +50,7 @@ fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
             }
         }
         _ if is(|it| matches!(it, Meaning::Name(_) | Meaning::Number(_) | Meaning::Period(_))) => 0.6,
+        _ if is(|it| matches!(it, Meaning::Skill(_))) => 2.2,
         _ => 1.3,
     }
 }
@@ -68,6 +69,8 @@ pub fn role(request: &Request, span: Span, param: &Param) -> Support {
     let (markers, words) = request.markers_before(span);
     let rank = param.after.iter().position(|wanted| markers.contains(wanted));
     match rank {
+        // "In" and "on" can lead to a destination, but more often say where something is.
+        Some(_) if param.after == [Marker::To] && markers.contains(&Marker::In) => Support::sharing(words).costing(0.8),
         Some(rank) => Support::sharing(words).costing(0.15 * rank as f32),
         None if markers.iter().all(|marker| *marker == Marker::Verb) => Support::default().costing(1.2),
         None => Support::default().costing(3.0),

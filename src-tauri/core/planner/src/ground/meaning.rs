@@ -37,6 +37,11 @@ pub enum Meaning {
     Or,
     Not,
     Between,
+    Question,
+    Speaker,
+    Story,
+    SuchAs,
+    Indefinite,
     Slash,
     Counter,
     AndSoOn,
@@ -108,12 +113,30 @@ impl Span {
 impl Meaning {
     pub fn weight(&self) -> f32 {
         match self {
-            Self::Filler | Self::Clause | Self::And | Self::Slash | Self::Marker(_) | Self::AndSoOn => weight::NONE,
+            Self::Filler
+            | Self::Clause
+            | Self::Question
+            | Self::And
+            | Self::Slash
+            | Self::Marker(_)
+            | Self::SuchAs
+            | Self::Speaker => weight::NONE,
             Self::Field(_) => weight::SLIGHT,
-            Self::Hint(_) | Self::Alias(_) | Self::Literal(_) | Self::Recent | Self::Ago | Self::Counter => {
-                weight::UNKNOWN
-            }
-            Self::Or | Self::Between | Self::Vague | Self::Op(_) | Self::TimeOp(_) | Self::Flag { .. } => weight::CUE,
+            Self::Story
+            | Self::Hint(_)
+            | Self::Alias(_)
+            | Self::Literal(_)
+            | Self::Recent
+            | Self::Ago
+            | Self::Counter => weight::UNKNOWN,
+            Self::AndSoOn
+            | Self::Indefinite
+            | Self::Or
+            | Self::Between
+            | Self::Vague
+            | Self::Op(_)
+            | Self::TimeOp(_)
+            | Self::Flag { .. } => weight::CUE,
             Self::TimeUnit(_) | Self::SizeUnit(_) | Self::Month(_) | Self::Extreme { .. } | Self::Beyond => weight::CUE,
             Self::Not | Self::Skill(_) | Self::Choice { .. } | Self::Name(_) | Self::Path(_) | Self::Quoted => {
                 weight::ESSENTIAL

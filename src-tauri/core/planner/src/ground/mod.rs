@@ -16,6 +16,7 @@ pub use words::{Word, is_ideograph, singular};
 
 /// How many small words may stand between a value and a word that qualifies it.
 const REACH: usize = 5;
+const PART_OF_A_PHRASE_COST: f32 = 1.2;
 
 pub struct Request<'a> {
     text: &'a str,
@@ -44,10 +45,15 @@ impl<'a> Request<'a> {
         }
         quantities::add(&words, &mut findings, now);
         for index in unknown {
-            if findings.iter().all(|finding| finding.span.words() & 1 << index == 0) {
+            // A verb in which people tell their own story is no order and no name.
+            if findings.iter().any(|it| it.meaning == Meaning::Speaker && it.span.end == index) {
+                findings.push(Finding { span: Span::word(index), meaning: Meaning::Story, cost: 0.0 });
+            } else if findings.iter().all(|finding| finding.span.words() & 1 << index == 0) {
                 findings.extend(vocabulary.near_misses(&words[index], index));
             }
         }
+        excuse_examples(&words, &mut findings);
+        tax_parts_of_phrases(&mut findings, &catalog);
         let mut request = Self { text, words, findings, catalog, now, weights: Vec::new(), connectives: 0 };
         request.connectives = request.words_of(Meaning::is_connective);
         request.weights = request.weigh();
@@ -57,9 +63,20 @@ impl<'a> Request<'a> {
     /// A word weighs what its longest reading does, or the lightest of several. Small talk weighs little.
     fn weigh(&self) -> Vec<f32> {
         let weight_of = |finding: &Finding| match &finding.meaning {
-            _ if finding.cost > 0.0 => finding.meaning.weight().min(weight::UNKNOWN),
+            _ if finding.cost > 0.0 && !matches!(finding.meaning, Meaning::Hint(_)) => {
+                finding.meaning.weight().min(weight::UNKNOWN)
+            }
             Meaning::Name(index) if self.catalog[*index].kind == NameKind::File => weight::CUE,
             Meaning::Hint(_) => f32::INFINITY,
+            Meaning::Indefinite | Meaning::Story if self.is_a_question() => weight::NONE,
+            // In "but keep one" it is the verb that carries the meaning.
+            Meaning::Not
+                if self
+                    .having(|it| matches!(it, Meaning::Skill(_)))
+                    .any(|it| it.span.start == finding.span.end && it.span.len() > 1) =>
+            {
+                weight::SLIGHT
+            }
             meaning => meaning.weight(),
         };
         let weigh_word = |index| {
@@ -75,7 +92,9 @@ impl<'a> Request<'a> {
         let known: Vec<_> = (0..self.words.len()).map(weigh_word).collect();
         let mut weights: Vec<_> = known.iter().map(|known| known.unwrap_or(weight::UNKNOWN)).collect();
         for clause in self.clauses().into_iter().filter(|clause| clause.len() > 1 && clause.len() < self.words.len()) {
-            if known[clause.start..clause.end].iter().flatten().all(|weight| *weight < weight::CUE) {
+            let is_an_aside =
+                self.covering(clause.start).any(|it| matches!(it.meaning, Meaning::Speaker | Meaning::Clause));
+            if is_an_aside && known[clause.start..clause.end].iter().flatten().all(|weight| *weight < weight::CUE) {
                 weights[clause.start..clause.end].iter_mut().for_each(|weight| *weight = weight.min(0.2));
             }
         }
@@ -148,8 +167,20 @@ impl<'a> Request<'a> {
         (Vec::new(), 0)
     }
 
+    pub fn is_a_question(&self) -> bool {
+        let opens_the_last_clause = |span: Span| {
+            self.text.trim_end().ends_with('?') && self.clauses().last().is_some_and(|it| it.start == span.start)
+        };
+        let asks = |span: Span| span.start == 0 || opens_the_last_clause(span) || !self.quote(span).is_ascii();
+        self.having(|meaning| *meaning == Meaning::Question).any(|finding| asks(finding.span))
+    }
+
     pub fn weight(&self, index: usize) -> f32 {
         self.weights[index]
+    }
+
+    pub fn is_filler(&self, span: Span) -> bool {
+        self.having(|meaning| *meaning == Meaning::Filler).any(|finding| finding.span == span)
     }
 
     pub fn is_unknown(&self, index: usize) -> bool {
@@ -175,5 +206,43 @@ impl<'a> Request<'a> {
 
     pub fn quote(&self, span: Span) -> &'a str {
         &self.text[self.words[span.start].range.start..self.words[span.end - 1].range.end]
+    }
+}
+
+/// A word is less likely to mean what it does alone when it is part of a longer phrase: "last" in "last week".
+fn tax_parts_of_phrases(findings: &mut [Finding], catalog: &Catalog) {
+    let binds = |finding: &&Finding| match finding.meaning {
+        Meaning::Name(index) => catalog[index].kind != NameKind::File,
+        Meaning::Marker(_) => false,
+        _ => true,
+    };
+    let phrases: Vec<_> = findings.iter().filter(binds).map(|finding| finding.span).collect();
+    for finding in findings.iter_mut().filter(|finding| !matches!(finding.meaning, Meaning::Name(_))) {
+        let is_part = phrases.iter().any(|phrase| *phrase != finding.span && phrase.joined(finding.span) == *phrase);
+        finding.cost += if is_part { PART_OF_A_PHRASE_COST } else { 0.0 };
+    }
+}
+
+/// In "by kind (images, videos and so on)" the list only illustrates what came before, and selects nothing.
+fn excuse_examples(words: &[Word], findings: &mut Vec<Finding>) {
+    let words_of = |wanted: fn(&Meaning) -> bool| {
+        findings.iter().filter(|it| wanted(&it.meaning)).fold(0, |all: Words, it| all | it.span.words())
+    };
+    let (such_as, and_so_on) = (words_of(|it| *it == Meaning::SuchAs), words_of(|it| *it == Meaning::AndSoOn));
+    let listed = such_as | and_so_on | words_of(|it| matches!(it, Meaning::Choice { .. } | Meaning::And | Meaning::Or));
+    let general = words_of(|it| matches!(it, Meaning::Choice { .. } | Meaning::Field(_)));
+    for start in (1..words.len()).filter(|&start| general & 1 << (start - 1) != 0) {
+        let list =
+            Span { start, end: (start..words.len()).find(|&index| listed & 1 << index == 0).unwrap_or(words.len()) };
+        let is_an_aside =
+            words[start - 1].pause.is_some_and(|pause| "(（:：".contains(pause)) && list.words() & and_so_on != 0;
+        if is_an_aside || such_as & 1 << start != 0 {
+            findings.retain(|finding| finding.span.words() & list.words() == 0);
+            findings.extend((list.start..list.end).map(|index| Finding {
+                span: Span::word(index),
+                meaning: Meaning::Filler,
+                cost: 0.0,
+            }));
+        }
     }
 }

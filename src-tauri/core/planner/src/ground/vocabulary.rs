@@ -22,6 +22,11 @@ struct Language {
     and: Vec<String>,
     or: Vec<String>,
     not: Vec<String>,
+    question: Vec<String>,
+    speaker: Vec<String>,
+    small_talk: Vec<String>,
+    such_as: Vec<String>,
+    indefinite: Vec<String>,
     between: Vec<String>,
     counter: Vec<String>,
     and_so_on: Vec<String>,
@@ -64,6 +69,11 @@ impl Vocabulary {
             (language.and, Meaning::And),
             (language.or, Meaning::Or),
             (language.not, Meaning::Not),
+            (language.question, Meaning::Question),
+            (language.speaker, Meaning::Speaker),
+            (language.small_talk, Meaning::Filler),
+            (language.such_as, Meaning::SuchAs),
+            (language.indefinite, Meaning::Indefinite),
             (language.between, Meaning::Between),
             (language.counter, Meaning::Counter),
             (language.and_so_on, Meaning::AndSoOn),
@@ -138,7 +148,13 @@ impl Vocabulary {
                 let span = Span { start, end: start + phrase.len() };
                 let Some(said) = words.get(span.start..span.end) else { continue };
                 let is_unbroken = said[..said.len() - 1].iter().all(|word| word.pause.is_none());
-                if is_unbroken && said.iter().zip(phrase).all(|(word, key)| is_form_of(word, key, meaning)) {
+                // The rest of a comparison makes a slip in it plain: "older then".
+                let forgives = matches!(meaning, Meaning::Op(_) | Meaning::TimeOp(_)) && phrase.len() > 1;
+                let is_said = |(word, key): (&Word, &String)| {
+                    is_form_of(word, key, meaning)
+                        || forgives && key.len() > 3 && key.is_ascii() && strsim::osa_distance(&word.key, key) == 1
+                };
+                if is_unbroken && said.iter().zip(phrase).all(is_said) {
                     findings.push(Finding { span, meaning: meaning.clone(), cost: 0.0 });
                 }
             }

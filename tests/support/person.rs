@@ -1,0 +1,126 @@
+//! Someone with a home of their own, who types commands.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub struct Person {
+    root: TempDir,
+    pub home: PathBuf,
+}
+
+/// Two models at once would only slow each other down.
+pub fn model_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    assert!(std::env::var_os("BELAY_MODELS").is_some(), "this test needs a model: run scripts/test");
+    TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+impl Person {
+    pub fn new() -> Self {
+        let root = TempDir::new().unwrap();
+        Self { home: root.path().join("home"), root }
+    }
+
+    /// Has these files, with their top folders added. A path that ends in a slash is a folder.
+    pub fn with(paths: &[&str]) -> Self {
+        let person = Self::new();
+        for path in paths {
+            person.write(path, path);
+            person.add(&person.path(path.split('/').next().unwrap()));
+        }
+        person
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.path().join("files").join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path.rsplit_once('/').map_or("", |(folder, _)| folder))).unwrap();
+        if !path.ends_with('/') {
+            fs::write(self.path(path), content).unwrap();
+        }
+    }
+
+    pub fn add(&self, folder: &Path) {
+        self.expect("done", &["add", "folder", folder.to_str().unwrap()]);
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("BELAY_HOME", &self.home).env("BELAY_PASSPHRASE", "a test's passphrase");
+        command
+    }
+
+    pub fn belay(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_belay"));
+        command.args(arguments);
+        command
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_slice(&self.belay(arguments).arg("--json").output().unwrap().stdout).unwrap()
+    }
+
+    /// Runs a command, and checks its status and the exit code that goes with it.
+    #[track_caller]
+    pub fn expect(&self, status: &str, arguments: &[&str]) -> Value {
+        Self::expect_of(status, self.belay(arguments))
+    }
+
+    #[track_caller]
+    pub fn expect_of(status: &str, mut command: Command) -> Value {
+        let output = command.arg("--json").output().unwrap();
+        let reply: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+        let code = match status {
+            "failed" => 1,
+            "awaiting_approval" | "needs_answer" => 3,
+            "unsupported" | "refused" => 4,
+            "conflict" => 5,
+            _ => 0,
+        };
+        assert_eq!((&reply["status"], output.status.code()), (&json!(status), Some(code)), "{reply}");
+        reply
+    }
+
+    /// Writes a plan of (skill, arguments) and returns its path.
+    pub fn plan(&self, steps: &[(&str, Value)]) -> String {
+        let steps: Vec<_> = steps.iter().map(|(skill, args)| json!({"skill": skill, "args": args})).collect();
+        let path = self.root.path().join("plan.json");
+        fs::write(&path, json!({"steps": steps}).to_string()).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    #[track_caller]
+    pub fn run(&self, status: &str, steps: &[(&str, Value)]) -> Value {
+        self.expect(status, &["run", &self.plan(steps), "--yes"])
+    }
+
+    /// Each file with its content, mode and time, and each folder.
+    pub fn picture(&self) -> BTreeMap<String, Option<(Vec<u8>, u32, i64, i64)>> {
+        let (mut picture, mut waiting) = (BTreeMap::new(), vec![self.path("")]);
+        while let Some(folder) = waiting.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                let (name, it) =
+                    (path.strip_prefix(self.path("")).unwrap().display().to_string(), path.metadata().unwrap());
+                picture.insert(
+                    name,
+                    it.is_file().then(|| (fs::read(&path).unwrap(), it.mode(), it.mtime(), it.mtime_nsec())),
+                );
+                waiting.extend(it.is_dir().then_some(path));
+            }
+        }
+        picture
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        self.picture().into_iter().filter_map(|(path, file)| file.map(|_| path)).collect()
+    }
+}

@@ -1,0 +1,4 @@
+mod contract;
+mod kills;
+mod model;
+mod volumes;

@@ -1,0 +1,110 @@
+//! The real model: planning with it, its confinement, and life without it.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Person, model_turn, wait_for};
+
+fn model_file() -> PathBuf {
+    PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join("smollm2-1.7b.gguf")
+}
+
+fn message(reply: &Value) -> &str {
+    reply["message"].as_str().unwrap()
+}
+
+#[test]
+fn a_request_is_done_asked_about_or_declined() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf", "Inbox/b.png", "Shelf/"]));
+    let before = person.picture();
+    assert_eq!(message(&person.expect("done", &["ask", "how many images are in Inbox"])), "The count is 1.");
+    person.expect("unsupported", &["ask", "print the pdfs in Inbox", "--yes"]);
+    let question = person.expect("needs_answer", &["ask", "delete the old pdfs in Inbox", "--yes"]);
+    assert!(message(&question).contains("“old”"), "{question}");
+    assert_eq!(person.picture(), before);
+
+    let question = person.expect("needs_answer", &["ask", "organise Inbox", "--yes"]);
+    person.expect("done", &["answer", question["id"].as_str().unwrap(), "by extension", "--yes"]);
+    assert_eq!(person.files(), ["Inbox/pdf/a.pdf", "Inbox/png/b.png"]);
+}
+
+#[test]
+fn the_models_process_can_open_neither_a_users_file_nor_a_socket() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    person.expect("done", &["model", "check"]);
+
+    // The same worker, spoken to directly. It does reach its own model, so a "no" means something.
+    fs::create_dir(person.home.join("cache")).unwrap();
+    let mut worker = person.belay(&["--confined", "infer"]);
+    worker.arg(model_file()).arg(person.home.join("cache/prompt")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut worker = worker.spawn().unwrap();
+    for path in [model_file(), person.path("Inbox/a.pdf"), person.home.join("journal.sqlite")] {
+        writeln!(worker.stdin.as_mut().unwrap(), "{}", json!({"TryToReach": path})).unwrap();
+    }
+    let output = worker.wait_with_output().unwrap();
+    let replies: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout).into_iter().flatten().collect();
+    let reached = |file| json!({"Reached": {"file": file, "socket": false, "program": false}});
+    assert_eq!(replies, [json!("Ready"), reached(true), reached(false), reached(false)]);
+}
+
+#[test]
+fn a_model_that_dies_gives_a_message_and_undo_still_works() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    person.run("done", &[("files.find", json!({})), ("files.trash", json!({}))]);
+    let asking = person.belay(&["ask", "list Inbox", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
+    let worker = wait_for("the confined worker", || {
+        let worker = fs::read_to_string(format!("/proc/{0}/task/{0}/children", asking.id())).ok()?.trim().to_owned();
+        fs::read_to_string(format!("/proc/{worker}/status")).ok()?.contains("Seccomp:\t2").then_some(worker)
+    });
+    assert_eq!(fs::read(format!("/proc/{worker}/environ")).unwrap(), b"");
+    Command::new("bash").args(["-c", "kill -ILL $0", &worker]).status().unwrap();
+    let reply: Value = serde_json::from_slice(&asking.wait_with_output().unwrap().stdout).unwrap();
+    assert!(reply["status"] == "failed" && message(&reply).contains("SIGILL"), "{reply}");
+    person.expect("done", &["undo", "--yes"]);
+    assert_eq!(person.files(), ["Inbox/a.pdf"]);
+}
+
+#[test]
+fn a_model_that_is_damaged_or_has_no_template_is_never_chosen() {
+    let (_turn, person) = (model_turn(), Person::new());
+    let mut header = vec![0; 4 << 20];
+    File::open(model_file()).unwrap().read_exact(&mut header).unwrap();
+    person.write("cut.gguf", &header);
+    person.write("text.gguf", "hello");
+    fs::copy(model_file(), person.path("bare.gguf")).unwrap();
+    let key = header.windows(13).position(|bytes| bytes == b"chat_template").unwrap();
+    let mut bare = File::options().write(true).open(person.path("bare.gguf")).unwrap();
+    bare.seek(SeekFrom::Start(key as u64)).and_then(|_| bare.write_all(b"x")).unwrap();
+
+    for (name, cause) in [("cut.gguf", "damaged"), ("text.gguf", "damaged"), ("bare.gguf", "no chat template")] {
+        let reply = person.expect("failed", &["model", "use", person.path(name).to_str().unwrap()]);
+        assert!(message(&reply).contains(cause), "{reply}");
+    }
+    assert!(!person.home.join("settings.toml").exists());
+}
+
+#[test]
+fn without_a_model_the_message_says_how_to_get_one() {
+    let person = Person::with(&["Inbox/"]);
+    let mut command = person.belay(&["ask", "list Inbox"]);
+    command.env("BELAY_MODELS", person.path("none"));
+    assert!(message(&Person::expect_of("failed", command)).contains("belay model pull"));
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn an_old_processor_gets_a_message_and_keeps_everything_but_the_model() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    let emulated = |arguments: &[&str]| {
+        let mut command = person.command("qemu-x86_64");
+        command.args(["-cpu", "Nehalem", env!("CARGO_BIN_EXE_belay")]).args(arguments);
+        command
+    };
+    person.run("done", &[("files.find", json!({})), ("files.trash", json!({}))]);
+    assert!(message(&Person::expect_of("failed", emulated(&["ask", "list Inbox"]))).contains("lacks AVX2"));
+    Person::expect_of("done", emulated(&["undo", "--yes"]));
+}

@@ -1,0 +1,57 @@
+//! The real window, with the real model.
+
+use crate::support::{Person, Window, model_turn};
+
+#[test]
+fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() {
+    let (_turn, person) = (model_turn(), Person::new());
+    for path in ["Inbox/ticket-oslo.pdf", "Inbox/<img src=x>.pdf", "Inbox/map.pdf", "Inbox/song.mp3", "Travel/map.pdf"]
+    {
+        person.write(path, path);
+    }
+    let (before, window) = (person.picture(), Window::open(&person));
+    window.shows("Add a place");
+    window.screenshot("first-run");
+    window.press("Add a folder");
+    for folder in ["Inbox", "Travel"] {
+        window.fill("Folder path", person.path(folder).to_str().unwrap());
+        window.press("Add folder");
+        window.shows(person.path(folder).to_str().unwrap());
+    }
+    window.screenshot("places");
+    window.press("Model");
+    window.shows("In use");
+    window.screenshot("model");
+    window.press("Ask");
+
+    window.ask("throw out the music in Inbox");
+    window.press("Cancel");
+    window.shows("Cancelled");
+    window.ask("put the pdfs from Inbox into Travel");
+    window.shows("Name taken: saved as “map (2).pdf”");
+    window.shows("<img src=x>.pdf");
+    window.screenshot("preview");
+    assert_eq!(window.script("return document.images.length"), 0);
+    window.click("Include Inbox/<img src=x>.pdf → Travel/<img src=x>.pdf");
+    window.shows("Move 2 files to Travel.");
+    assert_eq!(person.picture(), before);
+
+    window.press("Move 2 files");
+    window.shows("Moved 2 files to Travel.");
+    let moved =
+        ["Inbox/<img src=x>.pdf", "Inbox/song.mp3", "Travel/map (2).pdf", "Travel/map.pdf", "Travel/ticket-oslo.pdf"];
+    assert_eq!(person.files(), moved);
+    window.ask("what are the 3 largest files in Travel?");
+    window.shows("Found 3 files.");
+    window.screenshot("answer");
+
+    window.press("History");
+    window.shows("put the pdfs from Inbox into Travel");
+    window.press("Undo");
+    window.shows("Undone");
+    window.screenshot("history");
+    assert_eq!(person.picture(), before);
+    window.press("Redo");
+    window.shows("Redo: put the pdfs");
+    assert_eq!(person.files(), moved);
+}
