@@ -1,6 +1,8 @@
 //! The real window, with the real model.
 
-use crate::support::{Person, Window, model_turn};
+use serde_json::json;
+
+use crate::support::{Person, Window, model_turn, wait_for};
 
 #[test]
 fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() {
@@ -54,4 +56,36 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
     window.press("Redo");
     window.shows("Redo: put the pdfs");
     assert_eq!(person.files(), moved);
+}
+
+#[test]
+fn a_database_is_added_charted_changed_and_changed_back() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/"]));
+    person.json(&["demo"]);
+    let path = person.json(&["list"])[2]["address"].as_str().unwrap().to_owned();
+    person.expect("done", &["remove", "gear shop"]);
+    let window = Window::open(&person);
+    window.press("Places");
+    window.press("Database");
+    window.fill("Database file or URL", &path);
+    window.press("Add database");
+    window.shows(&path);
+    window.screenshot("database");
+    window.press("Ask");
+
+    window.ask("chart the number of orders per status");
+    window.shows("Found 3 groups.");
+    wait_for("the chart", || (window.script("return document.images[0].naturalWidth") == 720).then_some(()));
+    window.screenshot("chart");
+    window.ask("lower the price of the ropes by 20%");
+    window.shows("119.2");
+    window.screenshot("rows");
+    let prices = || person.run("done", &[("db.find", json!({"in": "gear shop.products"}))])["tables"].clone();
+    let before = prices();
+    window.press("Update 2 rows");
+    window.shows("Updated 2 rows in gear shop.products.");
+    assert_ne!(prices(), before);
+    window.press("Undo");
+    window.shows("Undone");
+    assert_eq!(prices(), before);
 }

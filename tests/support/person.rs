@@ -103,8 +103,16 @@ impl Person {
         self.expect(status, &["run", &self.plan(steps), "--yes"])
     }
 
+    #[track_caller]
+    pub fn home_never_holds(&self, secrets: &[&str]) {
+        for secret in secrets {
+            let found = Command::new("grep").args(["-rlF", secret]).arg(&self.home).output().unwrap();
+            assert_eq!((found.status.code(), String::from_utf8_lossy(&found.stdout)), (Some(1), "".into()));
+        }
+    }
+
     /// Each file with its content, mode and time, and each folder.
-    pub fn picture(&self) -> BTreeMap<String, Option<(Vec<u8>, u32, i64, i64)>> {
+    pub fn picture(&self) -> BTreeMap<String, Option<Likeness>> {
         let (mut picture, mut waiting) = (BTreeMap::new(), vec![self.path("")]);
         while let Some(folder) = waiting.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -124,3 +132,6 @@ impl Person {
         self.picture().into_iter().filter_map(|(path, file)| file.map(|_| path)).collect()
     }
 }
+
+/// Content, mode, and the time in seconds and nanoseconds.
+pub type Likeness = (Vec<u8>, u32, i64, i64);

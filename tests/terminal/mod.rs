@@ -1,4 +1,5 @@
 mod contract;
 mod kills;
 mod model;
+mod secrets;
 mod volumes;

@@ -1,7 +1,7 @@
 // The window's commands, typed. `types.ts` is generated from the Rust types.
 import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
-import type { ModelInfo, Place, Report, Update } from './types';
+import type { ModelInfo, Naming, Place, Report, Update } from './types';
 
 export const api = {
   ask: (request: string) => invoke<Report>('ask', { request }),
@@ -16,8 +16,11 @@ export const api = {
   history: (count: number) => invoke<Report[]>('history', { count }),
   show: (id: string, limit?: number) => invoke<Report>('show', { id, limit }),
   places: () => invoke<Place[]>('places'),
-  addFolder: (path: string, name: string | null, readOnly: boolean) =>
-    invoke<Place>('add_folder', { path, name, readOnly }),
+  addFolder: (path: string, naming: Naming) => invoke<Place>('add_folder', { path, naming }),
+  addDatabase: (location: string, password: string | null, naming: Naming) =>
+    invoke<Place>('add_database', { location, password, naming }),
+  unlockVault: (passphrase: string) => invoke<null>('unlock_vault', { passphrase }),
+  isVaultUnlocked: () => invoke<boolean>('is_vault_unlocked'),
   remove: (name: string) => invoke<Place>('remove', { name }),
   demo: () => invoke<string[]>('demo'),
   models: () => invoke<ModelInfo[]>('models'),

@@ -14,6 +14,7 @@ class Session {
   places = $state.raw<Place[]>([]);
   models = $state.raw<ModelInfo[]>([]);
   suggestions = $state.raw<string[]>([]);
+  isVaultUnlocked = $state(false);
   isLoaded = $state(false);
   isBusy = $state(false);
   isWarming = $state(false);
@@ -35,10 +36,11 @@ class Session {
 
   async refresh(): Promise<void> {
     try {
-      [this.places, this.models, this.history] = await Promise.all([
+      [this.places, this.models, this.history, this.isVaultUnlocked] = await Promise.all([
         api.places(),
         api.models(),
         api.history(this.historyWanted),
+        api.isVaultUnlocked(),
       ]);
       // The conversation keeps its rows and effects, and takes the rest from the record.
       this.conversation = this.conversation.map((task) => {

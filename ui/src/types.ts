@@ -1,6 +1,10 @@
 // Generated from the Rust types by scripts/fix.
 
-export type Answer = { columns: Array<string>, kinds: Array<FieldKind>, rows: Array<Array<string | null>>, total_rows: number, };
+export type Answer = { columns: Array<string>, kinds: Array<FieldKind>, rows: Array<Array<string | null>>, total_rows: number, 
+/**
+ * An SVG image.
+ */
+chart: string | null, };
 
 export type Caller = "terminal" | "window";
 
@@ -8,7 +12,7 @@ export type Cause = "malformed" | "no_such_skill" | "unknown_name" | "ambiguous"
 
 export type Choice = { sentence: Array<Phrase>, plan: unknown, };
 
-export type Detail = { "form": "route", from: string, to: string, } | { "form": "text", removed: Array<string>, added: Array<string>, };
+export type Detail = { "form": "route", from: string, to: string, } | { "form": "text", removed: Array<string>, added: Array<string>, } | { "form": "row", table: string, columns: Array<string>, before: Array<string | null> | null, after: Array<string | null> | null, };
 
 export type EffectView = { kind: string, verb: string, summary: string, undoable: boolean, note: string | null, detail: Detail | null, 
 /**
@@ -28,6 +32,12 @@ export type ModelInfo = { id: string, name: string, about: string, download_byte
  */
 recommended: boolean, };
 
+export type Naming = { 
+/**
+ * By default its own.
+ */
+name: string | null, read_only: boolean, };
+
 export type Part = { "part": "words", "text": string } | { "part": "choice", "text": string };
 
 export type Phrase = Array<Part>;
@@ -36,9 +46,13 @@ export type Place = { name: string, kind: PlaceKind,
 /**
  * A path or a server's address, never with a secret in it.
  */
-address: string, read_only: boolean, };
+address: string, read_only: boolean, 
+/**
+ * The secret store holds something for it.
+ */
+has_secret: boolean, };
 
-export type PlaceKind = "folder";
+export type PlaceKind = "folder" | "database";
 
 export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, 
 /**

@@ -109,14 +109,7 @@ fn replace_in(file: &Entry, replacement: &Replacement, item: &str, draft: &mut D
         return Ok(Outcome::NoMatch);
     }
     let (spot, coding) = (&file.spot, text.coding);
-    let refuse = |why: &str| {
-        Cause::Impossible.because(format!("{spot} is saved as {}, {why}. Save it as UTF-8 first.", coding.name()))
-    };
-    if coding.encode(&text.content).as_ref() != Some(&bytes) {
-        return Err(refuse("and could not be written back unchanged").into());
-    }
-    let changed =
-        coding.encode(&text.content.replace(&old, &new)).ok_or_else(|| refuse("which cannot hold the new text"))?;
+    let changed = text.rewritten(&bytes, &text.content.replace(&old, &new), spot)?;
     if !coding.is_unicode() && !new.is_ascii() {
         draft.previewing.assume(format!("{spot} is read and written as {}", coding.name()));
     }

@@ -1,6 +1,7 @@
 //! Skills that find and change files.
 
 mod archive;
+mod databases;
 mod duplicates;
 mod edit;
 mod find;
@@ -28,7 +29,7 @@ impl FileSkills {
             .map_err(|cause| Error::fault("load the file skills", cause))?;
         let fields = package.rows.entry("file".into()).or_default();
         fields.iter_mut().filter(|field| field.name == "ext").for_each(|field| field.values = kinds::extensions());
-        Ok(Self { schema: Schema { fields: fields.clone(), noun: "file".into() }, package })
+        Ok(Self { schema: Schema { fields: fields.clone(), noun: "file".into(), source: None }, package })
     }
 }
 

@@ -8,6 +8,7 @@ use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, counted};
 use serde::Deserialize;
 
+use crate::databases::{back_up, followers, side_files};
 use crate::rows::{FileRows, files};
 
 #[derive(Deserialize)]
@@ -36,8 +37,11 @@ pub fn copy(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Resul
     Tree::new(binding.world).resolve_for_writing(&to)?;
     Ok(rows.step(move |input, rows, draft| {
         let (to, mut copies) = (draft.tree.resolve(&to)?, Vec::new());
-        for (file, folder, name) in placements(&input, &to, true, draft)? {
-            let copy = draft.copy(&file.entry, &folder, &name, &file.key)?;
+        for (file, folder, name) in without_followers(placements(&input, &to, true, draft)?, draft)? {
+            let copy = match back_up(file, &folder, &name, draft)? {
+                None => draft.copy(&file.entry, &folder, &name, &file.key)?,
+                whole => whole,
+            };
             copies.extend(copy.map(|copy| rows.changed(file, copy, draft)));
         }
         Ok(copies)
@@ -76,7 +80,9 @@ pub fn organise(Organise { by, to }: Organise, rows: FileRows, binding: &Binding
 pub fn trash() -> Bound {
     Bound::new(Schema::default(), |table, previewing| {
         Draft::during(previewing, |draft| {
-            for (_, file) in files(&table.rows) {
+            let followers = followers(files(&table.rows).map(|(_, file)| file), draft)?;
+            for (_, file) in files(&table.rows).filter(|(_, file)| !followers.contains(&file.entry.spot)) {
+                side_files(&file.entry, draft)?.iter().try_for_each(|(side, _)| draft.trash(side, None, &file.key))?;
                 file.twin.as_ref().map(|twin| draft.rely_on(twin)).transpose()?;
                 let note = file.twin.as_ref().map(|twin| format!("Same as {}, which is kept", twin.spot));
                 draft.trash(&file.entry, note, &file.key)?;
@@ -88,14 +94,28 @@ pub fn trash() -> Bound {
 
 /// Moves and renames the files as one mapping, and returns them as they then are.
 pub fn place(placements: Vec<Placement>, rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
-    let (files, relocations): (Vec<_>, Vec<_>) = placements
+    let (files, relocations): (Vec<_>, Vec<_>) = without_followers(placements, draft)?
         .into_iter()
         .map(|(file, folder, name)| {
             (file, Relocation { entry: file.entry.clone(), folder, name, item: file.key.clone() })
         })
         .unzip();
-    let ends = draft.relocate(&relocations)?;
+    let sides: Vec<_> = files.iter().map(|file| side_files(&file.entry, draft)).collect::<Result<_>>()?;
+    let (ends, mut following) = (draft.relocate(&relocations)?, Vec::new());
+    for ((file, end), sides) in files.iter().zip(&ends).zip(sides) {
+        following.extend(sides.into_iter().filter_map(|(entry, suffix)| {
+            let name = [end.spot.name(), suffix.as_ref()].join(std::ffi::OsStr::new(""));
+            Some(Relocation { entry, folder: end.spot.parent()?, name, item: file.key.clone() })
+        }));
+    }
+    draft.relocate(&following)?;
     Ok(files.into_iter().zip(ends).map(|(file, entry)| rows.changed(file, entry, draft)).collect())
+}
+
+fn without_followers<'a>(mut placements: Vec<Placement<'a>>, draft: &mut Draft) -> Result<Vec<Placement<'a>>> {
+    let followers = followers(placements.iter().map(|(file, ..)| *file), draft)?;
+    placements.retain(|(file, ..)| !followers.contains(&file.entry.spot));
+    Ok(placements)
 }
 
 /// Files that were picked out go straight into `to`. A whole folder's contents keep their layout.

@@ -1,7 +1,7 @@
 //! Skills that filter, sort, group and measure rows, whatever their source.
 
 use belay_executor::{Binding, Bound, Error, Result, Skills};
-use belay_intent::{Cause, Condition, Filter, Function, Key, Package, Schema, Shape, Step};
+use belay_intent::{Cause, Condition, Filter, Formula, Function, Key, Package, Shape, Step};
 use serde::Deserialize;
 
 pub struct RowSkills(Package);
@@ -16,6 +16,8 @@ struct Arguments {
     by: Option<String>,
     descending: bool,
     count: usize,
+    name: String,
+    formula: String,
 }
 
 impl RowSkills {
@@ -43,24 +45,20 @@ impl Skills for RowSkills {
             "rows.sort" => Shape::Sort { field: field()?, descending: arguments.descending },
             "rows.limit" => Shape::Limit(arguments.count),
             "rows.columns" => Shape::Columns(fields()?),
+            "rows.compute" if schema.index_of(&arguments.name).is_ok() => {
+                return Err(Cause::Impossible.because(format!("There already is a field {}.", arguments.name)).into());
+            }
+            "rows.compute" => {
+                Shape::Compute { name: arguments.name.clone(), formula: Formula::bind(&arguments.formula, schema)? }
+            }
             "rows.distinct" => Shape::Distinct(fields()?),
             "rows.count" => measure(Function::Count)?,
-            "rows.sum" => measure(Function::Sum(numeric(field()?, schema)?))?,
-            "rows.average" => measure(Function::Average(numeric(field()?, schema)?))?,
+            "rows.sum" => measure(Function::Sum(schema.numeric(&arguments.field)?))?,
+            "rows.average" => measure(Function::Average(schema.numeric(&arguments.field)?))?,
             "rows.minimum" => measure(Function::Minimum(field()?))?,
             "rows.maximum" => measure(Function::Maximum(field()?))?,
             other => return Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
         };
         Ok(Bound::shape(shape, schema))
     }
-}
-
-fn numeric(field: usize, schema: &Schema) -> Result<usize> {
-    if !schema.fields[field].kind.is_numeric() {
-        let name = &schema.fields[field].name;
-        return Err(Cause::Impossible
-            .because(format!("{name} does not hold numbers. Choose a field that does."))
-            .into());
-    }
-    Ok(field)
 }

@@ -15,7 +15,7 @@ pub fn all(home: &Home) -> Vec<Arc<dyn Checkpoint>> {
     let born = fs::metadata(&home.folder).and_then(|metadata| metadata.created()).ok();
     let account =
         format!("audit head {}", &blake3::hash(format!("{:?} {born:?}", home.folder).as_bytes()).to_hex()[..16]);
-    std::iter::once(file).chain(home.uses_keyring.then(|| Arc::new(InKeyring { account }) as _)).collect()
+    std::iter::once(file).chain(home.passphrase.is_none().then(|| Arc::new(InKeyring { account }) as _)).collect()
 }
 
 struct InFile(PathBuf);

@@ -6,13 +6,15 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::error::at;
-use crate::{Agent, Result};
+use crate::{Agent, Naming, Result};
 
-const REQUESTS: [&str; 4] = [
+const REQUESTS: [&str; 6] = [
     "move the receipts from Demo/Inbox to Demo/Papers",
     "which are the 3 largest files in Demo?",
     "trash the duplicates in Demo",
     "organise Demo/Inbox by kind",
+    "chart the sales by month",
+    "raise the price of the ropes by 5%",
 ];
 
 /// Path, age in days, a line of content, and how many times it is repeated.
@@ -38,7 +40,13 @@ impl Agent {
         if !folder.exists() {
             fill(&folder).map_err(at(&folder))?;
         }
-        self.add_folder(&folder, None, false)?;
+        self.add_folder(&folder, Naming::default())?;
+        let shop = root.join("gear shop.sqlite");
+        if !shop.exists() {
+            let made = rusqlite::Connection::open(&shop).and_then(|it| it.execute_batch(include_str!("demo.sql")));
+            made.map_err(io::Error::other).map_err(at(&shop))?;
+        }
+        self.add_database(&shop.to_string_lossy(), None, Naming::default())?;
         Ok(REQUESTS.map(str::to_owned).into())
     }
 }

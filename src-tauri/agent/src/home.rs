@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use age::secrecy::SecretString;
+
 use crate::error::at;
 use crate::{Error, Result};
 
@@ -11,8 +13,8 @@ use crate::{Error, Result};
 pub struct Home {
     pub folder: PathBuf,
     pub models: PathBuf,
-    /// False when the person has chosen a passphrase over the system keyring.
-    pub uses_keyring: bool,
+    /// With one, secrets go to the vault that it opens, and the system keyring is not used.
+    pub passphrase: Option<SecretString>,
 }
 
 impl Home {
@@ -23,8 +25,8 @@ impl Home {
             let path = path.ok_or(Error::NoDataFolder)?;
             std::path::absolute(&path).map_err(at(&path))
         };
-        let uses_keyring = variable("BELAY_PASSPHRASE").is_none();
-        Ok(Self { folder: path("BELAY_HOME", "belay")?, models: path("BELAY_MODELS", "belay/models")?, uses_keyring })
+        let passphrase = variable("BELAY_PASSPHRASE").map(|it| it.to_string_lossy().into_owned().into());
+        Ok(Self { folder: path("BELAY_HOME", "belay")?, models: path("BELAY_MODELS", "belay/models")?, passphrase })
     }
 
     /// Makes the folder, for its owner alone.

@@ -8,6 +8,7 @@ mod home;
 mod models;
 mod monitor;
 mod places;
+mod secrets;
 mod settings;
 mod skills;
 mod tasks;
@@ -27,6 +28,7 @@ pub use error::{Error, Result};
 pub use home::Home;
 pub use models::ModelInfo;
 pub use monitor::{Monitor, Update};
+pub use places::Naming;
 pub use skills::SkillInfo;
 
 /// How many rows and effects a report holds unless all are asked for.
@@ -39,6 +41,7 @@ pub struct Agent {
     executor: Service,
     records: Mutex<Records>,
     checkpoints: Vec<Arc<dyn Checkpoint>>,
+    secrets: Arc<secrets::SecretStore>,
     planner: Planner,
     store: Store,
     engine: Mutex<Option<models::Loaded>>,
@@ -59,6 +62,7 @@ impl Agent {
             planner: Planner::new(registry.package().clone()).map_err(Error::Vocabulary)?,
             store: Store::open(home.models.clone())?,
             engine: Mutex::default(),
+            secrets: Arc::new(secrets::SecretStore::new(&home)),
             _runtime: runtime,
             home,
             caller,
@@ -71,6 +75,7 @@ impl Agent {
     fn world(&self) -> Result<World> {
         let mut world = World::new(self.home.folder.clone(), self.settings()?.places);
         world.off_limits.push(self.home.models.clone());
+        world.secrets = self.secrets.clone();
         Ok(world)
     }
 }

@@ -2,44 +2,93 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use belay_intent::{Cause, Refusal, fold};
+use serde::Deserialize;
+use url::Url;
 
 use crate::error::at;
 use crate::{Agent, Place, PlaceKind, Result};
+
+/// What any place is added with.
+#[derive(Clone, Default, Deserialize, ts_rs::TS)]
+pub struct Naming {
+    /// By default its own.
+    pub name: Option<String>,
+    pub read_only: bool,
+}
 
 impl Agent {
     pub fn places(&self) -> Result<Vec<Place>> {
         Ok(self.settings()?.places)
     }
 
-    /// Adding a folder again changes its name or whether it is read-only.
-    pub fn add_folder(&self, path: &Path, name: Option<&str>, read_only: bool) -> Result<Place> {
+    /// Adding a place again changes its name or whether it is read-only.
+    pub fn add_folder(&self, path: &Path, naming: Naming) -> Result<Place> {
+        let address = self.address_of(path)?;
+        fs::read_dir(&address).map_err(at(path))?;
+        let name = Path::new(&address).file_name().unwrap_or_default().to_string_lossy();
+        self.add(Place::new(&name, PlaceKind::Folder, &address), naming, None)
+    }
+
+    /// `location` is a SQLite file or a PostgreSQL URL. A password, in the URL or beside it, goes to the secret store.
+    pub fn add_database(&self, location: &str, password: Option<String>, naming: Naming) -> Result<Place> {
+        if !location.contains("://") {
+            let address = self.address_of(location.as_ref())?;
+            let name = Path::new(&address).file_stem().unwrap_or_default().to_string_lossy();
+            return self.add(Place::new(&name, PlaceKind::Database, &address), naming, None);
+        }
+        let wrong = || Cause::Malformed.because("Give a SQLite file, or a URL like postgres://user@host/database.");
+        let mut url = Url::parse(location).ok().filter(|url| url.scheme().starts_with("postgres")).ok_or_else(wrong)?;
+        let (secret, others): (Vec<_>, Vec<_>) = url.query_pairs().into_owned().partition(|(key, _)| key == "password");
+        let in_url = url.password().map(|it| percent_encoding::percent_decode_str(it).decode_utf8_lossy().into_owned());
+        if in_url.is_some() {
+            url.set_password(None).map_err(|()| wrong())?;
+        }
+        url.set_query(None);
+        if !others.is_empty() {
+            url.query_pairs_mut().extend_pairs(others);
+        }
+        let password = password.or(in_url).or_else(|| secret.into_iter().map(|(_, value)| value).next());
+        self.add(Place::new(url.path().trim_matches('/'), PlaceKind::Database, url.as_str()), naming, password)
+    }
+
+    /// Keeps secrets in the vault that `passphrase` opens, for as long as this program runs.
+    pub fn unlock_vault(&self, passphrase: String) -> Result<()> {
+        if passphrase.is_empty() {
+            return Err(Cause::Malformed.because("The passphrase is empty.").into());
+        }
+        Ok(self.secrets.unlock(passphrase.into())?)
+    }
+
+    pub fn is_vault_unlocked(&self) -> bool {
+        self.secrets.is_unlocked()
+    }
+
+    fn address_of(&self, path: &Path) -> Result<String> {
         let path = match path.strip_prefix("~").ok().zip(dirs::home_dir()) {
             Some((rest, home)) => home.join(rest),
             None => path.to_owned(),
         };
         let path = fs::canonicalize(&path).map_err(at(&path))?;
-        fs::read_dir(&path).map_err(at(&path))?;
         let is_own = |own: &Path| fs::canonicalize(own).is_ok_and(|own| path.starts_with(own));
         if is_own(&self.home.folder) || is_own(&self.home.models) {
             return Err(Cause::Denied.because("Belay's own folders cannot be added.").into());
         }
-        let address =
-            path.to_str().ok_or_else(|| Cause::Impossible.because("This folder's path is not Unicode. Rename it."))?;
-        let name = name.or_else(|| path.file_name()?.to_str()).unwrap_or_default();
-        self.add(Place {
-            name: name.trim().to_owned(),
-            kind: PlaceKind::Folder,
-            address: address.to_owned(),
-            read_only,
-        })
+        let address = path.into_os_string().into_string();
+        Ok(address.map_err(|_| Cause::Impossible.because("This path is not Unicode. Rename it."))?)
     }
 
-    pub(crate) fn add(&self, place: Place) -> Result<Place> {
+    /// Only a place that answers is added.
+    pub(crate) fn add(&self, own: Place, Naming { name, read_only }: Naming, secret: Option<String>) -> Result<Place> {
+        let name = name.map_or(own.name.clone(), |name| name.trim().to_owned());
+        let place = Place { name, read_only, has_secret: secret.is_some(), ..own };
+        self.registry.test(&place, &belay_executor::World { secrets: Arc::new(secret.clone()), ..self.world()? })?;
         self.change_settings(|settings| {
             settings.places.retain(|other| (other.kind, &other.address) != (place.kind, &place.address));
             admit(&place, &settings.places)?;
+            secret.map(|secret| self.secrets.set(&place, Some(&secret))).transpose()?;
             settings.places.push(place.clone());
             Ok(place)
         })
@@ -47,12 +96,19 @@ impl Agent {
 
     /// Nothing in the place is touched, and its tasks can be undone once it is added again.
     pub fn remove(&self, name: &str) -> Result<Place> {
-        self.change_settings(|settings| {
+        let place = self.change_settings(|settings| {
             let index = settings.places.iter().position(|place| fold(&place.name) == fold(name));
             let unknown =
                 || Cause::UnknownName.because(format!("Nothing called “{name}” has been added. See `belay list`."));
             Ok(settings.places.remove(index.ok_or_else(unknown)?))
-        })
+        })?;
+        if place.has_secret {
+            let left = |error| {
+                belay_executor::Error::fault(format!("erase the secret of {name}, though it is removed"), error)
+            };
+            self.change_settings(|_| Ok(self.secrets.set(&place, None).map_err(left)?))?;
+        }
+        Ok(place)
     }
 }
 

@@ -10,8 +10,9 @@ use crate::{Agent, Result};
 /// A new crate of skills needs one line here, and nothing else.
 pub fn registry() -> Result<Registry> {
     Ok(Registry::new(vec![
-        Box::new(belay_files::FileSkills::new()?), //
+        Box::new(belay_files::FileSkills::new()?),
         Box::new(belay_rows::RowSkills::new()?),
+        Box::new(belay_data::DataSkills::new()?),
     ]))
 }
 

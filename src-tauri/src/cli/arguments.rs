@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use belay_agent::Consent;
 use clap::{Args, Parser, Subcommand};
 
-/// A private agent for your files. It shows what will change, asks, and can undo it.
+/// A private agent for your files and tables. It shows what will change, asks, and can undo it.
 #[derive(Parser)]
 #[command(name = "belay", version)]
 pub struct Arguments {
@@ -110,6 +110,16 @@ pub enum Add {
         #[command(flatten)]
         naming: Naming,
     },
+    /// A SQLite file or a PostgreSQL database
+    Database {
+        #[arg(value_name = "PATH|URL")]
+        location: String,
+        /// Read the password from standard input, which keeps it out of the shell's history
+        #[arg(long)]
+        password_stdin: bool,
+        #[command(flatten)]
+        naming: Naming,
+    },
 }
 
 #[derive(Args)]
@@ -152,5 +162,11 @@ impl Approval {
             (_, true) => Consent::DryRun,
             _ => Consent::Ask,
         }
+    }
+}
+
+impl From<Naming> for belay_agent::Naming {
+    fn from(Naming { name, read_only }: Naming) -> Self {
+        Self { name, read_only }
     }
 }

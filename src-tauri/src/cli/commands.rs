@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use belay_agent::{Agent, Error, FIRST_PAGE, Result, Reversal, Status, counted};
+use belay_agent::{Agent, Error, FIRST_PAGE, Place, Report, Result, Reversal, Status, counted};
 
 use crate::arguments::{Add, Audit, Command, Model, Reverse};
 use crate::conversation::Conversation;
@@ -17,29 +17,22 @@ const PLAN_BYTES_READ: u64 = 8 << 20;
 
 pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
     let bar = Bar::new();
+    let converse = |report: Result<Report>| Conversation { agent, bar: &bar, json }.finish(report?);
     let reverse =
         |Reverse { id, beside, approval }, redo| agent.reverse(Reversal { id, redo, beside }, approval.consent(), &bar);
-    let report = match command {
-        Command::Ask { request, approval } => agent.ask(&request.join(" "), approval.consent(), &bar),
-        Command::Answer { id, text, approval } => agent.answer(&id, &text, approval.consent(), &bar),
-        Command::Run { plan, approval } => agent.run(&read_plan(&plan)?, approval.consent(), &bar),
-        Command::Approve { id } => agent.approve(&id, None, &bar),
-        Command::Reject { id } => agent.reject(&id, &bar),
-        Command::Undo(arguments) => reverse(arguments, false),
-        Command::Redo(arguments) => reverse(arguments, true),
-        Command::Resume { id } => agent.resume(&id, &bar),
-        other => return manage(agent, other, json, &bar).map(|()| Status::Done),
-    };
-    Conversation { agent, bar: &bar, json }.finish(report?)
-}
-
-/// The commands that make no task.
-fn manage(agent: &Agent, command: Command, json: bool, bar: &Bar) -> Result<()> {
     let say = |message: String| {
         bar.clear();
         render::done(&message, json);
     };
     match command {
+        Command::Ask { request, approval } => return converse(agent.ask(&request.join(" "), approval.consent(), &bar)),
+        Command::Answer { id, text, approval } => return converse(agent.answer(&id, &text, approval.consent(), &bar)),
+        Command::Run { plan, approval } => return converse(agent.run(&read_plan(&plan)?, approval.consent(), &bar)),
+        Command::Approve { id } => return converse(agent.approve(&id, None, &bar)),
+        Command::Reject { id } => return converse(agent.reject(&id, &bar)),
+        Command::Undo(arguments) => return converse(reverse(arguments, false)),
+        Command::Redo(arguments) => return converse(reverse(arguments, true)),
+        Command::Resume { id } => return converse(agent.resume(&id, &bar)),
         Command::History { limit } => {
             let tasks = agent.history(0, limit.unwrap_or(if json { usize::MAX } else { HISTORY_SHOWN }))?;
             render::either(&tasks[..], json, render::history);
@@ -48,19 +41,18 @@ fn manage(agent: &Agent, command: Command, json: bool, bar: &Bar) -> Result<()> 
             let report = agent.show(&id, if all { usize::MAX } else { FIRST_PAGE })?;
             render::either(&report, json, |report| render::task(report, all));
         }
-        Command::Add(Add::Folder { path, naming }) => {
-            let place = agent.add_folder(&path, naming.name.as_deref(), naming.read_only)?;
-            say(format!("Added {} as “{}”.", place.address, place.name));
+        Command::Add(what) => {
+            add(agent, what).map(|place| say(format!("Added {} as “{}”.", place.address, place.name)))?
         }
         Command::List => render::either(&agent.places()?[..], json, render::places),
         Command::Remove { name } => say(format!("Removed “{}”. Nothing in it was touched.", agent.remove(&name)?.name)),
-        Command::Model(Model::Pull { id }) => say(format!("{} is ready.", agent.pull_model(id.as_deref(), bar)?)),
+        Command::Model(Model::Pull { id }) => say(format!("{} is ready.", agent.pull_model(id.as_deref(), &bar)?)),
         Command::Model(Model::List) => render::either(&agent.models()?[..], json, render::models),
         Command::Model(Model::Use { choice }) => {
-            agent.use_model(&choice, bar).map(|()| say(format!("Using {choice}.")))?
+            agent.use_model(&choice, &bar).map(|()| say(format!("Using {choice}.")))?
         }
         Command::Model(Model::Check) => {
-            agent.check_confinement(bar)?;
+            agent.check_confinement(&bar)?;
             say("The model's process tried, and could open no added place, no socket and no program.".into());
         }
         Command::Audit(Audit::Verify) => {
@@ -74,9 +66,22 @@ fn manage(agent: &Agent, command: Command, json: bool, bar: &Bar) -> Result<()> 
         Command::Skills { schema: true } => render::json(&agent.plan_schema()),
         Command::Skills { schema: false } => render::either(&agent.skills()[..], json, render::skills),
         Command::Demo => render::either(&agent.demo()?[..], json, render::suggestions),
-        _ => {}
     }
-    Ok(())
+    Ok(Status::Done)
+}
+
+fn add(agent: &Agent, what: Add) -> Result<Place> {
+    match what {
+        Add::Folder { path, naming } => agent.add_folder(&path, naming.into()),
+        Add::Database { location, password_stdin, naming } => {
+            agent.add_database(&location, password_stdin.then(read_secret).transpose()?, naming.into())
+        }
+    }
+}
+
+fn read_secret() -> Result<String> {
+    let line = std::io::stdin().lines().next().unwrap_or(Ok(String::new()));
+    line.map_err(|source| Error::Disk { path: "standard input".into(), source })
 }
 
 fn read_plan(path: &Path) -> Result<Vec<u8>> {

@@ -59,6 +59,9 @@ pub fn task(report: &Report, all: bool) -> String {
     };
     for answer in report.tables.iter().filter(|answer| answer.columns.len() * answer.total_rows > 1) {
         text += &format!("\n{}{}", answer_table(answer, shown), more(answer.total_rows));
+        text.extend(
+            answer.chart.as_ref().map(|_| paint(DIM, "The window shows the chart. Ask to save it for a file.") + "\n"),
+        );
     }
     if !report.effects.is_empty() {
         text += &format!(
@@ -170,12 +173,11 @@ fn effect(effect: &EffectView) -> String {
     let left_alone = effect.skipped.as_ref().map(|why| format!("Left alone: {why}"));
     text.extend(effect.note.iter().chain(&left_alone).map(|note| format!("  {}", paint(CAUTION, note))));
     if let Some(Detail::Text { removed, added }) = &effect.detail {
-        for (old, new) in removed.iter().zip(added) {
-            text += &format!(
-                "\n          {}\n          {}",
-                paint(CAUTION, &format!("- {old}")),
-                paint(GOOD, &format!("+ {new}"))
-            );
+        for index in 0..removed.len().max(added.len()) {
+            let lines = [(CAUTION, '-', removed.get(index)), (GOOD, '+', added.get(index))].into_iter();
+            text.extend(lines.filter_map(|(style, sign, line)| {
+                Some(format!("\n          {}", paint(style, &format!("{sign} {}", line?))))
+            }));
         }
     }
     text + "\n"

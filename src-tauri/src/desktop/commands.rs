@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use belay_agent::{Consent, FIRST_PAGE, ModelInfo, Place, Report, Reversal};
+use belay_agent::{Consent, FIRST_PAGE, ModelInfo, Naming, Place, Report, Reversal};
 use tauri::{AppHandle, State};
 use tauri_plugin_dialog::DialogExt;
 
@@ -12,8 +12,28 @@ type Reply<T> = Result<T, Failure>;
 
 pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
     tauri::generate_handler![
-        ask, answer, approve, reject, untick, reverse, resume, stop, history, show, places, add_folder, remove, demo,
-        models, pull_model, use_model, warm_model, browse
+        ask,
+        answer,
+        approve,
+        reject,
+        untick,
+        reverse,
+        resume,
+        stop,
+        history,
+        show,
+        places,
+        add_folder,
+        add_database,
+        unlock_vault,
+        is_vault_unlocked,
+        remove,
+        demo,
+        models,
+        pull_model,
+        use_model,
+        warm_model,
+        browse
     ]
 }
 
@@ -74,8 +94,23 @@ async fn places(app: AppHandle) -> Reply<Vec<Place>> {
 }
 
 #[tauri::command]
-async fn add_folder(app: AppHandle, path: PathBuf, name: Option<String>, read_only: bool) -> Reply<Place> {
-    with_agent(app, move |agent, _| agent.add_folder(&path, name.as_deref(), read_only)).await
+async fn add_folder(app: AppHandle, path: PathBuf, naming: Naming) -> Reply<Place> {
+    with_agent(app, move |agent, _| agent.add_folder(&path, naming)).await
+}
+
+#[tauri::command]
+async fn add_database(app: AppHandle, location: String, password: Option<String>, naming: Naming) -> Reply<Place> {
+    with_agent(app, move |agent, _| agent.add_database(&location, password, naming)).await
+}
+
+#[tauri::command]
+async fn unlock_vault(app: AppHandle, passphrase: String) -> Reply<()> {
+    with_agent(app, move |agent, _| agent.unlock_vault(passphrase)).await
+}
+
+#[tauri::command]
+async fn is_vault_unlocked(app: AppHandle) -> Reply<bool> {
+    with_agent(app, |agent, _| Ok(agent.is_vault_unlocked())).await
 }
 
 #[tauri::command]

@@ -1,15 +1,14 @@
 <script lang="ts">
   import { api } from '../api';
+  import AddDatabase from '../places/AddDatabase.svelte';
+  import AddFolder from '../places/AddFolder.svelte';
+  import Vault from '../places/Vault.svelte';
   import { session } from '../session.svelte';
 
-  let path = $state('');
-  let name = $state('');
-  let readOnly = $state(false);
-
-  async function add(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
-    if (await session.run(() => api.addFolder(path, name.trim() || null, readOnly))) [path, name, readOnly] = ['', '', false];
-  }
+  const forms = { Folder: AddFolder, Database: AddDatabase };
+  const kinds = Object.keys(forms) as (keyof typeof forms)[];
+  let kind = $state<keyof typeof forms>('Folder');
+  const Form = $derived(forms[kind]);
 </script>
 
 <div class="column">
@@ -25,6 +24,7 @@
             <strong>{place.name}</strong>
             <p class="muted small">{place.address}</p>
           </div>
+          <span class="badge">{place.kind}</span>
           {#if place.read_only}<span class="badge">Read-only</span>{/if}
           <button aria-label="Remove {place.name}" onclick={() => session.run(() => api.remove(place.name))}>Remove</button>
         </li>
@@ -32,22 +32,22 @@
     </ul>
   {/if}
 
-  <h2>Add a folder</h2>
-  <form class="card padded" onsubmit={add}>
-    <div class="row">
-      <input class="grow" type="text" aria-label="Folder path" placeholder="~/Downloads" required bind:value={path} />
-      <button type="button" onclick={async () => (path = (await api.browse(true)) ?? path)}>Browse…</button>
-    </div>
-    <div class="row">
-      <input type="text" aria-label="Name" placeholder="Name (optional)" bind:value={name} />
-      <label class="row grow"><input type="checkbox" bind:checked={readOnly} /> Read-only</label>
-      <button class="primary">Add folder</button>
-    </div>
-  </form>
+  <h2>Add a place</h2>
+  <div class="kinds row">
+    {#each kinds as other (other)}
+      <button aria-pressed={kind === other} onclick={() => (kind = other)}>{other}</button>
+    {/each}
+  </div>
+  <Form />
   <p class="demo muted">Nothing to try it on? <button class="quiet" onclick={() => session.tryDemo()}>Add the demo</button></p>
+
+  <h2>Passwords</h2>
+  <Vault />
 </div>
 
 <style>
-  form { display: grid; gap: 0.6rem; }
+  .kinds { gap: 0.2rem; margin-bottom: 0.5rem; }
+  .kinds button { border-color: transparent; background: none; color: var(--muted); }
+  .kinds button[aria-pressed='true'] { background: var(--tint); color: var(--accent); }
   .demo { margin-top: 1rem; }
 </style>

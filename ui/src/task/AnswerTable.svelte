@@ -5,7 +5,7 @@
   const { answer }: { answer: Answer } = $props();
 </script>
 
-<table>
+<table class="data">
   <thead>
     <tr>
       {#each answer.columns as column, index (index)}<th class={answer.kinds[index]}>{column}</th>{/each}
@@ -21,10 +21,6 @@
 </table>
 
 <style>
-  table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-  th, td { padding: 0.35rem 1rem; text-align: left; }
-  th { position: sticky; top: 0; background: var(--card); color: var(--muted); font-size: 0.9rem; font-weight: 550; }
-  td { border-top: 1px solid var(--line); }
   .number, .size { text-align: right; }
   .number, .size, .date { white-space: nowrap; }
 </style>

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { session } from '../session.svelte';
   import type { EffectView } from '../types';
+  import Tick from './Tick.svelte';
 
   const { effect, onUntick }: { effect: EffectView; onUntick?: (item: string) => void } = $props();
-  const { detail, item } = $derived(effect);
+  const { detail } = $derived(effect);
 
   /** A path as its folder and its name. */
   function parts(path: string): [string, string] {
@@ -16,9 +16,7 @@
 </script>
 
 <li class={{ skipped: effect.skipped }}>
-  {#if onUntick}
-    <input type="checkbox" checked aria-label="Include {effect.summary}" disabled={item === null || session.isBusy} onchange={() => item && onUntick(item)} />
-  {/if}
+  <Tick {effect} {onUntick} />
   <span class="verb muted">{effect.verb}</span>
   <div class="grow">
     {#if detail?.form === 'route'}
@@ -30,8 +28,9 @@
       <bdi>{effect.summary}</bdi>
     {/if}
     {#if detail?.form === 'text'}
-      {#each detail.removed as line, index (index)}
-        <del>{line}</del><ins>{detail.added[index]}</ins>
+      {#each { length: Math.max(detail.removed.length, detail.added.length) }, index (index)}
+        {#if index < detail.removed.length}<del>{detail.removed[index]}</del>{/if}
+        {#if index < detail.added.length}<ins>{detail.added[index]}</ins>{/if}
       {/each}
     {/if}
     {#if effect.note}<p class="note small">{effect.note}</p>{/if}
@@ -41,7 +40,6 @@
 
 <style>
   li { display: flex; align-items: baseline; gap: 0.6rem; padding: 0.25rem 1rem; }
-  input { position: relative; top: 2px; }
   .verb { width: 3.9rem; flex: none; }
   .skipped .verb { text-decoration: line-through; }
   .route { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }

@@ -3,7 +3,7 @@
   import { session } from '../session.svelte';
   import type { Report } from '../types';
   import AnswerTable from './AnswerTable.svelte';
-  import Effect from './Effect.svelte';
+  import Effects from './Effects.svelte';
   import Sentence from './Sentence.svelte';
 
   const { task, isEditable }: { task: Report; isEditable: boolean } = $props();
@@ -12,6 +12,13 @@
   const shown = $derived(longer?.preview === task.preview && longer.status === task.status ? longer : task);
   const count = $derived(shown.tables[0]?.rows.length ?? shown.effects.length);
   const total = $derived(shown.tables[0]?.total_rows ?? shown.total_effects);
+
+  let asked = $state(0);
+
+  async function showMore(): Promise<void> {
+    const wanted = count * 2;
+    [longer, asked] = [await api.show(task.id, wanted), wanted];
+  }
 
   function untick(item: string): void {
     void session.act(() => api.untick(task.id, item));
@@ -25,25 +32,26 @@
   </div>
 {/if}
 {#each shown.tables as answer, index (index)}
+  {#if answer.chart}
+    <img alt="A chart of the table below" src="data:image/svg+xml,{encodeURIComponent(answer.chart)}" />
+  {/if}
   {#if answer.columns.length * answer.total_rows > 1}<div class="detail"><AnswerTable {answer} /></div>{/if}
 {/each}
 {#if shown.effects.length > 0 && task.status !== 'rejected'}
-  <ul class="detail">
-    {#each shown.effects as effect, index (`${task.preview} ${index}`)}
-      <Effect {effect} onUntick={isEditable ? untick : undefined} />
-    {/each}
-  </ul>
+  {#key task.preview}
+    <div class="detail"><Effects effects={shown.effects} onUntick={isEditable ? untick : undefined} /></div>
+  {/key}
 {/if}
 {#if count < total}
   <p class="more muted small">
     The first {count.toLocaleString()} of {total.toLocaleString()}.
-    <button class="quiet" onclick={async () => (longer = await api.show(task.id, count * 2))}>Show more</button>
+    {#if count >= asked}<button class="quiet" onclick={showMore}>Show more</button>{/if}
   </p>
 {/if}
 
 <style>
   .plan { display: grid; gap: 0.3rem; padding: 0 1rem 0.8rem; }
   .detail { max-height: 21rem; overflow: auto; border-top: 1px solid var(--line); }
-  ul { padding-block: 0.4rem; }
+  img { display: block; max-width: 100%; margin: 0 auto 0.6rem; }
   .more { padding: 0.2rem 1rem; border-top: 1px solid var(--line); }
 </style>

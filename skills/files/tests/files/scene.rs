@@ -40,12 +40,8 @@ impl Scene {
             fs::create_dir(root.path().join(name)).unwrap();
             root.path().join(name).canonicalize().unwrap()
         };
-        let place = |root, name: &'static str| Place {
-            name: name.into(),
-            kind: PlaceKind::Folder,
-            address: folder(root, name).to_str().unwrap().into(),
-            read_only: false,
-        };
+        let place =
+            |root, name: &'static str| Place::new(name, PlaceKind::Folder, folder(root, name).to_str().unwrap());
         let world = World::new(folder(&roots[1], "home"), vec![place(&roots[0], "A"), place(&roots[1], "B")]);
         let scene = Self { executor: open(&world.home, Vec::new()), world, _roots: roots };
         files.iter().for_each(|(path, content)| scene.write(path, content));

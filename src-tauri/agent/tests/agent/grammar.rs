@@ -2,6 +2,8 @@
 
 use crate::Scene;
 
+const TOP_RANKS: usize = 3;
+
 fn desk() -> Scene {
     Scene::new().with(&[
         "Backup/",
@@ -14,14 +16,21 @@ fn desk() -> Scene {
     ])
 }
 
-#[test]
-fn the_right_plan_is_among_the_three_best_supported() {
-    let (scene, mut missed) = (desk(), Vec::new());
-    for case in include_str!("requests.txt").split("\n\n").skip(1) {
+fn office() -> Scene {
+    let scene = desk().with(&["Accounts/"]);
+    scene.write("Accounts/card statement.csv", include_str!("office/card.csv"));
+    scene.write("Documents/volunteers.csv", include_str!("office/volunteers.csv"));
+    scene.with_database("bakery", include_str!("office/bakery.sql"))
+}
+
+/// Each request is followed by the plans that would be right.
+fn admits(scene: &Scene, cases: &str) {
+    let mut missed = Vec::new();
+    for case in cases.split("\n\n").skip(1) {
         let (request, meant) = case.trim().split_once('\n').unwrap();
         let admitted = scene.agent.admitted_plans(request).unwrap();
-        let rank = admitted.iter().position(|plan| plan == meant);
-        if rank.is_none_or(|rank| rank >= 3) {
+        let rank = admitted.iter().position(|plan| meant.lines().any(|meant| meant == plan));
+        if rank.is_none_or(|rank| rank >= TOP_RANKS) {
             missed.push(format!("{request}\n  rank {rank:?}, after {:?}", &admitted[..admitted.len().min(2)]));
         }
     }
@@ -29,8 +38,18 @@ fn the_right_plan_is_among_the_three_best_supported() {
 }
 
 #[test]
+fn the_right_plan_for_files_is_among_the_three_best_supported() {
+    admits(&office(), include_str!("requests/files.txt"));
+}
+
+#[test]
+fn the_right_plan_for_tables_is_among_the_three_best_supported() {
+    admits(&office(), include_str!("requests/tables.txt"));
+}
+
+#[test]
 fn odd_requests_never_panic_and_long_ones_are_refused() {
-    let scene = desk();
+    let scene = office();
     let odd = [
         "",
         " ",

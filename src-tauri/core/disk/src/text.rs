@@ -1,7 +1,10 @@
 //! Text files in any encoding, written back in the one they came in.
 
+use belay_intent::{Cause, Refusal};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::Spot;
 
 pub struct Text {
     pub content: String,
@@ -28,6 +31,18 @@ impl Text {
         let coding = Coding { encoding, has_mark: Encoding::for_bom(bytes).is_some() };
         (!content.contains('\0')).then(|| Self { content: content.into_owned(), coding })
     }
+
+    /// `edited` in this text's own encoding. `original` are the bytes that it was read from.
+    pub fn rewritten(&self, original: &[u8], edited: &str, spot: &Spot) -> Result<Vec<u8>, Refusal> {
+        let refuse = |why: &str| {
+            Cause::Impossible
+                .because(format!("{spot} is saved as {}, {why}. Save it as UTF-8 first.", self.coding.name()))
+        };
+        if self.coding.encode(&self.content).as_deref() != Some(original) {
+            return Err(refuse("and could not be written back unchanged"));
+        }
+        self.coding.encode(edited).ok_or_else(|| refuse("which cannot hold the new text"))
+    }
 }
 
 impl Coding {
@@ -40,7 +55,7 @@ impl Coding {
     }
 
     /// `None` if the encoding lacks one of the characters.
-    pub fn encode(self, content: &str) -> Option<Vec<u8>> {
+    fn encode(self, content: &str) -> Option<Vec<u8>> {
         let marked = if self.has_mark { &format!("\u{feff}{content}") } else { content };
         // The library reads UTF-16 but does not write it.
         if self.encoding == UTF_16LE || self.encoding == UTF_16BE {

@@ -210,6 +210,19 @@ impl Tree {
         opened.map_err(|cause| Error::fault(format!("read {}", file.spot), cause))
     }
 
+    /// For a library that must open the file itself.
+    pub fn path_of(&self, file: &Entry) -> Result<PathBuf> {
+        let path = self.folders.path_of(file.content.as_ref().unwrap_or(&file.spot));
+        path.map_err(|cause| Error::fault(format!("read {}", file.spot), cause))
+    }
+
+    /// The thing beside `entry` whose name is its name and `suffix`.
+    pub fn companion(&mut self, entry: &Entry, suffix: &str) -> Result<Option<Entry>> {
+        let name = [entry.spot.name(), suffix.as_ref()].join(OsStr::new(""));
+        let usable = entry.spot.parent().filter(|_| names::usable(&name, "", false) == name);
+        usable.map_or(Ok(None), |folder| self.entry(&folder.join(name)))
+    }
+
     pub fn read(&self, file: &Entry) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = self.open(file)?.take(file.state.size).read_to_end(&mut bytes);

@@ -71,6 +71,13 @@ pub enum Detail {
         removed: Vec<String>,
         added: Vec<String>,
     },
+    /// A row that comes has no `before`, and one that goes no `after`.
+    Row {
+        table: String,
+        columns: Vec<String>,
+        before: Option<Vec<Option<String>>>,
+        after: Option<Vec<Option<String>>>,
+    },
 }
 
 /// Effects whose footprints meet are put in different waves.

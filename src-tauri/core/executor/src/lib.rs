@@ -30,4 +30,4 @@ pub use service::Service;
 pub use skill::{Binding, Bound, Skills};
 pub use task::{Answer, Caller, Choice, Status, Task, TaskKind, Timing};
 pub use watch::{Progress, Stage, Unwatched, Watch};
-pub use world::{Place, PlaceKind, World};
+pub use world::{Place, PlaceKind, Secrets, World};

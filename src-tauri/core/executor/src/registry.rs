@@ -33,6 +33,10 @@ impl Registry {
         self.crates.iter().flat_map(|skills| skills.lookup(is_mentioned, world)).collect()
     }
 
+    pub fn test(&self, place: &crate::Place, world: &World) -> Result<()> {
+        self.crates.iter().try_for_each(|skills| skills.test(place, world))
+    }
+
     pub(crate) fn skill(&self, id: &str) -> Result<(&Manifest, &dyn Skills), Refusal> {
         let owner = self.crate_of.get(id).map(|&index| &*self.crates[index]);
         self.package.manifest(id).zip(owner).ok_or_else(|| {

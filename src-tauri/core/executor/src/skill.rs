@@ -2,7 +2,7 @@
 
 use belay_intent::{Catalog, Package, Schema, Shape, Step, Table};
 
-use crate::{Domain, Previewing, Result, World};
+use crate::{Domain, Place, Previewing, Result, World};
 
 /// The skills of one crate.
 pub trait Skills: Send + Sync {
@@ -19,6 +19,11 @@ pub trait Skills: Send + Sync {
     /// The names that these skills know and that `is_mentioned` accepts.
     fn lookup(&self, _is_mentioned: &dyn Fn(&str) -> bool, _world: &World) -> Catalog {
         Catalog::new()
+    }
+
+    /// Tries a place that is being added, if it is of a kind that these skills use.
+    fn test(&self, _place: &Place, _world: &World) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -45,6 +50,10 @@ pub struct Bound {
 impl Bound {
     pub fn new(output: Schema, work: impl FnOnce(Table, &mut Previewing) -> Result<Table> + 'static) -> Self {
         Self { output, shape: None, work: Box::new(work) }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.output
     }
 
     /// A step that only reshapes rows, which their source may be able to do better.

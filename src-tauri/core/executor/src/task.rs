@@ -100,6 +100,9 @@ pub struct Answer {
     pub kinds: Vec<FieldKind>,
     pub rows: Vec<Vec<Option<String>>>,
     pub total_rows: usize,
+    /// An SVG image.
+    #[serde(default)]
+    pub chart: Option<String>,
 }
 
 impl Task {
@@ -148,6 +151,7 @@ impl Answer {
             kinds: shown.iter().map(|(_, field)| field.kind).collect(),
             rows: table.rows.iter().map(|row| shown.iter().map(|(at, _)| row.cell(*at).to_cell()).collect()).collect(),
             total_rows: table.rows.len(),
+            chart: None,
         }
     }
 }

@@ -55,11 +55,19 @@ pub fn left_alone(reasons: &[&str]) -> String {
     match reasons {
         [] => String::new(),
         [only] => format!(" Left alone: {only}"),
+        [first, ..] if reasons.iter().all(|reason| reason == first) => {
+            format!(" Left {} alone: {first}", counted(reasons.len(), "item"))
+        }
         [first, ..] => format!(" Left {} alone. The first: {first}", counted(reasons.len(), "item")),
     }
 }
 
 pub fn answered(answer: &Answer, noun: &str) -> String {
+    if let ([_, column], [row], "group") = (&answer.columns[..], &answer.rows[..], noun)
+        && let [Some(key), Some(value)] = &row[..]
+    {
+        return format!("{key}: the {column} is {value}.");
+    }
     let ([column], [row], "group") = (&answer.columns[..], &answer.rows[..], noun) else {
         return match answer.total_rows {
             0 => format!("No {noun}s match."),

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use belay_intent::{Cause, Refusal, fold};
 use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Limits, snapshots};
+use crate::{Limits, Result, snapshots};
 
 /// Something that the person has added. Nothing else is within reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -16,12 +17,28 @@ pub struct Place {
     pub address: String,
     #[serde(default)]
     pub read_only: bool,
+    /// The secret store holds something for it.
+    #[serde(default)]
+    pub has_secret: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum PlaceKind {
     Folder,
+    Database,
+}
+
+/// Where passwords are kept. Only a skill that is about to connect asks.
+pub trait Secrets: Send + Sync {
+    fn of(&self, place: &Place) -> Result<Option<String>>;
+}
+
+/// The same for every place.
+impl Secrets for Option<String> {
+    fn of(&self, _: &Place) -> Result<Option<String>> {
+        Ok(self.clone())
+    }
 }
 
 /// All that one command may reach, and when it runs.
@@ -33,11 +50,13 @@ pub struct World {
     pub off_limits: Vec<PathBuf>,
     pub limits: Limits,
     pub now: ZonedDateTime,
+    pub secrets: Arc<dyn Secrets>,
 }
 
 impl World {
     pub fn new(home: PathBuf, places: Vec<Place>) -> Self {
-        Self { places, off_limits: vec![home.clone()], home, limits: Limits::default(), now: ZonedDateTime::now() }
+        let (limits, now, secrets) = (Limits::default(), ZonedDateTime::now(), Arc::new(None));
+        Self { places, off_limits: vec![home.clone()], home, limits, now, secrets }
     }
 
     pub fn places_of(&self, kind: PlaceKind) -> impl Iterator<Item = &Place> {
@@ -52,6 +71,32 @@ impl World {
         })
     }
 
+    pub fn templates_folder(&self) -> PathBuf {
+        self.home.join("templates")
+    }
+
+    /// The names of the templates whose files end in `extension`.
+    pub fn templates(&self, extension: &str) -> Vec<String> {
+        let files = std::fs::read_dir(self.templates_folder()).into_iter().flatten().flatten();
+        let name = |file: std::fs::DirEntry| {
+            Some(file.file_name().to_str()?.strip_suffix(extension)?.strip_suffix('.')?.to_owned())
+        };
+        let mut names: Vec<_> = files.filter_map(name).collect();
+        names.sort();
+        names
+    }
+
+    pub fn template(&self, name: &str, extension: &str) -> Result<String> {
+        let (known, folder) = (self.templates(extension), self.templates_folder());
+        let unknown =
+            || Cause::UnknownName.because(format!("There is no template {name}.{extension} in {}.", folder.display()));
+        let name = known.iter().find(|known| fold(known) == fold(name)).ok_or_else(unknown)?;
+        let text = std::fs::read_to_string(folder.join(format!("{name}.{extension}")));
+        let text =
+            text.map_err(|cause| crate::Error::fault(format!("read the template {name}, which must be UTF-8"), cause))?;
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
+    }
+
     /// Where tasks keep what they stage, replace or remove, in a folder each.
     pub fn snapshots(&self) -> PathBuf {
         snapshots::root(&self.home)
@@ -59,6 +104,14 @@ impl World {
 }
 
 impl Place {
+    pub fn new(name: &str, kind: PlaceKind, address: &str) -> Self {
+        Self { name: name.trim().to_owned(), kind, address: address.to_owned(), read_only: false, has_secret: false }
+    }
+
+    pub fn is_a_server(&self) -> bool {
+        !std::path::Path::new(&self.address).is_absolute()
+    }
+
     pub fn require_writable(&self) -> Result<(), Refusal> {
         if self.read_only {
             return Err(

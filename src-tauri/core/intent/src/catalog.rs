@@ -20,6 +20,15 @@ pub struct Name {
 pub enum NameKind {
     Folder,
     File,
+    Database,
+    /// `also_called` are words that agree with it without naming it, such as "spreadsheet".
+    Table {
+        fields: Vec<crate::Field>,
+        also_called: Vec<String>,
+    },
+    Template,
+    /// It cannot be read, for this reason.
+    Unusable(String),
 }
 
 type Phrases = BTreeMap<String, Vec<String>>;
@@ -38,6 +47,6 @@ pub struct Lexicon {
     pub field: Phrases,
     /// By field name, then by value. A key with commas stands for several values.
     pub value: BTreeMap<String, Phrases>,
-    /// By the name of a flag argument, then by "true" or "false".
+    /// By the name of an argument with few values, then by value.
     pub option: BTreeMap<String, Phrases>,
 }

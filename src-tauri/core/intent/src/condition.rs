@@ -78,6 +78,19 @@ impl Condition {
         Vec::deserialize(json).unwrap_or_default()
     }
 
+    /// The same test of the row at the other end of `link`.
+    pub fn under(self, link: &str) -> Self {
+        let (each, path) =
+            (|inner: Vec<Self>| inner.into_iter().map(|it| it.under(link)).collect(), |name| format!("{link}.{name}"));
+        match self {
+            Self::All { all } => Self::All { all: each(all) },
+            Self::Any { any } => Self::Any { any: each(any) },
+            Self::Not { not } => Self::Not { not: Box::new(not.under(link)) },
+            Self::Fields { field, op, other } => Self::Fields { field: path(field), op, other: path(other) },
+            Self::Value { field, op, value } => Self::Value { field: path(field), op, value },
+        }
+    }
+
     pub fn depth(&self) -> usize {
         match self {
             Self::All { all: inner } | Self::Any { any: inner } => 1 + inner.iter().map(Self::depth).max().unwrap_or(0),

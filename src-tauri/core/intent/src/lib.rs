@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O. Even the time is passed in.
 
+mod assignment;
 mod catalog;
 mod condition;
 mod manifest;
@@ -14,6 +15,7 @@ mod schema;
 mod sentence;
 mod text;
 
+pub use assignment::Assignment;
 pub use catalog::{Catalog, Lexicon, Name, NameKind};
 pub use condition::{Condition, Op};
 pub use manifest::{Example, Flow, Manifest, Marker, Package, Param, ParamKind, Risk};
@@ -22,8 +24,9 @@ pub use period::Period;
 pub use plan::{Args, Plan, Step};
 pub use refusal::{Cause, Refusal};
 pub use rows::{
-    Comparison, DatePart, Field, FieldKind, Filter, Function, Item, Key, Row, Schema, Shape, Table, Test, Value,
+    Comparison, DatePart, Field, FieldKind, Filter, Formula, Function, Item, Key, Operator, Role, Row, Schema, Shape,
+    Source, Table, Test, Value,
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};
-pub use text::{counted, fold, human_size, parse_size};
+pub use text::{counted, fold, human_size, loosely, name_words, parse_size, singular};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{Cause, Condition, Field, Key, Lexicon, Pattern, Refusal, Step};
+use crate::{Assignment, Cause, Condition, Field, Key, Lexicon, Pattern, Refusal, Step};
 
 const MAX_CONDITION_DEPTH: usize = 16;
 
@@ -32,6 +32,9 @@ pub struct Manifest {
     pub says: String,
     pub takes: Flow,
     pub gives: Flow,
+    /// What it gives is new, and what it took is still there.
+    #[serde(default)]
+    pub makes: bool,
     #[serde(default, rename = "param")]
     pub params: Vec<Param>,
     #[serde(default, rename = "example")]
@@ -76,6 +79,9 @@ pub struct Param {
     /// The small words that usually come before the value in a request.
     #[serde(default)]
     pub after: Vec<Marker>,
+    /// For the kind `one_of`.
+    #[serde(default)]
+    pub options: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -99,6 +105,13 @@ pub enum ParamKind {
     Key,
     Count,
     Flag,
+    OneOf,
+    Table,
+    Database,
+    Template,
+    Formula,
+    /// Columns, each with its [`Assignment`].
+    Assignments,
 }
 
 /// The role that a small word gives to what follows it.
@@ -177,6 +190,9 @@ impl Manifest {
                 Some(value) if !param.kind.admits(value) => {
                     return wrong(format!("needs “{}” to be {}", param.name, param.kind.wanted()));
                 }
+                Some(value) if param.kind == ParamKind::OneOf && param.options.iter().all(|it| it != value) => {
+                    return wrong(format!("needs “{}” to be one of {}", param.name, param.options.join(", ")));
+                }
                 _ => {}
             }
         }
@@ -199,6 +215,8 @@ impl ParamKind {
             Self::Fields => are_names(),
             Self::Item | Self::Destination | Self::Name | Self::Pattern => is_name(value),
             Self::Field | Self::NumberField | Self::Key => is_name(value),
+            Self::OneOf | Self::Table | Self::Database | Self::Template | Self::Formula => is_name(value),
+            Self::Assignments => value.as_object().is_some_and(|columns| !columns.is_empty()),
             Self::Text => value.is_string(),
             Self::Count => value.is_u64(),
             Self::Flag => value.is_boolean(),
@@ -211,7 +229,10 @@ impl ParamKind {
         match self {
             Self::Folders => "a folder's path, or a list of them",
             Self::Item | Self::Destination => "a path that starts with an added folder",
-            Self::Name | Self::Text | Self::Pattern => "text",
+            Self::Name | Self::Text | Self::Pattern | Self::OneOf => "text",
+            Self::Table | Self::Database | Self::Template => "a name",
+            Self::Formula => "a formula like {price} * 2",
+            Self::Assignments => r#"columns with values, like {"status": "paid"}"#,
             Self::Field | Self::NumberField | Self::Key => "the name of a field",
             Self::Fields => "a list of field names",
             Self::Count => "a whole number",
@@ -228,7 +249,16 @@ impl ParamKind {
         match self {
             Self::Field | Self::NumberField | Self::Key => vec![field_of(text)],
             Self::Fields => Vec::deserialize(value).unwrap_or_default(),
-            Self::Pattern => Pattern::parse(text).iter().flat_map(Pattern::fields).map(field_of).collect(),
+            Self::Assignments => {
+                let read = |(column, given): (&String, _)| match Assignment::parse(column, given) {
+                    Ok(Assignment::Formula(formula)) => Self::Formula.fields_in(&formula.into()),
+                    _ => vec![column.clone()],
+                };
+                value.as_object().into_iter().flatten().flat_map(read).collect()
+            }
+            Self::Pattern | Self::Formula => {
+                Pattern::parse(text).iter().flat_map(Pattern::fields).map(field_of).collect()
+            }
             Self::Conditions => Condition::list(value).iter().flat_map(Condition::fields).map(str::to_owned).collect(),
             _ => Vec::new(),
         }

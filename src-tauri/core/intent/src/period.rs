@@ -11,7 +11,7 @@ pub struct Period {
 }
 
 impl Period {
-    /// Reads ISO 8601 down to a year; "today", "yesterday", "tomorrow"; "this", "last" or "next" with "week",
+    /// Reads ISO 8601 down to a year; "2024-Q1"; "today", "yesterday", "tomorrow"; "this", "last" or "next" with "week",
     /// "month", "quarter" or "year"; and "3 weeks ago", which is one day.
     pub fn parse(text: &str, now: DateTime) -> Option<Self> {
         let (text, today) = (text.trim().to_lowercase(), now.date());
@@ -35,6 +35,10 @@ impl Period {
     }
 
     fn iso(text: &str) -> Option<Self> {
+        if let Some((year, quarter)) = text.split_once("-q") {
+            let month = quarter.parse::<i8>().ok()?.checked_mul(3)?.checked_sub(2)?;
+            return Self::calendar("quarter", 0, Date::new(year.parse().ok()?, month, 1).ok()?);
+        }
         let (filled, length) = match text.len() {
             4 => (format!("{text}-01-01"), 1.year()),
             7 => (format!("{text}-01"), 1.month()),
@@ -92,6 +96,7 @@ mod tests {
         for (text, expected) in [
             ("2023", "2023-01-01 2024-01-01"),
             ("2024-02", "2024-02-01 2024-03-01"),
+            ("2024-Q4", "2024-10-01 2025-01-01"),
             ("2024-02-29", "2024-02-29 2024-03-01"),
             ("Yesterday", "2024-03-30 2024-03-31"),
             ("this week", "2024-03-25 2024-04-01"),

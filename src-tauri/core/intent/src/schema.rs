@@ -39,6 +39,9 @@ pub fn rows_schema(flow: &Flow, package: &Package) -> Json {
 fn args(manifest: &Manifest) -> Json {
     let described = |param: &crate::Param| {
         let mut schema = of_kind(param.kind);
+        if !param.options.is_empty() {
+            schema["enum"] = json!(param.options);
+        }
         schema["description"] = json!(param.description);
         (param.name.clone(), schema)
     };
@@ -54,6 +57,8 @@ fn of_kind(kind: ParamKind) -> Json {
         ParamKind::Fields => names,
         ParamKind::Item | ParamKind::Destination | ParamKind::Name | ParamKind::Pattern => name,
         ParamKind::Field | ParamKind::NumberField | ParamKind::Key => name,
+        ParamKind::OneOf | ParamKind::Table | ParamKind::Database | ParamKind::Template | ParamKind::Formula => name,
+        ParamKind::Assignments => json!({"type": "object", "minProperties": 1}),
         ParamKind::Text => json!({"type": "string"}),
         ParamKind::Count => json!({"type": "integer", "minimum": 0}),
         ParamKind::Flag => json!({"type": "boolean"}),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::{Condition, Package, Param, ParamKind, Plan, Step};
+use crate::{Assignment, Condition, Package, Param, ParamKind, Plan, Step};
 
 /// One step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -35,7 +35,8 @@ impl Phrase {
             return Self(vec![Part::Words(step.skill.clone())]);
         };
         let given = manifest.params.iter().filter_map(|param| Some(parts(param, step.args.get(&param.name)?, spell)));
-        let all = std::iter::once(Part::Words(manifest.says.clone())).chain(given.flatten());
+        let source = step.from.map(|number| Part::Words(format!("(the rows of step {number})")));
+        let all = std::iter::once(Part::Words(manifest.says.clone())).chain(given.flatten()).chain(source);
         Self(all.filter(|part| !part.text().is_empty()).collect())
     }
 }
@@ -48,16 +49,20 @@ fn parts(param: &Param, value: &Json, spell: &dyn Fn(&Json) -> String) -> Vec<Pa
             let words = param.says.split('|').nth(usize::from(value == false));
             vec![Part::Choice(words.unwrap_or_default().to_owned())]
         }
-        (ParamKind::Conditions, _) => {
-            let joints = std::iter::once(label).chain(std::iter::repeat(Part::Words("and".into())));
-            let conditions = Condition::list(value).into_iter().map(|it| Part::Choice(it.in_words(spell)));
-            joints.zip(conditions).flat_map(<[Part; 2]>::from).collect()
+        (ParamKind::Conditions, _) => joined(label, Condition::list(value).iter().map(|it| it.in_words(spell))),
+        (ParamKind::Assignments, Json::Object(columns)) => {
+            joined(label, columns.iter().map(|(column, given)| Assignment::in_words(column, given, spell)))
         }
         (ParamKind::Field | ParamKind::NumberField | ParamKind::Fields | ParamKind::Key, _) => {
             vec![label, Part::Choice(plain(value))]
         }
         _ => vec![label, Part::Choice(spell(value))],
     }
+}
+
+fn joined(label: Part, choices: impl Iterator<Item = String>) -> Vec<Part> {
+    let joints = std::iter::once(label).chain(std::iter::repeat(Part::Words("and".into())));
+    joints.zip(choices.map(Part::Choice)).flat_map(<[Part; 2]>::from).collect()
 }
 
 fn plain(value: &Json) -> String {

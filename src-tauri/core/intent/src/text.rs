@@ -5,7 +5,40 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The form in which two texts are compared: case, Unicode form and look-alike spaces make no difference.
 pub fn fold(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfkc().flat_map(char::to_lowercase).collect() }
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().flat_map(char::to_lowercase).map(|it| if it == 'ς' { 'σ' } else { it }).collect()
+    }
+}
+
+/// The form in which the names of fields are compared.
+pub fn loosely(name: &str) -> String {
+    fold(name.trim()).replace('_', " ")
+}
+
+/// "unit_price", "Unit Price" and "UnitPrice" all give "unit" and "price".
+pub fn name_words(name: &str) -> Vec<String> {
+    let letters: Vec<_> = name.chars().collect();
+    let goes_on =
+        |a: &char, b: &char| a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase());
+    letters
+        .chunk_by(goes_on)
+        .filter(|word| word[0].is_alphanumeric())
+        .map(|word| fold(&String::from_iter(word)))
+        .collect()
+}
+
+/// "Invoices" and "invoice's" both give "invoice".
+pub fn singular(word: &str) -> String {
+    let word = word.strip_suffix("'s").or_else(|| word.strip_suffix('\'')).unwrap_or(word);
+    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    match word.len() {
+        5.. if ends(&["ies"]) && !ends(&["vies"]) => format!("{}y", &word[..word.len() - 3]),
+        5.. if ends(&["ches", "shes", "sses", "xes", "tuses"]) => word[..word.len() - 2].to_owned(),
+        4.. if ends(&["s"]) && !ends(&["ss", "us", "is"]) => word[..word.len() - 1].to_owned(),
+        _ => word.to_owned(),
+    }
 }
 
 /// "1 file", "2,500 files".

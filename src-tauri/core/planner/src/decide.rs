@@ -1,6 +1,6 @@
 //! Whether to offer the best plan, or to ask. A dropped condition on a change is the worst outcome; a question is cheap.
 
-use belay_intent::{Package, Plan, Refusal};
+use belay_intent::{Cause, NameKind, Package, Plan, Refusal};
 
 use crate::grammar::Candidate;
 use crate::ground::{Meaning, Request, weight};
@@ -20,6 +20,10 @@ pub enum Outcome {
 
 pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome {
     let refused = ranking.refused.map(|(candidate, _)| offer(candidate, request));
+    // A place that cannot be read may be just what the request is about.
+    let unusable =
+        request.catalog.iter().find_map(|name| if let NameKind::Unusable(why) = &name.kind { Some(why) } else { None });
+    let refused = refused.or(unusable.map(|why| Outcome::Refused(Cause::Impossible.because(why))));
     let Some(&best) = ranking.best.first() else {
         return refused.unwrap_or_else(|| unsupported(request, None));
     };
@@ -31,7 +35,8 @@ pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome
     let changes =
         |plan: &Plan| plan.steps.iter().filter_map(|it| package.manifest(&it.skill)).any(|it| it.risk.needs_approval());
     let is_careful = ranking.best.iter().any(|candidate| changes(&candidate.plan));
-    let dropped = request.left_over(best.covered, if is_careful { weight::UNKNOWN } else { weight::CUE });
+    let least = if is_careful || unusable.is_some() { weight::UNKNOWN } else { weight::CUE };
+    let dropped = request.left_over(best.covered, least);
     let text = if !dropped.is_empty() {
         format!(
             "I could not work out what to do with “{}”. Say it another way, or choose a plan without it.",

@@ -37,6 +37,13 @@ impl Draft<'_, '_> {
         Ok(entry)
     }
 
+    /// A file for a later step to send. It stays in Belay's own folder.
+    pub fn stage_only(&mut self, name: &OsStr, write: impl FnOnce(&Self, &mut File) -> Result<()>) -> Result<Entry> {
+        let spot = self.slot().join(crate::names::usable(name, "", false));
+        let (content, state) = self.stage(&spot, Stamped::default(), write)?;
+        Ok(Entry { spot, state, content: Some(content) })
+    }
+
     /// Proposes that `file`, which was read as `old`, hold `new`. The lines are what the preview shows of each.
     pub fn replace(
         &mut self,

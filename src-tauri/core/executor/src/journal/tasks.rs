@@ -78,6 +78,7 @@ impl Journal {
         for page in 0_u32.. {
             answer.rows = rows.by_ref().take(ANSWER_PAGE_ROWS).collect();
             insert.execute(params![id, page, serde_json::to_string(&answer)?])?;
+            answer.chart = None;
             if rows.peek().is_none() {
                 break;
             }
@@ -94,7 +95,8 @@ impl Journal {
         };
         let Some(mut answer) = page(0)? else { return Ok(None) };
         for number in 1..rows.min(answer.total_rows).div_ceil(ANSWER_PAGE_ROWS) {
-            answer.rows.extend(page(number)?.into_iter().flat_map(|more| more.rows));
+            let Some(more) = page(number)? else { break };
+            answer.rows.extend(more.rows);
         }
         answer.rows.truncate(rows);
         Ok(Some(answer))

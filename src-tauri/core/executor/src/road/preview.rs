@@ -3,11 +3,11 @@
 use std::any::{Any, TypeId};
 use std::collections::{HashMap, HashSet};
 
-use belay_intent::{Cause, Risk, Shape, Table};
+use belay_intent::{Cause, Risk, Shape, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
-use crate::{Answer, Effect, Result, Task, Watch, World, wording};
+use crate::{Answer, Bound, Effect, Result, Task, Watch, World, wording};
 
 /// What a step works with while it is previewed.
 pub struct Previewing<'a> {
@@ -18,8 +18,18 @@ pub struct Previewing<'a> {
     changes: Vec<Change>,
     assumptions: Vec<String>,
     shared: HashMap<TypeId, Box<dyn Any>>,
-    following: Vec<Shape>,
+    next: Next,
     absorbed: usize,
+    total_rows: Option<usize>,
+    chart: Option<String>,
+}
+
+/// What becomes of one step's rows.
+#[derive(Default)]
+struct Next {
+    shapes: Vec<Shape>,
+    is_shown: bool,
+    is_sent: bool,
 }
 
 pub struct Preview {
@@ -57,7 +67,35 @@ impl Previewing<'_> {
 
     /// The shapes that the next steps give this step's rows, where nothing else uses those rows.
     pub fn following(&self) -> &[Shape] {
-        &self.following
+        &self.next.shapes
+    }
+
+    /// Whether this step's rows, once shaped, are the answer, and nothing acts on them.
+    pub fn is_for_show(&self) -> bool {
+        self.next.is_shown
+    }
+
+    /// Whether this step's rows go to a step that sends them, and to no other.
+    pub fn is_only_sent(&self) -> bool {
+        self.next.is_sent
+    }
+
+    /// Says that the answer has `total` rows, of which only the first are returned.
+    pub fn stop_short_of(&mut self, total: usize) {
+        self.total_rows = Some(total);
+    }
+
+    /// Gives the answer a chart.
+    pub fn illustrate(&mut self, svg: String) {
+        self.chart = Some(svg);
+    }
+
+    /// All the rows of a source that a step has bound for its own use.
+    pub fn whole(&mut self, source: Bound) -> Result<Table> {
+        let own = std::mem::take(&mut self.next);
+        let table = (source.work)(Table::default(), self);
+        self.next = own;
+        table
     }
 
     /// Says that the rows returned already have the first `count` of [`Self::following`].
@@ -68,12 +106,22 @@ impl Previewing<'_> {
 
 impl BoundPlan {
     pub fn preview(self, task: &Task, world: &World, watch: &dyn Watch) -> Result<Preview> {
-        let (changes, assumptions, shared, following) = Default::default();
-        let mut previewing =
-            Previewing { world, watch, task: &task.id, changes, assumptions, shared, following, absorbed: 0 };
+        let (changes, assumptions, shared, next, absorbed, total_rows, chart) = Default::default();
+        let mut previewing = Previewing {
+            world,
+            watch,
+            task: &task.id,
+            changes,
+            assumptions,
+            shared,
+            next,
+            absorbed,
+            total_rows,
+            chart,
+        };
         let unticked: HashSet<_> = task.unticked.iter().collect();
         let sources: Vec<_> = self.steps.iter().map(|step| step.source).collect();
-        let following: Vec<_> = (0..self.steps.len()).map(|index| self.shapes_after(index)).collect();
+        let following: Vec<_> = (0..self.steps.len()).map(|index| self.next_after(index)).collect();
         let (mut outputs, mut last_risk, mut acted_on) = (Vec::<Table>::new(), Risk::Read, None);
 
         for (index, (step, following)) in self.steps.into_iter().zip(following).enumerate() {
@@ -93,7 +141,7 @@ impl BoundPlan {
                 acted_on.get_or_insert((input.rows.len(), input.schema.noun.clone()));
             }
             let earlier_changes = previewing.changes.len();
-            previewing.following = following;
+            previewing.next = following;
             outputs.push((step.bound.work)(input, &mut previewing)?);
             if step.risk < Risk::Internal && previewing.changes.len() > earlier_changes {
                 return Err(Cause::Denied.because("A skill that may only read proposed a change.").into());
@@ -101,7 +149,17 @@ impl BoundPlan {
         }
 
         let last = outputs.pop().filter(|_| last_risk <= Risk::Read);
-        let answer = last.as_ref().map(|table| Answer::of(table, &self.fields_named));
+        let mut answer = last.as_ref().map(|table| Answer::of(table, &self.fields_named));
+        if let Some(answer) = &mut answer {
+            answer.chart = previewing.chart.take();
+            if let Some(total) = previewing.total_rows.filter(|total| *total > answer.total_rows) {
+                previewing.assume(format!(
+                    "Only the first {} are kept. Export them to get all",
+                    counted(answer.total_rows, "row")
+                ));
+                answer.total_rows = total;
+            }
+        }
         let message = match (answer.as_ref().zip(last), acted_on) {
             (Some((answer, table)), _) => wording::answered(answer, &table.schema.noun),
             (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
@@ -110,12 +168,11 @@ impl BoundPlan {
         Ok(Preview { changes: previewing.changes, assumptions: previewing.assumptions, answer, message })
     }
 
-    fn shapes_after(&self, index: usize) -> Vec<Shape> {
-        let only_user_is_next = |source: usize| {
-            let users = self.steps.iter().enumerate().filter(|(_, step)| step.source == Some(source));
-            users.map(|(user, _)| user).eq([source + 1])
-        };
-        let chain = (index..self.steps.len()).take_while(|&source| only_user_is_next(source));
-        chain.map_while(|source| self.steps[source + 1].bound.shape.clone()).collect()
+    fn next_after(&self, index: usize) -> Next {
+        let users = |source: usize| (0..self.steps.len()).filter(move |&user| self.steps[user].source == Some(source));
+        let chain = (index..self.steps.len()).take_while(|&source| users(source).eq([source + 1]));
+        let shapes: Vec<_> = chain.map_while(|source| self.steps[source + 1].bound.shape.clone()).collect();
+        let is_sent = users(index).map(|user| self.steps[user].risk).eq([Risk::Notify]);
+        Next { is_shown: index + shapes.len() + 1 == self.steps.len(), is_sent, shapes }
     }
 }

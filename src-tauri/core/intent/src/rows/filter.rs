@@ -6,10 +6,9 @@ use std::cmp::Ordering;
 use std::mem::discriminant;
 
 use jiff::civil::DateTime;
-use rust_decimal::Decimal;
 use serde_json::Value as Json;
 
-use crate::{Cause, Condition, Field, FieldKind, Op, Period, Refusal, Row, Schema, Value, fold, parse_size};
+use crate::{Cause, Condition, Field, FieldKind, Op, Period, Refusal, Row, Schema, Value, fold};
 
 /// Conditions bound to a schema and a moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,12 +99,7 @@ impl Filter {
         };
         let value = match field.kind {
             FieldKind::Text => Value::Text(fold(&text)),
-            FieldKind::Flag => Value::Flag(text.parse().map_err(|_| wrong("the value must be true or false"))?),
-            FieldKind::Size => Value::Number(parse_size(&text).ok_or_else(|| wrong("write a size like “10 MB”"))?),
-            FieldKind::Number => {
-                let number = text.trim().parse().or_else(|_| Decimal::from_scientific(&text));
-                Value::Number(number.map_err(|_| wrong("write a number like 1234.5"))?)
-            }
+            FieldKind::Flag | FieldKind::Size | FieldKind::Number => Value::given(value, field, now)?,
             FieldKind::Date => {
                 let period = Period::parse(&text, now)
                     .ok_or_else(|| wrong("write a date like 2024-03-31, 2024-03, “last month” or “30 days ago”"))?;

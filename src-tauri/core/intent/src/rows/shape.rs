@@ -3,11 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use rust_decimal::{Decimal, RoundingStrategy};
+use rust_decimal::Decimal;
 
-use crate::{Cause, Field, FieldKind, Filter, Refusal, Row, Schema, Table, Value};
-
-const AVERAGE_DECIMALS: u32 = 6;
+use crate::{Cause, Field, FieldKind, Filter, Formula, Operator, Refusal, Row, Schema, Table, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -19,6 +17,11 @@ pub enum Shape {
     },
     Limit(usize),
     Columns(Vec<usize>),
+    /// One more field, after the others.
+    Compute {
+        name: String,
+        formula: Formula,
+    },
     /// The first of each set of rows that agree in these fields, and only these fields.
     Distinct(Vec<usize>),
     /// One row, or one for each group in the order of its key. Empty cells are not measured.
@@ -126,23 +129,23 @@ impl Function {
 
     /// The mean as every source gives it.
     pub fn mean(total: Decimal, count: u64) -> Value {
-        let mean = total.checked_div(count.into());
-        let rounded = |it: Decimal| it.round_dp_with_strategy(AVERAGE_DECIMALS, RoundingStrategy::MidpointAwayFromZero);
-        mean.map(|mean| Value::Number(rounded(mean).normalize())).into()
+        Operator::Over.apply(&Value::Number(total), &count.into())
+    }
+
+    /// One step of a sum, as every source takes it.
+    pub fn add(total: Decimal, cell: &Value) -> Result<Decimal, Refusal> {
+        match cell {
+            Value::Number(number) => total
+                .checked_add(*number)
+                .ok_or_else(|| Cause::Limit.because("The total has more than 28 digits, so it would not be exact.")),
+            _ if cell.is_empty() => Ok(total),
+            other => Err(Cause::Ambiguous.because(format!("“{other}” is not a number. Correct it or filter it out."))),
+        }
     }
 
     fn over(self, rows: &[&Row]) -> Result<Value, Refusal> {
         let cells = |field| rows.iter().map(move |row| row.cell(field)).filter(|cell| !cell.is_empty());
-        let total = |field| {
-            cells(field).try_fold(Decimal::ZERO, |total, cell| match cell {
-                Value::Number(number) => total.checked_add(*number).ok_or_else(|| {
-                    Cause::Limit.because("The total has more than 28 digits, so it would not be exact.")
-                }),
-                other => {
-                    Err(Cause::Ambiguous.because(format!("“{other}” is not a number. Correct it or filter it out.")))
-                }
-            })
-        };
+        let total = |field| cells(field).try_fold(Decimal::ZERO, Self::add);
         Ok(match self {
             Self::Count => (rows.len() as u64).into(),
             Self::Sum(field) => Value::Number(total(field)?),
@@ -157,16 +160,25 @@ impl Shape {
     pub fn schema_after(&self, schema: &Schema) -> Schema {
         let shown = |field: usize| Field { hidden: false, ..schema.fields[field].clone() };
         match self {
-            Self::Filter(_) | Self::Sort { .. } | Self::Limit(_) => schema.clone(),
+            Self::Sort { .. } => schema.clone(),
+            Self::Filter(_) | Self::Limit(_) => Schema {
+                source: schema.source.clone().map(|it| crate::Source { is_whole: false, ..it }),
+                ..schema.clone()
+            },
+            Self::Compute { name, .. } => {
+                let fields = schema.fields.iter().cloned().chain([Field::new(name, FieldKind::Number)]).collect();
+                Schema { fields, ..schema.clone() }
+            }
             Self::Columns(fields) => Schema { fields: fields.iter().copied().map(shown).collect(), ..schema.clone() },
             Self::Distinct(fields) => {
-                Schema { fields: fields.iter().copied().map(shown).collect(), noun: "value".into() }
+                Schema { fields: fields.iter().copied().map(shown).collect(), noun: "value".into(), ..schema.clone() }
             }
             Self::Measure { function, by } => {
                 let key = by.map(|key| key.part.map_or(shown(key.field), |it| Field::new(it.name(), FieldKind::Text)));
                 Schema {
                     fields: key.into_iter().chain([function.result_field(schema)]).collect(),
                     noun: "group".into(),
+                    ..schema.clone()
                 }
             }
         }
@@ -179,7 +191,7 @@ impl Shape {
             Self::Filter(filter) => rows.retain(|row| filter.holds(row)),
             Self::Sort { field, descending } => {
                 let is_empty = |row: &Row| row.cell(*field).is_empty();
-                let key = |row: &Row| if is_empty(row) { Value::Null } else { row.cell(*field).comparable() };
+                let key = |row: &Row| row.cell(*field).comparable();
                 if *descending {
                     rows.sort_by_cached_key(|row| (is_empty(row), Reverse(key(row))));
                 } else {
@@ -188,6 +200,7 @@ impl Shape {
             }
             Self::Limit(count) => rows.truncate(*count),
             Self::Columns(fields) => rows.iter_mut().for_each(|row| row.cells = picked(row, fields)),
+            Self::Compute { formula, .. } => rows.iter_mut().for_each(|row| row.cells.push(formula.of(row))),
             Self::Distinct(fields) => {
                 let mut seen = HashSet::new();
                 let all = rows.iter().map(|row| Row::plain(picked(row, fields)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Cause, Refusal, Value, fold};
+use crate::{Cause, Condition, Refusal, Value, loosely};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,8 +21,45 @@ pub struct Field {
     pub usual: bool,
     /// Values whose mention makes this the usual field, as photos do for the date taken.
     pub usual_with: Vec<String>,
-    /// Every value that it can have, where they are few.
+    /// Every value that it can have, where they are few. In a catalog: those that the request mentions.
     pub values: Vec<String>,
+    /// Words that the request mentions and that are part of some value.
+    #[serde(skip)]
+    pub fragments: Vec<String>,
+    /// What a person would call a column, its own name first.
+    #[serde(skip)]
+    pub called: Vec<String>,
+    /// The links and tables that lead to it from its row.
+    #[serde(skip)]
+    pub via: Vec<String>,
+    /// Words that stand for a condition on it.
+    #[serde(skip)]
+    pub idioms: Vec<(String, Condition)>,
+    #[serde(skip)]
+    pub role: Role,
+}
+
+/// What a column is for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// It has few values.
+    Category,
+    /// The category that "mark it as" sets.
+    State,
+    /// It numbers the things that have this name.
+    Key(String),
+    Switch {
+        off: String,
+        on: String,
+    },
+    /// A date that some rows do not have yet.
+    Milestone,
+    /// It counts related rows.
+    Tally,
+    /// Money that goes out is negative in it.
+    Spending,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -37,11 +74,22 @@ pub enum FieldKind {
     Flag,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub fields: Vec<Field>,
     /// What one row is called, such as "file".
     pub noun: String,
+    pub source: Option<Source>,
+}
+
+/// The table that rows are from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: String,
+    /// No step has left any row out.
+    pub is_whole: bool,
+    /// Only the skills that made it know its type.
+    pub detail: Arc<dyn Any + Send + Sync>,
 }
 
 /// The thing that a row stands for. Only the skills that made it know its type.
@@ -66,6 +114,11 @@ impl Field {
     pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
         Self { name: name.into(), kind, ..Self::default() }
     }
+
+    /// One of its values, as a plan spells it.
+    pub fn typed(&self, value: &str) -> serde_json::Value {
+        serde_json::from_str(value).ok().filter(|_| self.kind != FieldKind::Text).unwrap_or_else(|| value.into())
+    }
 }
 
 impl FieldKind {
@@ -77,11 +130,10 @@ impl FieldKind {
 impl Schema {
     /// Finds a field by its exact name, or else by the only name that differs in case or spacing alone.
     pub fn index_of(&self, name: &str) -> Result<usize, Refusal> {
-        let loose = |name: &str| fold(name.trim()).replace('_', " ");
         let matching = |same: &dyn Fn(&str) -> bool| -> Vec<_> {
             (0..self.fields.len()).filter(|&index| same(&self.fields[index].name)).collect()
         };
-        match (&matching(&|field| field == name)[..], &matching(&|field| loose(field) == loose(name))[..]) {
+        match (&matching(&|field| field == name)[..], &matching(&|field| loosely(field) == loosely(name))[..]) {
             ([index], _) | ([], [index]) => Ok(*index),
             ([], []) => {
                 let known: Vec<_> = self.fields.iter().map(|field| field.name.as_str()).collect();
@@ -89,6 +141,14 @@ impl Schema {
             }
             _ => Err(Cause::Ambiguous.because(format!("Several fields are called “{name}”. Spell one exactly."))),
         }
+    }
+
+    pub fn numeric(&self, name: &str) -> Result<usize, Refusal> {
+        let field = self.index_of(name)?;
+        if !self.fields[field].kind.is_numeric() {
+            return Err(Cause::Impossible.because(format!("{name} does not hold numbers. Choose a field that does.")));
+        }
+        Ok(field)
     }
 
     /// What the steps after a source can see of it.

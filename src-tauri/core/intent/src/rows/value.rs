@@ -3,7 +3,9 @@ use std::fmt;
 use jiff::civil::{Date, DateTime};
 use rust_decimal::Decimal;
 
-use crate::fold;
+use serde_json::Value as Json;
+
+use crate::{Cause, Field, FieldKind, Period, Refusal, fold, parse_size};
 
 /// One cell. Numbers are decimal, so that money and long integers stay exact.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,9 +20,38 @@ pub enum Value {
 }
 
 impl Value {
-    /// The form in which values are compared, sorted and grouped: text folded, a day as its midnight.
+    /// What a plan means by `json` in `field`.
+    pub fn given(json: &Json, field: &Field, now: DateTime) -> Result<Self, Refusal> {
+        let text = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
+        let moment = |Period { start, end }: Period| match end.duration_since(start).as_hours() {
+            0 => Some(Self::Time(start)),
+            24 => Some(Self::Day(start.date())),
+            _ => None,
+        };
+        let (value, wanted) = match field.kind {
+            _ if json.is_null() => return Ok(Self::Null),
+            FieldKind::Text => return Ok(Self::Text(text)),
+            FieldKind::Flag => {
+                let spellings = [["false", "no", "0"], ["true", "yes", "1"]];
+                (
+                    spellings.iter().position(|it| it.contains(&&*fold(&text))).map(|it| Self::Flag(it == 1)),
+                    "true or false",
+                )
+            }
+            FieldKind::Size => (parse_size(&text).map(Self::Number), "a size like “10 MB”"),
+            FieldKind::Number => {
+                let number = Decimal::from_str_exact(text.trim()).or_else(|_| Decimal::from_scientific(&text));
+                (number.ok().map(Self::Number), "a number like 1234.5")
+            }
+            FieldKind::Date => (Period::parse(&text, now).and_then(moment), "a day like 2024-03-31 or “today”"),
+        };
+        value.ok_or_else(|| Cause::Malformed.because(format!("{} takes {wanted}, and “{text}” is not.", field.name)))
+    }
+
+    /// The form in which values are compared, sorted and grouped: text folded, a day as its midnight, no text null.
     pub fn comparable(&self) -> Self {
         match self {
+            _ if self.is_empty() => Self::Null,
             Self::Text(text) => Self::Text(fold(text)),
             Self::Day(day) => Self::Time((*day).into()),
             other => other.clone(),

@@ -1,34 +1,34 @@
 //! Conditions: each value in the request, with the field, comparison and negation that stand near it.
 
-use belay_intent::{Condition, Field, FieldKind, Marker, Op, Period};
+use belay_intent::{Condition, Field, FieldKind, Marker, Op, Period, Role, singular};
 use serde_json::Value as Json;
 
 use super::fields;
 use super::piece::{Piece, Support, total};
-use super::{places, texts};
-use crate::ground::{Finding, Meaning, Request, Span, singular};
+use super::{places, tables, texts};
+use crate::ground::{Finding, Meaning, Request, Span, Words};
 
 const MAX_TESTS: usize = 60;
 const LONGEST_LIST: usize = 5;
 
 /// A condition, with where its value stands.
 #[derive(Clone)]
-struct Test {
-    condition: Condition,
-    at: Span,
-    support: Support,
+pub struct Test {
+    pub condition: Condition,
+    pub at: Span,
+    pub support: Support,
 }
 
 /// A value, before it has a field.
-struct Operand {
-    value: Json,
-    sort: Sort,
-    at: Span,
-    support: Support,
+pub struct Operand {
+    pub value: Json,
+    pub sort: Sort,
+    pub at: Span,
+    pub support: Support,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+pub enum Sort {
     Number,
     Size,
     Period,
@@ -37,9 +37,9 @@ enum Sort {
 }
 
 pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> {
-    let mut tests = choices(request, fields);
-    for operand in operands(request) {
-        tests.extend(compared(request, &operand, fields));
+    let mut tests = [choices(request, fields), tables::tests(request, fields)].concat();
+    for operand in operands(request, fields, true) {
+        tests.extend(compared(request, &operand, fields).into_iter().chain(numbered(request, &operand, fields)));
     }
     let merit = |test: &Test| test.support.cost + request.weight_left(test.support.covered()) / 8.0;
     tests.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
@@ -56,7 +56,7 @@ pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> 
 fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
     let test = |finding: &Finding| {
         let Meaning::Choice { field, values } = &finding.meaning else { return None };
-        let typed = match fields.iter().find(|known| known.name == *field)?.kind {
+        let typed = match fields.iter().find(|known| known.name == *field && known.called.is_empty())?.kind {
             FieldKind::Flag => |value: &String| Json::Bool(value == "true"),
             _ => |value: &String| Json::from(value.as_str()),
         };
@@ -79,7 +79,25 @@ fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
     request.findings.iter().filter_map(test).collect()
 }
 
-fn operands(request: &Request) -> Vec<Operand> {
+pub fn operands(request: &Request, fields: &[Field], tests_rows: bool) -> Vec<Operand> {
+    // In a plan about a table, its name and its columns' names are not values.
+    let is_a_table = fields.iter().any(|field| !field.called.is_empty());
+    let is_introduced = |span| {
+        !tests_rows
+            || tables::is_a_new_value(request, span)
+            || request.near(span, |it| matches!(it, Meaning::Op(_))).next().is_some()
+    };
+    let is_a_name = |it: &&Finding| match &it.meaning {
+        Meaning::Value { is_whole: true, .. } => is_a_table && it.cost < 0.6 && !is_introduced(it.span),
+        Meaning::Column(name) | Meaning::Via(name) => it.cost < 1.0 && fields.iter().any(|field| field.name == *name),
+        other => matches!(other, Meaning::Table(_) | Meaning::Hint(_)) && is_a_table && it.cost < 1.0,
+    };
+    let names = request
+        .findings
+        .iter()
+        .filter(is_a_name)
+        .filter(|it| !request.words[it.span.start].is_quoted)
+        .fold(0, |words, it| words | it.span.words());
     let quantity = |finding: &Finding| {
         let (value, sort) = match &finding.meaning {
             Meaning::Number(number) if request.weight(finding.span.start) > 0.0 => (number_value(number), Sort::Number),
@@ -94,7 +112,7 @@ fn operands(request: &Request) -> Vec<Operand> {
         value: request.quote(at).into(),
         sort: Sort::Text,
         at,
-        support,
+        support: support.costing(2.5 * (at.words() & names).count_ones() as f32),
     };
     let texts = texts::phrases(request).into_iter().filter(|piece| !request.quote(piece.value).is_empty()).map(text);
     request.findings.iter().filter_map(quantity).chain(texts).collect()
@@ -115,16 +133,40 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
         Sort::Period | Sort::Age => field.kind == FieldKind::Date,
         Sort::Text => field.kind == FieldKind::Text,
     };
+    let is_a_year = request.having(|it| matches!(it, Meaning::Period(_))).any(|it| it.span == operand.at);
     let mut tests = Vec::new();
     for field in fields::around(request, operand.at, fields, &fits) {
         for op in ops(request, operand) {
             let is_cued = (field.support.covered() | op.support.covered()) != 0;
+            let is_matched = op.support.covered() != 0;
             let Some(mut support) = operand.support.and(&field.support).and_then(|both| both.and(&op.support)) else {
                 continue;
             };
             let (mut op, mut value) = (op.value, operand.value.clone());
             match operand.sort {
+                Sort::Text if !field.value.called.is_empty() => {
+                    // The table's values were searched, and this is not among them.
+                    let is_a_name = request.words[operand.at.start].is_quoted
+                        || request.quote(operand.at).starts_with(char::is_uppercase);
+                    let is_tested = op != Op::Contains || is_matched;
+                    support.cost += total([(!is_tested, 1.0), (!is_cued, 0.8), (!is_a_name && !is_tested, 2.2)]);
+                    op = if is_tested || field.value.usual { op } else { Op::Is };
+                }
                 Sort::Text => (op, value, support) = as_text(request, operand, (op, is_cued), support),
+                Sort::Number
+                    if field.value.role == Role::Spending
+                        && op != Op::Is
+                        && !value.to_string().contains('-')
+                        && value != 0 =>
+                {
+                    let amount = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                    (op, value) = (mirrored(op), number_value(&format!("-{amount}")));
+                    support.assumptions.push(format!("Money that goes out is negative in {}", field.value.name));
+                }
+                Sort::Number if op == Op::Is && is_a_year && !field.value.name.to_lowercase().contains("year") => {
+                    support.cost += 2.5
+                }
+                Sort::Number if tables::is_a_new_value(request, operand.at) && op == Op::Is => support.cost += 1.0,
                 Sort::Period | Sort::Age => support.assumptions.extend(dates_meant(request, operand)),
                 Sort::Number | Sort::Size => {}
             }
@@ -132,6 +174,53 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
         }
     }
     tests
+}
+
+/// "Order 17", "invoice number A-12", and the later ones of "orders 3, 5 and 8".
+fn numbered(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test> {
+    let is_a_code = operand.at.len() == 1 && request.quote(operand.at).contains(|it: char| it.is_ascii_digit());
+    let test = |noun: &Finding| {
+        let Meaning::Numbered(name) = &noun.meaning else { return None };
+        let field = fields.iter().find(|field| field.name == *name)?;
+        let fits = is_a_code
+            && if field.kind == FieldKind::Number { operand.sort == Sort::Number } else { operand.sort == Sort::Text };
+        let gap = noun.span.gap(operand.at).filter(|gap| {
+            fits && (noun.span.start < operand.at.start || !request.quote(noun.span).is_ascii() && gap.len() <= 1)
+        })?;
+        let is_listed = |index: usize| {
+            matches!(&*request.words[index].key, "number" | "no" | "nr" | "id" | "#" | "号")
+                || request.covering(index).any(|it| {
+                    matches!(it.meaning, Meaning::Number(_) | Meaning::And | Meaning::Or) && index > gap.start
+                        || matches!(it.meaning, Meaning::Number(_)) && request.weight(index) > 0.0
+                })
+        };
+        let plain = (gap.start..gap.end)
+            .filter(|&index| request.covering(index).all(|it| !matches!(it.meaning, Meaning::Number(_))));
+        let words = plain.fold(noun.span.words() | fields::way_to(request, field), |words, index| words | 1 << index);
+        let support = Support {
+            cost: noun.cost + total([(gap.len() > 1, 0.6)]),
+            pins_a_row: field.via.is_empty(),
+            ..operand.support.clone()
+        }
+        .covering(words);
+        (gap.start..gap.end).all(is_listed).then(|| Test {
+            condition: Condition::new(name, Op::Is, operand.value.clone()),
+            at: operand.at,
+            support,
+        })
+    };
+    request.findings.iter().filter_map(test).collect()
+}
+
+/// The comparison that stands between two spans, with nothing else but small words.
+pub fn comparison_between(request: &Request, left: Span, right: Span) -> Option<(Op, Words)> {
+    let gap = left.gap(right).filter(|_| request.are_near(left, right))?;
+    request.findings.iter().filter(|it| it.span.joined(gap) == gap).find_map(|it| match it.meaning {
+        Meaning::Op(op @ (Op::Is | Op::Below | Op::AtMost | Op::Above | Op::AtLeast)) | Meaning::TimeOp(op) => {
+            Some((op, it.span.words()))
+        }
+        _ => None,
+    })
 }
 
 /// A word that nothing introduces, as in "the invoices", is looked for in its singular.
@@ -252,6 +341,10 @@ fn lists(request: &Request, tests: &[Test]) -> Vec<Test> {
     };
     let extended = |list: &Test, next: &Test| {
         let next_start = next.support.extent().joined(next.at);
+        let is_a_presence = matches!(&next.condition, Condition::Value { op: Op::IsNot, value: Json::Null, .. });
+        if is_a_presence {
+            return None;
+        }
         let joiner = places::joiner(request, list.at, next_start)?;
         let mut any =
             if let Condition::Any { any } = &list.condition { any.clone() } else { vec![list.condition.clone()] };
@@ -286,16 +379,33 @@ fn lists(request: &Request, tests: &[Test]) -> Vec<Test> {
     all
 }
 
+impl Test {
+    pub fn opposite(&self) -> Condition {
+        match self.condition.clone() {
+            Condition::Value { field, op: Op::Is, value } => Condition::Value { field, op: Op::IsNot, value },
+            Condition::Value { field, op: Op::IsNot, value } => Condition::Value { field, op: Op::Is, value },
+            // Of related rows, "none since May" is not "one before May".
+            Condition::Value { field, op: Op::AtLeast, value } if !field.contains('.') => {
+                Condition::Value { field, op: Op::Below, value }
+            }
+            Condition::Value { field, op: Op::Above, value } if !field.contains('.') => {
+                Condition::Value { field, op: Op::AtMost, value }
+            }
+            other => Condition::Not { not: Box::new(other) },
+        }
+    }
+}
+
 fn negations(request: &Request, test: &Test) -> Vec<Test> {
-    let opposite = match test.condition.clone() {
-        Condition::Value { field, op: Op::Is, value } => Condition::Value { field, op: Op::IsNot, value },
-        Condition::Value { field, op: Op::AtLeast, value } => Condition::Value { field, op: Op::Below, value },
-        Condition::Value { field, op: Op::Above, value } => Condition::Value { field, op: Op::AtMost, value },
-        other => Condition::Not { not: Box::new(other) },
+    let opposite = test.opposite();
+    // "Not placed an order since May" reaches over the words that the test itself accounts for.
+    let is_reached = |not: Span| {
+        let is_own = |gap: Span| gap.len() <= 8 && request.weight_left(!gap.words() | test.support.covered()) < 1.0;
+        request.are_near(not, test.at) || not.gap(test.at).is_some_and(is_own)
     };
     let nots: Vec<_> = request
-        .near(test.at, |meaning| *meaning == Meaning::Not)
-        .filter(|not| not.span.start < test.at.start)
+        .having(|meaning| *meaning == Meaning::Not)
+        .filter(|not| not.span.start < test.at.start && is_reached(not.span))
         .collect();
     // "But keep" and "but not" are one negation.
     let run = |not: &Finding| {

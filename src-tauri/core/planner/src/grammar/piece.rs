@@ -12,6 +12,10 @@ pub struct Support {
     pub cost: f32,
     /// Nothing in the request says this.
     pub is_guess: bool,
+    /// It rests on a measure that nothing but its grouping asks for.
+    pub needs_a_key: bool,
+    /// It picks out a row by its name or number.
+    pub pins_a_row: bool,
     pub assumptions: Vec<String>,
 }
 
@@ -60,6 +64,8 @@ impl Support {
             covers: self.covers | other.covers,
             cost: self.cost + other.cost,
             is_guess: self.is_guess || other.is_guess,
+            pins_a_row: self.pins_a_row || other.pins_a_row,
+            needs_a_key: self.needs_a_key || other.needs_a_key,
             assumptions: [&self.assumptions[..], &other.assumptions].concat(),
         })
     }

@@ -20,7 +20,9 @@ pub fn folders(request: &Request, param: &Param) -> Vec<Piece> {
         named(request).into_iter().filter(|place| place.kind.is_none_or(|kind| *kind == NameKind::Folder)).collect();
     let mut pieces = Vec::new();
     for first in &places {
-        let Some(support) = first.support.and(&texts::role(request, first.span, param)) else { continue };
+        let role =
+            if request.is_the_topic(first.span) { Support::default() } else { texts::role(request, first.span, param) };
+        let Some(support) = first.support.and(&role) else { continue };
         for second in places.iter().filter(|second| second.span.start > first.span.start && second.path != first.path) {
             let both = joiner(request, first.span, second.span)
                 .and_then(|joiner| Some(support.and(&second.support)?.covering(joiner)));
@@ -61,7 +63,10 @@ pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, pack
 
     let mut pieces = Vec::new();
     for place in &places {
-        let support = place.support.and(&texts::role(request, place.span, param));
+        let holds_a_file = request.words.get(place.span.end + 1).is_some_and(|it| texts::is_file_name(&it.key))
+            && request.words[place.span.end].key == "/";
+        let role = texts::role(request, place.span, param);
+        let support = place.support.and(&Support { cost: if holds_a_file { 0.0 } else { role.cost }, ..role });
         pieces.extend(support.map(|support| support.costing(if only_makes { 3.0 } else { 0.0 }).of(place.path.into())));
     }
     for Piece { value: span, support } in texts::phrases(request) {
@@ -96,6 +101,11 @@ pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, pack
             } else if !parent_markers.contains(&Marker::From) && (only_makes || request.are_near(whole, parent.span)) {
                 let cost = role(whole.joined(parent.span)).min(if only_makes { 0.5 } else { 9.0 })
                     + if is_announced { 0.3 } else { 1.5 };
+                // In "those on my desk into a new folder", the desk is where they are.
+                let is_the_source = request
+                    .having(|it| *it == Meaning::Marker(Marker::To))
+                    .any(|it| (parent.span.end..span.start).contains(&it.span.start));
+                let cost = cost + total([(is_the_source, 1.5)]);
                 let is_inside = parent.span.start > span.start && parent_markers.contains(&Marker::In) || is_announced;
                 pieces.extend(is_inside.then(|| both.costing(cost).of(path.into())));
             }
@@ -140,7 +150,9 @@ fn named<'a>(request: &'a Request) -> Vec<Place<'a>> {
         let is_deep = name.path.contains('/');
         let is_partial = name.kind == NameKind::File && !name.path.ends_with(&name.label);
         let is_continued = request.words.get(place.span.end).is_some_and(|next| next.key == "/")
-            && place.span.end + 1 < request.words.len();
+            && request.words.get(place.span.end + 1).is_some_and(|next| {
+                !texts::is_file_name(&next.key) || request.names().any(|(it, _)| it.span.start == place.span.end + 1)
+            });
         let doubts = [(is_deep && ancestors.is_empty(), 0.4), (is_partial, 0.6), (is_continued, 2.0)];
         place.support.cost += total(doubts);
         places.push(place);
@@ -152,8 +164,9 @@ fn named<'a>(request: &'a Request) -> Vec<Place<'a>> {
     places
 }
 
-fn is_above(folder: &Name, name: &Name) -> bool {
-    name.path.strip_prefix(&folder.path).is_some_and(|rest| rest.starts_with('/'))
+pub fn is_above(holder: &Name, name: &Name) -> bool {
+    let separator = if holder.kind == NameKind::Database { '.' } else { '/' };
+    name.path.strip_prefix(&holder.path).is_some_and(|rest| rest.starts_with(separator))
 }
 
 /// The "and", "or" or comma between two things in a list.

@@ -1,11 +1,11 @@
 //! Sorting and taking the first few, which requests say together: "the three largest".
 
-use belay_intent::{Field, FieldKind, Marker, Step};
+use belay_intent::{Field, FieldKind, Marker, Role, Step, singular};
 use serde_json::Value as Json;
 
 use super::fields;
 use super::piece::{Piece, Support, total};
-use crate::ground::{Finding, Meaning, Request, Span, singular};
+use crate::ground::{Finding, Meaning, Request, Span, Word};
 
 pub const SORT: &str = "rows.sort";
 pub const LIMIT: &str = "rows.limit";
@@ -14,18 +14,43 @@ pub const IMPLIED_MEASURES: [(&str, f32); 2] = [("rows.count", 1.0), ("rows.sum"
 const A_FEW: u64 = 10;
 
 pub fn rankings(request: &Request, fields: &[Field]) -> Vec<Piece<Vec<Step>>> {
-    let sort_words = request.words_of(|meaning| *meaning == Meaning::Skill(SORT.into()));
+    // "Order" may be what a row is called.
+    let sort_words = request.words_of(|meaning| *meaning == Meaning::Skill(SORT.into()))
+        & !request.words_of(|it| matches!(it, Meaning::Table(_)));
     let limit_words = request.words_of(|meaning| *meaning == Meaning::Skill(LIMIT.into()));
     let mut pieces = Vec::new();
     for extreme in &request.findings {
         let Meaning::Extreme { is_time, descending } = extreme.meaning else { continue };
-        let fits = |field: &Field| if is_time { field.kind == FieldKind::Date } else { field.kind.is_numeric() };
+        let fits = |field: &Field| {
+            !field.search_only
+                && if is_time {
+                    field.kind == FieldKind::Date
+                } else {
+                    field.kind.is_numeric() && !matches!(field.role, Role::Key(_))
+                }
+        };
+        // "最多 100" is a limit.
+        if !request.quote(extreme.span).is_ascii()
+            && limit_words & extreme.span.words() != 0
+            && numbers_near(request, extreme.span).iter().any(|it| it.support.extent().start == extreme.span.end)
+        {
+            continue;
+        }
+        // "The last 3 days" is a time.
+        if request
+            .having(|it| matches!(it, Meaning::Age(_)))
+            .any(|it| (extreme.span.start..=extreme.span.end).contains(&it.span.start))
+        {
+            continue;
+        }
         let agreeing = request.words_of(|meaning| *meaning == extreme.meaning);
         for field in fields::any(request, fields, &fits) {
             let support = field.support.covering(agreeing | sort_words | limit_words).costing(extreme.cost - 0.3);
-            for count in counts(request, extreme, limit_words != 0 || sort_words != 0) {
+            for count in counts(request, extreme, sort_words != 0 || limit_words & !extreme.span.words() != 0) {
                 let steps =
-                    std::iter::once(sort(&field.value.name, descending)).chain(count.value.map(limit)).collect();
+                    std::iter::once(sort(&field.value.name, descending != (field.value.role == Role::Spending)))
+                        .chain(count.value.map(limit))
+                        .collect();
                 pieces.extend(support.and(&count.support).map(|support| support.of(steps)));
             }
         }
@@ -34,16 +59,23 @@ pub fn rankings(request: &Request, fields: &[Field]) -> Vec<Piece<Vec<Step>>> {
         let introduced = request.markers_before(cue.span).0.contains(&Marker::By);
         let cost = total([(sort_words == 0, 0.8), (!introduced, 2.0)]);
         let said = request.findings.iter().find_map(|it| match &it.meaning {
-            Meaning::Flag { param, value } if param == "descending" => Some((*value, it.span.words())),
+            Meaning::Option { param, value } if param == "descending" => Some((value == "true", it.span.words())),
             _ => None,
         });
         let (descending, words) = said.unwrap_or((field.kind != FieldKind::Text, 0));
         pieces.push(
-            Support::from(cue).covering(sort_words | words).costing(cost).of(vec![sort(&field.name, descending)]),
+            Support::from(cue)
+                .covering(sort_words | words | fields::way_to(request, field))
+                .costing(cost)
+                .of(vec![sort(&field.name, descending)]),
         );
     }
     for cue in request.having(|meaning| *meaning == Meaning::Skill(LIMIT.into())) {
-        let counts = numbers_near(request, cue.span).into_iter();
+        // "At most 5" is a comparison where a field is there to be compared.
+        let compares = request.having(|it| matches!(it, Meaning::Op(_))).any(|it| it.span == cue.span);
+        let counts = numbers_near(request, cue.span)
+            .into_iter()
+            .map(|it| it.support.costing(total([(compares, 0.4)])).of(it.value));
         pieces.extend(
             counts.map(|count| count.support.covering(cue.span.words()).costing(0.5).of(vec![limit(count.value)])),
         );
@@ -58,7 +90,11 @@ fn counts(request: &Request, extreme: &Finding, may_keep_all: bool) -> Vec<Piece
     let mut described = request.words[extreme.span.end..].iter().take(2);
     let asks_for_one =
         request.words[..extreme.span.start].iter().any(|word| matches!(&*word.key, "is" | "has" | "who" | "what's"));
-    let is_plural = described.any(|word| singular(&word.key) != word.key) && !asks_for_one;
+    let is_plural = |word: &Word| singular(&word.key) != word.key;
+    let is_plural = match request.subject() {
+        Some(subject) => is_plural(&request.words[subject.end - 1]),
+        None => described.any(is_plural) && !asks_for_one && !(request.is_a_question() && extreme.span.start > 3),
+    };
     if may_keep_all {
         counts.push(Support::default().of(None));
     } else if is_plural {

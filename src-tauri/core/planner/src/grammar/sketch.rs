@@ -18,6 +18,7 @@ pub enum Phase {
     Ranked,
     Measured,
     Shown,
+    Drawn,
     Acted,
 }
 
@@ -32,12 +33,28 @@ pub struct Sketch {
     pub is_single: bool,
     /// Words before this belong to an earlier clause.
     pub floor: usize,
+    /// The number of the last step that only read, and what it gives.
+    pub found: Option<(usize, Flow, Rc<Input>)>,
+    /// The words that name its table, if it has one.
+    pub table: Option<Words>,
+    pub is_ranked: bool,
 }
 
 impl Sketch {
     pub fn empty() -> Self {
-        let (steps, support, input) = Default::default();
-        Self { steps, support, phase: Phase::Start, flow: Flow::Nothing, input, is_single: false, floor: 0 }
+        let (steps, support, input, is_single, floor, found, table, is_ranked) = Default::default();
+        Self {
+            steps,
+            support,
+            phase: Phase::Start,
+            flow: Flow::Nothing,
+            input,
+            is_single,
+            floor,
+            found,
+            table,
+            is_ranked,
+        }
     }
 
     pub fn supported_by(&self, support: &Support) -> Option<Self> {
@@ -50,6 +67,12 @@ impl Sketch {
         let mut sketch = self.supported_by(&piece.support)?;
         sketch.steps.last_mut()?.args.insert(name.to_owned(), piece.value.clone());
         Some(sketch)
+    }
+
+    pub fn with_assignment(&self, name: &str, piece: &Piece<(String, Json)>) -> Option<Self> {
+        let (mut sketch, (column, value)) = (self.supported_by(&piece.support)?, piece.value.clone());
+        let set = sketch.steps.last_mut()?.args.entry(name).or_insert_with(|| Json::Object(Default::default()));
+        set.as_object_mut()?.insert(column, value).is_none().then_some(sketch)
     }
 
     pub fn with_condition(&self, name: &str, piece: &Piece<Condition>) -> Option<Self> {

@@ -88,8 +88,13 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
         if param.kind == ParamKind::Pattern {
             pieces.extend(counted(request, span, text, &support));
         }
+        // A name that may be left out is given only if something says that it is one.
+        let is_unmarked =
+            param.optional && !is_plainly_text && !request.markers_before(span).0.contains(&Marker::Named);
         if !text.is_empty() {
-            pieces.push(support.of(text.into()));
+            pieces.push(
+                support.costing(if is_unmarked && param.kind == ParamKind::Name { 1.5 } else { 0.0 }).of(text.into()),
+            );
         }
     }
     if param.kind == ParamKind::Text {
@@ -167,10 +172,7 @@ fn dated(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piece> {
         .clone()
         .flat_map(|field| request.having(|it| *it == Meaning::Field(field.name.clone())).map(move |cue| (field, cue)));
     // A date that is added to a name needs something between the two.
-    let gap = if param.after.contains(&Marker::To) { "" } else { "_" };
-    let pattern = |name: &str| {
-        if param.name == "text" && param.says.is_empty() { format!("{{{name}}}{gap}") } else { format!("{{{name}}}") }
-    };
+    let pattern = |name: &str| format!("{{{name}}}{}", if param.after.contains(&Marker::To) { "" } else { "_" });
     cued.map(|(field, cue)| {
         Support::from(cue)
             .covering(all_cues)

@@ -49,6 +49,15 @@ pub enum Meaning {
     Recent,
     Vague,
     Beyond,
+    Missing,
+    Clear,
+    Becomes,
+    PerCent,
+    /// "Yes" or "no".
+    Switch(bool),
+    /// A sign, or a whole step such as "+100%".
+    Change(String),
+    Operator(String),
     Marker(Marker),
     Op(Op),
     TimeOp(Op),
@@ -59,12 +68,14 @@ pub enum Meaning {
     TimeUnit(String),
     SizeUnit(String),
     Month(i8),
+    Quarter(i8),
     Skill(String),
     Hint(String),
     Field(String),
-    Flag {
+    /// One of an argument's few values.
+    Option {
         param: String,
-        value: bool,
+        value: String,
     },
     /// Values of one field, any of which will do.
     Choice {
@@ -75,11 +86,32 @@ pub enum Meaning {
     Alias(String),
     /// An index into the catalog.
     Name(usize),
+    /// The table at this index of the catalog, by name or by what kind of thing it is.
+    Table(usize),
+    AboutTable(usize),
+    Column(String),
+    /// A table or link on the way to this field.
+    Via(String),
+    /// The things that this field numbers.
+    Numbered(String),
+    /// A value that a column holds, or a word of one. "Unpaid" denies "paid".
+    Value {
+        field: String,
+        value: String,
+        is_whole: bool,
+        is_denied: bool,
+    },
+    Idiom {
+        field: String,
+        words: String,
+        is_denied: bool,
+    },
     /// A path that was spelt out.
     Path(String),
     Literal(String),
     Quoted,
     Number(String),
+    Percent(String),
     Size(String),
     Period(String),
     /// "30 days ago".
@@ -129,6 +161,9 @@ impl Meaning {
             | Self::Recent
             | Self::Ago
             | Self::Counter => weight::UNKNOWN,
+            Self::Clear | Self::Becomes | Self::Switch(_) | Self::Change(_) | Self::Operator(_) => weight::UNKNOWN,
+            Self::AboutTable(_) | Self::Column(_) | Self::Via(_) | Self::Numbered(_) => weight::UNKNOWN,
+            Self::Value { .. } | Self::Idiom { .. } => weight::CUE,
             Self::AndSoOn
             | Self::Indefinite
             | Self::Or
@@ -136,18 +171,46 @@ impl Meaning {
             | Self::Vague
             | Self::Op(_)
             | Self::TimeOp(_)
-            | Self::Flag { .. } => weight::CUE,
-            Self::TimeUnit(_) | Self::SizeUnit(_) | Self::Month(_) | Self::Extreme { .. } | Self::Beyond => weight::CUE,
+            | Self::Option { .. }
+            | Self::Table(_)
+            | Self::Missing
+            | Self::PerCent => weight::CUE,
+            Self::TimeUnit(_)
+            | Self::SizeUnit(_)
+            | Self::Month(_)
+            | Self::Quarter(_)
+            | Self::Extreme { .. }
+            | Self::Beyond => weight::CUE,
             Self::Not | Self::Skill(_) | Self::Choice { .. } | Self::Name(_) | Self::Path(_) | Self::Quoted => {
                 weight::ESSENTIAL
             }
-            Self::Number(_) | Self::Size(_) | Self::Period(_) | Self::Age(_) => weight::ESSENTIAL,
+            Self::Number(_) | Self::Percent(_) | Self::Size(_) | Self::Period(_) | Self::Age(_) => weight::ESSENTIAL,
         }
     }
 
     /// Whether it can stand between a value and a word that qualifies that value.
     pub fn is_connective(&self) -> bool {
         matches!(self, Self::Filler | Self::Marker(_) | Self::Op(_) | Self::TimeOp(_) | Self::Field(_) | Self::Slash)
-            || matches!(self, Self::Not | Self::Recent | Self::Between)
+            || matches!(self, Self::Not | Self::Recent | Self::Between | Self::Column(_) | Self::Becomes)
+    }
+
+    /// The field of a table that it is about.
+    pub fn column(&self) -> Option<&str> {
+        match self {
+            Self::Column(field) | Self::Via(field) | Self::Numbered(field) => Some(field),
+            Self::Value { field, .. } | Self::Idiom { field, .. } => Some(field),
+            _ => None,
+        }
+    }
+
+    pub fn is_from_a_table(&self) -> bool {
+        self.column().is_some() || matches!(self, Self::Table(_) | Self::AboutTable(_))
+    }
+
+    /// It matters only in plans that can use it, and elsewhere leaves its words free to be plain text.
+    pub fn is_tentative(&self) -> bool {
+        self.is_from_a_table()
+            || matches!(self, Self::Hint(_) | Self::Alias(_) | Self::Switch(_) | Self::Change(_) | Self::Operator(_))
+            || matches!(self, Self::Clear | Self::Becomes)
     }
 }

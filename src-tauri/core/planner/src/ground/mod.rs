@@ -3,16 +3,17 @@
 mod meaning;
 mod mentions;
 mod quantities;
+mod tables;
 mod vocabulary;
 mod words;
 
-use belay_intent::{Catalog, Marker, Name, NameKind};
+use belay_intent::{Catalog, FieldKind, Marker, Name, NameKind, singular};
 use jiff::civil::DateTime;
 
 pub use meaning::{Finding, Meaning, Span, Words, weight};
 pub use mentions::Mentions;
 pub use vocabulary::Vocabulary;
-pub use words::{Word, is_ideograph, singular};
+pub use words::{Word, is_ideograph};
 
 /// How many small words may stand between a value and a word that qualifies it.
 const REACH: usize = 5;
@@ -32,7 +33,8 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     pub fn ground(mentions: Mentions<'a>, catalog: Catalog, vocabulary: &Vocabulary, now: DateTime) -> Self {
         let mut findings = mentions.findings.clone();
-        for (index, name) in catalog.iter().enumerate() {
+        findings.extend(tables::findings(&mentions, &catalog));
+        for (index, name) in catalog.iter().enumerate().filter(|(_, it)| !matches!(it.kind, NameKind::Table { .. })) {
             let mentioned = mentions.of(&name.label).into_iter();
             findings.extend(mentioned.map(|(span, cost)| Finding { span, meaning: Meaning::Name(index), cost }));
         }
@@ -48,7 +50,9 @@ impl<'a> Request<'a> {
             // A verb in which people tell their own story is no order and no name.
             if findings.iter().any(|it| it.meaning == Meaning::Speaker && it.span.end == index) {
                 findings.push(Finding { span: Span::word(index), meaning: Meaning::Story, cost: 0.0 });
-            } else if findings.iter().all(|finding| finding.span.words() & 1 << index == 0) {
+            } else if findings.iter().all(|finding| {
+                finding.span.words() & 1 << index == 0 || finding.meaning.is_from_a_table() && finding.cost >= 1.0
+            }) {
                 findings.extend(vocabulary.near_misses(&words[index], index));
             }
         }
@@ -63,6 +67,8 @@ impl<'a> Request<'a> {
     /// A word weighs what its longest reading does, or the lightest of several. Small talk weighs little.
     fn weigh(&self) -> Vec<f32> {
         let weight_of = |finding: &Finding| match &finding.meaning {
+            // A word that means something anyway does not weigh less for what else it could mean.
+            meaning if meaning.is_tentative() && self.has_plain_reading(finding.span) => f32::INFINITY,
             _ if finding.cost > 0.0 && !matches!(finding.meaning, Meaning::Hint(_)) => {
                 finding.meaning.weight().min(weight::UNKNOWN)
             }
@@ -84,6 +90,15 @@ impl<'a> Request<'a> {
             let longest = readings().map(|finding| finding.span.len()).max()?;
             let lightest =
                 readings().filter(|it| it.span.len() == longest).map(weight_of).fold(f32::INFINITY, f32::min);
+            // In "number of" it is the first word that counts.
+            let is_small =
+                |index: usize| self.covering(index).any(|it| it.span.len() == 1 && it.meaning.weight() == weight::NONE);
+            let has_a_head = |it: &Finding| (it.span.start..it.span.end).any(|index| !is_small(index));
+            if is_small(index)
+                && readings().any(|it| it.span.len() > 1 && matches!(it.meaning, Meaning::Skill(_)) && has_a_head(it))
+            {
+                return Some(weight::NONE);
+            }
             // A name that is also an everyday word, such as Archive or Type, is still a name when capitalised.
             let is_proper = index > 0 && self.quote(Span::word(index)).starts_with(char::is_uppercase);
             let names_a_place = readings().any(|it| matches!(it.meaning, Meaning::Name(_)) && it.cost == 0.0);
@@ -92,13 +107,78 @@ impl<'a> Request<'a> {
         let known: Vec<_> = (0..self.words.len()).map(weigh_word).collect();
         let mut weights: Vec<_> = known.iter().map(|known| known.unwrap_or(weight::UNKNOWN)).collect();
         for clause in self.clauses().into_iter().filter(|clause| clause.len() > 1 && clause.len() < self.words.len()) {
-            let is_an_aside =
-                self.covering(clause.start).any(|it| matches!(it.meaning, Meaning::Speaker | Meaning::Clause));
-            if is_an_aside && known[clause.start..clause.end].iter().flatten().all(|weight| *weight < weight::CUE) {
+            let is_an_opening = clause.start == 0
+                && clause.len() > 2
+                && self.words[clause.end - 1].pause.is_some_and(|it| ".!—".contains(it));
+            let is_an_aside = is_an_opening
+                || self.covering(clause.start).any(|it| matches!(it.meaning, Meaning::Speaker | Meaning::Clause));
+            let figurative = self.words_of(|it| matches!(it, Meaning::Idiom { .. }));
+            let is_light =
+                |index: usize| known[index].is_none_or(|it| it < weight::CUE || figurative >> index & 1 == 1);
+            if is_an_aside && (clause.start..clause.end).all(is_light) {
                 weights[clause.start..clause.end].iter_mut().for_each(|weight| *weight = weight.min(0.2));
             }
         }
         weights
+    }
+
+    fn has_plain_reading(&self, span: Span) -> bool {
+        let is_plain = |it: &&Finding| !it.meaning.is_tentative() && !matches!(it.meaning, Meaning::Field(_));
+        self.findings.iter().filter(is_plain).any(|it| it.span == span && it.cost == 0.0)
+    }
+
+    /// The first word that weighs anything, which in an order is its verb.
+    pub fn verb(&self) -> Option<usize> {
+        let first = (0..self.words.len()).find(|&index| self.weight(index) > 0.5)?;
+        let is_article = |index: usize| {
+            matches!(&*self.words[index].key, "the" | "all" | "my" | "show" | "list" | "many" | "of" | "any")
+        };
+        let key = &self.words[first].key;
+        ((first == 0 || !is_article(first - 1)) && singular(key) == *key).then_some(first)
+    }
+
+    /// What a question is about: "which client", "who", "the top 3 products".
+    pub fn subject(&self) -> Option<Span> {
+        let is_led = |noun: &&Finding| {
+            let leads = |it: &Finding| match &it.meaning {
+                Meaning::Question => {
+                    it.span == noun.span
+                        || it.span.end == noun.span.start && self.markers_before(noun.span).0.contains(&Marker::By)
+                }
+                Meaning::Number(_) | Meaning::Extreme { is_time: false, .. } => {
+                    it.span.end == noun.span.start && self.weight(it.span.start) > 0.0
+                }
+                _ => false,
+            };
+            self.findings.iter().any(leads)
+        };
+        let is_a_thing =
+            |it: &Meaning| matches!(it, Meaning::Table(_)) || matches!(it, Meaning::Column(name) if self.is_text(name));
+        self.having(is_a_thing).filter(is_led).map(|noun| noun.span).min_by_key(|span| span.start)
+    }
+
+    fn is_text(&self, column: &str) -> bool {
+        self.catalog.iter().any(|name| {
+            matches!(&name.kind, NameKind::Table { fields, .. } if fields.iter().any(|it| it.name == column && it.kind == FieldKind::Text))
+        })
+    }
+
+    /// The words of other clauses than the one with `verb` that only tell a story: "it went out this morning".
+    pub fn story_around(&self, verb: Words) -> Words {
+        let matters = self.words_of(|it| {
+            it.is_from_a_table() && !matches!(it, Meaning::Column(_) | Meaning::Via(_))
+                || matches!(it, Meaning::Name(_) | Meaning::Quoted)
+        });
+        let numbers = self.words_of(|it| matches!(it, Meaning::Number(_)))
+            & !self.words_of(|it| matches!(it, Meaning::Period(_) | Meaning::Age(_) | Meaning::Filler));
+        let earlier = self.clauses().into_iter().take_while(|clause| clause.words() & verb == 0);
+        earlier.fold(0, |words, clause| words | clause.words()) & !matters & !numbers
+    }
+
+    /// Whether the rest of the clause that `span` is in is small talk: "my desk is a mess".
+    pub fn is_the_topic(&self, span: Span) -> bool {
+        let clause = self.clauses().into_iter().find(|it| it.joined(span) == *it && it.len() < self.words.len());
+        clause.is_some_and(|it| self.weight_left(!it.words() | span.words()) < weight::SLIGHT)
     }
 
     fn clauses(&self) -> Vec<Span> {
@@ -184,7 +264,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn is_unknown(&self, index: usize) -> bool {
-        self.covering(index).all(|finding| finding.cost > 0.0 || matches!(finding.meaning, Meaning::Hint(_)))
+        self.covering(index).all(|finding| finding.cost > 0.0 || finding.meaning.is_tentative())
     }
 
     pub fn weight_left(&self, covered: Words) -> f32 {
@@ -213,11 +293,15 @@ impl<'a> Request<'a> {
 fn tax_parts_of_phrases(findings: &mut [Finding], catalog: &Catalog) {
     let binds = |finding: &&Finding| match finding.meaning {
         Meaning::Name(index) => catalog[index].kind != NameKind::File,
-        Meaning::Marker(_) => false,
+        Meaning::Marker(_) | Meaning::Hint(_) | Meaning::Alias(_) => false,
+        _ if finding.meaning.is_from_a_table() => finding.cost < 0.5,
         _ => true,
     };
     let phrases: Vec<_> = findings.iter().filter(binds).map(|finding| finding.span).collect();
-    for finding in findings.iter_mut().filter(|finding| !matches!(finding.meaning, Meaning::Name(_))) {
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| !matches!(finding.meaning, Meaning::Name(_) | Meaning::Table(_) | Meaning::Via(_)))
+    {
         let is_part = phrases.iter().any(|phrase| *phrase != finding.span && phrase.joined(finding.span) == *phrase);
         finding.cost += if is_part { PART_OF_A_PHRASE_COST } else { 0.0 };
     }

@@ -10,7 +10,12 @@ const YEARS: std::ops::RangeInclusive<i16> = 1900..=2100;
 
 pub fn add(words: &[Word], findings: &mut Vec<Finding>, now: DateTime) {
     for (index, word) in words.iter().enumerate().filter(|(_, word)| !word.is_quoted) {
-        let meanings = [number(&word.key).map(Meaning::Number), joined_size(&word.key), iso_date(&word.key, now)];
+        let percent =
+            word.key.strip_suffix('%').and_then(|it| number(it.trim_start_matches(['+', '-']))).map(Meaning::Percent);
+        let sign =
+            word.key.get(..1).filter(|it| percent.is_some() && "+-".contains(it)).map(|it| Meaning::Change(it.into()));
+        let meanings =
+            [number(&word.key).map(Meaning::Number), percent, sign, joined_size(&word.key), iso_date(&word.key, now)];
         findings.extend(meanings.into_iter().flatten().map(|meaning| Finding {
             span: Span::word(index),
             meaning,
@@ -61,6 +66,12 @@ impl Reader<'_> {
             Meaning::Recent if self.words[span.start].key != "last" || self.follows(span, "the") => {
                 self.measures(span, "1").filter(|(_, meaning)| matches!(meaning, Meaning::Age(_))).collect()
             }
+            Meaning::Quarter(quarter) => {
+                let year = self.integer(span.end).filter(|year| YEARS.contains(year));
+                let usual = self.now.year() - i16::from(3 * quarter - 2 > self.now.month());
+                let span = year.map_or(span, |_| span.joined(Span::word(span.end)));
+                vec![(span, Meaning::Period(format!("{}-Q{quarter}", year.unwrap_or(usual))))]
+            }
             Meaning::Month(month) => self.named_date(span, *month).into_iter().collect(),
             _ => Vec::new(),
         }
@@ -69,6 +80,7 @@ impl Reader<'_> {
     fn measures(&self, span: Span, amount: &str) -> impl Iterator<Item = (Span, Meaning)> {
         self.at(span.end).filter_map(move |unit| match &unit.meaning {
             Meaning::SizeUnit(name) => Some((span.joined(unit.span), Meaning::Size(format!("{amount} {name}")))),
+            Meaning::PerCent => Some((span.joined(unit.span), Meaning::Percent(amount.to_owned()))),
             Meaning::TimeUnit(name) if amount.parse::<u16>().is_ok_and(|count| count < 1900) => {
                 let end = self.at(unit.span.end).filter(|it| it.meaning == Meaning::Ago).map(|it| it.span).last();
                 let age = format!("{amount} {name}{} ago", if amount == "1" { "" } else { "s" });

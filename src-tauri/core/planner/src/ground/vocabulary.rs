@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use belay_intent::{Field, Lexicon, Marker, Op, Package};
+use belay_intent::{Field, Lexicon, Marker, Op, Package, singular};
 use serde::Deserialize;
 
 use super::meaning::{Finding, Meaning, Span};
-use super::words::{Word, singular, split};
+use super::words::{Word, split};
 
 const LANGUAGES: [&str; 2] = [include_str!("../../words/en.toml"), include_str!("../../words/zh.toml")];
 const SHORTEST_CORRECTED: usize = 5;
@@ -34,6 +34,13 @@ struct Language {
     recent: Vec<String>,
     vague: Vec<String>,
     beyond: Vec<String>,
+    missing: Vec<String>,
+    clear: Vec<String>,
+    becomes: Vec<String>,
+    per_cent: Vec<String>,
+    switch: Phrases,
+    change: Phrases,
+    operator: Phrases,
     marker: Phrases<Marker>,
     op: Phrases<Op>,
     time_op: Phrases<Op>,
@@ -42,6 +49,7 @@ struct Language {
     time_unit: Phrases,
     size_unit: Phrases,
     month: Phrases,
+    quarter: Phrases,
     number: Phrases,
     literal: Phrases,
 }
@@ -81,10 +89,17 @@ impl Vocabulary {
             (language.recent, Meaning::Recent),
             (language.vague, Meaning::Vague),
             (language.beyond, Meaning::Beyond),
+            (language.missing, Meaning::Missing),
+            (language.clear, Meaning::Clear),
+            (language.becomes, Meaning::Becomes),
+            (language.per_cent, Meaning::PerCent),
         ] {
             phrases.iter().for_each(|phrase| self.add(phrase, meaning.clone()));
         }
         self.add_all(&language.marker, Meaning::Marker);
+        self.add_all(&language.switch, |it| Meaning::Switch(it == "on"));
+        self.add_all(&language.change, Meaning::Change);
+        self.add_all(&language.operator, Meaning::Operator);
         self.add_all(&language.op, Meaning::Op);
         self.add_all(&language.time_op, Meaning::TimeOp);
         self.add_all(&language.extreme, |end| Meaning::Extreme {
@@ -95,6 +110,7 @@ impl Vocabulary {
         self.add_all(&language.time_unit, Meaning::TimeUnit);
         self.add_all(&language.size_unit, Meaning::SizeUnit);
         self.add_all(&language.month, |number| Meaning::Month(number.parse().unwrap_or(1)));
+        self.add_all(&language.quarter, |number| Meaning::Quarter(number.parse().unwrap_or(1)));
         self.add_all(&language.number, Meaning::Number);
         self.add_all(&language.literal, Meaning::Literal);
     }
@@ -112,12 +128,12 @@ impl Vocabulary {
             self.add_all(values, choice);
         }
         for (param, values) in &lexicon.option {
-            self.add_all(values, |value| Meaning::Flag { param: param.clone(), value: value == "true" });
+            self.add_all(values, |value| Meaning::Option { param: param.clone(), value });
         }
     }
 
     /// A value stands for itself, unless a lexicon has said more about it.
-    pub fn add_values(&mut self, field: &Field) {
+    fn add_values(&mut self, field: &Field) {
         for value in &field.values {
             let is_said = self.0.get(&singular(value)).into_iter().flatten().any(|(phrase, meaning)| {
                 phrase.len() == 1 && matches!(meaning, Meaning::Choice { field: known, .. } if *known == field.name)
@@ -134,7 +150,7 @@ impl Vocabulary {
         }
     }
 
-    pub fn add(&mut self, phrase: &str, meaning: Meaning) {
+    fn add(&mut self, phrase: &str, meaning: Meaning) {
         let keys: Vec<_> = split(phrase).into_iter().map(|word| word.key).collect();
         if let Some(first) = keys.first() {
             self.0.entry(singular(first)).or_default().push((keys, meaning));
@@ -182,9 +198,12 @@ fn is_form_of(word: &Word, key: &str, meaning: &Meaning) -> bool {
     match meaning {
         Meaning::Choice { .. } => singular(word.key.trim_start_matches('.')) == singular(key),
         _ if word.is_quoted => false,
-        Meaning::Field(_) | Meaning::Period(_) | Meaning::TimeUnit(_) | Meaning::SizeUnit(_) | Meaning::Literal(_) => {
-            singular(&word.key) == singular(key)
-        }
+        Meaning::Field(_)
+        | Meaning::Alias(_)
+        | Meaning::Period(_)
+        | Meaning::TimeUnit(_)
+        | Meaning::SizeUnit(_)
+        | Meaning::Literal(_) => singular(&word.key) == singular(key),
         Meaning::Hint(_) => word.key == key || singular(&word.key) == key && !matches!(key, "file" | "folder"),
         _ => word.key == key,
     }

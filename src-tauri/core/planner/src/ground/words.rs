@@ -71,18 +71,6 @@ pub fn is_ideograph(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9fff}')
 }
 
-/// "Invoices" and "invoice's" both give "invoice".
-pub fn singular(word: &str) -> String {
-    let word = word.strip_suffix("'s").or_else(|| word.strip_suffix('\'')).unwrap_or(word);
-    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    match word.len() {
-        5.. if ends(&["ies"]) && !ends(&["vies"]) => format!("{}y", &word[..word.len() - 3]),
-        5.. if ends(&["ches", "shes", "sses", "xes", "tuses"]) => word[..word.len() - 2].to_owned(),
-        4.. if ends(&["s"]) && !ends(&["ss", "us", "is"]) => word[..word.len() - 1].to_owned(),
-        _ => word.to_owned(),
-    }
-}
-
 /// "Tax Returns", "tax_returns" and "TaxReturns" are one name.
 pub fn squash(text: &str) -> String {
     let mut letters = fold(text);

@@ -1,0 +1,92 @@
+//! A value exactly as its table stores it.
+
+use std::fmt;
+
+use rusqlite::types::ValueRef;
+use serde::{Deserialize, Serialize};
+
+const LONGEST_BLOB_SHOWN: usize = 32;
+
+/// The journal holds these, so the serialised form may only be extended.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    #[default]
+    Null,
+    Integer(i64),
+    Text(String),
+    /// A double, by its bits.
+    Real {
+        bits: u64,
+    },
+    Blob {
+        #[serde(with = "hex")]
+        blob: Vec<u8>,
+    },
+    /// Text that is not UTF-8.
+    Garbled {
+        #[serde(with = "hex")]
+        text: Vec<u8>,
+    },
+}
+
+impl Cell {
+    pub fn real(number: f64) -> Self {
+        Self::Real { bits: number.to_bits() }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        *self == Self::Null || self.text().is_some_and(|text| text.trim().is_empty())
+    }
+
+    pub fn shown(&self) -> Option<String> {
+        (*self != Self::Null).then(|| self.to_string())
+    }
+
+    pub fn as_sqlite(&self) -> ValueRef<'_> {
+        match self {
+            Self::Null => ValueRef::Null,
+            Self::Integer(number) => ValueRef::Integer(*number),
+            Self::Text(text) => ValueRef::Text(text.as_bytes()),
+            Self::Real { bits } => ValueRef::Real(f64::from_bits(*bits)),
+            Self::Blob { blob } => ValueRef::Blob(blob),
+            Self::Garbled { text } => ValueRef::Text(text),
+        }
+    }
+}
+
+impl From<ValueRef<'_>> for Cell {
+    fn from(value: ValueRef) -> Self {
+        match value {
+            ValueRef::Null => Self::Null,
+            ValueRef::Integer(number) => Self::Integer(number),
+            ValueRef::Real(number) => Self::real(number),
+            ValueRef::Text(bytes) => {
+                String::from_utf8(bytes.into()).map_or_else(|bad| Self::Garbled { text: bad.into_bytes() }, Self::Text)
+            }
+            ValueRef::Blob(bytes) => Self::Blob { blob: bytes.into() },
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Null => Ok(()),
+            Self::Integer(number) => number.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+            Self::Real { bits } => f64::from_bits(*bits).fmt(formatter),
+            Self::Blob { blob } if blob.len() <= LONGEST_BLOB_SHOWN => hex::encode(blob).fmt(formatter),
+            Self::Blob { blob } => write!(formatter, "({} bytes)", blob.len()),
+            Self::Garbled { text } => String::from_utf8_lossy(text).fmt(formatter),
+        }
+    }
+}
+
+pub fn picked(cells: &[Cell], indices: &[usize]) -> Vec<Cell> {
+    indices.iter().map(|&index| cells.get(index).cloned().unwrap_or_default()).collect()
+}

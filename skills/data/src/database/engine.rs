@@ -1,0 +1,149 @@
+//! The little that differs between kinds of database.
+
+use std::sync::Arc;
+
+use belay_executor::Result;
+
+use super::dialect::Dialect;
+use super::structure::{Column, Relation, Stored};
+use crate::cell::Cell;
+
+/// Well under what either database takes in one statement.
+const VALUES_AT_ONCE: usize = 10_000;
+
+pub type Each<'a, T> = &'a mut dyn FnMut(T) -> Result<()>;
+
+pub trait Engine: Send {
+    fn dialect(&self) -> Dialect;
+
+    fn relations(&mut self) -> Result<Vec<Relation>>;
+
+    /// Streams the rows.
+    fn query(&mut self, sql: &str, parameters: &[Cell], each: Each<Vec<Cell>>) -> Result<()>;
+
+    /// For statements that hold no value.
+    fn run(&mut self, statements: &str) -> Result<()>;
+
+    fn begin(&mut self, purpose: Purpose) -> Result<()>;
+
+    fn write(&mut self, writes: &[Write]) -> Result<()>;
+
+    /// Writes, and tells every row that this changed. The transaction is then only fit to be rolled back.
+    fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace>;
+
+    /// Stops, from another thread, whatever statement is running.
+    fn stopper(&self) -> Box<dyn Fn() + Send>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Read,
+    /// Writes have their cascades and fire their triggers.
+    Trial,
+    /// Writes change only the rows that they name, where the database allows that.
+    Replay,
+}
+
+#[derive(Clone)]
+pub struct Write {
+    pub relation: Arc<Relation>,
+    pub act: Act,
+    /// Which row; for an insert, the one to take if it is free.
+    pub handle: Vec<Cell>,
+    /// Positions in a [`Stored`] row.
+    pub columns: Vec<usize>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Act {
+    Delete,
+    Update,
+    Insert,
+}
+
+#[derive(Default)]
+pub struct Trace {
+    pub rows: Vec<Traced>,
+    /// A trigger ran that cannot be kept from running again.
+    pub fired_triggers: bool,
+}
+
+pub struct Traced {
+    pub relation: Arc<Relation>,
+    pub before: Option<Stored>,
+    pub after: Option<Stored>,
+}
+
+impl Act {
+    pub fn between<T>(before: &Option<T>, after: &Option<T>) -> Self {
+        match (before, after) {
+            (None, _) => Self::Insert,
+            (_, None) => Self::Delete,
+            _ => Self::Update,
+        }
+    }
+}
+
+impl Write {
+    pub fn column_list(&self) -> Vec<&Column> {
+        let stored: Vec<_> = self.relation.stored().collect();
+        self.columns.iter().map(|&position| stored[position]).collect()
+    }
+}
+
+impl Relation {
+    /// The select list of a [`Stored`] row, for the relation under the alias `t`.
+    pub fn stored_list(&self, dialect: Dialect) -> String {
+        listed(self.handle.iter().chain(self.stored()), |column| dialect.exact(&format!("t.{}", column.sql)))
+    }
+
+    pub fn row(&self, mut handle: Vec<Cell>) -> Stored {
+        Stored { cells: handle.split_off(self.handle.len().min(handle.len())), handle }
+    }
+}
+
+impl dyn Engine + '_ {
+    pub fn rows(&mut self, sql: &str, parameters: &[Cell]) -> Result<Vec<Vec<Cell>>> {
+        let mut rows = Vec::new();
+        self.query(sql, parameters, &mut |row| {
+            rows.push(row);
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    pub fn count(&mut self, from: &str, parameters: &[Cell]) -> Result<usize> {
+        let rows = self.rows(&format!("SELECT {} FROM {from}", self.dialect().exact("count(*)")), parameters)?;
+        Ok(rows.concat().first().and_then(|count| count.to_string().parse().ok()).unwrap_or_default())
+    }
+
+    pub fn scan(&mut self, relation: &Relation, each: Each<Stored>) -> Result<()> {
+        let sql = format!("SELECT {} FROM {} t", relation.stored_list(self.dialect()), relation.sql);
+        self.query(&sql, &[], &mut |row| each(relation.row(row)))
+    }
+
+    /// The rows that have one of `values` in `columns`.
+    pub fn fetch(&mut self, relation: &Relation, columns: &[&Column], values: &[Vec<Cell>]) -> Result<Vec<Stored>> {
+        let (dialect, mut rows) = (self.dialect(), Vec::new());
+        for chunk in values.chunks(VALUES_AT_ONCE / columns.len().max(1)) {
+            let mut numbers = 1..;
+            let mut tuple =
+                || listed(columns.iter().zip(&mut numbers), |(it, number)| dialect.parameter(number, &it.declared));
+            let tuples: Vec<_> = chunk.iter().map(|_| format!("({})", tuple())).collect();
+            let sql = format!(
+                "SELECT {} FROM {} t WHERE ({}) IN (SELECT * FROM (VALUES {}) wanted)",
+                relation.stored_list(dialect),
+                relation.sql,
+                listed(columns, |column| format!("t.{}", column.sql)),
+                tuples.join(",")
+            );
+            rows.extend(self.rows(&sql, &chunk.concat())?.into_iter().map(|row| relation.row(row)));
+        }
+        Ok(rows)
+    }
+}
+
+pub fn listed<T>(items: impl IntoIterator<Item = T>, spell: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(spell).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,189 @@
+//! Applying effects: exactly the previewed rows, in one transaction, read back before it is committed.
+
+use std::collections::{HashMap, HashSet};
+
+use belay_executor::{Error, Result};
+
+use super::Database;
+use super::dialect::Dialect;
+use super::effect::{Change, Image, TableEffect};
+use super::engine::{Act, Purpose, Write, listed};
+use super::standing::{Group, Side, Standing};
+use super::structure::{Link, Relation, quoted};
+use crate::cell::{Cell, picked};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    /// Write nothing.
+    Look,
+    RollBack,
+    Commit,
+}
+
+impl Database {
+    /// Returns what stands in the way, if anything does. Nothing has changed then.
+    pub(super) fn replay(&mut self, effects: &[&TableEffect], finish: Finish) -> Result<Option<String>> {
+        self.engine.begin(if finish == Finish::Look { Purpose::Read } else { Purpose::Replay })?;
+        let obstacle = match self.play(effects, finish) {
+            Err(Error::Refused(refusal)) => Some(refusal.message),
+            outcome => outcome?,
+        };
+        self.engine.run(if finish == Finish::Commit && obstacle.is_none() { "COMMIT" } else { "ROLLBACK" })?;
+        Ok(obstacle)
+    }
+
+    fn play(&mut self, effects: &[&TableEffect], finish: Finish) -> Result<Option<String>> {
+        self.read_structure()?;
+        let mut before = Standing::read(self, effects)?;
+        if let Some(obstacle) = before.obstacle(Side::Before, true) {
+            return Ok(Some(obstacle));
+        }
+        if let Some(obstacle) = self.bystander(&before.groups)? {
+            return Ok(Some(obstacle));
+        }
+        if finish == Finish::Look {
+            return Ok(None);
+        }
+        if self.restructure(effects, true)? {
+            before = Standing::read(self, effects)?;
+        }
+        if let Some(lost) = before.groups.iter().find(|group| group.relation.is_none()) {
+            return Ok(Some(format!("{} is gone, or has lost a column.", lost.table)));
+        }
+        self.engine.write(&before.groups.iter().flat_map(writes).collect::<Vec<_>>())?;
+        self.restructure(effects, false)?;
+
+        let after = Standing::read(self, effects)?;
+        for group in &after.groups {
+            let orphans = self.orphans(group, Side::After)?;
+            let is_new = |&index: &usize| group.changes[index].after.as_ref().is_some_and(|image| !image.is_orphan);
+            if orphans.iter().any(is_new) {
+                return Ok(Some(format!("a row of {} would point at a row that is not there.", group.table)));
+            }
+        }
+        Ok(after.obstacle(Side::After, false).map(|why| format!("it did not read back as previewed: {why}")))
+    }
+
+    /// Does the effects that make tables and columns, or else those that remove them. Says whether there were any.
+    pub(super) fn restructure(&mut self, effects: &[&TableEffect], makes: bool) -> Result<bool> {
+        let mut did = false;
+        for TableEffect { table, change, .. } in effects {
+            let table = self.exactly(table).map_or_else(|| quoted(table), |relation| relation.sql.clone());
+            match change {
+                Change::Table { creates: true, columns } if makes => {
+                    let columns = listed(columns, |(name, declared)| format!("{} {declared}", quoted(name)));
+                    self.engine.run(&format!("CREATE TABLE {table} ({columns})"))?;
+                }
+                Change::Column { adds: true, name, declared, fill, .. } if makes => {
+                    self.engine.run(&format!("ALTER TABLE {table} ADD COLUMN {} {declared}", quoted(name)))?;
+                    if *fill != Cell::Null {
+                        let given = self.engine.dialect().parameter(1, declared);
+                        let update = format!("UPDATE {table} SET {} = {given}", quoted(name));
+                        self.engine.rows(&update, std::slice::from_ref(fill))?;
+                    }
+                }
+                Change::Table { creates: false, .. } if !makes => self.engine.run(&format!("DROP TABLE {table}"))?,
+                Change::Column { adds: false, name, .. } if !makes => {
+                    self.engine.run(&format!("ALTER TABLE {table} DROP COLUMN {}", quoted(name)))?;
+                }
+                _ => continue,
+            }
+            did = true;
+        }
+        if did { self.read_structure().map(|()| true) } else { Ok(false) }
+    }
+
+    /// Names a row that points at one which is about to go, and that the effects do not deal with.
+    fn bystander(&mut self, groups: &[Group]) -> Result<Option<String>> {
+        let all = self.relations.clone();
+        for (group, (parent, _)) in groups.iter().filter_map(|group| Some((group, group.relation.as_ref()?))) {
+            for (child, link) in parent.children(&all).filter(|(_, link)| link.is_declared) {
+                let values =
+                    |side| -> HashSet<_> { linked(group, &link.parent_columns, side).map(|(_, it)| it).collect() };
+                let going: Vec<_> = values(Side::Before).difference(&values(Side::After)).cloned().collect();
+                let dealt_with = groups.iter().filter(|group| group.table == child.name).flat_map(|group| {
+                    let images = group.changes.iter().filter_map(|change| change.before.as_ref());
+                    images.flat_map(|image| group.rows_like(image)).map(|row| &row.handle)
+                });
+                let dealt_with: HashSet<_> = dealt_with.collect();
+                let pointing = self.engine.fetch(child, &columns(child, &link.columns), &going)?;
+                if pointing.iter().any(|row| !dealt_with.contains(&row.handle)) {
+                    return Ok(Some(format!(
+                        "other rows of {} point at a row of {} that would go.",
+                        child.name, parent.name
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Which of the changes, on `side`, point at a row that is not there now. PostgreSQL allows none.
+    pub(super) fn orphans(&mut self, group: &Group, side: Side) -> Result<Vec<usize>> {
+        let links =
+            group.relation.iter().filter(|_| self.engine.dialect() == Dialect::Sqlite).flat_map(|(it, _)| &it.links);
+        let links: Vec<(&Link, _)> = links
+            .filter(|link| link.is_declared)
+            .filter_map(|link| Some((link, self.exactly(&link.parent)?)))
+            .collect();
+        let mut orphans = Vec::new();
+        for (link, parent) in links {
+            let mut pointers: HashMap<_, Vec<_>> = HashMap::new();
+            for (index, value) in linked(group, &link.columns, side) {
+                let change = group.changes[index];
+                if change.changed().iter().any(|&at| link.columns.contains(&change.columns[at])) {
+                    pointers.entry(value).or_default().push(index);
+                }
+            }
+            for (value, indices) in pointers {
+                if self.engine.fetch(&parent, &columns(&parent, &link.parent_columns), &[value])?.is_empty() {
+                    orphans.extend(indices);
+                }
+            }
+        }
+        Ok(orphans)
+    }
+}
+
+fn columns<'a>(relation: &'a Relation, names: &[String]) -> Vec<&'a super::Column> {
+    names.iter().filter_map(|name| relation.column(name)).collect()
+}
+
+/// What each change holds in these columns on `side`, where none of it is null.
+fn linked<'a>(group: &'a Group, names: &[String], side: Side) -> impl Iterator<Item = (usize, Vec<Cell>)> + 'a {
+    let position = |name: &String| group.changes[0].columns.iter().position(|column| column == name);
+    let positions: Option<Vec<_>> = names.iter().map(position).collect();
+    let value =
+        move |image: &Image| Some(picked(&image.cells, positions.as_ref()?)).filter(|it| !it.contains(&Cell::Null));
+    group.changes.iter().enumerate().filter_map(move |(index, change)| Some((index, value(change.image(side)?)?)))
+}
+
+fn writes(group: &Group) -> Vec<Write> {
+    let Some((relation, positions)) = &group.relation else { return Vec::new() };
+    let rowid = |image: &Image| image.rowid.map(|rowid| vec![Cell::Integer(rowid)]);
+    // Of identical rows each change takes another, and its own where that is still there.
+    let mut free: HashMap<_, std::collections::BTreeSet<_>> = HashMap::new();
+    let mut writes = Vec::new();
+    for change in group.changes.iter().filter(|change| !change.is_left_to_triggers()) {
+        let handle = change.before.as_ref().and_then(|image| {
+            let rows = group.rows_like(image);
+            let free = free.entry(change.identity(&image.cells)).or_insert_with(|| (0..rows.len()).collect());
+            let own = rows.binary_search_by_key(&image.rowid, |row| row.handle[0].to_string().parse().ok()).ok();
+            let index = own.filter(|own| free.remove(own)).or_else(|| free.pop_last())?;
+            Some(rows[index].handle.clone())
+        });
+        let written = match (change.act(), &change.despite_triggers) {
+            (Act::Delete, _) => Vec::new(),
+            (Act::Update, Some(asked)) => asked.clone(),
+            _ => change.changed(),
+        };
+        writes.push(Write {
+            relation: relation.clone(),
+            act: change.act(),
+            handle: handle.or_else(|| rowid(change.after.as_ref()?)).unwrap_or_default(),
+            cells: change.after.as_ref().map(|image| picked(&image.cells, &written)).unwrap_or_default(),
+            columns: written.into_iter().map(|at| positions[at]).collect(),
+        });
+    }
+    writes
+}

@@ -1,0 +1,142 @@
+//! SQLite files.
+
+mod functions;
+mod structure;
+mod trace;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use belay_executor::{Error, Place, Result};
+use belay_intent::Cause;
+use jiff::tz::TimeZone;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, params_from_iter};
+
+use super::dialect::Dialect;
+use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
+use super::structure::Relation;
+use crate::cell::Cell;
+
+const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
+
+pub struct Sqlite {
+    connection: Connection,
+    name: String,
+}
+
+impl Sqlite {
+    pub fn open(place: &Place, writable: bool, zone: &TimeZone) -> Result<Self> {
+        let access = if writable { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
+        let open = || {
+            let connection = Connection::open_with_flags(&place.address, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+            connection.busy_timeout(BUSY_TIMEOUT)?;
+            functions::register(&connection, zone)?;
+            // A trial must not reach the file, and a commit must survive a power cut.
+            connection
+                .execute_batch("PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL")?;
+            Ok(connection)
+        };
+        Ok(Self { connection: open().map_err(|error| explain(&place.name, error))?, name: place.name.clone() })
+    }
+
+    fn explained<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
+        outcome.map_err(|error| explain(&self.name, error))
+    }
+
+    fn write_one(&self, write: &Write) -> rusqlite::Result<()> {
+        let (table, columns) = (&write.relation.sql, write.column_list());
+        let handle = listed(&write.relation.handle, |column| column.sql.clone());
+        let is_it = format!("({handle}) = ({})", listed(&write.relation.handle, |_| "?".into()));
+        let (mut names, mut cells): (Vec<_>, Vec<_>) = columns.iter().map(|it| &it.sql).zip(&write.cells).unzip();
+        // ABORT overrides a table's own ON CONFLICT REPLACE, which would delete rows that nobody named.
+        let sql = match write.act {
+            Act::Delete => format!("DELETE FROM {table} WHERE {is_it}"),
+            Act::Update => {
+                format!("UPDATE OR ABORT {table} SET {} WHERE {is_it}", listed(names, |it| format!("{it} = ?")))
+            }
+            Act::Insert => {
+                let mut is_taken = self.connection.prepare_cached(&format!("SELECT 1 FROM {table} WHERE {is_it}"))?;
+                if !write.handle.is_empty() && !is_taken.exists(bound(&write.handle))? {
+                    names.push(&handle);
+                    cells.extend(&write.handle);
+                }
+                let marks = listed(&names, |_| "?".into());
+                format!("INSERT OR ABORT INTO {table} ({}) VALUES ({marks})", listed(names, Clone::clone))
+            }
+        };
+        cells.extend(write.handle.iter().filter(|_| write.act != Act::Insert));
+        self.connection.prepare_cached(&sql)?.execute(bound(cells)).map(drop)
+    }
+}
+
+impl Engine for Sqlite {
+    fn dialect(&self) -> Dialect {
+        Dialect::Sqlite
+    }
+
+    fn relations(&mut self) -> Result<Vec<Relation>> {
+        self.explained(structure::read(&self.connection))
+    }
+
+    fn query(&mut self, sql: &str, parameters: &[Cell], each: Each<Vec<Cell>>) -> Result<()> {
+        let mut statement = self.explained(self.connection.prepare_cached(sql))?;
+        let width = statement.column_count();
+        let mut rows = self.explained(statement.query(bound(parameters)))?;
+        while let Some(row) = self.explained(rows.next())? {
+            each(self.explained((0..width).map(|index| row.get_ref(index).map(Cell::from)).collect())?)?;
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, statements: &str) -> Result<()> {
+        self.explained(self.connection.execute_batch(statements))
+    }
+
+    fn begin(&mut self, purpose: Purpose) -> Result<()> {
+        if purpose == Purpose::Read {
+            return self.run("BEGIN");
+        }
+        let has_consequences = purpose == Purpose::Trial;
+        self.explained(self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, has_consequences))?;
+        self.run(&format!("PRAGMA foreign_keys = {has_consequences}; BEGIN IMMEDIATE"))
+    }
+
+    fn write(&mut self, writes: &[Write]) -> Result<()> {
+        let in_turn = |act| writes.iter().filter(move |write| write.act == act);
+        let mut ordered = [Act::Delete, Act::Update, Act::Insert].into_iter().flat_map(in_turn);
+        self.explained(ordered.try_for_each(|write| self.write_one(write)))
+    }
+
+    fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace> {
+        trace::trace(self, writes, relations)
+    }
+
+    fn stopper(&self) -> Box<dyn Fn() + Send> {
+        let handle = self.connection.get_interrupt_handle();
+        Box::new(move || handle.interrupt())
+    }
+}
+
+fn bound<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> impl Params {
+    params_from_iter(cells.into_iter().map(Cell::as_sqlite))
+}
+
+fn explain(name: &str, error: rusqlite::Error) -> Error {
+    let advice = match error.sqlite_error_code() {
+        Some(ErrorCode::ConstraintViolation | ErrorCode::TypeMismatch) => {
+            let is_a_link = error
+                .sqlite_error()
+                .is_some_and(|it| it.extended_code.get() == rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY);
+            let advice = if is_a_link { " Other rows still point at these, or these would point at none." } else { "" };
+            return Cause::Impossible.because(format!("{name} does not allow this: {error}.{advice}")).into();
+        }
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "; another program is busy with it, so try again soon"
+        }
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => "; it is damaged, encrypted or not SQLite",
+        Some(ErrorCode::CannotOpen) => "; if it has moved, add it again",
+        _ => "",
+    };
+    Error::fault(format!("use {name}"), format!("{}{advice}", error.to_string().trim_end_matches('.')))
+}

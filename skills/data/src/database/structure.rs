@@ -1,0 +1,121 @@
+//! What a database says about its own tables.
+
+use std::sync::Arc;
+
+use belay_intent::{Cause, Refusal, name_words, singular};
+
+use crate::cell::Cell;
+
+/// A table or a view.
+#[derive(Debug, Default)]
+pub struct Relation {
+    pub name: String,
+    /// Its name, quoted.
+    pub sql: String,
+    pub columns: Vec<Column>,
+    /// The names of its primary key's columns.
+    pub key: Vec<String>,
+    /// What addresses one row for as long as a transaction lasts. A relation with none cannot be changed.
+    pub handle: Vec<Column>,
+    pub links: Vec<Link>,
+    pub has_triggers: bool,
+    /// How many indexes and triggers it has, which dropping it would destroy.
+    pub attachments: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    pub name: String,
+    /// Its name, quoted.
+    pub sql: String,
+    /// Its type, in lower case. On PostgreSQL it is the base type, and a cast to it cuts nothing short.
+    pub declared: String,
+    /// How many decimals it holds, if its type says.
+    pub scale: Option<u32>,
+    pub is_generated: bool,
+}
+
+/// Columns that point at a row of another table.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub columns: Vec<String>,
+    pub parent: String,
+    pub parent_columns: Vec<String>,
+    /// A foreign key, and not merely a matching name.
+    pub is_declared: bool,
+}
+
+/// A row as it is stored, without its generated columns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stored {
+    pub handle: Vec<Cell>,
+    pub cells: Vec<Cell>,
+}
+
+pub fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+impl Column {
+    pub fn new(name: &str, declared: &str) -> Self {
+        Self { name: name.to_owned(), sql: quoted(name), declared: declared.to_owned(), ..Self::default() }
+    }
+}
+
+impl Relation {
+    pub fn stored(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| !column.is_generated)
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+
+    /// Where each of these columns is in a [`Stored`] row, if all are there.
+    pub fn positions(&self, names: &[String]) -> Option<Vec<usize>> {
+        names.iter().map(|name| self.stored().position(|column| column.name == *name)).collect()
+    }
+
+    pub fn require_changeable(&self) -> Result<(), Refusal> {
+        if self.handle.is_empty() {
+            let problem = format!("{} is a view or a special table, whose rows undo could not restore.", self.name);
+            return Err(Cause::Impossible.because(problem + " Change the table behind it."));
+        }
+        Ok(())
+    }
+
+    /// Each link that leads here, with the table that it is in.
+    pub fn children<'a>(&'a self, all: &'a [Arc<Self>]) -> impl Iterator<Item = (&'a Arc<Self>, &'a Link)> {
+        all.iter()
+            .flat_map(|child| child.links.iter().filter(|link| link.parent == self.name).map(move |it| (child, it)))
+    }
+}
+
+impl Link {
+    /// What a plan calls the row that it points at: `customer` for `customer_id`.
+    pub fn name(&self) -> &str {
+        let [column] = &self.columns[..] else { return &self.parent };
+        let stem = ["_id", "_ID", " id", " ID", "Id", "ID"].iter().find_map(|ending| column.strip_suffix(ending));
+        stem.filter(|stem| !stem.is_empty()).unwrap_or(column)
+    }
+}
+
+/// Links `customer_id` to the key of `customers` where no foreign key says so.
+pub fn link_by_names(relations: &mut [Relation]) {
+    let target = |relation: &Relation| match &relation.key[..] {
+        [key] => Some((singular(&name_words(&relation.name).concat()) + "id", relation.name.clone(), key.clone())),
+        _ => None,
+    };
+    let targets: Vec<_> = relations.iter().filter_map(target).collect();
+    for relation in relations {
+        for column in &relation.columns {
+            let (name, is_linked) =
+                (name_words(&column.name).concat(), |link: &Link| link.columns.contains(&column.name));
+            let found = targets.iter().find(|(wanted, parent, _)| *wanted == name && *parent != relation.name);
+            if let Some((_, parent, key)) = found.filter(|_| !relation.links.iter().any(is_linked)) {
+                let (columns, parent_columns) = (vec![column.name.clone()], vec![key.clone()]);
+                relation.links.push(Link { columns, parent: parent.clone(), parent_columns, is_declared: false });
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Skills that query, change and report on tables: SQLite, PostgreSQL, CSV and XLSX.
+
+mod assignment;
+mod cell;
+mod change;
+mod database;
+mod derived;
+mod find;
+mod idioms;
+mod join;
+mod location;
+mod outline;
+mod reading;
+mod report;
+mod sheet;
+
+use std::sync::Arc;
+
+use belay_disk::FileEffect;
+use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
+use belay_intent::{Catalog, Cause, Package, Step};
+
+use database::{Database, TableEffect};
+use report::Format;
+
+pub struct DataSkills {
+    package: Package,
+    recent: Arc<sheet::Recent>,
+}
+
+impl DataSkills {
+    pub fn new() -> Result<Self> {
+        let words = [include_str!("../words/en.toml"), include_str!("../words/zh.toml")];
+        let package = Package::parse(include_str!("../manifest.toml"), &words);
+        Ok(Self {
+            package: package.map_err(|cause| Error::fault("load the data skills", cause))?,
+            recent: Arc::default(),
+        })
+    }
+}
+
+impl Skills for DataSkills {
+    fn package(&self) -> Package {
+        self.package.clone()
+    }
+
+    fn domains(&self) -> Vec<Domain> {
+        vec![domain::<TableEffect>(), domain::<FileEffect>()]
+    }
+
+    fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
+        match step.skill.as_str() {
+            "db.find" => step.arguments::<find::Find>()?.bind(&self.recent, binding),
+            "db.join" => join::bind(step.arguments()?, &self.recent, binding),
+            "db.update" | "db.delete" => change::rows(step.arguments()?, &self.recent, binding),
+            "db.insert" => change::insert(step.arguments()?, &self.recent, binding),
+            "db.add_column" => change::add_column(step.arguments()?, &self.recent, binding),
+            "db.import" => change::import(step.arguments()?, binding),
+            "report.chart" => report::chart(step.arguments()?, binding),
+            "report.export" => report::write(step.arguments()?, Format::Csv, binding),
+            "report.write" => report::write(step.arguments()?, Format::Html, binding),
+            other => Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
+        }
+    }
+
+    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
+        outline::catalog(is_mentioned, world)
+    }
+
+    fn test(&self, place: &Place, world: &World) -> Result<()> {
+        if place.kind == PlaceKind::Database { Database::for_reading(place, world).map(drop) } else { Ok(()) }
+    }
+}

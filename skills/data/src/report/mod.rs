@@ -1,0 +1,127 @@
+//! The skills that turn rows into charts and files.
+
+mod chart;
+mod export;
+mod page;
+
+use std::fs::File;
+use std::io::Write;
+
+use belay_disk::{Draft, FileItem, Stamped, Tree, split_extension};
+use belay_executor::{Binding, Bound, Error, PlaceKind, Result};
+use belay_intent::{Cause, Field, FieldKind, Row, Schema, Shape, Table, fold};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+
+use chart::{Axes, Form};
+use page::Page;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Arguments {
+    form: Form,
+    name: Option<String>,
+    r#in: Option<String>,
+    format: Option<Format>,
+    template: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Csv,
+    Tsv,
+    Xlsx,
+    Json,
+    Html,
+    Md,
+    Svg,
+}
+
+/// The chart that an earlier step drew.
+struct Drawn(String);
+
+pub fn chart(Arguments { form, .. }: Arguments, binding: &Binding) -> Result<Bound> {
+    let axes = Axes::of(binding.input)?;
+    Ok(Bound::new(binding.input.clone(), move |table, previewing| {
+        let svg = chart::draw(&table, axes, form)?;
+        previewing.illustrate(svg.clone());
+        previewing.share(Drawn(svg));
+        Ok(table)
+    }))
+}
+
+/// `usual` is the format when neither the plan nor the file's name says, and no chart was drawn.
+pub fn write(
+    Arguments { name, r#in, format, template, .. }: Arguments,
+    usual: Format,
+    binding: &Binding,
+) -> Result<Bound> {
+    let source = binding.input.source.as_ref().map(|source| source.path.as_str());
+    let own_name = source.map(|path| match path.rsplit_once('/') {
+        Some((_, file)) => format!("{} export", split_extension(file.split('#').next().unwrap_or(file)).0),
+        None => path.rsplit('.').next().unwrap_or(path).to_owned(),
+    });
+    let name = name.or(own_name).unwrap_or_else(|| if usual == Format::Html { "report" } else { "export" }.into());
+    let (stem, extension) = split_extension(&name);
+    let named = Format::deserialize(extension.trim_start_matches('.').to_lowercase().into_deserializer());
+    let named = named.map_err(|_: serde::de::value::Error| ()).ok();
+    if named.is_none() && extension.contains(char::is_alphabetic)
+        || named.zip(format).is_some_and(|(one, other)| one != other)
+    {
+        let problem =
+            format!("“{name}” does not fit the format. End it in .csv, .tsv, .xlsx, .json, .html, .md or .svg.");
+        return Err(Cause::Impossible.because(problem).into());
+    }
+    let (stem, format) = (if named.is_some() { stem } else { &name }.to_owned(), format.or(named));
+    let page = Page::bind(template.as_deref(), format != Some(Format::Md), binding.world)?;
+    r#in.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
+
+    let fields = binding.input.fields.iter().enumerate();
+    let shown = Shape::Columns(
+        fields.filter(|(_, it)| !it.hidden || binding.fields_named.contains(&it.name)).map(|(at, _)| at).collect(),
+    );
+    let beside = source.and_then(|path| Some(path.rsplit_once('/')?.0.to_owned()));
+    let schema = Schema { fields: vec![Field::new("name", FieldKind::Text)], noun: "file".into(), source: None };
+    Ok(Bound::new(schema.clone(), move |table, previewing| {
+        let (table, world, drawn) =
+            (shown.apply(table)?, previewing.world, previewing.take_shared().map(|Drawn(svg)| svg));
+        let format = format.unwrap_or(if drawn.is_some() && usual == Format::Csv { Format::Svg } else { usual });
+        let bars = || chart::draw(&table, Axes::of(&table.schema)?, Form::Bar);
+        let file_name = format!("{stem}.{}", serde_json::json!(format).as_str().unwrap_or_default());
+        let fault =
+            |cause: Box<dyn std::error::Error + Send + Sync>| Error::fault(format!("prepare {file_name}"), cause);
+        let text = |file: &mut File, text: String| file.write_all(text.as_bytes()).map_err(|cause| fault(cause.into()));
+        let write = |file: &mut File| match format {
+            Format::Csv => export::delimited(&table, b',', file).map_err(|cause| fault(cause.into())),
+            Format::Tsv => export::delimited(&table, b'\t', file).map_err(|cause| fault(cause.into())),
+            Format::Json => export::json(&table, file).map_err(|cause| fault(cause.into())),
+            Format::Xlsx => export::xlsx(&table, file).map_err(|cause| fault(cause.into())),
+            Format::Svg => text(file, drawn.map_or_else(bars, Ok)?),
+            Format::Html | Format::Md => {
+                // Totals by group are worth a picture even unasked.
+                let chart =
+                    drawn.or_else(|| bars().ok().filter(|_| table.schema.noun == "group" && format == Format::Html));
+                text(file, page.render(&table, &stem, chart.as_deref(), world)?)
+            }
+        };
+        let entry = Draft::during(previewing, |draft| {
+            draft
+                .previewing
+                .assume(format!("{file_name} holds {}", belay_intent::counted(table.rows.len(), &table.schema.noun)));
+            if r#in.is_none() && draft.previewing.is_only_sent() {
+                return draft.stage_only(file_name.as_ref(), |_, file| write(file));
+            }
+            let mut writable: Vec<_> = world.places_of(PlaceKind::Folder).filter(|place| !place.read_only).collect();
+            writable.sort_by_key(|place| fold(&place.name) != "documents");
+            let folder = r#in.or(beside).or_else(|| Some(writable.first()?.name.clone()));
+            let folder =
+                folder.ok_or_else(|| Cause::UnknownName.because("There is no folder to save it in. Add one first."))?;
+            let folder = draft.tree.resolve_for_writing(&folder)?;
+            draft.create((&folder, file_name.as_ref()), Stamped::default(), None, |_, file| write(file))
+        })?;
+        let row =
+            Row { cells: vec![entry.name().as_ref().into()], item: Some(std::sync::Arc::new(FileItem::alone(entry))) };
+        Ok(Table { schema, rows: vec![row] })
+    }))
+}

@@ -1,0 +1,174 @@
+//! Changing a sheet. A CSV file changes only in the cells asked for; a workbook is saved as a new file.
+
+use std::collections::BTreeMap;
+
+use belay_disk::{Draft, Stamped, Text, split_extension};
+use belay_executor::{Error, Result};
+use belay_intent::{Cause, FieldKind, Row, Value, counted};
+
+use super::delimited::{Delimited, defused, field, raw_fields};
+use super::workbook::{self, Workbook};
+use super::{Sheet, SheetItem};
+use crate::assignment::Assignments;
+use crate::cell::Cell;
+use crate::reading::Reading;
+
+const LINES_SHOWN: usize = 1000;
+
+/// New cells by their place in a record, and how each is read.
+type Patch = Vec<(usize, Cell, Reading)>;
+
+#[derive(Default)]
+pub struct Edit {
+    /// By record. `None` removes it.
+    patches: BTreeMap<usize, Option<Patch>>,
+    added: Option<Patch>,
+}
+
+impl Edit {
+    /// With no assignments, deletes.
+    pub fn of_rows(sheet: &Sheet, rows: &[Row], assignments: Option<&Assignments>) -> Result<Self> {
+        let mut edit = Self::default();
+        for (row, &SheetItem(index)) in rows.iter().filter_map(|row| Some((row, row.item()?))) {
+            let patch = assignments.map(|it| patch(sheet, it, row, &sheet.stored(index))).transpose()?;
+            if patch.as_ref().is_none_or(|patch| !patch.is_empty()) {
+                edit.patches.insert(index, patch);
+            }
+        }
+        Ok(edit)
+    }
+
+    pub fn adding_row(sheet: &Sheet, assignments: &Assignments) -> Result<Self> {
+        Ok(Self { added: Some(patch(sheet, assignments, &Row::default(), &[])?), ..Self::default() })
+    }
+
+    pub fn adding_column(sheet: &Sheet, name: &str, fill: &Value) -> Self {
+        let at = sheet.layout.columns.last().map_or(0, |(_, last)| last + 1);
+        let reading = if matches!(fill, Value::Number(_)) { Reading::PLAIN_NUMBER } else { Reading::Text };
+        let cell = |text: String, reading| Some(vec![(at, Cell::Text(text), reading)]);
+        let header = sheet.layout.header.map(|header| (header, cell(name.to_owned(), Reading::Text)));
+        let body = sheet.layout.body.iter().map(|&index| (index, cell(fill.to_string(), reading)));
+        Self { patches: header.into_iter().chain(body).collect(), added: None }
+    }
+
+    pub fn propose(self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+        let count = self.patches.len() + usize::from(self.added.is_some());
+        if count == 0 {
+            return Ok(());
+        }
+        draft.previewing.assume(format!("{} of {} affected", counted(count, "line"), sheet.entry.name()));
+        match &sheet.text {
+            Some((text, delimited)) => self.in_text(sheet, text, delimited, draft),
+            None => self.in_new_workbook(sheet, draft),
+        }
+    }
+
+    /// A new row goes after this record, and so above any total.
+    fn last_record(sheet: &Sheet) -> usize {
+        sheet.layout.body.last().copied().or(sheet.layout.header).unwrap_or_default()
+    }
+
+    fn in_text(
+        self,
+        sheet: &Sheet,
+        text: &Text,
+        Delimited { separator, spans }: &Delimited,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let content = &text.content;
+        let ending =
+            ["\r\n", "\n", "\r"].into_iter().find(|it| content[spans[0].end..].starts_with(it)).unwrap_or("\n");
+        let patched = |mut fields: Vec<String>, patch: &Patch| {
+            let quotes_all = fields.iter().all(|it| it.starts_with('"'));
+            for (at, cell, reading) in patch {
+                fields.resize(fields.len().max(at + 1), String::new());
+                let plain =
+                    if reading.kind() == FieldKind::Text { defused(&cell.to_string()) } else { cell.to_string() };
+                fields[*at] = field(&plain, *separator, quotes_all);
+            }
+            fields.join(&separator.to_string())
+        };
+        let fields = |index: usize| raw_fields(&content[spans[index].clone()], *separator);
+        let (mut edited, mut done, mut old_lines, mut new_lines) = (String::new(), 0, Vec::new(), Vec::new());
+        for (&index, patch) in &self.patches {
+            let (span, new) = (
+                &spans[index],
+                patch.as_ref().map(|it| patched(fields(index).into_iter().map(Into::into).collect(), it)),
+            );
+            edited += &content[done..span.start];
+            edited += new.as_deref().unwrap_or_default();
+            done = span.end + if new.is_none() && content[span.end..].starts_with(ending) { ending.len() } else { 0 };
+            old_lines.push(content[span.clone()].to_owned());
+            new_lines.extend(new);
+        }
+        if let Some(patch) = &self.added {
+            let last = Self::last_record(sheet);
+            let blank = |like: &str| {
+                if like.starts_with('"') && fields(last).iter().all(|it| it.starts_with('"')) { "\"\"" } else { "" }
+            };
+            new_lines.push(patched(fields(last).into_iter().map(|like| blank(like).to_owned()).collect(), patch));
+            (edited, done) = (format!("{}{ending}{}", &content[..spans[last].end], new_lines[0]), spans[last].end);
+        }
+        edited += &content[done..];
+        [&mut old_lines, &mut new_lines].into_iter().for_each(|lines| lines.truncate(LINES_SHOWN));
+        let bytes = text.rewritten(&sheet.bytes, &edited, &sheet.entry.spot)?;
+        draft.replace(&sheet.entry, (&sheet.bytes, old_lines), (&bytes, new_lines), None).map(drop)
+    }
+
+    fn in_new_workbook(self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+        let (mut old, mut new) = (Workbook::open(&sheet.bytes)?, rust_xlsxwriter::Workbook::new());
+        let (zone, fault) =
+            (draft.previewing.world.now.time_zone().clone(), |cause| Error::fault("write the new workbook", cause));
+        let apply = |record: &mut Vec<Value>, patch: &Patch| {
+            for (at, cell, reading) in patch {
+                record.resize(record.len().max(at + 1), Value::Null);
+                record[*at] = reading.read(cell, &zone);
+            }
+        };
+        for tab in old.tabs() {
+            let mut grid: Vec<_> = old.values(&tab, usize::MAX)?.into_iter().map(Some).collect();
+            if sheet.tab.as_ref() == Some(&tab) {
+                for (&index, patch) in &self.patches {
+                    grid[index] = grid[index].take().zip(patch.as_ref()).map(|(mut record, patch)| {
+                        apply(&mut record, patch);
+                        record
+                    });
+                }
+                if let Some(patch) = &self.added {
+                    apply(grid.insert_mut(Self::last_record(sheet) + 1, None).insert(Vec::new()), patch);
+                }
+            }
+            let page = new.add_worksheet().set_name(&tab).map_err(fault)?;
+            for (row, record) in grid.iter().flatten().enumerate() {
+                record
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(column, value)| workbook::write(page, row, column, value))
+                    .map_err(fault)?;
+            }
+            page.autofit();
+        }
+        let (own, folder) = (sheet.entry.name(), sheet.entry.spot.parent());
+        let folder = folder.ok_or_else(|| Cause::Impossible.because("The workbook is in no folder."))?;
+        draft.previewing.assume(format!(
+            "{own} stays as it is. The new file has its values, without formulas, charts or formatting"
+        ));
+        let name = format!("{} (edited).xlsx", split_extension(&own).0);
+        draft
+            .create((&folder, name.as_ref()), Stamped::default(), None, |_, file| {
+                new.save_to_writer(file).map_err(fault)
+            })
+            .map(drop)
+    }
+}
+
+/// Only the cells that differ.
+fn patch(sheet: &Sheet, assignments: &Assignments, row: &Row, old: &[Cell]) -> Result<Patch> {
+    let cells = assignments.columns().into_iter().zip(assignments.cells(row, old)?);
+    let differs =
+        |(column, cell): &(usize, Cell)| old.get(*column).is_none_or(|old| old.to_string() != cell.to_string());
+    Ok(cells
+        .filter(differs)
+        .map(|(it, cell)| (sheet.layout.columns[it].1, cell, sheet.columns[it].survey.reading))
+        .collect())
+}

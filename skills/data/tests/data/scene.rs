@@ -1,0 +1,288 @@
+//! A database `db`, a folder `A` and an executor.
+
+use std::cell::RefCell;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use belay_data::DataSkills;
+pub use belay_executor::*;
+use belay_intent::Plan;
+use postgres::{Client, NoTls, SimpleQueryMessage};
+pub use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const PASSWORD: &str = "p@ss w/rd";
+
+/// `SERIAL` stands for a key that the database numbers.
+pub const SHOP: &str = "
+    CREATE TABLE customers (id SERIAL, first_name text, last_name text, email text UNIQUE, city text);
+    CREATE TABLE orders (id SERIAL, customer_id integer REFERENCES customers ON DELETE CASCADE, placed date, status text,
+        total numeric(8, 2) CHECK (total >= 0));
+    CREATE TABLE lines (order_id integer REFERENCES orders ON DELETE CASCADE, item text, quantity integer, price numeric(8, 2));
+    CREATE TABLE notes (customer_id integer REFERENCES customers ON DELETE SET NULL, body text);
+    INSERT INTO customers (first_name, last_name, email, city) VALUES
+        ('Ada', 'Ek', 'ada@example.com', 'Köln'), ('Bo', 'Li', NULL, 'KÖLN'), ('Ada', 'Ek', 'ek@example.com', 'Oslo'), ('Cy', 'Oz', NULL, '');
+    INSERT INTO orders (customer_id, placed, status, total) VALUES
+        (1, '2024-01-31', 'paid', 0.1), (1, '2024-02-01', 'open', 0.2), (2, '2024-02-29', 'paid', 19.99), (3, '2025-01-01', NULL, 5);
+    INSERT INTO lines VALUES (1, 'nut', 2, 0.05), (3, 'cam', 1, 9.99), (3, 'cam', 1, 9.99), (4, 'nut', 100, 0.05);
+    INSERT INTO notes VALUES (1, 'calls early'), (2, 'pays late');";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Engine {
+    Sqlite,
+    Postgres,
+}
+
+/// Another program's connection.
+pub enum Outsider {
+    Sqlite(rusqlite::Connection),
+    Postgres(Box<RefCell<Client>>),
+}
+
+pub struct Scene {
+    pub executor: Executor,
+    pub world: World,
+    pub outsider: Outsider,
+    pub root: TempDir,
+}
+
+pub fn server(database: &str) -> String {
+    let port = std::env::var("BELAY_TEST_POSTGRES_PORT").expect("this test needs PostgreSQL: run scripts/test");
+    format!("postgres://tester@127.0.0.1:{port}/{database}")
+}
+
+fn connect(address: &str) -> Client {
+    address.parse::<postgres::Config>().unwrap().password(PASSWORD).connect(NoTls).unwrap()
+}
+
+impl Scene {
+    pub fn new(engine: Engine, sql: &str) -> Self {
+        let root = TempDir::new().unwrap();
+        let [home, folder, file] = ["home", "A", "db.sqlite"].map(|name| root.path().join(name));
+        [&home, &folder].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        let (address, outsider, serial) = if engine == Engine::Sqlite {
+            let connection = rusqlite::Connection::open(&file).unwrap();
+            connection.execute_batch("PRAGMA synchronous = OFF").unwrap();
+            (file.display().to_string(), Outsider::Sqlite(connection), "integer PRIMARY KEY AUTOINCREMENT")
+        } else {
+            let name = root.path().file_name().unwrap().to_str().unwrap().replace('.', "");
+            connect(&server("postgres")).batch_execute(&format!(r#"CREATE DATABASE "{name}""#)).unwrap();
+            let client = Box::new(connect(&server(&name)).into());
+            (server(&name), Outsider::Postgres(client), "integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY")
+        };
+        let places = vec![
+            Place::new("db", PlaceKind::Database, &address),
+            Place::new("A", PlaceKind::Folder, folder.to_str().unwrap()),
+        ];
+        let registry = Registry::new(vec![
+            Box::new(DataSkills::new().unwrap()),
+            Box::new(belay_rows::RowSkills::new().unwrap()),
+            Box::new(belay_files::FileSkills::new().unwrap()),
+        ]);
+        let executor = Executor::open(&home, Arc::new(registry), Vec::new()).unwrap();
+        let world = World { secrets: Arc::new(Some(PASSWORD.to_owned())), ..World::new(home, places) };
+        let scene = Self { executor, world, outsider, root };
+        scene.sql(&sql.replace("SERIAL", serial));
+        scene
+    }
+
+    pub fn with_file(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let scene = Self::new(Engine::Sqlite, "");
+        fs::write(scene.path(name), content).unwrap();
+        scene
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join("A").join(name)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn sql(&self, statements: &str) {
+        match &self.outsider {
+            Outsider::Sqlite(connection) => connection.execute_batch(statements).unwrap(),
+            Outsider::Postgres(client) => client.borrow_mut().batch_execute(statements).unwrap(),
+        }
+    }
+
+    /// Each row as one line. SQLite's cells show their storage class if `exactly`.
+    fn select_rows(&self, sql: &str, exactly: bool) -> Vec<String> {
+        match &self.outsider {
+            Outsider::Sqlite(connection) => {
+                let mut statement = connection.prepare(sql).unwrap();
+                let width = statement.column_count();
+                let cell = |value: rusqlite::types::ValueRef| match value {
+                    _ if exactly => format!("{value:?}"),
+                    rusqlite::types::ValueRef::Integer(number) => number.to_string(),
+                    rusqlite::types::ValueRef::Real(number) => number.to_string(),
+                    other => other.as_str().unwrap_or_default().to_owned(),
+                };
+                let line = |row: &rusqlite::Row| {
+                    Ok((0..width).map(|at| cell(row.get_ref_unwrap(at))).collect::<Vec<_>>().join("|"))
+                };
+                statement.query_map([], line).unwrap().map(Result::unwrap).collect()
+            }
+            Outsider::Postgres(client) => {
+                let line = |message| match message {
+                    SimpleQueryMessage::Row(row) => {
+                        let cell = |at| {
+                            if exactly {
+                                format!("{:?}", row.get(at))
+                            } else {
+                                row.get(at).unwrap_or_default().to_owned()
+                            }
+                        };
+                        Some((0..row.len()).map(cell).collect::<Vec<_>>().join("|"))
+                    }
+                    _ => None,
+                };
+                client.borrow_mut().simple_query(sql).unwrap().into_iter().filter_map(line).collect()
+            }
+        }
+    }
+
+    pub fn select(&self, sql: &str) -> Vec<String> {
+        self.select_rows(sql, false)
+    }
+
+    /// The schema and every row. In SQLite their order counts too.
+    pub fn picture(&self) -> Vec<String> {
+        let (schema, tables, order) = match self.outsider {
+            Outsider::Sqlite(_) => (
+                "SELECT sql FROM sqlite_schema ORDER BY name",
+                "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY 1",
+                "",
+            ),
+            Outsider::Postgres(_) => (
+                "SELECT table_name, column_name, data_type FROM information_schema.columns WHERE table_schema = 'public' ORDER BY 1, 2",
+                "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1",
+                "ORDER BY t::text",
+            ),
+        };
+        let rows = |table: String| {
+            self.select_rows(&format!("SELECT * FROM \"{}\" t {order}", table.replace('"', "\"\"")), true)
+        };
+        self.select(schema).into_iter().chain(self.select(tables).into_iter().flat_map(rows)).collect()
+    }
+
+    pub fn send(&self, command: Command) -> Report {
+        self.send_watched(command, &Unwatched)
+    }
+
+    pub fn send_watched(&self, command: Command, watch: &dyn Watch) -> Report {
+        let id = self.executor.execute(command, Caller::Terminal, &self.world, watch).unwrap();
+        self.executor.records().report(&id, usize::MAX).unwrap()
+    }
+
+    pub fn run(&self, steps: &[Value]) -> Report {
+        self.send(propose(steps, Consent::Given))
+    }
+
+    #[track_caller]
+    pub fn done(&self, steps: &[Value]) -> Report {
+        ended(self.run(steps), Status::Done)
+    }
+
+    #[track_caller]
+    pub fn preview(&self, steps: &[Value]) -> Report {
+        ended(self.send(propose(steps, Consent::Ask)), Status::AwaitingApproval)
+    }
+
+    pub fn approve(&self, report: &Report) -> Report {
+        self.send(Command::Approve { id: report.task.id.clone(), preview: report.task.preview.clone() })
+    }
+
+    pub fn reverse(&self, report: &Report, redo: bool) -> Report {
+        self.send(Command::Reverse(Reversal { id: Some(report.task.id.clone()), redo, beside: false }, Consent::Given))
+    }
+
+    /// Each row as one line.
+    #[track_caller]
+    pub fn answer(&self, steps: &[Value]) -> Vec<String> {
+        let line = |row: &Vec<Option<String>>| {
+            row.iter().map(|cell| cell.as_deref().unwrap_or_default()).collect::<Vec<_>>().join("|")
+        };
+        self.done(steps).tables[0].rows.iter().map(line).collect()
+    }
+
+    /// Runs the steps, and checks that undo and redo are exact.
+    #[track_caller]
+    pub fn changes(&self, steps: &[Value]) -> Report {
+        let (before, report) = (self.picture(), self.done(steps));
+        let after = self.picture();
+        assert_ne!(after, before);
+        ended(self.reverse(&report, false), Status::Done);
+        assert_eq!(self.picture(), before);
+        ended(self.reverse(&report, true), Status::Done);
+        assert_eq!(self.picture(), after);
+        report
+    }
+
+    /// Checks that the steps are refused for `cause`, with nothing changed.
+    #[track_caller]
+    pub fn refuses(&self, steps: &[Value], cause: &str) {
+        let (before, message) = (self.picture(), ended(self.run(steps), Status::Refused).task.message);
+        assert!(message.to_lowercase().contains(&cause.to_lowercase()), "{message}");
+        assert_eq!(self.picture(), before);
+    }
+
+    /// Checks that undo is a conflict that changes nothing.
+    #[track_caller]
+    pub fn cannot_undo(&self, report: &Report) {
+        let before = self.picture();
+        ended(self.reverse(report, false), Status::Conflict);
+        assert_eq!(self.picture(), before);
+    }
+}
+
+#[track_caller]
+pub fn ended(report: Report, status: Status) -> Report {
+    assert_eq!(report.task.status, status, "{}", report.task.message);
+    report
+}
+
+pub fn propose(steps: &[Value], consent: Consent) -> Command {
+    let plan = Plan::parse(json!({"steps": steps}).to_string().as_bytes()).unwrap();
+    Command::Propose(Proposal { plan, ..Proposal::default() }, consent)
+}
+
+pub fn step(skill: &str, args: Value) -> Value {
+    json!({"skill": skill, "args": args})
+}
+
+pub fn test(field: &str, op: &str, value: impl Into<Value>) -> Value {
+    json!({"field": field, "op": op, "value": value.into()})
+}
+
+/// `table` is one of `db`, or a file in `A`.
+pub fn find(table: &str, conditions: &[Value]) -> Value {
+    let path = if table.contains('.') { format!("A/{table}") } else { format!("db.{table}") };
+    step("db.find", json!({"in": path, "where": conditions}))
+}
+
+pub fn by_id(table: &str, id: u32) -> Value {
+    find(table, &[test("id", "=", id)])
+}
+
+pub fn set(values: Value) -> Value {
+    step("db.update", json!({"set": values}))
+}
+
+pub fn delete() -> Value {
+    step("db.delete", json!({}))
+}
+
+pub fn show(fields: &[&str]) -> Value {
+    step("rows.columns", json!({"fields": fields}))
+}
+
+pub fn sum(field: &str) -> Value {
+    step("rows.sum", json!({"field": field}))
+}
+
+pub fn sum_by(field: &str, by: &str) -> Value {
+    step("rows.sum", json!({"field": field, "by": by}))
+}

@@ -1,0 +1,154 @@
+//! The check of a finished plan against the request as a whole.
+
+use std::collections::HashSet;
+
+use belay_intent::{Flow, Manifest, Marker, NameKind, Package, ParamKind, Plan, Step};
+use serde_json::Value as Json;
+
+use super::Candidate;
+use super::piece::total;
+use super::sketch::{Phase, Sketch};
+use crate::ground::{Meaning, Request, Span, Words};
+
+/// For each column that is named and merely on show.
+const GLANCE_COST: f32 = 0.7;
+const STORY_WORD_COST: f32 = 0.1;
+
+struct Check<'a> {
+    sketch: &'a Sketch,
+    request: &'a Request<'a>,
+    package: &'a Package,
+    steps: Vec<(&'a Step, &'a Manifest)>,
+}
+
+pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidate {
+    let steps = sketch.steps.iter().filter_map(|step| Some((step, package.manifest(&step.skill)?))).collect();
+    let (check, support) = (Check { sketch, request, package, steps }, &sketch.support);
+    let acts = check.steps.iter().any(|(_, manifest)| manifest.risk.needs_approval());
+    let takes_everything = acts && sketch.steps.first().is_some_and(|source| source.args.is_empty());
+    let doubts = [
+        (takes_everything, 1.0),
+        // A search after a change, or a folder shown as one row, is rarely what was asked for.
+        (acts && sketch.phase != Phase::Acted, 4.0),
+        (sketch.is_single && sketch.phase == Phase::Found, 1.0),
+        (check.mistakes_a_table_for_text(), 2.0),
+    ];
+    let (seen, story) =
+        (check.on_show() & !support.covered(), if acts && support.pins_a_row { check.story() } else { 0 });
+    let excuses = GLANCE_COST * (seen & !(seen << 1)).count_ones() as f32 + STORY_WORD_COST * story.count_ones() as f32;
+    let covered = support.covered() | seen | story;
+    let about_its_table = sketch.table.map_or(0.0, |words| check.table_doubts(words));
+    Candidate {
+        plan: Plan { request: None, steps: sketch.steps.clone() },
+        cost: support.cost + total(doubts) + about_its_table + excuses + request.weight_left(covered),
+        covered,
+        is_guess: support.is_guess || takes_everything,
+        assumptions: support.assumptions.clone(),
+    }
+}
+
+/// Drops each plan that is a better supported one with more added, where the addition accounts for no word.
+pub fn drop_padded(cheapest_first: &mut Vec<Candidate>) {
+    let mut kept: Vec<(Words, HashSet<String>)> = Vec::new();
+    cheapest_first.retain(|candidate| {
+        let own = parts(&candidate.plan);
+        let is_padded = kept.iter().any(|(covered, parts)| candidate.covered & !covered == 0 && parts.is_subset(&own));
+        kept.extend((!is_padded).then_some((candidate.covered, own)));
+        !is_padded
+    });
+}
+
+fn parts(plan: &Plan) -> HashSet<String> {
+    let mut parts = HashSet::new();
+    for Step { skill, args, from, .. } in &plan.steps {
+        parts.insert(format!("{skill} {from:?}"));
+        for (name, value) in args {
+            match value {
+                Json::Array(conditions) if conditions.iter().all(Json::is_object) => {
+                    parts.extend(conditions.iter().map(|it| format!("{skill} {it}")))
+                }
+                Json::Object(columns) => {
+                    parts.extend(columns.iter().map(|(column, it)| format!("{skill} {column} {it}")))
+                }
+                _ => parts.extend([format!("{skill} {name} {value}")]),
+            }
+        }
+    }
+    parts
+}
+
+impl Check<'_> {
+    fn is_a_listing(&self) -> bool {
+        self.sketch.input.is_table
+            && self.steps.iter().all(|(_, it)| it.gives != Flow::Rows && (!it.risk.needs_approval() || it.makes))
+    }
+
+    /// A listing shows every column, and so meets a wish to see one.
+    fn on_show(&self) -> Words {
+        let is_shown =
+            |name: &String| self.sketch.input.fields.iter().any(|field| !field.hidden && field.name == *name);
+        let cues =
+            self.request.having(|it| self.is_a_listing() && matches!(it, Meaning::Column(name) if is_shown(name)));
+        let is_wanted = |span: Span| {
+            self.request.weight(span.end - 1) > 0.0 && !self.request.markers_before(span).0.contains(&Marker::By)
+        };
+        cues.filter(|cue| is_wanted(cue.span)).fold(0, |words, cue| words | cue.span.words())
+    }
+
+    fn story(&self) -> Words {
+        let is_taken = |id: &String| self.steps.iter().any(|(step, it)| step.skill == *id && it.risk.needs_approval());
+        let verbs =
+            self.request.words_of(|it| matches!(it, Meaning::Skill(id) if is_taken(id))) & self.sketch.support.uses;
+        if verbs == 0 { 0 } else { self.request.story_around(verbs) & !self.sketch.support.covered() }
+    }
+
+    /// `words` name the plan's table.
+    fn table_doubts(&self, words: Words) -> f32 {
+        let argument = |kind| {
+            let mut given = self.steps.iter().flat_map(|(step, it)| it.params.iter().map(move |param| (param, step)));
+            given.find_map(|(param, step)| step.args.get(&param.name)?.as_str().filter(|_| param.kind == kind))
+        };
+        let key = argument(ParamKind::Key)
+            .map_or(0, |key| self.request.words_of(|it| matches!(it, Meaning::Column(name) if name == key)));
+        let misses_the_subject = self.request.subject().is_some_and(|subject| subject.words() & (words | key) == 0);
+        // "Sales" may be another word for orders, but it asks for their sum.
+        let is_a_measure = |id: &String| self.package.manifest(id).is_some_and(|it| it.gives == Flow::Rows);
+        let own_names = self.request.findings.iter().filter(|it| it.meaning.is_from_a_table() && it.cost == 0.0);
+        let measures = own_names
+            .fold(self.request.words_of(|it| matches!(it, Meaning::Skill(id) if is_a_measure(id))), |all, it| {
+                all & !it.span.words()
+            });
+        // To delete a file is not to empty it.
+        let empties_a_file = matches!(&self.steps[..], [(source, _), (_, last)]
+            if source.args.len() == 1 && self.sketch.input.origin.is_some() && last.params.is_empty());
+        let is_constant = |given: &Json| given.as_object().is_some_and(|set| set.values().any(|new| !new.is_object()));
+        let levels_a_column = matches!(&self.steps[..], [(source, _), (change, _)] if source.args.len() == 1 && change.args.values().any(is_constant));
+        let is_picked_from_afar = self.steps[0].1.fields_named(self.steps[0].0).iter().any(|field| field.contains('.'));
+        total([
+            (words == 0 && self.steps.iter().all(|(step, manifest)| manifest.fields_named(step).is_empty()), 6.0),
+            (misses_the_subject, if self.sketch.is_ranked { 2.5 } else { 0.6 }),
+            (self.is_a_listing() && !self.sketch.is_ranked && measures != 0, 1.2),
+            (empties_a_file, 4.0),
+            (levels_a_column, 2.5),
+            (words == 0 && is_picked_from_afar && self.sketch.flow == Flow::Nothing, 3.0),
+        ])
+    }
+
+    /// It edits as plain text a table one of whose columns the request names.
+    fn mistakes_a_table_for_text(&self) -> bool {
+        let takes_text = self.steps.iter().any(|(_, it)| it.params.iter().any(|param| param.kind == ParamKind::Text));
+        let is_picked = |path: &str| {
+            self.steps.iter().any(|(step, it)| it.takes == Flow::Nothing && step.args.values().any(|it| it == path))
+        };
+        let is_named = |name: &str| {
+            self.request
+                .findings
+                .iter()
+                .any(|it| it.cost < 0.5 && matches!(&it.meaning, Meaning::Column(own) if own == name))
+        };
+        let has_named_column = |kind: &NameKind| matches!(kind, NameKind::Table { fields, .. } if fields.iter().any(|it| is_named(&it.name)));
+        takes_text
+            && self.sketch.table.is_none()
+            && self.request.catalog.iter().any(|it| is_picked(&it.path) && has_named_column(&it.kind))
+    }
+}

@@ -1,0 +1,19 @@
+<script lang="ts">
+  import { api } from '../api';
+  import AddForm from './AddForm.svelte';
+
+  let location = $state('');
+  let password = $state('');
+</script>
+
+<AddForm action="Add database" add={(naming) => api.addDatabase(location.trim(), password || null, naming)}>
+  <div class="row">
+    <input class="grow" type="text" aria-label="Database file or URL" placeholder="~/shop.sqlite, or postgres://user@host/database" required bind:value={location} />
+    {#if location.includes('://')}
+      <input type="password" aria-label="Password" placeholder="Password" bind:value={password} />
+    {:else}
+      <button type="button" onclick={async () => (location = (await api.browse(false)) ?? location)}>Browse…</button>
+    {/if}
+  </div>
+  <p class="muted small">CSV and XLSX files in your folders are tables already.</p>
+</AddForm>

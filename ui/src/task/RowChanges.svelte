@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { Detail, EffectView } from '../types';
+  import Tick from './Tick.svelte';
+
+  export type RowChange = EffectView & { detail: Extract<Detail, { form: 'row' }> };
+
+  const { changes, onUntick }: { changes: [RowChange, ...RowChange[]]; onUntick?: (item: string) => void } = $props();
+  const { table, columns } = $derived(changes[0].detail);
+</script>
+
+<table class="data">
+  <thead>
+    <tr>
+      <th><bdi class="name">{table}</bdi></th>
+      {#each columns as column, index (index)}<th>{column}</th>{/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each changes as change, number (number)}
+      {@render row(change)}
+    {/each}
+  </tbody>
+</table>
+
+{#snippet row(change: RowChange)}
+  <tr class={{ skipped: change.skipped }}>
+    <td class="verb muted"><span class="row"><Tick effect={change} {onUntick} />{change.verb}</span></td>
+    {#each change.detail.before ?? change.detail.after ?? [] as cell, index (index)}
+      <td>
+        {#if change.detail.before && change.detail.after && change.detail.after[index] !== cell}
+          <del>{cell ?? 'empty'}</del> → <ins>{change.detail.after[index] ?? 'empty'}</ins>
+        {:else}{cell}{/if}
+      </td>
+    {/each}
+  </tr>
+{/snippet}
+
+<style>
+  .name { color: var(--text); }
+  td { white-space: nowrap; }
+  .verb { width: 7rem; }
+  .skipped .verb { text-decoration: line-through; }
+  del, ins { padding: 0.05rem 0.35rem; border-radius: 4px; text-decoration: none; }
+  del { background: var(--caution-tint); }
+  ins { background: var(--tint); font-weight: 600; }
+</style>

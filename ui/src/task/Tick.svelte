@@ -1,0 +1,14 @@
+<script lang="ts">
+  import { session } from '../session.svelte';
+  import type { EffectView } from '../types';
+
+  const { effect, onUntick }: { effect: EffectView; onUntick?: (item: string) => void } = $props();
+</script>
+
+{#if onUntick}
+  <input type="checkbox" checked aria-label="Include {effect.summary}" disabled={effect.item === null || session.isBusy} onchange={() => effect.item !== null && onUntick(effect.item)} />
+{/if}
+
+<style>
+  input { align-self: start; margin-top: 0.3rem; }
+</style>
