@@ -7,7 +7,7 @@ trap 'stop_servers' EXIT
 stop_servers() {
   local pid_file
   for pid_file in "$servers"/postgres/data/postmaster.pid "$servers"/*/*.pid; do
-    [ ! -e "$pid_file" ] || as_root kill -INT "$(head -1 "$pid_file")" || true
+    [ ! -e "$pid_file" ] || as_root kill "$(head -1 "$pid_file")" || true
   done
   sleep 1
   as_root rm -rf "$servers"
@@ -17,7 +17,7 @@ free_port() {
   /usr/bin/python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
 }
 
-# Neither server runs as root.
+# PostgreSQL and Dovecot will not run as root.
 server_user=$([ "$(id -u)" = 0 ] && echo nobody || id -un)
 as_server() {
   if [ "$(id -u)" = 0 ]; then runuser -u nobody -- "$@"; else "$@"; fi
@@ -54,6 +54,29 @@ start_postgres() {
   export BELAY_TEST_POSTGRES_PORT=$port
 }
 
+start_dovecot() {
+  local plain_port tls_port
+  plain_port=$(free_port) tls_port=$(free_port)
+  server_folder imap
+  sed "s|@servers@|$servers|; s|@user@|$server_user|; s|@group@|$(id -gn "$server_user")|
+    s|@plain_port@|$plain_port|; s|@tls_port@|$tls_port|" scripts/servers/dovecot.conf >"$servers/dovecot.conf"
+  as_server /usr/sbin/dovecot -c "$servers/dovecot.conf" >"$servers/dovecot.log" 2>&1
+  export BELAY_TEST_IMAP_PORTS="$plain_port $tls_port"
+}
+
+start_smtp() {
+  local ports=("$(free_port)" "$(free_port)")
+  mkdir "$servers/smtp"
+  /usr/bin/python3 scripts/servers/smtp.py "$servers" "${ports[@]}" >"$servers/smtp.log" 2>&1 &
+  while [ ! -s "$servers/smtp/smtp.pid" ]; do
+    kill -0 $!
+    sleep 0.1
+  done
+  export BELAY_TEST_SMTP_PORTS="${ports[*]}"
+}
+
 make_certificates
 start_postgres
+start_dovecot
+start_smtp
 export BELAY_TEST_SERVERS=$servers

@@ -36,10 +36,9 @@ fn each_crate_knows_only_what_it_may() {
             users.entry(known).or_default().insert(name);
         }
     }
-    for (library, only_user) in
-        [("tauri", "belay"), ("keyring", "belay-agent"), ("llama-cpp-2", "belay-model"), ("ureq", "belay-model")]
-    {
+    for (library, only_user) in [("tauri", "belay"), ("keyring", "belay-agent"), ("llama-cpp-2", "belay-model")] {
         assert_eq!(users[library], BTreeSet::from([only_user]), "{library}");
     }
+    assert_eq!(users["ureq"], BTreeSet::from(["belay-mail", "belay-model"]));
     assert!(users["rusqlite"].is_disjoint(&BTreeSet::from(["belay-planner", "belay-model", "belay-intent"])));
 }

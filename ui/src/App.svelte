@@ -5,9 +5,10 @@
   import History from './screens/History.svelte';
   import Model from './screens/Model.svelte';
   import Places from './screens/Places.svelte';
+  import Templates from './screens/Templates.svelte';
   import { session, type Screen } from './session.svelte';
 
-  const screens = { Ask, History, Places, Model };
+  const screens = { Ask, History, Places, Templates, Model };
   const names = Object.keys(screens) as Screen[];
   const Current = $derived(screens[session.screen]);
 

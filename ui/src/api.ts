@@ -1,7 +1,7 @@
 // The window's commands, typed. `types.ts` is generated from the Rust types.
 import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
-import type { ModelInfo, Naming, Place, Report, Update } from './types';
+import type { MailAccount, ModelInfo, Naming, Place, Report, Template, Update } from './types';
 
 export const api = {
   ask: (request: string) => invoke<Report>('ask', { request }),
@@ -19,6 +19,11 @@ export const api = {
   addFolder: (path: string, naming: Naming) => invoke<Place>('add_folder', { path, naming }),
   addDatabase: (location: string, password: string | null, naming: Naming) =>
     invoke<Place>('add_database', { location, password, naming }),
+  addMail: (account: MailAccount, naming: Naming) => invoke<Place>('add_mail', { account, naming }),
+  addWebhook: (url: string, style: string, naming: Naming) => invoke<Place>('add_webhook', { url, style, naming }),
+  release: (id: string) => invoke<Report>('release', { id }),
+  templates: () => invoke<Template[]>('templates'),
+  saveTemplate: (template: Template) => invoke<null>('save_template', { template }),
   unlockVault: (passphrase: string) => invoke<null>('unlock_vault', { passphrase }),
   isVaultUnlocked: () => invoke<boolean>('is_vault_unlocked'),
   remove: (name: string) => invoke<Place>('remove', { name }),

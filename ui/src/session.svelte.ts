@@ -2,7 +2,7 @@
 import { api, messageOf } from './api';
 import type { ModelInfo, Place, Report, Update } from './types';
 
-export type Screen = 'Ask' | 'History' | 'Places' | 'Model';
+export type Screen = 'Ask' | 'History' | 'Places' | 'Templates' | 'Model';
 
 const HISTORY_PAGE = 100;
 
@@ -78,11 +78,23 @@ class Session {
     await this.run(async () => {
       const task = await command();
       const isShown = this.conversation.some(({ id }) => id === task.id);
-      if (task.status === 'awaiting_approval' || task.status === 'conflict') this.screen = 'Ask';
+      if (['awaiting_approval', 'conflict', 'held'].includes(task.status)) this.screen = 'Ask';
       if (isShown) this.conversation = this.conversation.map((other) => (other.id === task.id ? task : other));
       else if (this.screen === 'Ask') this.conversation = [...this.conversation, task];
+      if (task.status === 'held') void this.release(task.id);
       this.asking = null;
     });
+  }
+
+  /** Waits out the hold beside whatever else the person does. */
+  private async release(id: string): Promise<void> {
+    try {
+      const task = await api.release(id);
+      this.conversation = this.conversation.map((other) => (other.id === id ? task : other));
+    } catch (failure) {
+      this.notice = messageOf(failure);
+    }
+    await this.refresh();
   }
 
   async ask(request: string): Promise<void> {

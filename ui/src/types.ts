@@ -12,7 +12,7 @@ export type Cause = "malformed" | "no_such_skill" | "unknown_name" | "ambiguous"
 
 export type Choice = { sentence: Array<Phrase>, plan: unknown, };
 
-export type Detail = { "form": "route", from: string, to: string, } | { "form": "text", removed: Array<string>, added: Array<string>, } | { "form": "row", table: string, columns: Array<string>, before: Array<string | null> | null, after: Array<string | null> | null, };
+export type Detail = { "form": "route", from: string, to: string, } | { "form": "text", removed: Array<string>, added: Array<string>, } | { "form": "mail", from: string, recipients: Array<Recipient>, subject: string, body: string, attachments: Array<string>, } | { "form": "row", table: string, columns: Array<string>, before: Array<string | null> | null, after: Array<string | null> | null, };
 
 export type EffectView = { kind: string, verb: string, summary: string, undoable: boolean, note: string | null, detail: Detail | null, 
 /**
@@ -25,6 +25,12 @@ item: string | null, applied: boolean,
 skipped: string | null, };
 
 export type FieldKind = "text" | "number" | "size" | "date" | "flag";
+
+export type MailAccount = { address: string, password: string, imap: string | null, smtp: string | null, user: string | null, security: string | null, 
+/**
+ * The SHA-256 of each certificate to trust in place of the system's authorities.
+ */
+trust: string | null, };
 
 export type ModelInfo = { id: string, name: string, about: string, download_bytes: number, memory_gb: number, installed: boolean, in_use: boolean, 
 /**
@@ -52,7 +58,13 @@ address: string, read_only: boolean,
  */
 has_secret: boolean, };
 
-export type PlaceKind = "folder" | "database";
+export type PlaceKind = "folder" | "database" | "mail" | "webhook";
+
+export type Recipient = { address: string, is_copied: boolean, 
+/**
+ * The account has not lately written to it.
+ */
+is_new: boolean, };
 
 export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, 
 /**
@@ -74,7 +86,19 @@ action: string | null,
 /**
  * The hash of all its effects, which is what an approval is of.
  */
-preview: string | null, undoable: boolean, unticked: Array<string>, approved_by: Caller | null, 
+preview: string | null, undoable: boolean, 
+/**
+ * Why no standing consent will do.
+ */
+needs_a_person: Array<string>, 
+/**
+ * The hash of the table rows that its sends were made from.
+ */
+relies_on: string | null, held_until: string | null, 
+/**
+ * It was asked for in words, so more words can answer a question about it.
+ */
+is_in_words: boolean, unticked: Array<string>, approved_by: Caller | null, 
 /**
  * For an undo, redo or rollback: the task that first made the change.
  */
@@ -84,9 +108,11 @@ original: string | null,
  */
 backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, };
 
-export type Status = "done" | "previewed" | "rejected" | "awaiting_approval" | "needs_answer" | "unsupported" | "refused" | "conflict" | "failed" | "running" | "interrupted";
+export type Status = "done" | "previewed" | "rejected" | "awaiting_approval" | "needs_answer" | "unsupported" | "refused" | "conflict" | "failed" | "running" | "interrupted" | "held" | "send_unknown";
 
 export type TaskKind = "request" | "undo" | "redo" | "rollback";
+
+export type Template = { name: string, text: string, };
 
 export type Timing = { load_ms: number, plan_ms: number, preview_ms: number, execute_ms: number, };
 

@@ -50,15 +50,17 @@ impl Find {
     fn in_database(self, place: &Place, table: &str, binding: &Binding) -> Result<Bound> {
         let mut database = Database::for_reading(place, binding.world)?;
         database.habits = self.habits();
-        let (relation, named) = (database.relation(table)?, binding.fields_named.to_vec());
-        let fields = Scope::new(relation.clone(), false).fields(&mut database, &named)?;
+        let (relation, named, wanted) =
+            (database.relation(table)?, binding.fields_named.to_vec(), binding.fields_wanted.to_vec());
+        let fields = Scope::new(relation.clone(), false).fields(&mut database, &named, &wanted)?;
         let schema = self.schema(fields.into_iter().map(|(field, _)| field).collect());
         let (filter, carried) = (Filter::bind(&self.r#where, &schema, binding.world.now.datetime())?, schema.carried());
         Ok(Bound::new(carried.clone(), move |_, previewing| {
             Drafted::require_unchanged(previewing, &database.name, &relation.name)?;
             let (following, watch) = (previewing.following().to_vec(), previewing.watch);
             let (is_for_show, limits) = (previewing.is_for_show(), previewing.world.limits);
-            let search = Search { relation, named: &named, filter, following: &following, is_for_show, limits };
+            let search =
+                Search { relation, named: &named, wanted: &wanted, filter, following: &following, is_for_show, limits };
             let found =
                 database.watched(&|| watch.advance(Stage::Looking, 0, None), |database| search.run(database))?;
             tell(&found.surveys, previewing)?;

@@ -38,6 +38,7 @@ pub fn zip(Zip { name, r#in }: Zip, rows: FileRows, binding: &Binding) -> Result
         let items: Vec<_> = files(&input).map(|(_, file)| file).collect();
         let Some(first) = items.first() else { return Ok(Vec::new()) };
         let members = members(&items, draft)?;
+        let is_only_for_sending = r#in.is_none() && name.is_none() && draft.previewing.is_only_sent();
         let folder = r#in.map_or(Ok(first.base.clone()), |folder| draft.tree.resolve(&folder))?;
         let name = name.unwrap_or_else(|| match items[..] {
             [only] if only.entry.is_folder() => only.entry.name().into_owned(),
@@ -46,8 +47,11 @@ pub fn zip(Zip { name, r#in }: Zip, rows: FileRows, binding: &Binding) -> Result
         });
         let name = if name.to_lowercase().ends_with(".zip") { name } else { name + ".zip" };
         draft.reserve(members.iter().map(|(_, entry)| entry.state.size).sum())?;
-        let archive = draft
-            .create((&folder, name.as_ref()), Stamped::default(), None, |draft, file| pack(&members, file, draft))?;
+        let write = |draft: &Draft, file: &mut File| pack(&members, file, draft);
+        let archive = match is_only_for_sending {
+            true => draft.stage_only(name.as_ref(), write)?,
+            false => draft.create((&folder, name.as_ref()), Stamped::default(), None, write)?,
+        };
         members.iter().try_for_each(|(_, entry)| draft.rely_on(entry))?;
         let packed = members.iter().filter(|(_, entry)| !entry.is_folder()).count();
         draft.previewing.assume(format!("The archive holds {}", counted(packed, "file")));

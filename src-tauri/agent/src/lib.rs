@@ -7,11 +7,13 @@ mod error;
 mod home;
 mod models;
 mod monitor;
+mod outbox;
 mod places;
 mod secrets;
 mod settings;
 mod skills;
 mod tasks;
+mod templates;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -20,16 +22,17 @@ use belay_model::Store;
 use belay_planner::Planner;
 
 pub use belay_executor::{
-    Answer, Caller, Consent, Detail, EffectView, Place, PlaceKind, Report, Reversal, Status, Task, TaskKind,
+    Answer, Caller, Consent, Detail, EffectView, Place, PlaceKind, Recipient, Report, Reversal, Status, Task, TaskKind,
 };
 pub use belay_intent::{FieldKind, Part, Phrase, counted, human_size};
 pub use belay_model::serve_if_worker;
 pub use error::{Error, Result};
 pub use home::Home;
 pub use models::ModelInfo;
-pub use monitor::{Monitor, Update};
-pub use places::Naming;
+pub use monitor::{Monitor, Unattended, Update};
+pub use places::{MailAccount, Naming};
 pub use skills::SkillInfo;
+pub use templates::Template;
 
 /// How many rows and effects a report holds unless all are asked for.
 pub const FIRST_PAGE: usize = 1000;
@@ -73,7 +76,8 @@ impl Agent {
 
     /// Read afresh for each command, so that a change made by another face counts at once.
     fn world(&self) -> Result<World> {
-        let mut world = World::new(self.home.folder.clone(), self.settings()?.places);
+        let settings = self.settings()?;
+        let mut world = World { limits: settings.limits(), ..World::new(self.home.folder.clone(), settings.places) };
         world.off_limits.push(self.home.models.clone());
         world.secrets = self.secrets.clone();
         Ok(world)

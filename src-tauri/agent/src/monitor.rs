@@ -23,6 +23,19 @@ pub trait Monitor {
     fn is_cancelled(&self) -> bool;
 }
 
+/// For work that nobody watches or stops.
+pub struct Unattended;
+
+impl Monitor for Unattended {
+    fn update(&self, _: Update) {}
+
+    fn notice(&self, _: String) {}
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
 /// Lets a face's monitor watch the executor and the model.
 pub struct Relay<'a>(pub &'a dyn Monitor);
 
@@ -35,6 +48,8 @@ impl Update {
 impl Watch for Relay<'_> {
     fn report(&self, Progress { stage, done, total }: Progress) {
         let label = match stage {
+            Stage::Step => "Working through the steps",
+            Stage::Sending => "Sending",
             Stage::Looking => "Looking",
             Stage::Preparing => "Preparing the preview",
             Stage::Waiting => "Waiting for another task",

@@ -19,6 +19,19 @@ pub struct Naming {
     pub read_only: bool,
 }
 
+/// What is left out comes from the provider's preset.
+#[derive(Clone, Default, Deserialize, ts_rs::TS)]
+pub struct MailAccount {
+    pub address: String,
+    pub password: String,
+    pub imap: Option<String>,
+    pub smtp: Option<String>,
+    pub user: Option<String>,
+    pub security: Option<String>,
+    /// The SHA-256 of each certificate to trust in place of the system's authorities.
+    pub trust: Option<String>,
+}
+
 impl Agent {
     pub fn places(&self) -> Result<Vec<Place>> {
         Ok(self.settings()?.places)
@@ -52,6 +65,29 @@ impl Agent {
         }
         let password = password.or(in_url).or_else(|| secret.into_iter().map(|(_, value)| value).next());
         self.add(Place::new(url.path().trim_matches('/'), PlaceKind::Database, url.as_str()), naming, password)
+    }
+
+    pub fn add_mail(&self, account: MailAccount, naming: Naming) -> Result<Place> {
+        let MailAccount { address, password, imap, smtp, user, security, trust } = account;
+        let given = [("imap", imap), ("smtp", smtp), ("user", user), ("security", security), ("trust", trust)];
+        let options = given
+            .into_iter()
+            .filter_map(|(key, value)| Some((key.to_owned(), value.filter(|it| !it.is_empty())?)))
+            .collect();
+        self.add(Place { options, ..Place::new(&address, PlaceKind::Mail, address.trim()) }, naming, Some(password))
+    }
+
+    /// Whoever has a webhook's URL can post to it, so settings keep only its host.
+    pub fn add_webhook(&self, url: &str, style: &str, naming: Naming) -> Result<Place> {
+        let host = Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned));
+        let host =
+            host.ok_or_else(|| Cause::Malformed.because("Give the webhook's whole URL, starting with https://."))?;
+        let address = format!("{host} #{}", &blake3::hash(url.as_bytes()).to_hex()[..6]);
+        let place = Place {
+            options: [("style".to_owned(), style.to_owned())].into(),
+            ..Place::new(style, PlaceKind::Webhook, &address)
+        };
+        self.add(place, naming, Some(url.to_owned()))
     }
 
     /// Keeps secrets in the vault that `passphrase` opens, for as long as this program runs.

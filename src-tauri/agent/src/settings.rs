@@ -3,7 +3,10 @@
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use belay_executor::Limits;
+use belay_intent::Cause;
 use serde::{Deserialize, Serialize};
 
 use crate::error::at;
@@ -17,11 +20,44 @@ pub struct Settings {
     format: u32,
     /// A catalog id or the path of a GGUF file.
     pub model: Option<String>,
+    #[serde(default)]
+    mail: Mail,
     #[serde(default, rename = "place")]
     pub places: Vec<Place>,
 }
 
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Mail {
+    hold_seconds: Option<u32>,
+    max_recipients: Option<u32>,
+}
+
+impl Settings {
+    pub fn limits(&self) -> Limits {
+        let usual = Limits::default();
+        let hold = self.mail.hold_seconds.map_or(usual.hold, |seconds| Duration::from_secs(seconds.into()));
+        Limits { hold, recipients: self.mail.max_recipients.map_or(usual.recipients, |count| count as usize), ..usual }
+    }
+}
+
 impl Agent {
+    pub fn configure(&self, key: &str, value: &str) -> Result<()> {
+        self.change_settings(|settings| {
+            let setting = match key {
+                "mail.hold_seconds" => &mut settings.mail.hold_seconds,
+                "mail.max_recipients" => &mut settings.mail.max_recipients,
+                _ => {
+                    return Err(Cause::UnknownName
+                        .because("The settings are mail.hold_seconds and mail.max_recipients.")
+                        .into());
+                }
+            };
+            *setting =
+                Some(value.parse().map_err(|_| Cause::Malformed.because(format!("{key} takes a whole number.")))?);
+            Ok(())
+        })
+    }
+
     pub(crate) fn settings(&self) -> Result<Settings> {
         let path = self.settings_path();
         let text = match fs::read_to_string(&path) {

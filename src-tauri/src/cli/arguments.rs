@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use belay_agent::Consent;
 use clap::{Args, Parser, Subcommand};
 
-/// A private agent for your files and tables. It shows what will change, asks, and can undo it.
+/// A private agent for your files, tables and mail. It shows what will change, asks, and can undo it.
 #[derive(Parser)]
 #[command(name = "belay", version)]
 pub struct Arguments {
@@ -66,6 +66,11 @@ pub enum Command {
     List,
     /// Forget something that was added; nothing in it is touched
     Remove { name: String },
+    /// List mail that is waiting to go; undo cancels it
+    Outbox,
+    /// Change a setting
+    #[command(subcommand)]
+    Config(Config),
     /// Get and choose the model
     #[command(subcommand)]
     Model(Model),
@@ -120,6 +125,43 @@ pub enum Add {
         #[command(flatten)]
         naming: Naming,
     },
+    /// A mail account. Gmail, iCloud, Fastmail, QQ and 163 need no servers given
+    Mail {
+        address: String,
+        #[arg(long, value_name = "HOST:PORT")]
+        imap: Option<String>,
+        #[arg(long, value_name = "HOST:PORT")]
+        smtp: Option<String>,
+        /// By default the address
+        #[arg(long)]
+        user: Option<String>,
+        /// Read the app password from standard input
+        #[arg(long, required = true)]
+        password_stdin: bool,
+        /// By default tls on ports 993 and 465, and starttls on others; none is for this machine only
+        #[arg(long, value_parser = ["tls", "starttls", "none"])]
+        security: Option<String>,
+        /// Accept only the certificate with this SHA-256, as for a local bridge; may be repeated
+        #[arg(long, value_name = "SHA256")]
+        trust: Vec<String>,
+        #[command(flatten)]
+        naming: Naming,
+    },
+    /// An endpoint to post messages to
+    Webhook {
+        /// By default read from standard input, which keeps it out of the shell's history
+        url: Option<String>,
+        #[arg(long, default_value = "json", value_parser = ["json", "slack", "dingtalk", "feishu", "ntfy"])]
+        style: String,
+        #[command(flatten)]
+        naming: Naming,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Config {
+    /// mail.hold_seconds (30 at first) or mail.max_recipients (1000)
+    Set { key: String, value: String },
 }
 
 #[derive(Args)]

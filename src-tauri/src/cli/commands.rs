@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use belay_agent::{Agent, Error, FIRST_PAGE, Place, Report, Result, Reversal, Status, counted};
+use belay_agent::{Agent, Error, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Status, counted};
 
-use crate::arguments::{Add, Audit, Command, Model, Reverse};
+use crate::arguments::{Add, Audit, Command, Config, Model, Reverse};
 use crate::conversation::Conversation;
 use crate::progress::Bar;
 use crate::render;
@@ -44,6 +44,10 @@ pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
         Command::Add(what) => {
             add(agent, what).map(|place| say(format!("Added {} as “{}”.", place.address, place.name)))?
         }
+        Command::Outbox => render::either(&agent.outbox()?[..], json, render::outbox),
+        Command::Config(Config::Set { key, value }) => {
+            agent.configure(&key, &value).map(|()| say(format!("{key} is {value}.")))?
+        }
         Command::List => render::either(&agent.places()?[..], json, render::places),
         Command::Remove { name } => say(format!("Removed “{}”. Nothing in it was touched.", agent.remove(&name)?.name)),
         Command::Model(Model::Pull { id }) => say(format!("{} is ready.", agent.pull_model(id.as_deref(), &bar)?)),
@@ -75,6 +79,13 @@ fn add(agent: &Agent, what: Add) -> Result<Place> {
         Add::Folder { path, naming } => agent.add_folder(&path, naming.into()),
         Add::Database { location, password_stdin, naming } => {
             agent.add_database(&location, password_stdin.then(read_secret).transpose()?, naming.into())
+        }
+        Add::Mail { address, imap, smtp, user, security, trust, naming, password_stdin: _ } => {
+            let (password, trust) = (read_secret()?, Some(trust.join(" ")));
+            agent.add_mail(MailAccount { address, password, imap, smtp, user, security, trust }, naming.into())
+        }
+        Add::Webhook { url, style, naming } => {
+            agent.add_webhook(&url.map_or_else(read_secret, Ok)?, &style, naming.into())
         }
     }
 }

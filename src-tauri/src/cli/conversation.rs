@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, stdin, stdout};
 
-use belay_agent::{Agent, Consent, Report, Result, Status};
+use belay_agent::{Agent, Consent, Monitor, Report, Result, Status};
 
 use crate::progress::Bar;
 use crate::render;
@@ -15,6 +15,7 @@ pub struct Conversation<'a> {
 
 impl Conversation<'_> {
     pub fn finish(&self, report: Report) -> Result<Status> {
+        let report = self.sent(report)?;
         self.bar.clear();
         render::either(&report, self.json, |report| render::task(report, false));
         let task = &report.task;
@@ -33,12 +34,21 @@ impl Conversation<'_> {
         let warning = if task.undoable { "" } else { " This cannot be undone." };
         let reply = self.ask(&format!("{}?{warning} [y/N]", task.action.as_deref().unwrap_or("Go ahead")));
         let report = match reply.to_lowercase().as_str() {
-            "y" | "yes" => self.agent.approve(&task.id, task.preview.clone(), self.bar)?,
+            "y" | "yes" => self.sent(self.agent.approve(&task.id, task.preview.clone(), self.bar)?)?,
             _ => self.agent.reject(&task.id, self.bar)?,
         };
         self.bar.clear();
         render::print(&render::outcome(&report));
         Ok(self.close(&report))
+    }
+
+    /// Waits out the hold, so that done means sent.
+    fn sent(&self, report: Report) -> Result<Report> {
+        if report.task.status != Status::Held {
+            return Ok(report);
+        }
+        self.bar.notice(format!("{} Ctrl-C or `belay undo` cancels it.", render::plain(&report.task.message)));
+        self.agent.release(&report.task.id, self.bar)
     }
 
     fn close(&self, report: &Report) -> Status {

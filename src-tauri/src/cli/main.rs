@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     });
     ExitCode::from(match status {
         Status::Done | Status::Previewed | Status::Rejected => 0,
-        Status::Failed | Status::Running | Status::Interrupted => 1,
+        Status::Failed | Status::Running | Status::Interrupted | Status::Held | Status::SendUnknown => 1,
         Status::AwaitingApproval | Status::NeedsAnswer => 3,
         Status::Unsupported | Status::Refused => 4,
         Status::Conflict => 5,

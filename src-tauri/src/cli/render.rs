@@ -53,6 +53,9 @@ pub fn task(report: &Report, all: bool) -> String {
     let (task, shown) = (&report.task, if all { usize::MAX } else { LINES_SHOWN });
     let mut text = if task.sentence.is_empty() { String::new() } else { sentence(&task.sentence) + "\n" };
     text.extend(task.assumptions.iter().map(|assumption| format!("  {}\n", paint(DIM, assumption))));
+    text.extend(
+        task.needs_a_person.iter().map(|why| format!("  {}\n", paint(CAUTION, &format!("Check this yourself: {why}")))),
+    );
     let more = |total: usize| match total.saturating_sub(shown) {
         0 => String::new(),
         hidden => format!("  {}\n", paint(DIM, &format!("… and {hidden} more: belay show {} --all", task.id))),
@@ -82,7 +85,7 @@ pub fn outcome(Report { task, .. }: &Report) -> String {
     let style = match task.status {
         Status::Done => GOOD,
         Status::Failed | Status::Refused => BAD,
-        Status::Conflict | Status::Interrupted | Status::Unsupported => CAUTION,
+        Status::Conflict | Status::SendUnknown | Status::Interrupted | Status::Unsupported => CAUTION,
         _ => BOLD,
     };
     paint(style, &task.message) + "\n"
@@ -112,6 +115,10 @@ pub fn history(reports: &[Report]) -> String {
         vec![task.id.clone(), task.local_time(), status, report.title.clone(), task.message.clone()]
     };
     listing(&["id", "when", "status", "request", "result"], reports.iter().map(row), "Nothing has been asked yet.")
+}
+
+pub fn outbox(reports: &[Report]) -> String {
+    if reports.is_empty() { "The outbox is empty.\n".to_owned() } else { history(reports) }
 }
 
 pub fn places(places: &[Place]) -> String {
@@ -180,6 +187,16 @@ fn effect(effect: &EffectView) -> String {
             }));
         }
     }
+    if let Some(Detail::Mail { recipients, body, attachments, .. }) = &effect.detail {
+        let new =
+            recipients.iter().filter(|it| it.is_new).map(|it| paint(CAUTION, &format!("First mail to {}", it.address)));
+        let files = attachments.iter().map(|name| paint(ACCENT, &format!("Attached: {name}")));
+        text.extend(
+            new.chain(body.lines().map(|line| format!("│ {}", plain(line))))
+                .chain(files)
+                .map(|it| format!("\n          {it}")),
+        );
+    }
     text + "\n"
 }
 
@@ -219,7 +236,7 @@ fn paint(style: Style, text: &str) -> String {
 }
 
 /// A name must not be able to move the cursor or reorder the line that it is approved on.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     text.replace(
         |it: char| it.is_control() || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
         "\u{fffd}",

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use belay_agent::{Consent, FIRST_PAGE, ModelInfo, Naming, Place, Report, Reversal};
+use belay_agent::{Consent, FIRST_PAGE, MailAccount, ModelInfo, Naming, Place, Report, Reversal, Template, Unattended};
 use tauri::{AppHandle, State};
 use tauri_plugin_dialog::DialogExt;
 
@@ -25,6 +25,11 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
         places,
         add_folder,
         add_database,
+        add_mail,
+        add_webhook,
+        release,
+        templates,
+        save_template,
         unlock_vault,
         is_vault_unlocked,
         remove,
@@ -101,6 +106,32 @@ async fn add_folder(app: AppHandle, path: PathBuf, naming: Naming) -> Reply<Plac
 #[tauri::command]
 async fn add_database(app: AppHandle, location: String, password: Option<String>, naming: Naming) -> Reply<Place> {
     with_agent(app, move |agent, _| agent.add_database(&location, password, naming)).await
+}
+
+#[tauri::command]
+async fn add_mail(app: AppHandle, account: MailAccount, naming: Naming) -> Reply<Place> {
+    with_agent(app, move |agent, _| agent.add_mail(account, naming)).await
+}
+
+#[tauri::command]
+async fn add_webhook(app: AppHandle, url: String, style: String, naming: Naming) -> Reply<Place> {
+    with_agent(app, move |agent, _| agent.add_webhook(&url, &style, naming)).await
+}
+
+/// It runs beside other commands, whose Stop is not meant for it.
+#[tauri::command]
+async fn release(app: AppHandle, id: String) -> Reply<Report> {
+    with_agent(app, move |agent, _| agent.release(&id, &Unattended)).await
+}
+
+#[tauri::command]
+async fn templates(app: AppHandle) -> Reply<Vec<Template>> {
+    with_agent(app, |agent, _| agent.templates()).await
+}
+
+#[tauri::command]
+async fn save_template(app: AppHandle, template: Template) -> Reply<()> {
+    with_agent(app, move |agent, _| agent.save_template(&template)).await
 }
 
 #[tauri::command]

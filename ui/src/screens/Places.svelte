@@ -2,10 +2,12 @@
   import { api } from '../api';
   import AddDatabase from '../places/AddDatabase.svelte';
   import AddFolder from '../places/AddFolder.svelte';
+  import AddMail from '../places/AddMail.svelte';
+  import AddWebhook from '../places/AddWebhook.svelte';
   import Vault from '../places/Vault.svelte';
   import { session } from '../session.svelte';
 
-  const forms = { Folder: AddFolder, Database: AddDatabase };
+  const forms = { Folder: AddFolder, Database: AddDatabase, Mail: AddMail, Webhook: AddWebhook };
   const kinds = Object.keys(forms) as (keyof typeof forms)[];
   let kind = $state<keyof typeof forms>('Folder');
   const Form = $derived(forms[kind]);
@@ -33,7 +35,7 @@
   {/if}
 
   <h2>Add a place</h2>
-  <div class="kinds row">
+  <div class="tabs row">
     {#each kinds as other (other)}
       <button aria-pressed={kind === other} onclick={() => (kind = other)}>{other}</button>
     {/each}
@@ -46,8 +48,5 @@
 </div>
 
 <style>
-  .kinds { gap: 0.2rem; margin-bottom: 0.5rem; }
-  .kinds button { border-color: transparent; background: none; color: var(--muted); }
-  .kinds button[aria-pressed='true'] { background: var(--tint); color: var(--accent); }
   .demo { margin-top: 1rem; }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { EffectView } from '../types';
+  import Letter from './Letter.svelte';
   import Tick from './Tick.svelte';
 
   const { effect, onUntick }: { effect: EffectView; onUntick?: (item: string) => void } = $props();
@@ -24,6 +25,8 @@
         <span><bdi>{fromName}</bdi>{#if toName !== fromName}&ensp;→&ensp;<bdi>{toName}</bdi>{/if}</span>
         <span class="muted"><bdi>{fromFolder}</bdi>{#if toFolder !== fromFolder}&ensp;→&ensp;<bdi>{toFolder}</bdi>{/if}</span>
       </div>
+    {:else if detail?.form === 'mail'}
+      <Letter mail={detail} />
     {:else}
       <bdi>{effect.summary}</bdi>
     {/if}

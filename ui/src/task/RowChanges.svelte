@@ -24,7 +24,7 @@
 
 {#snippet row(change: RowChange)}
   <tr class={{ skipped: change.skipped }}>
-    <td class="verb muted"><span class="row"><Tick effect={change} {onUntick} />{change.verb}</span></td>
+    <td class="verb muted"><Tick effect={change} {onUntick} /> {change.verb}</td>
     {#each change.detail.before ?? change.detail.after ?? [] as cell, index (index)}
       <td>
         {#if change.detail.before && change.detail.after && change.detail.after[index] !== cell}

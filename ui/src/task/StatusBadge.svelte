@@ -14,6 +14,8 @@
     conflict: ['Conflict', 'caution'],
     failed: ['Failed', 'caution'],
     running: ['Running'],
+    held: ['In the outbox', 'caution'],
+    send_unknown: ['May have been sent', 'caution'],
     interrupted: ['Interrupted', 'caution'],
   };
 

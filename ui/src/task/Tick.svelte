@@ -10,5 +10,5 @@
 {/if}
 
 <style>
-  input { align-self: start; margin-top: 0.3rem; }
+  input { position: relative; top: 2px; }
 </style>

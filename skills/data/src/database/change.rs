@@ -31,10 +31,7 @@ pub struct Target {
 
 impl Drafted {
     pub fn require_unchanged(previewing: &mut Previewing, database: &str, table: &str) -> Result<(), Refusal> {
-        let drafted: Self = previewing.take_shared().unwrap_or_default();
-        let outcome = drafted.0.get(database).map_or(Ok(()), |(_, effects)| untouched(effects, table));
-        previewing.share(drafted);
-        outcome
+        previewing.shared::<Self>().0.get(database).map_or(Ok(()), |(_, effects)| untouched(effects, table))
     }
 }
 

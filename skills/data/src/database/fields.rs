@@ -52,7 +52,12 @@ impl Scope {
     }
 
     /// Its columns, then those of `named` that it can reach. Fields of related rows come last.
-    pub fn fields(&mut self, database: &mut Database, named: &[String]) -> Result<Vec<(Field, Resolved)>> {
+    pub fn fields(
+        &mut self,
+        database: &mut Database,
+        named: &[String],
+        wanted: &[String],
+    ) -> Result<Vec<(Field, Resolved)>> {
         let (relation, mut fields) = (self.relation.clone(), Vec::new());
         for (index, column) in relation.columns.iter().enumerate() {
             let is_named = named.iter().any(|name| loosely(name) == loosely(&column.name));
@@ -67,8 +72,33 @@ impl Scope {
                 fields.push((Field { search_only: resolved.child.is_some(), ..field }, resolved));
             }
         }
+        for name in wanted {
+            if fields.iter().all(|(field, _)| loosely(&field.name) != loosely(name))
+                && let Some(resolved) = self.nearest(database, name)?
+            {
+                fields.push((Field { hidden: true, ..Field::new(name, resolved.survey.reading.kind()) }, resolved));
+            }
+        }
         fields.sort_by_key(|(field, _)| field.search_only);
         Ok(fields)
+    }
+
+    /// `name` here, or else in the one linked row that has it: "email" or "customer_name" of an order.
+    fn nearest(&mut self, database: &mut Database, name: &str) -> Result<Option<Resolved>> {
+        let (relation, mut found) = (self.relation.clone(), Vec::new());
+        if let Some(own) = self.follow(database, (&relation, "t"), name)? {
+            return Ok(Some(own));
+        }
+        for link in &relation.links {
+            let (loose, lead) = (loosely(name), loosely(link.name()));
+            let rest = loose.strip_prefix(&lead).map(|rest| if rest.is_empty() { DERIVED_NAME } else { rest.trim() });
+            found.extend(self.follow(
+                database,
+                (&relation, "t"),
+                &format!("{}.{}", link.name(), rest.unwrap_or(name)),
+            )?);
+        }
+        Ok(found.pop().filter(|_| found.is_empty()))
     }
 
     fn resolve(&mut self, database: &mut Database, name: &str) -> Result<Option<Resolved>> {

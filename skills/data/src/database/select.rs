@@ -23,6 +23,7 @@ pub struct DatabaseItem(pub(super) Stored);
 pub struct Search<'a> {
     pub relation: Arc<Relation>,
     pub named: &'a [String],
+    pub wanted: &'a [String],
     pub filter: Filter,
     pub following: &'a [Shape],
     /// Nothing acts on the rows: they are only shown.
@@ -71,7 +72,7 @@ impl Search<'_> {
     pub fn run(self, database: &mut Database) -> Result<Found> {
         database.engine.begin(Purpose::Read)?;
         let (mut scope, mut found) = (Scope::new(self.relation.clone(), true), Found::default());
-        let fields = scope.fields(database, self.named)?;
+        let fields = scope.fields(database, self.named, self.wanted)?;
         let is_named =
             |name: &str| self.named.iter().any(|it| belay_intent::loosely(it) == belay_intent::loosely(name));
         found.surveys =

@@ -62,6 +62,7 @@ pub fn write(
         Some((_, file)) => format!("{} export", split_extension(file.split('#').next().unwrap_or(file)).0),
         None => path.rsplit('.').next().unwrap_or(path).to_owned(),
     });
+    let is_unplaced = name.is_none() && r#in.is_none();
     let name = name.or(own_name).unwrap_or_else(|| if usual == Format::Html { "report" } else { "export" }.into());
     let (stem, extension) = split_extension(&name);
     let named = Format::deserialize(extension.trim_start_matches('.').to_lowercase().into_deserializer());
@@ -109,7 +110,7 @@ pub fn write(
             draft
                 .previewing
                 .assume(format!("{file_name} holds {}", belay_intent::counted(table.rows.len(), &table.schema.noun)));
-            if r#in.is_none() && draft.previewing.is_only_sent() {
+            if is_unplaced && draft.previewing.is_only_sent() {
                 return draft.stage_only(file_name.as_ref(), |_, file| write(file));
             }
             let mut writable: Vec<_> = world.places_of(PlaceKind::Folder).filter(|place| !place.read_only).collect();

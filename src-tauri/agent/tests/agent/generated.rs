@@ -24,8 +24,27 @@ fn the_windows_types_are_the_rust_types() {
         ($($name:ty),*) => { [$(format!("export {}\n", <$name>::decl(&Config::default()))),*].join("\n") };
     }
     let types = declarations![
-        Answer, Caller, Cause, Choice, Detail, EffectView, FieldKind, ModelInfo, Naming, Part, Phrase, Place,
-        PlaceKind, Report, Status, TaskKind, Timing, Update
+        Answer,
+        Caller,
+        Cause,
+        Choice,
+        Detail,
+        EffectView,
+        FieldKind,
+        MailAccount,
+        ModelInfo,
+        Naming,
+        Part,
+        Phrase,
+        Place,
+        PlaceKind,
+        Recipient,
+        Report,
+        Status,
+        TaskKind,
+        Template,
+        Timing,
+        Update
     ];
     keep_current("ui/src/types.ts", &format!("// Generated from the Rust types by scripts/fix.\n\n{types}"));
 }

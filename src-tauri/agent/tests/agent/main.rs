@@ -5,8 +5,9 @@ mod generated;
 mod grammar;
 
 use std::fs;
+use std::io::Write;
 
-use belay_agent::{Agent, Caller, Home};
+use belay_agent::{Agent, Caller, Home, MailAccount, Naming, Template};
 use tempfile::TempDir;
 
 struct Scene {
@@ -33,6 +34,43 @@ impl Scene {
         let path = self.root.path().join(format!("{name}.sqlite"));
         rusqlite::Connection::open(&path).unwrap().execute_batch(sql).unwrap();
         self.agent.add_database(path.to_str().unwrap(), None, Default::default()).unwrap();
+        self
+    }
+
+    /// Each line is a folder, a sender and a subject.
+    fn with_mail(self, lines: &str) -> Self {
+        let server = |protocol| {
+            let ports = std::env::var(format!("BELAY_TEST_{protocol}_PORTS"))
+                .expect("this test needs mail servers: run scripts/test");
+            Some(format!("127.0.0.1:{}", ports.split(' ').next().unwrap()))
+        };
+        let address = self.root.path().file_name().unwrap().to_str().unwrap().replace('.', "") + "@example.com";
+        let mut commands = format!("a LOGIN {address} app-secret\r\n");
+        for [folder, from, subject] in
+            lines.lines().map(|line| <[&str; 3]>::try_from(line.split(" | ").collect::<Vec<_>>()).unwrap())
+        {
+            let mail = format!("From: {from}\r\nSubject: {subject}\r\n\r\n.");
+            commands += &format!("a CREATE {folder}\r\na APPEND {folder} {{{}+}}\r\n{mail}\r\n", mail.len());
+        }
+        let mut imap = std::net::TcpStream::connect(server("IMAP").unwrap()).unwrap();
+        imap.write_all((commands + "a LOGOUT\r\n").as_bytes()).unwrap();
+        std::io::read_to_string(imap).unwrap();
+        let (password, security) = ("app-secret".into(), Some("none".into()));
+        let account = MailAccount {
+            address,
+            password,
+            imap: server("IMAP"),
+            smtp: server("SMTP"),
+            security,
+            ..Default::default()
+        };
+        self.agent.add_mail(account, Default::default()).unwrap();
+        self.agent
+            .add_webhook("https://hooks.example/token", "slack", Naming { name: Some("ops".into()), read_only: false })
+            .unwrap();
+        for name in ["payment-reminder", "welcome"] {
+            self.agent.save_template(&Template { name: name.into(), text: "Subject: Hi\nHi".into() }).unwrap();
+        }
         self
     }
 

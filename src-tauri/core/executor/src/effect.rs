@@ -3,16 +3,21 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Result, World};
+use crate::{Outbox, Result, World};
+
+pub type Sender<E> = fn(&[&E], &World, &mut dyn Outbox) -> Result<()>;
 
 /// A target, its state before and its state after. The serialised form is stored, so it may only be extended.
 pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
     /// Names this type in the journal.
     const DOMAIN: &'static str;
+    /// Only a [`crate::Dispatch`] has one.
+    #[doc(hidden)]
+    const SEND: Option<Sender<Self>> = None;
 
     /// `None` for plumbing that a person need not see, such as a temporary name.
     fn describe(&self) -> Option<Description>;
@@ -71,6 +76,13 @@ pub enum Detail {
         removed: Vec<String>,
         added: Vec<String>,
     },
+    Mail {
+        from: String,
+        recipients: Vec<Recipient>,
+        subject: String,
+        body: String,
+        attachments: Vec<String>,
+    },
     /// A row that comes has no `before`, and one that goes no `after`.
     Row {
         table: String,
@@ -78,6 +90,14 @@ pub enum Detail {
         before: Option<Vec<Option<String>>>,
         after: Option<Vec<Option<String>>>,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Recipient {
+    pub address: String,
+    pub is_copied: bool,
+    /// The account has not lately written to it.
+    pub is_new: bool,
 }
 
 /// Effects whose footprints meet are put in different waves.
@@ -122,6 +142,7 @@ pub(crate) trait AnyEffect: Any + Send {
     fn footprint(&self) -> Footprint;
     fn inverse(&self) -> Option<Boxed>;
     fn encode(&self) -> Result<String>;
+    fn is_send(&self) -> bool;
 }
 
 impl<E: Effect> AnyEffect for E {
@@ -143,6 +164,10 @@ impl<E: Effect> AnyEffect for E {
 
     fn inverse(&self) -> Option<Boxed> {
         Some(Box::new(Effect::inverse(self)?))
+    }
+
+    fn is_send(&self) -> bool {
+        E::SEND.is_some()
     }
 
     fn encode(&self) -> Result<String> {
@@ -168,6 +193,7 @@ pub(crate) trait Batches: Sync {
     fn apply(&self, effects: &[&dyn AnyEffect], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()>;
     fn probe(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<Vec<Phase>>;
     fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()>;
+    fn send(&self, effects: &[&dyn AnyEffect], world: &World, outbox: &mut dyn Outbox) -> Result<()>;
 }
 
 struct Of<E>(PhantomData<fn() -> E>);
@@ -200,5 +226,9 @@ impl<E: Effect> Batches for Of<E> {
 
     fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()> {
         E::settle(&typed(effects), world)
+    }
+
+    fn send(&self, effects: &[&dyn AnyEffect], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
+        E::SEND.map_or(Ok(()), |send| send(&typed(effects), world, outbox))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Skills never change anything. They return [`Effect`]s, and all that makes a change safe is written here, once.
 
+mod dispatch;
 mod effect;
 mod error;
 mod executor;
@@ -18,7 +19,8 @@ mod watch;
 mod wording;
 mod world;
 
-pub use effect::{Description, Detail, Domain, Effect, Footprint, Occasion, Outlook, Phase, Verb, domain};
+pub use dispatch::{Delivery, Dispatch, Outbox, sending_domain};
+pub use effect::{Description, Detail, Domain, Effect, Footprint, Occasion, Outlook, Phase, Recipient, Verb, domain};
 pub use error::{Error, Result};
 pub use executor::{Command, Consent, Executor, Proposal, Reversal};
 pub use journal::{AuditFault, AuditSummary, Checkpoint, Head};

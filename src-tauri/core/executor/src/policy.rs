@@ -1,5 +1,7 @@
 //! Which levels a plan must pass and how much it may touch. Pure functions only.
 
+use std::time::Duration;
+
 use belay_intent::{Cause, Refusal, Risk, counted};
 
 #[derive(Clone, Copy, Debug)]
@@ -8,11 +10,14 @@ pub struct Limits {
     /// Rows that one step may hold in memory.
     pub rows: usize,
     pub effects: usize,
+    pub recipients: usize,
+    /// How long sends wait in the outbox.
+    pub hold: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 32, rows: 2_000_000, effects: 1_000_000 }
+        Self { steps: 32, rows: 2_000_000, effects: 1_000_000, recipients: 1000, hold: Duration::from_secs(30) }
     }
 }
 
@@ -23,6 +28,10 @@ impl Limits {
 
     pub fn admit_rows(&self, count: usize) -> Result<(), Refusal> {
         at_most(self.rows, count, "item", "Add a condition or name a smaller place")
+    }
+
+    pub fn admit_recipients(&self, count: usize) -> Result<(), Refusal> {
+        at_most(self.recipients, count, "recipient", "Send it in parts, or raise mail.max_recipients")
     }
 
     pub fn admit_effects(&self, count: usize) -> Result<(), Refusal> {

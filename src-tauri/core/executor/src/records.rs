@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::journal::{ChangeLock, Journal};
+use crate::journal::{ChangeLock, HoldLock, Journal};
 use crate::road::{Change, State};
 use crate::{Answer, AuditFault, AuditSummary, Detail, Head, Registry, Result, Status, Task};
 
@@ -66,6 +66,10 @@ impl Records {
         self.journal.consistently(|| self.journal.newest(skip, count)?.into_iter().map(|it| self.outline(it)).collect())
     }
 
+    pub fn with_status(&self, status: Status) -> Result<Vec<Report>> {
+        self.journal.consistently(|| self.journal.with_status(status)?.into_iter().map(|it| self.outline(it)).collect())
+    }
+
     pub fn verify_audit(&self, checkpoints: &[Head]) -> Result<Result<AuditSummary, AuditFault>> {
         self.journal.consistently(|| self.journal.verify(checkpoints))
     }
@@ -75,7 +79,9 @@ impl Records {
     }
 
     fn outline(&self, mut task: Task) -> Result<Report> {
-        if task.status == Status::Running && !ChangeLock::is_held(&self.home) {
+        let is_orphan = task.status == Status::Held && !HoldLock::is_held(&self.home, &task.id);
+        if is_orphan || task.status == Status::Running && !ChangeLock::is_held(&self.home) {
+            task.held_until = None;
             task.end(Status::Interrupted, INTERRUPTED);
         }
         let in_force = |backward| -> Result<bool> {
@@ -83,22 +89,24 @@ impl Records {
                 && task.status != Status::Running
                 && self.journal.any_in_force(&task.id, backward)?)
         };
-        let (can_undo, can_redo) = (in_force(false)?, task.status != Status::Failed && in_force(true)?);
+        let (can_undo, can_redo) =
+            (in_force(false)? || task.status == Status::Held, task.status != Status::Failed && in_force(true)?);
         Ok(Report { title: task.title(), task, tables: Vec::new(), effects: Vec::new(), can_undo, can_redo })
     }
 }
 
 fn view(change: Change) -> Option<EffectView> {
     let description = change.effect.describe()?;
+    let (skipped, result) = if change.state == State::Skipped { (change.reason, None) } else { (None, change.reason) };
     Some(EffectView {
         kind: description.kind.to_owned(),
         verb: description.verb.doing.to_owned(),
         summary: description.summary,
         undoable: change.effect.inverse().is_some(),
-        note: description.note,
+        note: result.or(description.note),
         detail: description.detail,
         item: change.item,
         applied: matches!(change.state, State::Applied | State::Reversed),
-        skipped: change.reason,
+        skipped,
     })
 }

@@ -21,6 +21,11 @@ pub trait Skills: Send + Sync {
         Catalog::new()
     }
 
+    /// Columns that `step` would have its rows' table provide, if need be from a linked row.
+    fn fields_wanted(&self, _step: &Step, _world: &World) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Tries a place that is being added, if it is of a kind that these skills use.
     fn test(&self, _place: &Place, _world: &World) -> Result<()> {
         Ok(())
@@ -34,6 +39,9 @@ pub struct Binding<'a> {
     pub input: &'a Schema,
     /// Every field that any step of the plan names, so that costly ones are read only when needed.
     pub fields_named: &'a [String],
+    /// See [`Skills::fields_wanted`].
+    pub fields_wanted: &'a [String],
+    pub later_skills: &'a [&'a str],
     /// An earlier step changes things, so what this one names may not exist yet.
     pub after_a_change: bool,
 }

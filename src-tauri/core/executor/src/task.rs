@@ -31,6 +31,14 @@ pub struct Task {
     /// The hash of all its effects, which is what an approval is of.
     pub preview: Option<String>,
     pub undoable: bool,
+    /// Why no standing consent will do.
+    pub needs_a_person: Vec<String>,
+    /// The hash of the table rows that its sends were made from.
+    pub relies_on: Option<String>,
+    #[ts(type = "string | null")]
+    pub held_until: Option<Timestamp>,
+    /// It was asked for in words, so more words can answer a question about it.
+    pub is_in_words: bool,
     pub unticked: Vec<String>,
     pub approved_by: Option<Caller>,
     /// For an undo, redo or rollback: the task that first made the change.
@@ -58,6 +66,8 @@ pub enum Status {
     Failed,
     Running,
     Interrupted,
+    Held,
+    SendUnknown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

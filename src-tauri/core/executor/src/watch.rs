@@ -6,11 +6,14 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
+    /// Counts the plan's steps.
+    Step,
     Looking,
     Preparing,
     Waiting,
     Applying,
     Verifying,
+    Sending,
     RollingBack,
 }
 

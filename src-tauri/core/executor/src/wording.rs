@@ -4,7 +4,7 @@ use belay_intent::{FieldKind, counted, human_size};
 
 use crate::{Answer, Description, Verb};
 
-/// Effects counted by kind. Folders, which mostly make room for files, come last.
+/// Effects counted by kind. Sends come first, and folders, which mostly make room for the rest, last.
 pub struct Tally(Vec<Description>);
 
 impl Tally {
@@ -19,7 +19,7 @@ impl Tally {
                 None => groups.push(next),
             }
         }
-        groups.sort_by_key(|group| group.kind.ends_with("_folder"));
+        groups.sort_by_key(|group| (group.kind.ends_with("_folder"), !group.kind.ends_with(".send")));
         Self(groups)
     }
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,6 +21,10 @@ pub struct Place {
     /// The secret store holds something for it.
     #[serde(default)]
     pub has_secret: bool,
+    /// What its kind needs besides, such as an account's servers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(skip)]
+    pub options: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -27,6 +32,8 @@ pub struct Place {
 pub enum PlaceKind {
     Folder,
     Database,
+    Mail,
+    Webhook,
 }
 
 /// Where passwords are kept. Only a skill that is about to connect asks.
@@ -105,7 +112,8 @@ impl World {
 
 impl Place {
     pub fn new(name: &str, kind: PlaceKind, address: &str) -> Self {
-        Self { name: name.trim().to_owned(), kind, address: address.to_owned(), read_only: false, has_secret: false }
+        let (read_only, has_secret, options) = Default::default();
+        Self { name: name.trim().to_owned(), kind, address: address.to_owned(), read_only, has_secret, options }
     }
 
     pub fn is_a_server(&self) -> bool {

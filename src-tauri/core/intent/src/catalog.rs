@@ -27,6 +27,13 @@ pub enum NameKind {
         also_called: Vec<String>,
     },
     Template,
+    Account,
+    /// Putting mail in it may be a skill of its own, as for the trash.
+    Mailbox {
+        has_own_skill: bool,
+    },
+    Person,
+    Webhook,
     /// It cannot be read, for this reason.
     Unusable(String),
 }

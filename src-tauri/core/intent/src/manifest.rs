@@ -35,6 +35,9 @@ pub struct Manifest {
     /// What it gives is new, and what it took is still there.
     #[serde(default)]
     pub makes: bool,
+    /// It only makes sense before one of these skills.
+    #[serde(default)]
+    pub prepares: Vec<String>,
     #[serde(default, rename = "param")]
     pub params: Vec<Param>,
     #[serde(default, rename = "example")]
@@ -52,9 +55,10 @@ pub enum Risk {
 }
 
 /// What passes into or out of a step.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Flow {
+    #[default]
     Nothing,
     /// Taken: rows of any kind. Given: plain rows that stand for nothing, such as totals.
     Rows,
@@ -82,6 +86,12 @@ pub struct Param {
     /// For the kind `one_of`.
     #[serde(default)]
     pub options: Vec<String>,
+    /// Only a plan file gives it.
+    #[serde(default)]
+    pub unsaid: bool,
+    /// A flag that holds when the request picks out a row by name.
+    #[serde(default)]
+    pub when_pinned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -109,6 +119,10 @@ pub enum ParamKind {
     Table,
     Database,
     Template,
+    Account,
+    Mailbox,
+    Webhook,
+    People,
     Formula,
     /// Columns, each with its [`Assignment`].
     Assignments,
@@ -125,6 +139,8 @@ pub enum Marker {
     With,
     By,
     Saying,
+    Subject,
+    Copying,
     /// The skill's own verb.
     Verb,
 }
@@ -212,7 +228,8 @@ impl ParamKind {
         let are_names = || value.as_array().is_some_and(|list| !list.is_empty() && list.iter().all(is_name));
         match self {
             Self::Folders => is_name(value) || are_names(),
-            Self::Fields => are_names(),
+            Self::Fields | Self::People => are_names(),
+            Self::Account | Self::Mailbox | Self::Webhook => is_name(value),
             Self::Item | Self::Destination | Self::Name | Self::Pattern => is_name(value),
             Self::Field | Self::NumberField | Self::Key => is_name(value),
             Self::OneOf | Self::Table | Self::Database | Self::Template | Self::Formula => is_name(value),
@@ -230,7 +247,8 @@ impl ParamKind {
             Self::Folders => "a folder's path, or a list of them",
             Self::Item | Self::Destination => "a path that starts with an added folder",
             Self::Name | Self::Text | Self::Pattern | Self::OneOf => "text",
-            Self::Table | Self::Database | Self::Template => "a name",
+            Self::Table | Self::Database | Self::Template | Self::Account | Self::Mailbox | Self::Webhook => "a name",
+            Self::People => "a list of addresses or names",
             Self::Formula => "a formula like {price} * 2",
             Self::Assignments => r#"columns with values, like {"status": "paid"}"#,
             Self::Field | Self::NumberField | Self::Key => "the name of a field",

@@ -54,7 +54,8 @@ fn of_kind(kind: ParamKind) -> Json {
     let names = json!({"type": "array", "minItems": 1, "items": name});
     match kind {
         ParamKind::Folders => json!({"oneOf": [name, names]}),
-        ParamKind::Fields => names,
+        ParamKind::Fields | ParamKind::People => names,
+        ParamKind::Account | ParamKind::Mailbox | ParamKind::Webhook => name,
         ParamKind::Item | ParamKind::Destination | ParamKind::Name | ParamKind::Pattern => name,
         ParamKind::Field | ParamKind::NumberField | ParamKind::Key => name,
         ParamKind::OneOf | ParamKind::Table | ParamKind::Database | ParamKind::Template | ParamKind::Formula => name,

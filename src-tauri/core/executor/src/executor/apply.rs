@@ -25,11 +25,7 @@ impl Run<'_> {
         task.approved_by = Some(self.caller);
         match self.why_stale(&task, &changes) {
             Ok(None) => self.apply(Approved { task, changes }, lock),
-            Ok(Some(why)) => {
-                task.skipped = task.total_effects;
-                task.end(Status::Conflict, format!("Nothing was changed, because the preview is out of date: {why}"));
-                self.abandon(task)
-            }
+            Ok(Some(why)) => self.out_of_date(task, &why),
             Err(error) => self.give_up(task, error),
         }
     }
@@ -67,6 +63,16 @@ impl Run<'_> {
             return self.fail(task, changes, &error, lock);
         }
         count(&mut task, &changes);
+        if changes.iter().any(Change::is_waiting_to_go) {
+            // What is sent may speak of the rest as done.
+            return match reasons(&changes)
+                .first()
+                .map(|why| Error::fault("finish what comes before the sending", why.trim_end_matches('.')))
+            {
+                Some(error) => self.fail(task, changes, &error, lock),
+                None => self.hold(task, &changes),
+            };
+        }
         let status = if task.skipped == 0 { Status::Done } else { Status::Conflict };
         task.end(status, tally(&changes, State::Applied).achieved() + &left_alone(&reasons(&changes)));
         self.journal.atomically(|| {
@@ -78,7 +84,7 @@ impl Run<'_> {
 
     fn apply_waves(&self, task: &Task, changes: &mut [Change]) -> Result<()> {
         let mut waves: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-        for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.is_due()) {
+        for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.is_in_a_wave()) {
             waves.entry(change.wave).or_default().push(index);
         }
         let (applying, verifying) = match task.kind {
@@ -109,7 +115,13 @@ impl Run<'_> {
     }
 
     /// Finds out how far the task came and takes that back.
-    fn fail(&self, mut task: Task, mut changes: Vec<Change>, error: &Error, lock: &ChangeLock) -> Result<Task> {
+    pub(super) fn fail(
+        &self,
+        mut task: Task,
+        mut changes: Vec<Change>,
+        error: &Error,
+        lock: &ChangeLock,
+    ) -> Result<Task> {
         if let Err(unsettled) = self.settle(&task, &mut changes) {
             task.end(Status::Interrupted, format!("{error} {unsettled} Resume or undo this task once that is mended."));
             return self.saved(task);
@@ -120,11 +132,15 @@ impl Run<'_> {
             return self.saved(task);
         }
         let unclear = left_alone(&reasons(&changes));
-        let all_accounted_for = changes.iter().all(|change| change.state != State::Skipped);
+        let all_accounted_for = changes.iter().all(|change| change.state != State::Skipped || change.effect.is_send());
         let applied: Vec<_> = changes.into_iter().filter(|change| change.state == State::Applied).collect();
+        let is_reversible = applied.iter().all(|change| change.effect.inverse().is_some());
         let rollback = (!applied.is_empty()).then(|| self.roll_back(&task, applied, lock)).transpose()?;
         let (outcome, all_back) = match rollback {
             None => ("Nothing was changed.".to_owned(), true),
+            Some(_) if !is_reversible => {
+                ("What could be undone was rolled back, and the rest stays.".to_owned(), false)
+            }
             Some(rollback) if rollback.status == Status::Done => ("All before that was rolled back.".to_owned(), true),
             Some(rollback) => (format!("The rollback is incomplete: {} Undo tries again.", rollback.message), false),
         };

@@ -1,16 +1,19 @@
 //! The commands that faces send, and the part of the road up to approval.
 
 mod apply;
+mod outbox;
 mod recover;
 mod reverse;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use belay_intent::{Cause, Phrase, Plan, sentence};
 
-use crate::journal::{ChangeLock, Journal};
+use crate::journal::{ChangeLock, HoldLock, Journal};
 use crate::road::{Change, Checked, State, assign_waves};
 use crate::wording::{Tally, left_alone};
 use crate::{
@@ -36,6 +39,10 @@ pub enum Command {
     },
     Reverse(Reversal, Consent),
     Resume {
+        id: String,
+    },
+    /// Sends what a task of this process has held in the outbox.
+    Release {
         id: String,
     },
 }
@@ -71,6 +78,7 @@ pub enum Consent {
 pub struct Executor {
     records: Records,
     checkpoints: Vec<Arc<dyn Checkpoint>>,
+    holds: RefCell<HashMap<String, HoldLock>>,
 }
 
 /// One command on its way.
@@ -80,6 +88,7 @@ struct Run<'a> {
     world: &'a World,
     watch: &'a dyn Watch,
     caller: Caller,
+    holds: &'a RefCell<HashMap<String, HoldLock>>,
 }
 
 /// A stored preview that nobody has approved yet.
@@ -90,7 +99,7 @@ struct Previewed {
 
 impl Executor {
     pub fn open(home: &Path, registry: Arc<Registry>, checkpoints: Vec<Arc<dyn Checkpoint>>) -> Result<Self> {
-        Ok(Self { records: Records::open(home, registry)?, checkpoints })
+        Ok(Self { records: Records::open(home, registry)?, checkpoints, holds: RefCell::default() })
     }
 
     pub fn records(&self) -> &Records {
@@ -104,7 +113,14 @@ impl Executor {
 
     /// Returns the id of the task that tells the outcome. An error means that there is no such record.
     pub fn execute(&self, command: Command, caller: Caller, world: &World, watch: &dyn Watch) -> Result<String> {
-        let run = Run { journal: &self.records.journal, registry: &self.records.registry, world, watch, caller };
+        let run = Run {
+            journal: &self.records.journal,
+            registry: &self.records.registry,
+            world,
+            watch,
+            caller,
+            holds: &self.holds,
+        };
         let task = match command {
             Command::Propose(proposal, consent) => run.propose(proposal, consent),
             Command::Record(task) => run.stamped(*task).and_then(|task| run.saved(task)),
@@ -112,6 +128,7 @@ impl Executor {
             Command::Reject { id } => run.reject(&id),
             Command::Untick { id, items } => run.untick(&id, items),
             Command::Reverse(reversal, consent) => run.reverse(&reversal, consent),
+            Command::Release { id } => run.release(&id),
             Command::Resume { id } => run.resume(&id),
         }?;
         self.checkpoints.iter().try_for_each(|checkpoint| run.journal.advance(&**checkpoint))?;
@@ -121,7 +138,8 @@ impl Executor {
 
 impl Run<'_> {
     fn propose(&self, Proposal { request, plan, assumptions, timing }: Proposal, consent: Consent) -> Result<Task> {
-        let mut task = self.stamped(Task { request, assumptions, timing, ..Task::default() })?;
+        let mut task =
+            self.stamped(Task { is_in_words: !request.is_empty(), request, assumptions, timing, ..Task::default() })?;
         task.sentence = sentence(&plan, self.registry.package());
         task.plan = plan.numbered_for(&task.id);
         if task.request.is_empty() {
@@ -129,7 +147,8 @@ impl Run<'_> {
         }
         let previewed = self.preview(task, consent)?;
         let needs_approval = previewed.task.levels.contains(&3);
-        if previewed.task.status == Status::AwaitingApproval && (consent == Consent::Given || !needs_approval) {
+        let is_agreed = consent == Consent::Given && previewed.task.needs_a_person.is_empty();
+        if previewed.task.status == Status::AwaitingApproval && (is_agreed || !needs_approval) {
             return self.approve_previewed(previewed, &self.lock()?);
         }
         Ok(previewed.task)
@@ -150,6 +169,8 @@ impl Run<'_> {
         };
         task.assumptions.retain(|known| !preview.assumptions.contains(known));
         task.assumptions.extend(preview.assumptions);
+        task.needs_a_person = preview.needs_a_person;
+        task.relies_on = preview.changes.iter().any(|change| change.effect.is_send()).then_some(preview.sources);
         task.end(Status::Done, preview.message);
         let mut changes = preview.changes;
         (0..).zip(&mut changes).for_each(|(position, change)| change.lineage = position);
@@ -189,7 +210,28 @@ impl Run<'_> {
         if task.preview.as_ref() != Some(&stored) || seen.is_some_and(|seen| seen != stored) {
             return Err(another_preview());
         }
-        self.approve_previewed(Previewed { changes: self.journal.changes(id, self.registry)?, task }, &lock)
+        match self.has_other_sources(&task) {
+            Ok(false) => {
+                self.approve_previewed(Previewed { changes: self.journal.changes(id, self.registry)?, task }, &lock)
+            }
+            Ok(true) => self.out_of_date(task, "the rows that its mail was written from have changed."),
+            Err(error) => self.give_up(task, error),
+        }
+    }
+
+    /// A send has no state to check, so the rows that it was made from are read again.
+    fn has_other_sources(&self, task: &Task) -> Result<bool> {
+        let Some(previewed) = &task.relies_on else { return Ok(false) };
+        let world =
+            World { now: task.created.to_zoned_datetime(self.world.now.time_zone().clone()), ..self.world.clone() };
+        let bound = Checked::check(&task.plan, self.registry, &world.limits)?.bind(&world)?;
+        Ok(bound.sources(task, &world, self.watch)? != *previewed)
+    }
+
+    fn out_of_date(&self, mut task: Task, why: &str) -> Result<Task> {
+        task.skipped = task.total_effects;
+        task.end(Status::Conflict, format!("Nothing was changed, because the preview is out of date: {why}"));
+        self.abandon(task)
     }
 
     fn reject(&self, id: &str) -> Result<Task> {
@@ -239,7 +281,8 @@ impl Run<'_> {
         match error {
             Error::Refused(refusal) => {
                 task.refusal = Some(refusal.cause);
-                task.end(Status::Refused, refusal.message);
+                let is_a_question = task.is_in_words && refusal.cause == Cause::Ambiguous;
+                task.end(if is_a_question { Status::NeedsAnswer } else { Status::Refused }, refusal.message);
             }
             Error::Cancelled => task.end(Status::Rejected, "Stopped. Nothing was changed."),
             other => task.end(Status::Failed, format!("{other} Nothing was changed.")),
@@ -263,10 +306,8 @@ fn tally(changes: &[Change], state: State) -> Tally {
 }
 
 fn reasons(changes: &[Change]) -> Vec<&str> {
-    changes
-        .iter()
-        .filter_map(|change| change.reason.as_deref().filter(|_| change.effect.describe().is_some()))
-        .collect()
+    let shown = changes.iter().filter(|change| !change.effect.is_send() && change.effect.describe().is_some());
+    shown.filter_map(|change| change.reason.as_deref()).collect()
 }
 
 fn count(task: &mut Task, changes: &[Change]) {

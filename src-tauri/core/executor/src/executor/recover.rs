@@ -2,8 +2,9 @@
 
 use belay_intent::Cause;
 
+use super::outbox::trouble;
 use super::{Run, count};
-use crate::journal::ChangeLock;
+use crate::journal::{ChangeLock, HoldLock};
 use crate::records::INTERRUPTED;
 use crate::road::{Change, State, by_domain};
 use crate::{Phase, Result, Status, Task};
@@ -11,12 +12,23 @@ use crate::{Phase, Result, Status, Task};
 impl Run<'_> {
     /// Whoever holds the lock knows that a task marked as running is dead. It is probed now, before anything moves.
     pub(super) fn recover(&self, _: &ChangeLock) -> Result<()> {
-        for mut task in self.journal.with_status(Status::Running)? {
+        let orphans = self
+            .journal
+            .with_status(Status::Held)?
+            .into_iter()
+            .filter(|it| !HoldLock::is_held(&self.world.home, &it.id));
+        for mut task in self.journal.with_status(Status::Running)?.into_iter().chain(orphans) {
             let mut changes = self.journal.changes(&task.id, self.registry)?;
             // A place that is away must not stop other work. Its wave stays open until a resume or undo.
             let problem = self.settle(&task, &mut changes).err().map_or(String::new(), |error| format!(" {error}"));
             count(&mut task, &changes);
-            task.end(Status::Interrupted, format!("{INTERRUPTED}{problem}"));
+            let (unknown, trouble) = (changes.iter().any(|change| change.state == State::Unknown), trouble(&changes));
+            task.held_until = None;
+            if unknown && !changes.iter().any(Change::is_due) {
+                task.end(Status::SendUnknown, format!("Belay was stopped while it was sending.{trouble}"));
+            } else {
+                task.end(Status::Interrupted, format!("{INTERRUPTED}{problem}{trouble}"));
+            }
             self.journal.save(&task)?;
         }
         Ok(())
@@ -25,7 +37,7 @@ impl Run<'_> {
     /// Closes the task's open wave by reading what became of each effect in it.
     pub(super) fn settle(&self, task: &Task, changes: &mut [Change]) -> Result<()> {
         let Some(wave) = self.journal.open_wave(&task.id)? else { return Ok(()) };
-        let open = (0..changes.len()).filter(|&index| changes[index].is_due() && changes[index].wave == wave);
+        let open = (0..changes.len()).filter(|&index| changes[index].is_in_a_wave() && changes[index].wave == wave);
         let mut found = Vec::new();
         for batch in by_domain(changes, open) {
             batch.domain.batches.settle(&batch.effects, self.world)?;
@@ -48,7 +60,9 @@ impl Run<'_> {
     pub(super) fn resume(&self, id: &str) -> Result<Task> {
         let lock = self.lock()?;
         let task = self.journal.task(id)?;
-        if task.status != Status::Interrupted {
+        if task.status == Status::SendUnknown {
+            return Ok(task);
+        } else if task.status != Status::Interrupted {
             return Err(Cause::Denied
                 .because(format!("Task {id} was not interrupted, so there is nothing to resume."))
                 .into());

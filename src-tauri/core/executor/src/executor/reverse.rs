@@ -24,11 +24,17 @@ impl Run<'_> {
         let original = self.journal.task(target.family())?;
         let mut task = self.relative_of(&original, kind, !redo)?;
 
+        let is_cancelling = original.status == Status::Held && !redo && consent != Consent::DryRun;
+        let cancelled = is_cancelling.then(|| self.cancel_sends(original.clone())).transpose()?;
         let interrupted = self.interrupted(&original.id)?;
         for earlier in &interrupted {
             self.settle(earlier, &mut self.journal.changes(&earlier.id, self.registry)?)?;
         }
         let in_force = self.journal.in_force(&original.id, redo, self.registry)?;
+        if let Some(message) = cancelled.filter(|_| in_force.is_empty()) {
+            task.end(Status::Done, message);
+            return self.saved(task);
+        }
         if redo && original.status == Status::Failed || in_force.is_empty() && interrupted.is_empty() {
             return self.give_up(task, nothing);
         }

@@ -8,6 +8,7 @@ use crate::road::{Change, State};
 use crate::{Registry, Result, Task};
 
 const OF_TASK: &str = "task = (SELECT seq FROM tasks WHERE id = ?1)";
+const UPDATE: &str = "UPDATE effects SET state = ?, reason = ? WHERE id = ?";
 const IN_FORCE: &str = "state = 1 AND undoable AND task IN (SELECT seq FROM tasks WHERE family = ?1 AND backward = ?2)";
 
 impl Journal {
@@ -30,13 +31,18 @@ impl Journal {
 
     /// Stores the changes' states. One that is applied marks the effect that it takes back.
     pub fn update_states<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> Result<()> {
-        let mut update = self.connection.prepare_cached("UPDATE effects SET state = ?, reason = ? WHERE id = ?")?;
+        let mut update = self.connection.prepare_cached(UPDATE)?;
         for change in changes {
             update.execute(params![change.state as u8, change.reason, change.id])?;
             if let (State::Applied, Some(reversed)) = (change.state, change.reverses) {
                 update.execute(params![State::Reversed as u8, None::<&str>, reversed])?;
             }
         }
+        Ok(())
+    }
+
+    pub fn set_state(&self, id: i64, state: State, reason: Option<&str>) -> Result<()> {
+        self.connection.prepare_cached(UPDATE)?.execute(params![state as u8, reason, id])?;
         Ok(())
     }
 

@@ -33,7 +33,7 @@ CREATE TABLE effects (
     shown    INTEGER NOT NULL,
     undoable INTEGER NOT NULL,
     wave     INTEGER NOT NULL,
-    state    INTEGER NOT NULL, -- 0 pending, 1 applied, 2 skipped, 3 reversed
+    state    INTEGER NOT NULL, -- 0 pending, 1 applied, 2 skipped, 3 reversed, 4 a send of unknown outcome
     reason   TEXT,
     reverses INTEGER,
     lineage  INTEGER NOT NULL

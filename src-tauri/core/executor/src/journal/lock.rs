@@ -1,5 +1,5 @@
 use std::fs::{File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::{Error, Result, Stage, Watch};
@@ -30,4 +30,33 @@ impl ChangeLock {
 fn open(home: &Path) -> Result<File> {
     let file = File::options().create(true).append(true).read(true).open(home.join("change.lock"));
     file.map_err(|cause| Error::fault("lock Belay's own folder", cause))
+}
+
+/// Held by the process that will send a task's mail. Without it, the mail is an orphan that nobody sends unasked.
+pub struct HoldLock {
+    _file: File,
+    path: PathBuf,
+}
+
+impl HoldLock {
+    pub fn acquire(home: &Path, task: &str) -> Result<Self> {
+        let path = Self::path(home, task);
+        let file = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        Ok(Self { _file: file.map_err(|cause| Error::fault("use the outbox", cause))?, path })
+    }
+
+    pub fn is_held(home: &Path, task: &str) -> bool {
+        File::open(Self::path(home, task)).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
+    fn path(home: &Path, task: &str) -> PathBuf {
+        home.join(format!("outbox-{task}.lock"))
+    }
+}
+
+impl Drop for HoldLock {
+    fn drop(&mut self) {
+        // One that stays behind is unlocked, which means the same.
+        let _ = std::fs::remove_file(&self.path);
+    }
 }

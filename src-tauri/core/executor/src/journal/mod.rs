@@ -11,7 +11,7 @@ use std::time::Duration;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use audit::{AuditFault, AuditSummary, Checkpoint, Head};
-pub use lock::ChangeLock;
+pub use lock::{ChangeLock, HoldLock};
 
 use crate::{Error, Result};
 

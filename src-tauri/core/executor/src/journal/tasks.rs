@@ -47,9 +47,9 @@ impl Journal {
         self.tasks("WHERE status = ? ORDER BY tasks.seq", [status.name()])
     }
 
-    /// The task that last did something in this direction which is still in force, or that was interrupted.
+    /// The task that last did something in this direction which is still in force, or that is held or was interrupted.
     pub fn latest_in_force(&self, backward: bool) -> Result<Option<Task>> {
-        let filter = "WHERE status = 'interrupted' AND NOT ?1 OR backward = ?1
+        let filter = "WHERE status IN ('interrupted', 'held') AND NOT ?1 OR backward = ?1
             AND EXISTS (SELECT 1 FROM effects WHERE effects.task = tasks.seq AND state = 1 AND undoable)
             AND NOT (?1 AND (SELECT status FROM tasks first WHERE first.id = tasks.family) = 'failed')
             ORDER BY entry DESC LIMIT 1";

@@ -20,11 +20,15 @@ impl Checked<'_> {
     pub fn bind(self, world: &World) -> Result<BoundPlan> {
         let fields_named: Vec<_> = self.steps.iter().flat_map(|it| it.manifest.fields_named(it.step)).collect();
         let (mut steps, nothing) = (Vec::<BoundStep>::new(), Schema::default());
-        for checked in self.steps {
+        let fields_wanted: Vec<_> = self.steps.iter().flat_map(|it| it.skills.fields_wanted(it.step, world)).collect();
+        let skills: Vec<_> = self.steps.iter().map(|it| it.step.skill.as_str()).collect();
+        for checked in &self.steps {
             let binding = Binding {
                 world,
                 input: checked.source.map_or(&nothing, |source| &steps[source].bound.output),
                 fields_named: &fields_named,
+                fields_wanted: &fields_wanted,
+                later_skills: &skills[steps.len() + 1..],
                 after_a_change: steps.iter().any(|earlier| earlier.risk.needs_approval()),
             };
             let bound = checked.skills.bind(checked.step, &binding)?;

@@ -10,7 +10,7 @@ pub struct Change {
     pub item: Option<String>,
     pub wave: u32,
     pub state: State,
-    /// Why it was skipped.
+    /// Why it was skipped, or how a send went.
     pub reason: Option<String>,
     /// The row of the effect that this one takes back.
     pub reverses: Option<i64>,
@@ -25,6 +25,8 @@ pub enum State {
     Skipped = 2,
     /// Applied, and taken back since.
     Reversed = 3,
+    /// A send was begun, and its end is not known.
+    Unknown = 4,
 }
 
 impl Change {
@@ -34,6 +36,14 @@ impl Change {
 
     pub fn is_due(&self) -> bool {
         self.state == State::Pending && !self.effect.is_guard()
+    }
+
+    pub fn is_in_a_wave(&self) -> bool {
+        self.is_due() && !self.effect.is_send()
+    }
+
+    pub fn is_waiting_to_go(&self) -> bool {
+        self.is_due() && self.effect.is_send()
     }
 
     pub fn summary(&self) -> String {
@@ -47,7 +57,10 @@ impl Change {
 
 impl State {
     pub fn from_code(code: u8) -> Self {
-        [Self::Pending, Self::Applied, Self::Reversed].into_iter().find(|it| *it as u8 == code).unwrap_or(Self::Skipped)
+        [Self::Pending, Self::Applied, Self::Reversed, Self::Unknown]
+            .into_iter()
+            .find(|it| *it as u8 == code)
+            .unwrap_or(Self::Skipped)
     }
 }
 

@@ -7,7 +7,8 @@ use belay_intent::{Cause, Risk, Shape, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
-use crate::{Answer, Bound, Effect, Result, Task, Watch, World, wording};
+use crate::dispatch::Outgoing;
+use crate::{Answer, Bound, Dispatch, Effect, Result, Stage, Task, Watch, World, wording};
 
 /// What a step works with while it is previewed.
 pub struct Previewing<'a> {
@@ -17,6 +18,7 @@ pub struct Previewing<'a> {
     pub task: &'a str,
     changes: Vec<Change>,
     assumptions: Vec<String>,
+    needs_a_person: Vec<String>,
     shared: HashMap<TypeId, Box<dyn Any>>,
     next: Next,
     absorbed: usize,
@@ -35,6 +37,9 @@ struct Next {
 pub struct Preview {
     pub changes: Vec<Change>,
     pub assumptions: Vec<String>,
+    pub needs_a_person: Vec<String>,
+    /// The hash of the table rows that changes and sends were made from.
+    pub sources: String,
     /// The last step's rows, if it only read.
     pub answer: Option<Answer>,
     /// What to say if there is nothing to approve.
@@ -46,6 +51,22 @@ impl Previewing<'_> {
     pub fn propose(&mut self, effect: impl Effect, item: Option<String>) -> Result<()> {
         self.changes.push(Change { item, ..Change::new(Box::new(effect)) });
         Ok(self.world.limits.admit_effects(self.changes.len())?)
+    }
+
+    /// As [`Self::propose`], for what leaves the computer.
+    pub fn send(&mut self, dispatch: impl Dispatch, item: Option<String>) -> Result<()> {
+        self.propose(Outgoing(dispatch), item)
+    }
+
+    /// Nothing but a person who has seen the preview may approve the task.
+    pub fn need_a_person(&mut self, why: impl Into<String>) {
+        self.needs_a_person.push(why.into());
+    }
+
+    /// What the steps so far have noted in a `T`.
+    pub fn shared<T: Any + Default>(&mut self) -> &mut T {
+        let known = self.shared.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        known.downcast_mut().unwrap_or_else(|| unreachable!("it is stored under its own type"))
     }
 
     /// Tells the person how something was read, or what was left out.
@@ -106,13 +127,25 @@ impl Previewing<'_> {
 
 impl BoundPlan {
     pub fn preview(self, task: &Task, world: &World, watch: &dyn Watch) -> Result<Preview> {
-        let (changes, assumptions, shared, next, absorbed, total_rows, chart) = Default::default();
+        self.run(task, world, watch, true)
+    }
+
+    /// [`Preview::sources`] as it would be now. Nothing is staged.
+    pub fn sources(self, task: &Task, world: &World, watch: &dyn Watch) -> Result<String> {
+        Ok(self.run(task, world, watch, false)?.sources)
+    }
+
+    fn run(self, task: &Task, world: &World, watch: &dyn Watch, acts: bool) -> Result<Preview> {
+        let (count, sends) = (self.steps.len(), self.steps.iter().any(|step| step.risk == Risk::Notify));
+        let (mut read, mut digest) = (Vec::new(), blake3::Hasher::new());
+        let (changes, needs_a_person, assumptions, shared, next, absorbed, total_rows, chart) = Default::default();
         let mut previewing = Previewing {
             world,
             watch,
             task: &task.id,
             changes,
             assumptions,
+            needs_a_person,
             shared,
             next,
             absorbed,
@@ -131,6 +164,16 @@ impl BoundPlan {
                 None => Table::default(),
             };
             last_risk = step.risk;
+            watch.advance(Stage::Step, index, Some(count))?;
+            let is_on_plain_reads = step.source.is_none_or(|source| read[source]);
+            read.push(is_on_plain_reads && !step.risk.needs_approval());
+            if sends && is_on_plain_reads && step.risk.needs_approval() && input.schema.source.is_some() {
+                input.rows.iter().for_each(|row| _ = digest.update(format!("{:?}", row.cells).as_bytes()));
+            }
+            if !acts && !read[index] {
+                outputs.push(Table::default());
+                continue;
+            }
             if previewing.absorbed > 0 {
                 previewing.absorbed -= 1;
                 outputs.push(input);
@@ -165,7 +208,8 @@ impl BoundPlan {
             (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
             (None, _) => "Nothing needed changing.".to_owned(),
         };
-        Ok(Preview { changes: previewing.changes, assumptions: previewing.assumptions, answer, message })
+        let Previewing { changes, assumptions, needs_a_person, .. } = previewing;
+        Ok(Preview { changes, assumptions, needs_a_person, sources: digest.finalize().to_string(), answer, message })
     }
 
     fn next_after(&self, index: usize) -> Next {

@@ -13,11 +13,17 @@ struct Free {
 
 pub fn assign_waves(changes: &mut [Change]) {
     let mut targets: HashMap<String, Free> = HashMap::new();
-    for change in changes.iter_mut().filter(|change| change.is_due()) {
+    let (mut domain, mut first, mut last) = (None, 0, 0);
+    for change in changes.iter_mut().filter(|change| change.is_in_a_wave()) {
+        // Rows are deleted only once their export is in place.
+        if domain.replace(change.effect.domain().name).is_some_and(|before| before != change.effect.domain().name) {
+            first = last + 1;
+        }
         let footprint = change.effect.footprint();
         let free = |target: &String| targets.get(target).copied().unwrap_or_default();
         let to_change = footprint.changes.iter().map(|target| free(target).to_change);
-        change.wave = to_change.chain(footprint.needs.iter().map(|target| free(target).to_need)).max().unwrap_or(0);
+        change.wave = to_change.chain(footprint.needs.iter().map(|target| free(target).to_need)).fold(first, u32::max);
+        last = last.max(change.wave);
         let next = change.wave + 1;
         for target in footprint.needs {
             let free = targets.entry(target).or_default();

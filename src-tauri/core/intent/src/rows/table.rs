@@ -13,6 +13,9 @@ pub struct Field {
     pub name: String,
     pub kind: FieldKind,
     pub description: String,
+    pub origin: Origin,
+    /// For a field that names people: the small words that usually come before one.
+    pub after: Vec<crate::Marker>,
     /// Left out of answers unless the plan names it.
     pub hidden: bool,
     /// Only its source can test it; rows do not carry it.
@@ -37,6 +40,17 @@ pub struct Field {
     pub idioms: Vec<(String, Condition)>,
     #[serde(skip)]
     pub role: Role,
+}
+
+/// Who wrote a field's values. It stays with the field through every later step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    #[default]
+    Stored,
+    /// Whoever sent a mail.
+    Received,
+    Model,
 }
 
 /// What a column is for.

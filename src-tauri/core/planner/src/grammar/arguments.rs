@@ -4,7 +4,7 @@ use belay_intent::{Field, FieldKind, Manifest, Marker, NameKind, Package, Param,
 use serde_json::Value as Json;
 
 use super::piece::{Piece, Support};
-use super::{fields, places, tables, texts};
+use super::{fields, people, places, tables, texts};
 use crate::ground::{Finding, Meaning, Request, weight};
 
 const MAX_PIECES: usize = 40;
@@ -41,6 +41,10 @@ pub fn values(request: &Request, manifest: &Manifest, param: &Param, input: &Inp
         ParamKind::Formula => tables::formulas(request, &input.fields),
         ParamKind::Database => named(request, &NameKind::Database, true),
         ParamKind::Template => named(request, &NameKind::Template, false),
+        ParamKind::Account => named(request, &NameKind::Account, false),
+        ParamKind::Webhook => named(request, &NameKind::Webhook, false),
+        ParamKind::Mailbox => people::mailboxes(request, manifest, param),
+        ParamKind::People => people::recipients(request, param),
         ParamKind::Table => {
             let named = tables::tables(request).into_iter().filter(|table| table.value.words != 0);
             named.map(|table| table.support.of(table.value.name.path.as_str().into())).collect()
@@ -72,7 +76,16 @@ fn options(request: &Request, param: &Param) -> Vec<Piece> {
 /// With `only_one_will_do`, the only thing of its kind needs no naming.
 fn named(request: &Request, kind: &NameKind, only_one_will_do: bool) -> Vec<Piece> {
     let named = request.names().filter(|(_, name)| name.kind == *kind);
-    let mut pieces: Vec<_> = named.map(|(it, name)| Support::from(it).of(name.path.as_str().into())).collect();
+    let every_mention = |name: &belay_intent::Name| {
+        request
+            .names()
+            .filter(|(_, it)| it.path == name.path && it.kind == *kind)
+            .fold(0, |all, (it, _)| all | it.span.words())
+    };
+    // A word of a template's name may also be needed for its rows: "remind the overdue".
+    let mut pieces: Vec<_> = named
+        .map(|(it, name)| Support::sharing(every_mention(name)).costing(it.cost).of(name.path.as_str().into()))
+        .collect();
     if let ([only], true) =
         (&request.catalog.iter().filter(|name| name.kind == *kind).collect::<Vec<_>>()[..], only_one_will_do)
     {

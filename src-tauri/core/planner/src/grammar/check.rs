@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use belay_intent::{Flow, Manifest, Marker, NameKind, Package, ParamKind, Plan, Step};
+use belay_intent::{Flow, Manifest, Marker, NameKind, Package, Param, ParamKind, Plan, Risk, Step};
 use serde_json::Value as Json;
 
 use super::Candidate;
@@ -25,9 +25,14 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
     let steps = sketch.steps.iter().filter_map(|step| Some((step, package.manifest(&step.skill)?))).collect();
     let (check, support) = (Check { sketch, request, package, steps }, &sketch.support);
     let acts = check.steps.iter().any(|(_, manifest)| manifest.risk.needs_approval());
-    let takes_everything = acts && sketch.steps.first().is_some_and(|source| source.args.is_empty());
+    let is_bare = |(step, it): &(&Step, &Manifest)| it.takes == Flow::Nothing && step.args.is_empty();
+    let takes_everything = acts && check.steps.iter().any(is_bare);
     let doubts = [
-        (takes_everything, 1.0),
+        (takes_everything, if is_bare(&check.steps[0]) { 1.0 } else { 4.0 }),
+        (check.misses_the_subject(), if sketch.is_ranked { 2.5 } else { 0.6 }),
+        (check.writes_to_a_whole_table_unasked(), 4.0),
+        (check.sends_nothing(), 2.0),
+        (check.forgets_the_speaker(), 4.0),
         // A search after a change, or a folder shown as one row, is rarely what was asked for.
         (acts && sketch.phase != Phase::Acted, 4.0),
         (sketch.is_single && sketch.phase == Phase::Found, 1.0),
@@ -102,15 +107,62 @@ impl Check<'_> {
         if verbs == 0 { 0 } else { self.request.story_around(verbs) & !self.sketch.support.covered() }
     }
 
+    /// Its rows are not what the question is about.
+    fn misses_the_subject(&self) -> bool {
+        let mut given = self.steps.iter().flat_map(|(step, it)| it.params.iter().map(move |param| (param, step)));
+        let key = given
+            .find_map(|(param, step)| step.args.get(&param.name)?.as_str().filter(|_| param.kind == ParamKind::Key));
+        let lists_it = |name: &str| {
+            !self.sketch.is_ranked && self.sketch.input.fields.iter().any(|it| !it.hidden && it.name == name)
+        };
+        let words = self.request.words_of(
+            |it| matches!(it, Meaning::Column(name) | Meaning::Field(name) if key == Some(name) || lists_it(name)),
+        );
+        self.request.subject().is_some_and(|subject| subject.words() & (words | self.sketch.table.unwrap_or(0)) == 0)
+    }
+
+    /// Its recipients are all the rows of a table that is not named for that.
+    fn writes_to_a_whole_table_unasked(&self) -> bool {
+        let [.., (source, _), (_, last)] = &self.steps[..] else { return false };
+        let is_used_twice = self
+            .steps
+            .iter()
+            .filter(|(it, _)| it.skill == source.skill && it.args.get("in") == source.args.get("in"))
+            .count()
+            > 1;
+        let is_addressed = |index: usize| {
+            self.request.markers_before(Span::word(index)).0.iter().any(|it| matches!(it, Marker::To | Marker::Verb))
+        };
+        let is_named = |words: Words| {
+            (0..self.request.words.len()).any(|index| {
+                words >> index & 1 == 1 && (self.steps.len() == 2 || index > self.sketch.verb && is_addressed(index))
+            })
+        };
+        let is_unnamed = self.sketch.table.is_some_and(|words| !is_named(words));
+        last.params.iter().any(|it| it.when_pinned) && source.args.len() == 1 && (is_unnamed || is_used_twice)
+    }
+
+    /// "Send me the list" writes to nobody else.
+    fn forgets_the_speaker(&self) -> bool {
+        let is_me = |it: &Meaning| matches!(it, Meaning::Person(name) if name == "me");
+        let mut unused = self.request.having(is_me).filter(|it| it.span.words() & self.sketch.support.covered() == 0);
+        self.steps.iter().any(|(_, it)| it.risk == Risk::Notify)
+            && unused.any(|it| it.span.start == self.sketch.verb + 1)
+    }
+
+    /// A message with no text, no template and nothing attached.
+    fn sends_nothing(&self) -> bool {
+        let is_content = |param: &&Param| param.kind == ParamKind::Template || param.after.contains(&Marker::Saying);
+        let is_prepared = |id: &String| self.steps.iter().any(|(_, it)| it.prepares.contains(id));
+        self.steps.iter().any(|(step, manifest)| {
+            let can_be_prepared = self.package.skills.iter().any(|it| it.prepares.contains(&manifest.id));
+            let has_content = manifest.params.iter().filter(is_content).any(|it| step.args.contains_key(&it.name));
+            can_be_prepared && !has_content && !is_prepared(&manifest.id)
+        })
+    }
+
     /// `words` name the plan's table.
     fn table_doubts(&self, words: Words) -> f32 {
-        let argument = |kind| {
-            let mut given = self.steps.iter().flat_map(|(step, it)| it.params.iter().map(move |param| (param, step)));
-            given.find_map(|(param, step)| step.args.get(&param.name)?.as_str().filter(|_| param.kind == kind))
-        };
-        let key = argument(ParamKind::Key)
-            .map_or(0, |key| self.request.words_of(|it| matches!(it, Meaning::Column(name) if name == key)));
-        let misses_the_subject = self.request.subject().is_some_and(|subject| subject.words() & (words | key) == 0);
         // "Sales" may be another word for orders, but it asks for their sum.
         let is_a_measure = |id: &String| self.package.manifest(id).is_some_and(|it| it.gives == Flow::Rows);
         let own_names = self.request.findings.iter().filter(|it| it.meaning.is_from_a_table() && it.cost == 0.0);
@@ -126,7 +178,6 @@ impl Check<'_> {
         let is_picked_from_afar = self.steps[0].1.fields_named(self.steps[0].0).iter().any(|field| field.contains('.'));
         total([
             (words == 0 && self.steps.iter().all(|(step, manifest)| manifest.fields_named(step).is_empty()), 6.0),
-            (misses_the_subject, if self.sketch.is_ranked { 2.5 } else { 0.6 }),
             (self.is_a_listing() && !self.sketch.is_ranked && measures != 0, 1.2),
             (empties_a_file, 4.0),
             (levels_a_column, 2.5),

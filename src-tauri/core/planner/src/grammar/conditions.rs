@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::fields;
 use super::piece::{Piece, Support, total};
-use super::{places, tables, texts};
+use super::{people, places, tables, texts};
 use crate::ground::{Finding, Meaning, Request, Span, Words};
 
 const MAX_TESTS: usize = 60;
@@ -37,7 +37,7 @@ pub enum Sort {
 }
 
 pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> {
-    let mut tests = [choices(request, fields), tables::tests(request, fields)].concat();
+    let mut tests = [choices(request, fields), tables::tests(request, fields), people::tests(request, fields)].concat();
     for operand in operands(request, fields, true) {
         tests.extend(compared(request, &operand, fields).into_iter().chain(numbered(request, &operand, fields)));
     }
@@ -70,10 +70,11 @@ fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
             _ => false,
         };
         let cues = request.near(finding.span, says_so).fold(0, |words, cue| words | cue.span.words());
+        let is_wished = matches!(values[0].as_str(), "true" | "false") && tables::is_a_new_value(request, finding.span);
         // After "to" or "in", a word that is also a folder's name is that folder.
         let is_place = request.names().any(|(name, _)| name.span == finding.span && name.cost == 0.0)
             && request.markers_before(finding.span).0.iter().any(|marker| matches!(marker, Marker::To | Marker::From));
-        let support = Support::from(finding).covering(cues).costing(if is_place { 2.5 } else { 0.0 });
+        let support = Support::from(finding).covering(cues).costing(total([(is_place, 2.5), (is_wished, 2.5)]));
         Some(Test { condition, at: finding.span, support })
     };
     request.findings.iter().filter_map(test).collect()
@@ -89,6 +90,9 @@ pub fn operands(request: &Request, fields: &[Field], tests_rows: bool) -> Vec<Op
     };
     let is_a_name = |it: &&Finding| match &it.meaning {
         Meaning::Value { is_whole: true, .. } => is_a_table && it.cost < 0.6 && !is_introduced(it.span),
+        Meaning::Person(_) => {
+            fields.iter().any(|field| !field.after.is_empty()) && request.markers_before(it.span).0 != [Marker::Subject]
+        }
         Meaning::Column(name) | Meaning::Via(name) => it.cost < 1.0 && fields.iter().any(|field| field.name == *name),
         other => matches!(other, Meaning::Table(_) | Meaning::Hint(_)) && is_a_table && it.cost < 1.0,
     };
@@ -366,7 +370,7 @@ fn lists(request: &Request, tests: &[Test]) -> Vec<Test> {
         Some(Test {
             condition: Condition::Any { any },
             at: list.at.joined(next.at),
-            support: support.covering(joiner).costing(-1.0),
+            support: Support { pins_a_row: false, ..support.covering(joiner).costing(-1.0) },
         })
     };
     let (mut all, mut latest) = (Vec::new(), tests.to_vec());

@@ -1,10 +1,12 @@
 //! The words that could be asking for a skill, and what each reading costs.
 
-use belay_intent::{Flow, Manifest, Marker, Package, ParamKind};
+use belay_intent::{Flow, Manifest, Marker, NameKind, Package, ParamKind, Risk};
 
 use super::piece::{Support, total};
 use super::ranking;
 use crate::ground::{Finding, Meaning, Request, Span};
+
+const ARTICLES: [&str; 9] = ["the", "my", "every", "any", "that", "last", "latest", "unread", "each"];
 
 /// A skill that has no words of its own needs none.
 pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Support> {
@@ -12,7 +14,11 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
         return Vec::new();
     }
     let is_cue = |meaning: &Meaning| *meaning == Meaning::Skill(manifest.id.clone());
-    let (asked, is_action) = (request.words_of(is_cue), manifest.risk.needs_approval());
+    let (is_action, is_a_source) =
+        (manifest.risk.needs_approval(), manifest.takes == Flow::Nothing && !manifest.risk.needs_approval());
+    let own: Vec<_> =
+        request.having(is_cue).filter(|cue| !is_a_source || !is_an_order(request, cue.span, package)).collect();
+    let asked = own.iter().fold(0, |words, cue| words | cue.span.words());
     let hints: Vec<_> = request.having(|it| *it == Meaning::Hint(manifest.id.clone())).collect();
     let strength = |hint: &&Finding| match hint.span {
         span if hint.cost > 0.0 || span.words() & asked != 0 => 0.0,
@@ -25,13 +31,33 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
     let has = |kind| manifest.params.iter().any(|param| param.kind == kind);
     if !package.lexicons.iter().any(|lexicon| lexicon.skill.contains_key(&manifest.id)) {
         let is_free = manifest.takes == Flow::Nothing || has(ParamKind::Fields) || has(ParamKind::Formula);
-        return is_free.then_some(agreeing).into_iter().collect();
+        let is_awaited = request.words_of(|it| matches!(it, Meaning::Skill(id) if manifest.prepares.contains(id))) != 0;
+        return (is_free || is_awaited).then(|| agreeing.costing(total([(is_awaited, 0.3)]))).into_iter().collect();
     }
-    let mut cues: Vec<_> = request.having(is_cue).map(|cue| said(request, cue, manifest, package, &agreeing)).collect();
+    let mut cues: Vec<_> = own.iter().map(|cue| said(request, cue, manifest, package, &agreeing)).collect();
+    // An account is in the catalog only if the request has something to do with mail.
+    if is_a_source && has(ParamKind::Mailbox) && request.catalog.iter().any(|name| name.kind == NameKind::Account) {
+        cues.push(agreeing.clone().costing(0.8));
+    }
+    // "As a spreadsheet" asks for a file to be made.
+    let is_its_form = |it: &&Finding| matches!(&it.meaning, Meaning::Option { param, .. } if manifest.params.iter().any(|own| own.name == *param));
+    if manifest.makes
+        && manifest.takes == Flow::Rows
+        && request
+            .findings
+            .iter()
+            .filter(is_its_form)
+            .any(|it| request.markers_before(it.span).0.contains(&Marker::Named))
+    {
+        cues.push(Support::default().costing(total([(true, 0.6), (has(ParamKind::Template), 0.6)])));
+    }
     // "Which has the most" and "sales by month" measure without saying so.
     let implies = |it: &Meaning| matches!(it, Meaning::Extreme { is_time: false, .. } | Meaning::Marker(Marker::By));
-    if let Some((_, cost)) =
-        ranking::IMPLIED_MEASURES.iter().find(|(id, _)| *id == manifest.id && request.words_of(implies) != 0)
+    let is_periodic =
+        request.having(|it| matches!(it, Meaning::TimeUnit(_))).any(|it| request.quote(it.span).ends_with("ly"));
+    if let Some((_, cost)) = ranking::IMPLIED_MEASURES
+        .iter()
+        .find(|(id, _)| *id == manifest.id && (is_periodic || request.words_of(implies) != 0))
     {
         cues.push(Support { needs_a_key: true, ..Support::default().costing(*cost) });
     }
@@ -44,10 +70,26 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
     } else if request.is_unknown(verb)
         && request.covering(verb).all(|it| !it.meaning.is_from_a_table() || it.cost > 0.7)
     {
+        if manifest.risk == Risk::Notify {
+            return cues;
+        }
         // A verb that Belay does not know could be any action. The model ranks them, and the person is asked.
         cues.extend(Support::using(Span::word(verb)).and(&Support::guess(2.5)));
     }
     cues
+}
+
+/// "Mail it" and "send a mail" give an order, where "the mail" names something to look in.
+fn is_an_order(request: &Request, span: Span, package: &Package) -> bool {
+    let acts = |it: &Meaning| matches!(it, Meaning::Skill(id) if package.manifest(id).is_some_and(|it| it.risk == Risk::Notify));
+    let follows = |before: usize| {
+        matches!(&*request.words[before].key, "a" | "an" | "to" | "by")
+            || request.words[before].pause.is_some()
+            || request.covering(before).any(|it| it.meaning == Meaning::And)
+    };
+    let leads = request.verb() == Some(span.start) || span.start.checked_sub(1).is_some_and(follows);
+    let is_described = request.covering(span.end).any(|it| it.meaning == Meaning::Marker(Marker::From));
+    leads && !is_described && !request.is_a_question() && request.having(acts).any(|it| it.span == span)
 }
 
 fn said(request: &Request, cue: &Finding, manifest: &Manifest, package: &Package, agreeing: &Support) -> Support {
@@ -70,7 +112,11 @@ fn said(request: &Request, cue: &Finding, manifest: &Manifest, package: &Package
         request.near(cue.span, |it| matches!(it, Meaning::Op(_) | Meaning::Extreme { .. })).next().is_some();
     let is_data = is_also(&|it| it.meaning.is_from_a_table() && it.cost == 0.0)
         && (is_compared || markers.contains(&Marker::By) || is_action && request.verb() != Some(cue.span.start));
-    let cost = cue.cost + total([(is_shared, 0.6), (is_noun || is_a_target, 3.0), (is_data, 1.5)]);
+    // "The mail" is a thing, and "mail it" an order.
+    let follows_an_article =
+        cue.span.start.checked_sub(1).is_some_and(|it| ARTICLES.contains(&&*request.words[it].key));
+    let is_a_thing = follows_an_article && manifest.risk == Risk::Notify;
+    let cost = cue.cost + total([(is_a_thing, 2.0), (is_shared, 0.6), (is_noun || is_a_target, 3.0), (is_data, 1.5)]);
     // A read may share its word, as "dedupe" finds and "dedupe" trashes.
     Support { uses: if is_action { cue.span.words() } else { 0 }, ..agreeing.clone() }.costing(cost)
 }

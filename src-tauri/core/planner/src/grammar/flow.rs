@@ -41,10 +41,29 @@ impl Sketch {
             earlier => phase > earlier && !is_new_clause,
         };
         let is_narrowed = matches!(self.phase, Phase::Shown | Phase::Drawn) && manifest.takes != Flow::Rows;
-        if !is_in_order || is_narrowed || !is_new_clause && self.is_single && (needs_many || counts) {
+        let is_awaited = self.awaits.contains(&manifest.id);
+        let is_a_detour =
+            !self.awaits.is_empty() && !is_awaited && (phase != Phase::Found || self.phase != Phase::Acted);
+        if !is_in_order || is_a_detour || is_narrowed || !is_new_clause && self.is_single && (needs_many || counts) {
             return Vec::new();
         }
-        let Some(mut next) = self.cued(request, cue, is_action, is_new_clause) else { return Vec::new() };
+        let is_of_this_clause = !self.awaits.is_empty() || !manifest.prepares.is_empty();
+        let next = if is_of_this_clause {
+            self.supported_by(&Support { cost: cue.cost.max(-0.3), ..cue.clone() })
+        } else {
+            self.cued(request, cue, is_action, is_new_clause)
+        };
+        let Some(mut next) = next else { return Vec::new() };
+        if is_awaited || !manifest.prepares.is_empty() {
+            (next.awaits, next.support.pins_a_row) = (
+                manifest.prepares.as_slice().into(),
+                is_awaited && self.phase == Phase::Found && self.support.pins_a_row,
+            );
+        }
+        next.verb = next.verb.max(if is_action { cue.extent().start } else { 0 });
+        // Only a table has an address for each row.
+        let needs_a_table = manifest.params.iter().any(|param| param.when_pinned);
+        next.support.cost += total([(needs_a_table && !self.input.is_table, 5.0)]);
         if is_new_clause {
             let fields = if let Flow::Items(kind) = &manifest.gives { package.rows.get(kind).cloned() } else { None };
             next.input = Rc::new(Input {
@@ -59,14 +78,24 @@ impl Sketch {
         };
         let last = self.steps.last().and_then(|step| package.manifest(&step.skill));
         // "Zip them and delete them" never means the zip.
-        let destroys_the_new =
-            last.is_some_and(|it| it.makes) && manifest.gives == Flow::Nothing && manifest.params.is_empty();
-        let takes_last = manifest.takes.accepts(&self.flow) && !destroys_the_new;
+        let destroys_the_new = last.is_some_and(|it| it.makes)
+            && manifest.gives == Flow::Nothing
+            && manifest.params.is_empty()
+            && manifest.prepares.is_empty();
+        // What is attached is what was found or made. Mail is forwarded instead.
+        let is_odd_cargo = !manifest.prepares.is_empty()
+            && (last.is_some_and(|it| it.risk.needs_approval() && !it.makes)
+                || self.input.fields.iter().any(|it| !it.after.is_empty()) && self.phase == Phase::Found);
+        let takes_last = manifest.takes.accepts(&self.flow) && !destroys_the_new && !is_odd_cargo;
         let is_spent = |number: usize| {
             self.steps[number..].iter().filter_map(|it| package.manifest(&it.skill)).any(|it| !it.makes)
         };
         let earlier = self.found.as_ref().filter(|(number, flow, _)| {
-            self.phase == Phase::Acted && !is_new_clause && manifest.takes.accepts(flow) && !is_spent(*number)
+            self.phase == Phase::Acted
+                && !is_new_clause
+                && !is_awaited
+                && manifest.takes.accepts(flow)
+                && !is_spent(*number)
         });
         let on_earlier = earlier.map(|(number, flow, input)| {
             let support = next.support.clone().costing(if takes_last { 1.0 } else { 0.0 });
@@ -76,23 +105,29 @@ impl Sketch {
     }
 
     fn cued(&self, request: &Request, cue: &Support, is_action: bool, is_new_clause: bool) -> Option<Self> {
-        let floor = if is_new_clause { self.support.extent().end } else { self.floor };
+        let is_second = self.phase == Phase::Acted;
+        let is_a_joint = |index: &usize| {
+            *index > 0 && request.words[index - 1].pause.is_some()
+                || request.covering(*index).any(|it| it.meaning == Meaning::And)
+        };
+        // A second clause starts where something joins it to the first.
+        let floor = if is_new_clause && is_second {
+            (self.support.extent().end..request.words.len()).find(is_a_joint)?
+        } else {
+            self.floor
+        };
         // One verb may govern two clauses: "move these to A and those to B".
-        let is_repeat = is_action && self.phase != Phase::Acted && floor > 0 && self.support.uses & cue.uses != 0;
+        let is_repeat = is_action && !is_second && floor > 0 && self.support.uses & cue.uses != 0;
         let cue = if is_repeat { &Support::sharing(cue.covered()).costing(cue.cost + 0.5) } else { cue };
         let mut next = Self { floor, ..self.clone() }.supported_by(cue)?;
-        if self.phase == Phase::Acted || floor > 0 {
-            // Hints have had their say, and a second action needs something that joins it to the first.
-            let joint = if is_new_clause { floor } else { cue.extent().start };
-            let is_joined = (joint.saturating_sub(if is_new_clause { 0 } else { 3 })
-                ..request.words.len().min(joint + 3))
-                .any(|index| {
-                    index > 0 && request.words[index - 1].pause.is_some()
-                        || request.covering(index).any(|it| it.meaning == Meaning::And)
-                });
-            let is_second = self.phase == Phase::Acted;
-            let doubts = [(is_second, 1.5), (is_second && !is_joined, if is_new_clause { 6.0 } else { 1.5 })];
-            next.support.cost += total(doubts) - cue.cost.min(0.0);
+        if is_second || floor > 0 {
+            let start = cue.extent().start;
+            let is_joined = is_new_clause
+                || (start.saturating_sub(3)..request.words.len().min(start + 1)).any(|it| is_a_joint(&it));
+            let is_out_of_turn = is_action && !is_repeat && start < self.verb;
+            // Hints have had their say.
+            next.support.cost +=
+                total([(is_second, 1.5), (is_second && !is_joined, 1.5), (is_out_of_turn, 3.0)]) - cue.cost.min(0.0);
         }
         Some(next)
     }

@@ -10,6 +10,7 @@ mod conditions;
 mod cues;
 mod fields;
 mod flow;
+mod people;
 mod piece;
 mod places;
 mod ranking;
@@ -24,10 +25,10 @@ use belay_intent::{Flow, Manifest, Marker, Package, Param, ParamKind, Plan, Step
 
 use crate::ground::{Meaning, Request, Span, Words};
 use arguments::Input;
-use piece::Piece;
+use piece::{Piece, Support};
 use sketch::{Phase, Sketch};
 
-const MAX_STEPS: usize = 6;
+const MAX_STEPS: usize = 8;
 /// How many sketches are kept after each choice.
 const BEAM: usize = 120;
 const MAX_CANDIDATES: usize = 40;
@@ -46,22 +47,30 @@ pub struct Candidate {
 struct Grammar<'a> {
     request: &'a Request<'a>,
     package: &'a Package,
-    for_later: Words,
+    verbs: Words,
+    /// The words after "to", "as" and "with".
+    targets: Words,
 }
 
 pub fn candidates(request: &Request, package: &Package) -> Vec<Candidate> {
     let is_a_target =
         |span| matches!(request.markers_before(span).0[..], [Marker::To] | [Marker::Named] | [Marker::With]);
     let targets = (0..request.words.len()).map(Span::word).filter(|span| is_a_target(*span));
-    let for_later =
-        targets.fold(request.words_of(|it| matches!(it, Meaning::Skill(_))), |words, span| words | span.words());
-    let grammar = Grammar { request, package, for_later };
-    let (mut growing, mut finished) = (vec![Sketch::empty()], Vec::new());
+    let targets = targets.fold(0, |words, span| words | span.words());
+    let grammar = Grammar { request, package, verbs: request.words_of(|it| matches!(it, Meaning::Skill(_))), targets };
+    let (mut growing, mut finished) = (vec![Sketch::default()], Vec::new());
     for _ in 0..MAX_STEPS {
         growing = grammar.grow(&growing);
-        finished.extend(growing.iter().map(|sketch| check::finish(sketch, request, package)));
+        finished.extend(
+            growing
+                .iter()
+                .filter(|sketch| sketch.awaits.is_empty())
+                .map(|sketch| check::finish(sketch, request, package)),
+        );
     }
-    finished.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    finished.sort_by_cached_key(|it| {
+        ((it.cost * 100.0).round() as i32, crate::notation::line(&it.plan.steps, package).len())
+    });
     let (limit, mut seen) = (finished.first().map_or(0.0, |best| best.cost + SLACK), HashSet::new());
     finished.retain(|it| it.cost <= limit && seen.insert(crate::notation::line(&it.plan.steps, package)));
     check::drop_padded(&mut finished);
@@ -112,6 +121,12 @@ impl Grammar<'_> {
     fn fill(&self, sketches: Vec<Sketch>, manifest: &Manifest, param: &Param) -> Vec<Sketch> {
         if param.kind == ParamKind::Table && manifest.takes == Flow::Nothing {
             return self.add_table(&sketches, param);
+        } else if param.unsaid || param.when_pinned {
+            let pinned = Support::default().of(true.into());
+            let given = |it: &Sketch| {
+                it.with_argument(&param.name, &pinned).filter(|_| param.when_pinned && it.support.pins_a_row)
+            };
+            return sketches.into_iter().map(|sketch| given(&sketch).unwrap_or(sketch)).collect();
         }
         self.by_input(sketches, |group| {
             let input = group[0].input.clone();
@@ -210,11 +225,13 @@ impl Grammar<'_> {
 
     /// Unused words count for little here, and verbs and targets for nothing, since a later step may yet use them.
     fn best(&self, sketches: Vec<Sketch>, count: usize) -> Vec<Sketch> {
+        let for_later = |sketch: &Sketch| match sketch.phase {
+            Phase::Found if sketch.awaits.is_empty() => self.verbs | self.targets,
+            Phase::Found => self.verbs,
+            _ => 0,
+        };
         let promise = |sketch: &Sketch| {
-            sketch.support.cost
-                + self.request.weight_left(
-                    sketch.support.covered() | if sketch.phase == Phase::Found { self.for_later } else { 0 },
-                ) / 3.0
+            sketch.support.cost + self.request.weight_left(sketch.support.covered() | for_later(sketch)) / 3.0
         };
         let within = sketches.into_iter().filter(|sketch| sketch.support.cost <= MAX_STRAIN);
         let mut ranked: Vec<_> = within.map(|sketch| (promise(&sketch), sketch)).collect();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use belay_intent::{Condition, Flow, Op, Step};
+use belay_intent::{Condition, FieldKind, Flow, Op, Step};
 use serde_json::Value as Json;
 
 use super::arguments::Input;
@@ -10,8 +10,9 @@ use super::piece::{Piece, Support};
 use crate::ground::Words;
 
 /// Steps come in this order, though any may be missing. After an action, another source may begin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
+    #[default]
     Start,
     Found,
     Refined,
@@ -22,7 +23,7 @@ pub enum Phase {
     Acted,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Sketch {
     pub steps: Vec<Step>,
     pub support: Support,
@@ -38,25 +39,13 @@ pub struct Sketch {
     /// The words that name its table, if it has one.
     pub table: Option<Words>,
     pub is_ranked: bool,
+    /// Where the latest action was asked for.
+    pub verb: usize,
+    /// A step has prepared for one of these skills, which must yet come.
+    pub awaits: Rc<[String]>,
 }
 
 impl Sketch {
-    pub fn empty() -> Self {
-        let (steps, support, input, is_single, floor, found, table, is_ranked) = Default::default();
-        Self {
-            steps,
-            support,
-            phase: Phase::Start,
-            flow: Flow::Nothing,
-            input,
-            is_single,
-            floor,
-            found,
-            table,
-            is_ranked,
-        }
-    }
-
     pub fn supported_by(&self, support: &Support) -> Option<Self> {
         let earlier_clause: Words = (0..self.floor).fold(0, |words, index| words | 1 << index);
         let support = self.support.and(support).filter(|_| support.uses & earlier_clause == 0)?;
@@ -77,6 +66,10 @@ impl Sketch {
 
     pub fn with_condition(&self, name: &str, piece: &Piece<Condition>) -> Option<Self> {
         let mut sketch = self.supported_by(&piece.support)?;
+        // A date says more often what is to be sent than to whom.
+        let is_a_date = |name: &&str| self.input.fields.iter().any(|it| it.name == *name && it.kind == FieldKind::Date);
+        sketch.support.cost +=
+            if !self.awaits.is_empty() && piece.value.fields().iter().any(is_a_date) { 1.0 } else { 0.0 };
         let list =
             sketch.steps.last_mut()?.args.entry(name).or_insert_with(|| Json::Array(Vec::new())).as_array_mut()?;
         let parts = if let Condition::All { all } = &piece.value { all.clone() } else { vec![piece.value.clone()] };

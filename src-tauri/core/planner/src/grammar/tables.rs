@@ -94,7 +94,7 @@ pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
                 let is_off = *is_denied != said.is_some_and(|(is_on, _)| !is_on);
                 tests.push(if is_off { Test { condition: plain.opposite(), ..plain } } else { plain });
             }
-            Meaning::Column(_) if !matches!(field.role, Role::Switch { .. }) => {
+            Meaning::Column(_) if !matches!(field.role, Role::Switch { .. } | Role::Tally) => {
                 tests.extend(about_a_column(request, finding, field, fields))
             }
             _ => {}

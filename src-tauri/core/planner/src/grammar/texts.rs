@@ -2,7 +2,7 @@
 
 use belay_intent::{Field, FieldKind, Marker, Param, ParamKind};
 
-use super::piece::{Piece, Support};
+use super::piece::{Piece, Support, total};
 use crate::ground::{Meaning, Request, Span, is_ideograph, weight};
 
 const LONGEST_PHRASE: usize = 6;
@@ -30,7 +30,9 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
 }
 
 fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
-    let is_capitalised = index > 0 && request.quote(Span::word(index)).starts_with(char::is_uppercase);
+    let is_capitalised = index > 0
+        && !request.covering(index).any(|it| it.meaning == Meaning::Speaker)
+        && request.quote(Span::word(index)).starts_with(char::is_uppercase);
     let is = |wanted: fn(&Meaning) -> bool| request.covering(index).any(|finding| wanted(&finding.meaning));
     match request.weight(index) {
         _ if request.words[index].is_quoted || request.is_unknown(index) => 0.0,
@@ -92,12 +94,18 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
         let is_unmarked =
             param.optional && !is_plainly_text && !request.markers_before(span).0.contains(&Marker::Named);
         if !text.is_empty() {
+            let is_stray = param.kind == ParamKind::Text && role.covers == 0;
             pieces.push(
-                support.costing(if is_unmarked && param.kind == ParamKind::Name { 1.5 } else { 0.0 }).of(text.into()),
+                support
+                    .costing(total([
+                        (is_unmarked && param.kind == ParamKind::Name, 1.5),
+                        (is_unmarked && is_stray, 2.5),
+                    ]))
+                    .of(text.into()),
             );
         }
     }
-    if param.kind == ParamKind::Text {
+    if param.kind == ParamKind::Text && (!param.optional || param.after.contains(&Marker::With)) {
         pieces.extend(request.findings.iter().filter_map(|finding| {
             let Meaning::Literal(text) = &finding.meaning else { return None };
             Some(
@@ -105,8 +113,8 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
             )
         }));
     }
-    if param.after.contains(&Marker::Saying) {
-        pieces.extend(dictated(request));
+    if param.after.contains(&Marker::Saying) || param.after.contains(&Marker::Subject) {
+        pieces.extend(dictated(request, param));
     }
     if param.kind == ParamKind::Pattern {
         pieces.extend(dated(request, param, fields));
@@ -122,14 +130,46 @@ pub fn is_file_name(text: &str) -> bool {
 }
 
 /// After "saying", words mean nothing but themselves, up to the end of the request or of a sentence.
-fn dictated(request: &Request) -> Vec<Piece> {
+fn dictated(request: &Request, param: &Param) -> Vec<Piece> {
     let (count, mut pieces) = (request.words.len(), Vec::new());
-    for start in request.having(|it| *it == Meaning::Marker(Marker::Saying)).map(|it| it.span.end) {
-        for end in (start + 1..=count).filter(|&end| end == count || request.words[end - 1].pause.is_some()) {
+    let ends_a_name = |end: usize| {
+        request.having(|it| matches!(it, Meaning::Person(_) | Meaning::Name(_))).any(|it| it.span.end == end)
+    };
+    let marker = param.after.first().copied().filter(|it| *it == Marker::Subject).unwrap_or(Marker::Saying);
+    let mut starts: Vec<_> =
+        request.having(|it| *it == Meaning::Marker(marker)).map(|it| (it.span.end, it.span.words(), -0.3)).collect();
+    if marker == Marker::Saying {
+        let quoting = request
+            .having(|it| *it == Meaning::Quoting)
+            .filter(|it| !request.is_filler(it.span) || ends_a_name(it.span.start));
+        starts.extend(quoting.map(|it| (it.span.end, it.span.words(), -0.2 * it.span.len() as f32)));
+        let follows_a_colon = |start: &usize| request.words[start - 1].pause.is_some_and(|it| ":：".contains(it));
+        starts.extend((1..count).filter(follows_a_colon).map(|start| (start, 0, 0.3)));
+        // "Tell Kim I am late."
+        let speaks =
+            |start: &usize| ends_a_name(*start) && request.covering(*start).any(|it| it.meaning == Meaning::Speaker);
+        starts.extend((1..count).filter(speaks).map(|start| (start, 0, 0.5)));
+    }
+    let starts_another_part = |end: usize| {
+        let is_a_break = |it: &Meaning| {
+            matches!(it, Meaning::And | Meaning::Marker(Marker::Saying | Marker::Subject) | Meaning::Quoting)
+        };
+        request.having(is_a_break).any(|it| it.span.start == end)
+    };
+    for (start, words, cost) in starts {
+        for end in (start + 1..=count)
+            .filter(|&end| end == count || request.words[end - 1].pause.is_some() || starts_another_part(end))
+        {
             let span = Span { start, end };
+            // Only "then" surely ends what is dictated.
+            let runs_on = (start..end).any(|it| {
+                request.words[it].key == "then" || marker == Marker::Subject && it > start && starts_another_part(it)
+            });
+            let cost = cost + total([(end < count, if marker == Marker::Subject { 0.2 } else { 1.3 }), (runs_on, 2.5)]);
             if request.words[start..end].iter().all(|word| !word.is_quoted) {
-                let support = Support::using(span).covering(request.markers_before(span).1);
-                pieces.push(support.costing(if end == count { -0.3 } else { 1.0 }).of(request.quote(span).into()));
+                pieces.push(
+                    Support::using(span).covering(words).costing(cost).of(request.quote_with_its_end(span).into()),
+                );
             }
         }
     }

@@ -49,6 +49,8 @@ pub enum Meaning {
     Recent,
     Vague,
     Beyond,
+    /// What follows is to be passed on.
+    Quoting,
     Missing,
     Clear,
     Becomes,
@@ -106,6 +108,8 @@ pub enum Meaning {
         words: String,
         is_denied: bool,
     },
+    /// A name as it was said, an address, or "me".
+    Person(String),
     /// A path that was spelt out.
     Path(String),
     Literal(String),
@@ -163,7 +167,8 @@ impl Meaning {
             | Self::Counter => weight::UNKNOWN,
             Self::Clear | Self::Becomes | Self::Switch(_) | Self::Change(_) | Self::Operator(_) => weight::UNKNOWN,
             Self::AboutTable(_) | Self::Column(_) | Self::Via(_) | Self::Numbered(_) => weight::UNKNOWN,
-            Self::Value { .. } | Self::Idiom { .. } => weight::CUE,
+            Self::Value { .. } | Self::Idiom { .. } | Self::Person(_) => weight::CUE,
+            Self::Quoting => weight::SLIGHT,
             Self::AndSoOn
             | Self::Indefinite
             | Self::Or
@@ -211,6 +216,6 @@ impl Meaning {
     pub fn is_tentative(&self) -> bool {
         self.is_from_a_table()
             || matches!(self, Self::Hint(_) | Self::Alias(_) | Self::Switch(_) | Self::Change(_) | Self::Operator(_))
-            || matches!(self, Self::Clear | Self::Becomes)
+            || matches!(self, Self::Clear | Self::Becomes | Self::Person(_) | Self::Quoting)
     }
 }

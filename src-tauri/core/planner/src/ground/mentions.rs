@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use belay_intent::{Cause, Refusal, singular};
+use belay_intent::{Cause, Name, NameKind, Refusal, name_words, singular};
 
 use super::meaning::{Finding, Meaning, Span, Words};
 use super::vocabulary::{Vocabulary, is_slip_for};
@@ -82,6 +82,29 @@ impl<'a> Mentions<'a> {
             || Some(stem(&name)).is_some_and(|it| self.stems.contains_key(&it) || self.denied.contains_key(&it));
         !name.is_empty()
             && (self.runs.contains_key(&singular(&name)) || is_a_word() || self.slips(&name).next().is_some())
+    }
+
+    /// For the name at `index` of the catalog. Tables are found by their own rules.
+    pub(super) fn of_name(&self, index: usize, name: &Name) -> Vec<Finding> {
+        let (mut places, mut meaning) = (self.of(&name.label), Meaning::Name(index));
+        match name.kind {
+            NameKind::Table { .. } => places.clear(),
+            NameKind::Person => {
+                let is_ordinary = |span: &Span| (span.start..span.end).all(|word| self.is_vocabulary(word));
+                places.retain(|(span, _)| !is_ordinary(span) || self.is_written_as_a_name(*span));
+                meaning = Meaning::Person(name.label.clone());
+            }
+            NameKind::Template => {
+                let parts = name_words(&name.label).into_iter().flat_map(|word| self.loosely(&word));
+                places.extend(
+                    parts
+                        .filter(|(span, _)| !self.is_grammar(*span))
+                        .map(|(span, cost)| (span, cost + OTHER_FORM_COST)),
+                );
+            }
+            _ => {}
+        }
+        places.into_iter().map(|(span, cost)| Finding { span, meaning: meaning.clone(), cost }).collect()
     }
 
     /// Where `name` is mentioned, and how loosely.

@@ -34,15 +34,16 @@ impl<'a> Request<'a> {
     pub fn ground(mentions: Mentions<'a>, catalog: Catalog, vocabulary: &Vocabulary, now: DateTime) -> Self {
         let mut findings = mentions.findings.clone();
         findings.extend(tables::findings(&mentions, &catalog));
-        for (index, name) in catalog.iter().enumerate().filter(|(_, it)| !matches!(it.kind, NameKind::Table { .. })) {
-            let mentioned = mentions.of(&name.label).into_iter();
-            findings.extend(mentioned.map(|(span, cost)| Finding { span, meaning: Meaning::Name(index), cost }));
-        }
+        catalog.iter().enumerate().for_each(|(index, name)| findings.extend(mentions.of_name(index, name)));
         let Mentions { text, words, unknown, .. } = mentions;
         for (index, word) in words.iter().enumerate() {
             let is_path = word.key.len() > 1 && (word.key.starts_with('/') || word.is_quoted && word.key.contains('/'));
             let path = is_path.then(|| Meaning::Path(text[word.range.clone()].to_owned()));
-            let meanings = path.into_iter().chain(word.is_quoted.then_some(Meaning::Quoted));
+            let is_an_address =
+                word.key.split_once('@').is_some_and(|(own, domain)| !own.is_empty() && domain.contains('.'));
+            let address =
+                is_an_address.then(|| Meaning::Person(text[word.range.clone()].trim_matches(['<', '>']).to_owned()));
+            let meanings = path.into_iter().chain(address).chain(word.is_quoted.then_some(Meaning::Quoted));
             findings.extend(meanings.map(|meaning| Finding { span: Span::word(index), meaning, cost: 0.0 }));
         }
         quantities::add(&words, &mut findings, now);
@@ -152,9 +153,17 @@ impl<'a> Request<'a> {
             };
             self.findings.iter().any(leads)
         };
+        let is_who = |it: &&Finding| {
+            matches!(it.meaning, Meaning::Field(_))
+                && self.having(|it| *it == Meaning::Question).any(|other| other.span == it.span)
+        };
         let is_a_thing =
             |it: &Meaning| matches!(it, Meaning::Table(_)) || matches!(it, Meaning::Column(name) if self.is_text(name));
-        self.having(is_a_thing).filter(is_led).map(|noun| noun.span).min_by_key(|span| span.start)
+        self.having(is_a_thing)
+            .filter(is_led)
+            .chain(self.findings.iter().filter(is_who))
+            .map(|noun| noun.span)
+            .min_by_key(|span| span.start)
     }
 
     fn is_text(&self, column: &str) -> bool {
@@ -167,7 +176,7 @@ impl<'a> Request<'a> {
     pub fn story_around(&self, verb: Words) -> Words {
         let matters = self.words_of(|it| {
             it.is_from_a_table() && !matches!(it, Meaning::Column(_) | Meaning::Via(_))
-                || matches!(it, Meaning::Name(_) | Meaning::Quoted)
+                || matches!(it, Meaning::Name(_) | Meaning::Quoted | Meaning::Person(_))
         });
         let numbers = self.words_of(|it| matches!(it, Meaning::Number(_)))
             & !self.words_of(|it| matches!(it, Meaning::Period(_) | Meaning::Age(_) | Meaning::Filler));
@@ -264,7 +273,9 @@ impl<'a> Request<'a> {
     }
 
     pub fn is_unknown(&self, index: usize) -> bool {
-        self.covering(index).all(|finding| finding.cost > 0.0 || finding.meaning.is_tentative())
+        let is_small =
+            |it: &Finding| matches!(it.meaning, Meaning::Filler | Meaning::Marker(_) | Meaning::And | Meaning::Not);
+        self.covering(index).all(|it| it.cost > 0.0 && !is_small(it) || it.meaning.is_tentative())
     }
 
     pub fn weight_left(&self, covered: Words) -> f32 {
@@ -282,6 +293,14 @@ impl<'a> Request<'a> {
         left.chunk_by(|a, b| a + 1 == *b)
             .map(|run| self.quote(Span { start: run[0], end: run[0] + run.len() }))
             .collect()
+    }
+
+    /// With the mark that ends a dictated question or exclamation.
+    pub fn quote_with_its_end(&self, span: Span) -> &'a str {
+        let (start, end) = (self.words[span.start].range.start, self.words[span.end - 1].range.end);
+        let mark =
+            self.text[end..].chars().next().filter(|it| "!！？".contains(*it) || *it == '?' && !self.is_a_question());
+        &self.text[start..end + mark.map_or(0, char::len_utf8)]
     }
 
     pub fn quote(&self, span: Span) -> &'a str {

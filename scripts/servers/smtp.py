@@ -1,0 +1,56 @@
+"""An SMTP server for the tests. It relays nothing: each mail becomes a file in a folder named after its sender."""
+
+import asyncio
+import itertools
+import os
+import ssl
+import sys
+from pathlib import Path
+
+from aiosmtpd.smtp import SMTP, AuthResult
+
+servers, plain_port, tls_port = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+numbers = itertools.count()
+
+
+class Keeper:
+    """The recipients `nobody`, `hangup` and `stall` bring the fault that they name."""
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("nobody@"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        folder = servers / "smtp" / envelope.mail_from
+        folder.mkdir(exist_ok=True)
+        for recipient in envelope.rcpt_tos:
+            (folder / f"{next(numbers):06} {recipient}").write_bytes(envelope.original_content)
+        if envelope.rcpt_tos[0].startswith("stall@"):
+            await asyncio.sleep(60)
+        if envelope.rcpt_tos[0].startswith("hangup@"):
+            server.transport.abort()
+        return "250 Kept"
+
+
+def session(starttls):
+    def check(server, session, envelope, mechanism, login):
+        return AuthResult(success=login.password == b"app-secret", handled=False)
+
+    options = {"auth_required": True, "auth_require_tls": False, "enable_SMTPUTF8": True}
+    return lambda: SMTP(Keeper(), hostname="localhost", tls_context=starttls, authenticator=check, **options)
+
+
+async def serve():
+    loop = asyncio.get_running_loop()
+    for host, certificate in (("127.0.0.1", "server"), ("127.0.0.2", "ca")):
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(servers / f"{certificate}.pem", servers / f"{certificate}.key")
+        await loop.create_server(session(tls), host, plain_port)
+        await loop.create_server(session(None), host, tls_port, ssl=tls)
+    (servers / "smtp" / "smtp.pid").write_text(str(os.getpid()))
+    await asyncio.Event().wait()
+
+
+asyncio.run(serve())

@@ -1,0 +1,169 @@
+//! The skills that change a mailbox and can be undone.
+
+mod apply;
+mod effect;
+mod whereabouts;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use belay_executor::{Binding, Bound, Previewing, Result};
+use belay_intent::{Cause, Item, Refusal, Row, Schema, Table, counted};
+
+pub use effect::{Filing, Mail, MailEffect, Position};
+
+use crate::account::Account;
+use crate::find::{MessageItem, accounts_for};
+use crate::imap::{Folder, Imap, Purpose, folders};
+use crate::message;
+use crate::sending::Letter;
+use effect::Change;
+
+/// What the steps so far do to mailboxes.
+#[derive(Default)]
+struct Drafted {
+    changed: HashSet<String>,
+    /// With their account.
+    folders: Vec<(String, Folder)>,
+}
+
+pub fn require_unchanged(previewing: &mut Previewing, account: &str) -> Result<(), Refusal> {
+    if previewing.shared::<Drafted>().changed.contains(account) {
+        return Err(
+            Cause::Impossible.because(format!("An earlier step changes {account}. Do the rest as a second task."))
+        );
+    }
+    Ok(())
+}
+
+fn propose(account: &str, change: Change, item: Option<&MessageItem>, previewing: &mut Previewing) -> Result<()> {
+    previewing.world.place(belay_executor::PlaceKind::Mail, account)?.require_writable()?;
+    if item.is_some() {
+        previewing.shared::<Drafted>().changed.insert(account.to_owned());
+    }
+    previewing.propose(MailEffect { account: account.to_owned(), change }, item.map(Item::key))
+}
+
+/// Where mail goes in the folder that `path` means, which is made if it is missing.
+fn destination(account: &str, path: &str, previewing: &mut Previewing) -> Result<Position> {
+    let mut imap = Imap::open(Account::writable(account, previewing.world)?)?;
+    let (mut known, has_labels) = (imap.folders.clone(), imap.has_labels());
+    known.extend(
+        previewing.shared::<Drafted>().folders.iter().filter(|(own, _)| own == account).map(|(_, it)| it.clone()),
+    );
+    let everything = imap.folder_for(Purpose::All).filter(|_| has_labels && path == "Archive");
+    let mut folder = folders::find(&known, path).or(everything).cloned();
+    if folder.is_none() {
+        let delimiter = known.first().map_or("/", |it| &it.delimiter);
+        // Some servers keep every folder inside the inbox.
+        let is_nested =
+            known.len() > 1 && known.iter().all(|it| it.path.starts_with("INBOX")) && !path.starts_with("INBOX");
+        folder = known.first().filter(|_| is_nested).cloned();
+        for name in path.split('/').map(str::trim) {
+            if name.is_empty()
+                || name.contains(delimiter)
+                || name.contains(|it: char| it.is_control() || "%*".contains(it))
+            {
+                return Err(Cause::Impossible
+                    .because(format!("“{path}” cannot be a mail folder's name there. Choose another."))
+                    .into());
+            }
+            let next = Folder::named(name, folder.as_ref(), delimiter);
+            let existing = known.iter().find(|it| belay_intent::fold(&it.path) == belay_intent::fold(&next.path));
+            if existing.is_none() {
+                let (stored, path, holder) = (next.stored.clone(), next.path.clone(), folder.map(|it| it.stored));
+                propose(account, Change::Folder { makes: true, stored, path, holder }, None, previewing)?;
+                previewing.shared::<Drafted>().folders.push((account.to_owned(), next.clone()));
+            }
+            folder = Some(existing.cloned().unwrap_or(next));
+        }
+    }
+    let only_folders = || Cause::Impossible.because(format!("{path} cannot hold mail. Choose a folder inside it."));
+    let folder = folder.filter(|it| !matches!(it.purpose, Purpose::Holder | Purpose::View)).ok_or_else(only_folders)?;
+    let opened = imap.has_folder(&folder.stored).then(|| imap.examine(&folder.stored)).transpose()?;
+    if !imap.can("MOVE") && !imap.can("UIDPLUS") {
+        previewing
+            .assume("This server cannot remove single mails, so what is moved also stays behind, marked as deleted");
+    }
+    Ok(Position::in_folder(&folder, opened, has_labels))
+}
+
+pub fn new_folder(path: String, binding: &Binding) -> Result<Bound> {
+    let (accounts, path) = accounts_for(&path, binding.world)?;
+    let (account, path) = (accounts[0].name.clone(), path.to_owned());
+    Ok(Bound::new(Schema::default(), move |_, previewing| {
+        destination(&account, &path, previewing).map(|_| Table::default())
+    }))
+}
+
+pub fn relocate(path: String, filing: Filing, binding: &Binding) -> Result<Bound> {
+    let (accounts, path) = accounts_for(&path, binding.world)?;
+    let (accounts, path): (Vec<_>, _) = (accounts.into_iter().map(|it| it.name.clone()).collect(), path.to_owned());
+    Ok(Bound::new(binding.input.clone(), move |mut table, previewing| {
+        let is_filed = |row: &Row| row.item::<MessageItem>().is_some_and(|item| item.is_incidental);
+        let filed = table.rows.iter().filter(|row| is_filed(row)).count();
+        // Tidying the inbox does not pull other folders apart.
+        if filed > 0
+            && (filing == Filing::Archive
+                || filing == Filing::Move && filed < table.rows.len() && !path.eq_ignore_ascii_case("INBOX"))
+        {
+            table.rows.retain(|row| !is_filed(row));
+            previewing.assume(format!("{} already filed left alone", counted(filed, "mail")));
+        }
+        let mut targets = HashMap::new();
+        change_each(table, |item| {
+            if !accounts.contains(&item.account) {
+                return Err(Cause::Impossible.because("Mail cannot be moved from one account to another.").into());
+            } else if !targets.contains_key(&item.account) {
+                targets.insert(item.account.clone(), destination(&item.account, &path, previewing)?);
+            }
+            let (to, labels) = (targets[&item.account].clone(), item.head.labelled.clone().unwrap_or_default().1);
+            if to.folder != item.at.folder {
+                let change = Change::Move {
+                    mail: item.mail.clone(),
+                    from: item.at.clone(),
+                    to: to.clone(),
+                    filing,
+                    is_back: false,
+                    labels,
+                };
+                propose(&item.account, change, Some(item), previewing)?;
+                (item.at, item.is_incidental) = (to, false);
+            }
+            Ok(())
+        })
+    }))
+}
+
+pub fn flag(flag: &'static str, on: bool, binding: &Binding) -> Bound {
+    Bound::new(binding.input.clone(), move |table, previewing| {
+        change_each(table, |item| {
+            if item.head.has(flag) != on {
+                let change = Change::Flag { mail: item.mail.clone(), at: item.at.clone(), flag: flag.to_owned(), on };
+                propose(&item.account, change, Some(item), previewing)?;
+                item.head.flags.retain(|own| own != flag);
+                item.head.flags.extend(on.then(|| flag.to_owned()));
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Passes on the messages as `change` leaves them.
+fn change_each(mut table: Table, mut change: impl FnMut(&mut MessageItem) -> Result<()>) -> Result<Table> {
+    let mut seen = HashSet::new();
+    table.rows.retain(|row| row.item.as_ref().is_some_and(|item| seen.insert(item.key())));
+    for row in &mut table.rows {
+        let Some(mut item) = row.item::<MessageItem>().cloned() else { continue };
+        change(&mut item)?;
+        row.item = Some(Arc::new(item));
+    }
+    Ok(table)
+}
+
+pub fn save_draft(account: &str, letter: Letter, previewing: &mut Previewing) -> Result<()> {
+    let print = message::print(&message::parse(&letter.compose(None, previewing.world)?));
+    let mail = Mail { key: letter.id.clone(), print, size: None, summary: letter.summary() };
+    let at = destination(account, "Drafts", previewing)?;
+    propose(account, Change::Draft { saves: true, mail, at, letter: Box::new(letter) }, None, previewing)
+}

@@ -1,0 +1,168 @@
+//! Where the messages that some effects concern are now, and would be after each.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use belay_executor::{Error, Phase, Result};
+
+use super::effect::{Change, Mail, Position};
+use crate::imap::{Imap, Opened};
+use crate::message::Head;
+
+pub struct Whereabouts {
+    folders: HashMap<String, Contents>,
+    /// By a mail's key and a folder. Of identical messages, each key has another.
+    known: HashMap<(String, String), Option<Head>>,
+    /// Only the very number that was previewed will do.
+    is_exact: bool,
+}
+
+#[derive(Default)]
+struct Contents {
+    validity: Option<u32>,
+    /// Messages and folders.
+    count: usize,
+    unclaimed: HashMap<String, Vec<Head>>,
+    /// Numbers that some effect was previewed with.
+    spoken_for: HashSet<u32>,
+}
+
+impl Whereabouts {
+    pub fn read(imap: &mut Imap, changes: &[&Change], is_exact: bool) -> Result<Self> {
+        let mut wanted: BTreeMap<&str, Vec<&Position>> = BTreeMap::new();
+        for change in changes {
+            change
+                .positions()
+                .into_iter()
+                .for_each(|position| wanted.entry(&position.folder).or_default().push(position));
+            if let Change::Folder { stored, holder, .. } = change {
+                std::iter::once(stored).chain(holder).for_each(|folder| _ = wanted.entry(folder).or_default());
+            }
+        }
+        let mut folders = HashMap::new();
+        for (stored, positions) in wanted {
+            if !imap.has_folder(stored) {
+                continue;
+            }
+            let (validity, present) = (Some(imap.examine(stored)?.validity), imap.search(|all| all)?);
+            let floor =
+                positions.iter().map(|it| if it.validity == validity { it.floor } else { 1 }).min().unwrap_or(u32::MAX);
+            let spoken_for: HashSet<_> =
+                positions.iter().filter(|it| it.validity == validity).filter_map(|it| it.uid).collect();
+            let uids: Vec<_> =
+                present.iter().copied().filter(|uid| *uid >= floor || spoken_for.contains(uid)).collect();
+            let inner = imap
+                .folders
+                .iter()
+                .filter(|it| it.stored.strip_prefix(stored).is_some_and(|rest| rest.starts_with(&it.delimiter)));
+            let mut contents =
+                Contents { validity, count: present.len() + inner.count(), spoken_for, ..Contents::default() };
+            imap.heads(&uids)?
+                .into_iter()
+                .for_each(|head| contents.unclaimed.entry(head.print.clone()).or_default().push(head));
+            folders.insert(stored.to_owned(), contents);
+        }
+        Ok(Self { folders, known: HashMap::new(), is_exact })
+    }
+
+    pub fn find(&mut self, mail: &Mail, at: &Position) -> &mut Option<Head> {
+        self.known.entry((mail.key.clone(), at.folder.clone())).or_insert_with(|| {
+            let contents = self.folders.get_mut(&at.folder)?;
+            let (alike, is_renumbered) = (contents.unclaimed.get_mut(&mail.print)?, contents.validity != at.validity);
+            let fits = |head: &Head| mail.size.is_none_or(|size| size == head.size);
+            let own = alike.iter().position(|head| fits(head) && !is_renumbered && Some(head.uid) == at.uid);
+            let is_later = |head: &Head| {
+                fits(head) && (is_renumbered || head.uid >= at.floor) && !contents.spoken_for.contains(&head.uid)
+            };
+            let index =
+                own.or_else(|| alike.iter().position(is_later).filter(|_| !self.is_exact || at.uid.is_none()))?;
+            Some(alike.swap_remove(index))
+        })
+    }
+
+    pub fn require_same_numbers(&self, stored: &str, opened: Opened) -> Result<()> {
+        if self.folders.get(stored).and_then(|contents| contents.validity) != Some(opened.validity) {
+            return Err(Error::fault("change mail", "its folder has just been replaced"));
+        }
+        Ok(())
+    }
+
+    /// Plays `change`, or says what stands in its way.
+    pub fn play(&mut self, change: &Change) -> Option<String> {
+        let gone = |mail: &Mail, at: &Position| Some(format!("{} is no longer in {}.", mail.summary, at.path));
+        if let Some(missing) = change.positions().into_iter().find(|it| !self.folders.contains_key(&it.folder)) {
+            return Some(format!("the mail folder {} is gone.", missing.path));
+        }
+        match change {
+            Change::Folder { makes, stored, path, holder } => {
+                match (makes, self.folders.get(stored).map(|contents| contents.count)) {
+                    (true, Some(_)) => return Some(format!("there already is a mail folder {path}.")),
+                    (true, None) => drop(self.folders.insert(stored.clone(), Contents::default())),
+                    (false, Some(1..)) => return Some(format!("the mail folder {path} is not empty.")),
+                    (false, _) => drop(self.folders.remove(stored)),
+                }
+                holder.iter().for_each(|holder| self.count(holder, *makes));
+            }
+            Change::Move { mail, from, to, .. } => {
+                let Some(head) = self.find(mail, from).take() else { return gone(mail, from) };
+                self.known.insert((mail.key.clone(), to.folder.clone()), Some(head));
+                self.count(&from.folder, false);
+                self.count(&to.folder, true);
+            }
+            Change::Flag { mail, at, flag, on } => {
+                let is_exact = self.is_exact;
+                let Some(head) = self.find(mail, at) else { return gone(mail, at) };
+                if is_exact && head.has(flag) == *on {
+                    return Some(format!("{} has been marked by someone else.", mail.summary));
+                }
+                head.flags.retain(|own| own != flag);
+                head.flags.extend(on.then(|| flag.clone()));
+            }
+            Change::Draft { saves: false, mail, at, .. } if self.find(mail, at).take().is_none() => {
+                return gone(mail, at);
+            }
+            Change::Draft { saves, at, .. } => self.count(&at.folder, *saves),
+        }
+        None
+    }
+
+    fn count(&mut self, folder: &str, gains: bool) {
+        if let Some(contents) = self.folders.get_mut(folder) {
+            contents.count = if gains { contents.count + 1 } else { contents.count.saturating_sub(1) };
+        }
+    }
+
+    /// Whether each move's message is at its start, and at its end.
+    pub fn ends(&mut self, changes: &[&Change]) -> Vec<Option<[bool; 2]>> {
+        // Of identical messages, one that has left its start has the first claim on one that has arrived.
+        for change in changes {
+            if let Change::Move { mail, from, to, .. } = change
+                && self.find(mail, from).is_none()
+            {
+                self.find(mail, to);
+            }
+        }
+        let ends = |change: &&Change| match change {
+            Change::Move { mail, from, to, .. } => Some([from, to].map(|end| self.find(mail, end).is_some())),
+            _ => None,
+        };
+        changes.iter().map(ends).collect()
+    }
+
+    pub fn phases(&mut self, changes: &[&Change]) -> Vec<Phase> {
+        let ends = self.ends(changes);
+        let phase = |(change, ends): (&&Change, Option<[bool; 2]>)| {
+            let is_done = match change {
+                Change::Folder { makes, stored, .. } => Some(self.folders.contains_key(stored) == *makes),
+                Change::Flag { mail, at, flag, on } => self.find(mail, at).as_ref().map(|head| head.has(flag) == *on),
+                Change::Draft { saves, mail, at, .. } => Some(self.find(mail, at).is_some() == *saves),
+                Change::Move { from, .. } => match ends {
+                    Some([true, true]) => Some(from.is_view),
+                    Some([false, false]) | None => None,
+                    Some([_, has_arrived]) => Some(has_arrived),
+                },
+            };
+            is_done.map_or(Phase::Neither, |is_done| if is_done { Phase::After } else { Phase::Before })
+        };
+        changes.iter().zip(ends).map(phase).collect()
+    }
+}

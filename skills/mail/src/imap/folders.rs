@@ -1,0 +1,103 @@
+//! An account's folders, and what each is for.
+
+use belay_intent::fold;
+use imap_proto::{MailboxListData, NameAttribute};
+
+use super::{names, unescaped};
+
+/// What providers call these folders where they do not mark them.
+const USUAL_NAMES: [(Purpose, &str); 5] = [
+    (Purpose::Sent, "sent|sent items|sent messages|sent mail|gesendet|已发送"),
+    (Purpose::Drafts, "drafts|entwürfe|草稿箱"),
+    (Purpose::Trash, "trash|deleted items|deleted messages|bin|papierkorb|已删除"),
+    (Purpose::Junk, "junk|spam|junk e-mail|垃圾邮件|垃圾箱"),
+    (Purpose::Archive, "archive|archives|archiv|归档"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Folder {
+    /// As the server spells it.
+    pub stored: String,
+    /// As a person reads it, with slashes.
+    pub path: String,
+    pub purpose: Purpose,
+    pub delimiter: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Inbox,
+    Own,
+    Archive,
+    Sent,
+    Drafts,
+    Junk,
+    Trash,
+    /// It shows mail that is also elsewhere.
+    View,
+    /// It shows all mail.
+    All,
+    /// It holds only other folders.
+    Holder,
+}
+
+impl Folder {
+    pub fn listed(data: &MailboxListData) -> Self {
+        let purpose = |attribute: &NameAttribute| match attribute {
+            NameAttribute::NoSelect => Some(Purpose::Holder),
+            NameAttribute::All => Some(Purpose::All),
+            NameAttribute::Archive => Some(Purpose::Archive),
+            NameAttribute::Drafts => Some(Purpose::Drafts),
+            NameAttribute::Flagged => Some(Purpose::View),
+            NameAttribute::Junk => Some(Purpose::Junk),
+            NameAttribute::Sent => Some(Purpose::Sent),
+            NameAttribute::Trash => Some(Purpose::Trash),
+            NameAttribute::Extension(name) if name == "\\Important" => Some(Purpose::View),
+            NameAttribute::Extension(name) if name == "\\NonExistent" => Some(Purpose::Holder),
+            _ => None,
+        };
+        let unmarked = if data.name.eq_ignore_ascii_case("INBOX") { Purpose::Inbox } else { Purpose::Own };
+        let purpose = data.name_attributes.iter().filter_map(purpose).max().unwrap_or(unmarked);
+        Self { purpose, ..Self::new(&unescaped(&data.name), &unescaped(data.delimiter.as_deref().unwrap_or("/"))) }
+    }
+
+    pub fn new(stored: &str, delimiter: &str) -> Self {
+        let path = names::decode(stored).replace(delimiter, "/");
+        Self { stored: stored.to_owned(), path, purpose: Purpose::Own, delimiter: delimiter.to_owned() }
+    }
+
+    /// A folder called `name` inside `holder`, or else at the top.
+    pub fn named(name: &str, holder: Option<&Self>, delimiter: &str) -> Self {
+        let lead = holder.map_or(String::new(), |holder| format!("{}{delimiter}", holder.stored));
+        Self::new(&(lead + &names::encode(name)), delimiter)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+pub fn recognise_unmarked(folders: &mut [Folder]) {
+    for (purpose, names) in USUAL_NAMES {
+        let is_usual = |folder: &&mut Folder| {
+            folder.purpose == Purpose::Own
+                && names.split('|').any(|name| fold(folder.path.trim_start_matches("INBOX/")) == name)
+        };
+        if folders.iter().all(|folder| folder.purpose != purpose) {
+            folders.iter_mut().filter(is_usual).take(1).for_each(|folder| folder.purpose = purpose);
+        }
+    }
+    folders.sort_by(|a, b| (a.purpose, &a.path).cmp(&(b.purpose, &b.path)));
+}
+
+/// The folder that a plan means: by its path, by its own name if only one has it, or by what it is for.
+pub fn find<'a>(folders: &'a [Folder], wanted: &str) -> Option<&'a Folder> {
+    let (wanted, all) = (fold(wanted), || folders.iter());
+    let mut namesakes = all().filter(|folder| fold(folder.name()) == wanted);
+    let purpose = USUAL_NAMES.iter().find(|(_, names)| names.split('|').any(|name| name == wanted)).map(|it| it.0);
+    let by_name = namesakes.next().filter(|_| namesakes.next().is_none());
+    all()
+        .find(|folder| fold(&folder.path) == wanted)
+        .or(by_name)
+        .or_else(|| all().find(|it| Some(it.purpose) == purpose))
+}

@@ -1,0 +1,183 @@
+//! A signed-in IMAP session. Looking uses EXAMINE and PEEK, and nothing here closes or expunges a whole folder.
+
+pub mod folders;
+mod names;
+mod wire;
+
+use belay_executor::{Error, Result};
+use imap_proto::{AttributeValue, Capability, MailboxDatum, Response, ResponseCode};
+
+pub use folders::{Folder, Purpose};
+pub use wire::Command;
+
+use crate::account::Account;
+use wire::Wire;
+
+const MESSAGES_AT_ONCE: usize = 1000;
+
+pub struct Imap {
+    pub account: Account,
+    pub folders: Vec<Folder>,
+    wire: Wire,
+    capabilities: Vec<String>,
+}
+
+/// An opened folder.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Opened {
+    pub validity: u32,
+    /// No message that comes later has a lower number.
+    pub next_uid: u32,
+    pub count: u32,
+}
+
+impl Imap {
+    pub fn open(account: Account) -> Result<Self> {
+        let mut imap = Self { wire: Wire::connect(&account)?, account, folders: Vec::new(), capabilities: Vec::new() };
+        let login = Command::new("LOGIN").text(&imap.account.user).text(&imap.account.password);
+        if let Some(answer) = imap.attempt(&login, &mut |_| {})?.refusal {
+            return Err(imap.account.wrong_password(&imap.account.imap, answer.replace(&imap.account.password, "…")));
+        }
+        let mut capabilities = Vec::new();
+        imap.run("ask what it can do", &Command::new("CAPABILITY"), &mut |response| {
+            let Response::Capabilities(all) = response else { return };
+            capabilities.extend(
+                all.iter()
+                    .filter_map(|it| if let Capability::Atom(name) = it { Some(name.to_uppercase()) } else { None }),
+            );
+        })?;
+        imap.capabilities = capabilities;
+        if imap.can("ID") {
+            // Some providers open no folder for a program that has not said who it is.
+            imap.attempt(
+                &Command::new(concat!(r#"ID ("name" "Belay" "version" ""#, env!("CARGO_PKG_VERSION"), r#"")"#)),
+                &mut |_| {},
+            )?;
+        }
+        let mut found = Vec::new();
+        imap.run("list the folders", &Command::new(r#"LIST "" "*""#), &mut |response| {
+            if let Response::MailboxData(MailboxDatum::List(data)) = response {
+                found.push(Folder::listed(&data));
+            }
+        })?;
+        folders::recognise_unmarked(&mut found);
+        Ok(Self { folders: found, ..imap })
+    }
+
+    pub fn can(&self, capability: &str) -> bool {
+        self.capabilities.iter().any(|known| known == capability)
+    }
+
+    /// Whether folders are labels, so that one message shows in several.
+    pub fn has_labels(&self) -> bool {
+        self.can("X-GM-EXT-1")
+    }
+
+    pub fn folder_for(&self, purpose: Purpose) -> Option<&Folder> {
+        self.folders.iter().find(|folder| folder.purpose == purpose)
+    }
+
+    pub fn has_folder(&self, stored: &str) -> bool {
+        self.folders.iter().any(|folder| folder.stored == stored && folder.purpose != Purpose::Holder)
+    }
+
+    fn attempt(&mut self, command: &Command, each: &mut dyn FnMut(Response)) -> Result<wire::Outcome> {
+        self.wire.run(command, each).map_err(|cause| self.account.imap.fault(cause))
+    }
+
+    /// Returns how many responses about messages could not be read.
+    pub fn run(&mut self, doing: &str, command: &Command, each: &mut dyn FnMut(Response)) -> Result<usize> {
+        let outcome = self.attempt(command, each)?;
+        let refused =
+            |why| Error::fault(format!("{doing} on {}", self.account.name), format!("the server says “{why}”"));
+        outcome.refusal.map_or(Ok(outcome.garbled), |why| Err(refused(why)))
+    }
+
+    pub fn tell(&mut self, doing: &str, command: &Command) -> Result<()> {
+        self.run(doing, command, &mut |_| {}).map(drop)
+    }
+
+    pub fn examine(&mut self, stored: &str) -> Result<Opened> {
+        self.enter("EXAMINE", stored)
+    }
+
+    pub fn select(&mut self, stored: &str) -> Result<Opened> {
+        self.enter("SELECT", stored)
+    }
+
+    fn enter(&mut self, verb: &str, stored: &str) -> Result<Opened> {
+        let mut opened = Opened::default();
+        self.run(&format!("open {}", names::decode(stored)), &Command::new(verb).text(stored), &mut |response| {
+            match response {
+                Response::MailboxData(MailboxDatum::Exists(count)) => opened.count = count,
+                Response::Data { outcome, .. } => match outcome.code {
+                    Some(ResponseCode::UidValidity(validity)) => opened.validity = validity,
+                    Some(ResponseCode::UidNext(next)) => opened.next_uid = next,
+                    _ => {}
+                },
+                _ => {}
+            }
+        })?;
+        Ok(opened)
+    }
+
+    /// The numbers, in order, of the messages that meet `criteria` and are not marked as deleted.
+    pub fn search(&mut self, criteria: impl FnOnce(Command) -> Command) -> Result<Vec<u32>> {
+        let (mut uids, command) = (Vec::new(), criteria(Command::new("UID SEARCH CHARSET UTF-8 UNDELETED")));
+        self.run("search", &command, &mut |response| {
+            if let Response::MailboxData(MailboxDatum::Search(found)) = response {
+                uids.extend(found);
+            }
+        })?;
+        uids.sort_unstable();
+        Ok(uids)
+    }
+
+    /// Calls `each` with the number and the `items` of every message. Returns how many could not be read.
+    pub fn fetch(
+        &mut self,
+        uids: &[u32],
+        items: &str,
+        each: &mut dyn FnMut(u32, Vec<AttributeValue>),
+    ) -> Result<usize> {
+        let mut garbled = 0;
+        for set in sets(uids) {
+            garbled +=
+                self.run("read mail", &Command::new(&format!("UID FETCH {set} (UID {items})")), &mut |response| {
+                    let Response::Fetch(_, attributes) = response else { return };
+                    if let Some(&AttributeValue::Uid(uid)) =
+                        attributes.iter().find(|it| matches!(it, AttributeValue::Uid(_)))
+                    {
+                        each(uid, attributes);
+                    }
+                })?;
+        }
+        Ok(garbled)
+    }
+
+    /// Runs `UID verb`, with `rest` after the numbers, on these messages.
+    pub fn with_each(&mut self, verb: &str, uids: &[u32], rest: impl Fn(Command) -> Command) -> Result<()> {
+        sets(uids).try_for_each(|set| {
+            self.tell(&format!("{} mail", verb.to_lowercase()), &rest(Command::new(&format!("UID {verb} {set}"))))
+        })
+    }
+
+    pub fn append(&mut self, stored: &str, flags: &str, message: &[u8]) -> Result<()> {
+        self.tell("save a mail", &Command::new("APPEND").text(stored).words(&format!("({flags})")).bytes(message))
+    }
+}
+
+/// In batches, with runs as ranges.
+fn sets(uids: &[u32]) -> impl Iterator<Item = String> {
+    let range =
+        |run: &[u32]| if run.len() == 1 { run[0].to_string() } else { format!("{}:{}", run[0], run[run.len() - 1]) };
+    let set = move |batch: &[u32]| {
+        batch.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(range).collect::<Vec<_>>().join(",")
+    };
+    uids.chunks(MESSAGES_AT_ONCE).map(set)
+}
+
+/// The parser leaves a quoted string's escapes in.
+pub fn unescaped(text: &str) -> String {
+    text.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+}

@@ -1,0 +1,153 @@
+//! IMAP commands and their responses. Unlike the usual client libraries, it never overlooks a final NO.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{TcpStream, ToSocketAddrs};
+
+use belay_executor::Result;
+use imap_proto::{Response, Status};
+
+use crate::account::{Account, Security};
+use crate::{TIMEOUT, tls};
+
+const MAX_RESPONSE_BYTES: u64 = 200_000_000;
+/// The parser recurses, and a sender chooses how deeply a mail's parts are nested.
+const MAX_NESTING: i32 = 100;
+
+trait Stream: Read + Write + Send {}
+
+impl<T: Read + Write + Send> Stream for T {}
+
+pub struct Wire {
+    stream: BufReader<Box<dyn Stream>>,
+    sent: u32,
+}
+
+/// A command in the making. Text can only enter it quoted or counted.
+#[derive(Clone, Default)]
+pub struct Command(Vec<Vec<u8>>);
+
+/// What the server made of a command.
+#[derive(Default)]
+pub struct Outcome {
+    pub refusal: Option<String>,
+    /// Responses about messages that could not be parsed.
+    pub garbled: usize,
+}
+
+impl Command {
+    pub fn new(words: &str) -> Self {
+        Self(vec![words.into()])
+    }
+
+    pub fn words(mut self, words: &str) -> Self {
+        self.0.last_mut().into_iter().for_each(|last| last.extend(format!(" {words}").bytes()));
+        self
+    }
+
+    pub fn text(self, text: &str) -> Self {
+        if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            self.words(&format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")))
+        } else {
+            self.bytes(text.as_bytes())
+        }
+    }
+
+    /// What follows a count is sent only once the server has agreed to it.
+    pub fn bytes(self, bytes: &[u8]) -> Self {
+        let mut command = self.words(&format!("{{{}}}\r\n", bytes.len()));
+        command.0.push(bytes.to_vec());
+        command
+    }
+}
+
+impl Wire {
+    pub fn connect(account: &Account) -> Result<Self> {
+        let server = &account.imap;
+        let fault = |cause: io::Error| server.fault(cause);
+        let mut attempts = (&*server.host, server.port)
+            .to_socket_addrs()
+            .map_err(fault)?
+            .map(|it| TcpStream::connect_timeout(&it, TIMEOUT));
+        let first = attempts.next().unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()));
+        let socket = first.or_else(|error| attempts.find_map(io::Result::ok).ok_or(error)).map_err(fault)?;
+        let prepare = || {
+            socket
+                .set_read_timeout(Some(TIMEOUT))
+                .and(socket.set_write_timeout(Some(TIMEOUT)))
+                .and(socket.set_nodelay(true))
+        };
+        let mut plain = Self::over(prepare().and_then(|()| socket.try_clone()).map_err(fault)?);
+        if server.security != Security::Tls {
+            plain.read().map_err(fault)?;
+        }
+        match server.security {
+            Security::None => return Ok(plain),
+            Security::StartTls => {
+                let refusal = plain.run(&Command::new("STARTTLS"), &mut |_| {}).map_err(fault)?.refusal;
+                refusal.map_or(Ok(()), |why| Err(server.fault(format!("it will not start TLS ({why})"))))?;
+            }
+            Security::Tls => {}
+        }
+        // Anything that was read ahead in plain text is dropped here.
+        let mut secure = Self::over(tls::secure(socket, server, &account.trusted)?);
+        if server.security == Security::Tls {
+            secure.read().map_err(fault)?;
+        }
+        Ok(secure)
+    }
+
+    fn over(stream: impl Stream + 'static) -> Self {
+        Self { stream: BufReader::new(Box::new(stream)), sent: 0 }
+    }
+
+    pub fn run(&mut self, command: &Command, each: &mut dyn FnMut(Response)) -> io::Result<Outcome> {
+        self.sent += 1;
+        let (tag, mut parts, mut outcome) = (format!("b{} ", self.sent), command.0.iter(), Outcome::default());
+        let mut send_next = |stream: &mut BufReader<Box<dyn Stream>>, lead: &str| {
+            let Some(part) = parts.next() else { return Ok(()) };
+            stream
+                .get_mut()
+                .write_all(&[lead.as_bytes(), part, if parts.len() == 0 { b"\r\n" } else { b"" }].concat())?;
+            stream.get_mut().flush()
+        };
+        send_next(&mut self.stream, &tag)?;
+        loop {
+            let (bytes, is_tame) = self.read()?;
+            if let Some(verdict) = bytes.strip_prefix(tag.as_bytes()).map(String::from_utf8_lossy) {
+                let (status, words) = verdict.trim().split_once(' ').unwrap_or((verdict.trim(), ""));
+                outcome.refusal = (!status.eq_ignore_ascii_case("OK")).then(|| words.trim_end_matches('.').to_owned());
+                return Ok(outcome);
+            } else if bytes.starts_with(b"+") {
+                send_next(&mut self.stream, "")?;
+                continue;
+            }
+            match is_tame.then(|| Response::parse(&bytes).ok()).flatten() {
+                Some((_, Response::Data { status: Status::Bye, .. })) => {
+                    return Err(io::ErrorKind::ConnectionAborted.into());
+                }
+                Some((_, response)) => each(response),
+                None => outcome.garbled += usize::from(bytes.windows(7).take(16).any(|word| word == b" FETCH ")),
+            }
+        }
+    }
+
+    /// One response with its literals, and whether it is safe to parse.
+    fn read(&mut self) -> io::Result<(Vec<u8>, bool)> {
+        let (mut bytes, mut depth, mut deepest, mut stream) =
+            (Vec::new(), 0, 0, (&mut self.stream).take(MAX_RESPONSE_BYTES));
+        loop {
+            let start = bytes.len();
+            stream.read_until(b'\n', &mut bytes)?;
+            let lost = || io::Error::new(io::ErrorKind::UnexpectedEof, "the connection was lost");
+            let line = String::from_utf8_lossy(bytes[start..].strip_suffix(b"\r\n").ok_or_else(lost)?);
+            for bracket in line.replace("\\\\", "").replace("\\\"", "").split('"').step_by(2).flat_map(str::bytes) {
+                depth += i32::from(bracket == b'(') - i32::from(bracket == b')');
+                deepest = deepest.max(depth);
+            }
+            match line.strip_suffix('}').and_then(|it| it.rsplit_once('{')?.1.parse().ok()) {
+                Some(count) => (&mut stream).take(count).read_to_end(&mut bytes)?,
+                None => return Ok((bytes, deepest <= MAX_NESTING)),
+            };
+        }
+    }
+}

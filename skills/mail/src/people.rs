@@ -1,0 +1,128 @@
+//! Who an account has lately heard from and written to.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use belay_executor::{Place, Result, World};
+use belay_intent::{Catalog, Cause, Name, NameKind, Refusal, fold, name_words};
+
+use crate::account::Account;
+use crate::imap::{Folder, Imap, Purpose};
+use crate::message::Person;
+
+/// From each of the inbox, the archive and the sent mail.
+const LATEST_MESSAGES: usize = 1000;
+/// Long enough for one request's planning and preview.
+const KEPT_FOR: Duration = Duration::from_secs(20);
+const PEOPLE_OFFERED: usize = 20;
+
+pub struct Book {
+    own: String,
+    folders: Vec<Folder>,
+    people: Vec<Person>,
+    written_to: HashSet<String>,
+}
+
+#[derive(Default)]
+pub struct Books(Mutex<HashMap<String, (Instant, Arc<Book>)>>);
+
+impl Books {
+    pub fn of(&self, place: &Place, world: &World) -> Result<Arc<Book>> {
+        let mut books = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, book)) = books.get(&place.address).filter(|(read, _)| read.elapsed() < KEPT_FOR) {
+            return Ok(book.clone());
+        }
+        let book = Arc::new(Book::read(Imap::open(Account::of(place, world)?)?)?);
+        books.insert(place.address.clone(), (Instant::now(), book.clone()));
+        Ok(book)
+    }
+}
+
+impl Book {
+    fn read(mut imap: Imap) -> Result<Self> {
+        let (mut people, mut written_to, folders) = (Vec::new(), HashSet::new(), imap.folders.clone());
+        for folder in
+            folders.iter().filter(|it| matches!(it.purpose, Purpose::Inbox | Purpose::Archive | Purpose::Sent))
+        {
+            let count = imap.examine(&folder.stored)?.count as usize;
+            let latest = format!("{}:*", count.saturating_sub(LATEST_MESSAGES) + 1);
+            let uids = if count == 0 { Vec::new() } else { imap.search(|all| all.words(&latest))? };
+            for head in imap.heads(&uids)? {
+                if folder.purpose == Purpose::Sent {
+                    written_to.extend(head.recipients.iter().map(|person| fold(&person.address)));
+                    people.extend(head.recipients);
+                } else {
+                    people.push(head.sender);
+                }
+            }
+        }
+        let mut seen = HashSet::new();
+        people.retain(|person| seen.insert(person.clone()));
+        Ok(Self { own: imap.account.address.to_string(), folders, people, written_to })
+    }
+
+    pub fn is_new(&self, address: &str) -> bool {
+        !self.written_to.contains(&fold(address)) && fold(address) != fold(&self.own)
+    }
+
+    /// The address that `said` is, or that only one person of that name has.
+    pub fn resolve(&self, said: &str) -> Result<String, Refusal> {
+        if said.contains('@') || said == "me" {
+            return Ok(if said == "me" { &self.own } else { said }.to_owned());
+        }
+        let wanted = name_words(said);
+        let has_name = |person: &&Person| wanted.iter().all(|word| name_words(&person.name).contains(word));
+        let mut found: Vec<_> = self.people.iter().filter(has_name).collect();
+        if found.is_empty() {
+            found = self
+                .people
+                .iter()
+                .filter(|person| wanted.iter().all(|word| address_words(person).contains(word)))
+                .collect();
+        }
+        let mut seen = HashSet::new();
+        found.retain(|person| seen.insert(fold(&person.address)));
+        match &found[..] {
+            [only] if !wanted.is_empty() => Ok(only.address.clone()),
+            [] | [_] => {
+                Err(Cause::UnknownName
+                    .because(format!("Nobody in your recent mail is called “{said}”. Give the address.")))
+            }
+            several => {
+                let listed: Vec<_> = several.iter().take(5).map(ToString::to_string).collect();
+                Err(Cause::Ambiguous
+                    .because(format!("Which “{said}” do you mean: {}? Give the address.", listed.join(" or "))))
+            }
+        }
+    }
+
+    /// `lead` goes before each folder's path.
+    pub fn names(&self, lead: &str, is_mentioned: &dyn Fn(&str) -> bool) -> Catalog {
+        let folder = |folder: &Folder| {
+            let (label, has_own_skill) = match folder.purpose {
+                Purpose::Holder | Purpose::View => return None,
+                Purpose::Sent if !is_mentioned(folder.name()) => ("Sent", false),
+                Purpose::Junk if !is_mentioned(folder.name()) => ("Junk", false),
+                purpose => (folder.name(), matches!(purpose, Purpose::Trash | Purpose::Archive)),
+            };
+            let kind = NameKind::Mailbox { has_own_skill };
+            is_mentioned(label).then(|| Name { path: format!("{lead}{}", folder.path), label: label.to_owned(), kind })
+        };
+        let labels = self.people.iter().flat_map(|person| {
+            let words = person.name.split(|it: char| !it.is_alphanumeric()).map(str::to_owned);
+            std::iter::once(person.name.clone()).chain(words).chain(address_words(person))
+        });
+        let mut seen = HashSet::new();
+        let labels = labels
+            .filter(|label| label.len() > 2 && seen.insert(name_words(label).concat()) && is_mentioned(label))
+            .take(PEOPLE_OFFERED);
+        let people = labels.map(|label| Name { path: label.clone(), label, kind: NameKind::Person });
+        self.folders.iter().filter_map(folder).chain(people).collect()
+    }
+}
+
+/// Without the end of its domain.
+fn address_words(person: &Person) -> Vec<String> {
+    name_words(person.address.rsplit_once('.').map_or("", |(rest, _)| rest))
+}

@@ -1,0 +1,123 @@
+//! What the server is asked for: never less than a filter accepts. The evaluator then has the last word.
+
+use belay_intent::{Comparison, Filter, Schema, Test, Value};
+use jiff::ToSpan;
+
+use crate::imap::Command;
+
+/// Past this many tests, asking for everything is kinder to the server.
+const MOST_TESTS: usize = 100;
+
+#[derive(Clone)]
+enum Criterion {
+    Everything,
+    Key(String),
+    Text(&'static str, String),
+    All(Vec<Criterion>),
+    Any(Box<Criterion>, Box<Criterion>),
+}
+
+/// `finds_parts_of_words` is false for a server that searches by whole words.
+pub fn criteria(
+    filter: &Filter,
+    schema: &Schema,
+    finds_parts_of_words: bool,
+) -> impl FnOnce(Command) -> Command + Clone + use<> {
+    let criterion = Translator { schema, finds_parts_of_words }.of(filter, true);
+    move |command| if criterion.size() > MOST_TESTS { command } else { criterion.add_to(command) }
+}
+
+struct Translator<'a> {
+    schema: &'a Schema,
+    finds_parts_of_words: bool,
+}
+
+impl Translator<'_> {
+    fn of(&self, filter: &Filter, holds: bool) -> Criterion {
+        match filter {
+            Filter::Not(inner) => self.of(inner, !holds),
+            Filter::All(parts) | Filter::Any(parts) => {
+                let each = parts.iter().take(MOST_TESTS).map(|part| self.of(part, holds));
+                match matches!(filter, Filter::All(_)) == holds {
+                    true => Criterion::All(each.collect()),
+                    false if parts.len() > MOST_TESTS => Criterion::Everything,
+                    false => each.reduce(|a, b| Criterion::Any(a.into(), b.into())).unwrap_or(Criterion::Everything),
+                }
+            }
+            Filter::Field(field, test) => {
+                self.test(&self.schema.fields[*field].name, test, holds).unwrap_or(Criterion::Everything)
+            }
+        }
+    }
+
+    fn test(&self, field: &str, test: &Test, holds: bool) -> Option<Criterion> {
+        let key = match (field, test) {
+            ("unread" | "flagged" | "answered", &Test::Compare(Comparison::Equal, Value::Flag(wanted))) => {
+                let (flag, is_set) =
+                    if field == "unread" { ("seen", wanted != holds) } else { (field, wanted == holds) };
+                format!("{}{}", if is_set { "" } else { "UN" }, flag.to_uppercase())
+            }
+            // The server counts days in a zone of its own.
+            ("date", Test::Compare(comparison, Value::Time(time))) if holds => {
+                let (key, margin) = if *comparison == Comparison::Below { ("BEFORE", 3) } else { ("SINCE", -2) };
+                let day =
+                    time.date().checked_add(margin.days()).ok().filter(|day| (1971..2038).contains(&day.year()))?;
+                format!("{key} {}", day.strftime("%d-%b-%Y"))
+            }
+            (
+                _,
+                Test::Contains(text)
+                | Test::StartsWith(text)
+                | Test::EndsWith(text)
+                | Test::Compare(Comparison::Equal, Value::Text(text)),
+            ) if holds => {
+                return self.text(field, text);
+            }
+            _ => return None,
+        };
+        Some(Criterion::Key(key))
+    }
+
+    /// By its longest word, since spaces and brackets may be otherwise in the mail itself.
+    fn text(&self, field: &str, text: &str) -> Option<Criterion> {
+        let word = text
+            .split(|it: char| !it.is_alphanumeric())
+            .max_by_key(|word| (word.is_ascii(), word.len()))
+            .filter(|it| !it.is_empty())?;
+        let either = |one, other| {
+            Criterion::Any(Criterion::Text(one, word.into()).into(), Criterion::Text(other, word.into()).into())
+        };
+        match field {
+            "text" => Some(Criterion::Text("TEXT", word.into())),
+            // Headers are cheap to fetch, and servers differ in how they match other scripts.
+            _ if !word.is_ascii() || !self.finds_parts_of_words => None,
+            "from" | "address" => Some(Criterion::Text("FROM", word.into())),
+            "subject" => Some(Criterion::Text("SUBJECT", word.into())),
+            "to" => Some(either("TO", "CC")),
+            "topic" => Some(either("FROM", "SUBJECT")),
+            _ => None,
+        }
+    }
+}
+
+impl Criterion {
+    fn size(&self) -> usize {
+        match self {
+            Self::All(parts) => parts.iter().map(Self::size).sum(),
+            Self::Any(one, other) => one.size() + other.size(),
+            _ => 1,
+        }
+    }
+
+    fn add_to(&self, command: Command) -> Command {
+        match self {
+            Self::Everything => command.words("ALL"),
+            Self::Key(key) => command.words(key),
+            Self::Text(key, text) => command.words(key).text(text),
+            Self::All(parts) => {
+                parts.iter().fold(command.words("(ALL"), |command, part| part.add_to(command)).words("ALL)")
+            }
+            Self::Any(one, other) => other.add_to(one.add_to(command.words("OR"))),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What an earlier step gives a mail or a post to carry.
+
+use belay_disk::{Draft, FileItem, Kind};
+use belay_executor::{Binding, Bound, Previewing, Result};
+use belay_intent::{Cause, Refusal, Schema, Table, human_size};
+
+use super::letter::Staged;
+use crate::message::one_line;
+
+/// More than most providers take.
+const MAX_BYTES: u64 = 50_000_000;
+const MAX_ROWS: usize = 1000;
+
+#[derive(Clone, Default)]
+pub struct Enclosure {
+    pub files: Vec<Staged>,
+    /// Rows, as lines.
+    pub text: String,
+    /// What it is, in a few words.
+    pub title: String,
+}
+
+pub fn admit_size(bytes: u64) -> Result<(), Refusal> {
+    if bytes > MAX_BYTES {
+        return Err(
+            Cause::Limit.because(format!("A mail can carry {} at most. Send less, or zip it.", human_size(MAX_BYTES)))
+        );
+    }
+    Ok(())
+}
+
+impl Enclosure {
+    pub fn take(previewing: &mut Previewing) -> Self {
+        previewing.take_shared().unwrap_or_default()
+    }
+
+    pub fn after(&self, body: &str) -> String {
+        [body, &self.text].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
+    if !binding.later_skills.iter().any(|skill| carriers.iter().any(|carrier| carrier == skill)) {
+        return Err(Cause::Malformed.because("Nothing later in the plan sends what is attached.").into());
+    }
+    let fields = binding.input.fields.iter().enumerate();
+    let shown: Vec<_> =
+        fields.filter(|(_, it)| !it.hidden || binding.fields_named.contains(&it.name)).map(|(at, _)| at).collect();
+    Ok(Bound::new(Schema::default(), move |table, previewing| {
+        let mut enclosure = Enclosure::take(previewing);
+        if table.rows.is_empty() {
+            return Err(Cause::Impossible
+                .because(format!("No {}s match, so there is nothing to send.", table.schema.noun))
+                .into());
+        }
+        let files: Vec<_> =
+            table.rows.iter().filter_map(|row| row.item::<FileItem>()).map(|item| &item.entry).collect();
+        admit_size(files.iter().map(|file| file.state.size).chain(enclosure.files.iter().map(|it| it.size)).sum())?;
+        for file in &files {
+            let contents = Draft::during(previewing, |draft| {
+                if file.state.kind != Kind::File || !draft.tree.is_local(file) {
+                    return Err(Cause::Impossible
+                        .because(format!("{} is not a file on this computer. Zip a folder first.", file.spot))
+                        .into());
+                }
+                draft.tree.read(file)
+            })?;
+            enclosure.files.push(Staged::new(&file.name(), &contents, previewing)?);
+        }
+        if files.is_empty() {
+            enclosure.text = enclosure.after(&lines(&table, &shown)?);
+        }
+        let title =
+            table.schema.source.as_ref().and_then(|source| source.path.rsplit(['/', '.']).find(|it| it.len() > 4));
+        enclosure.title = enclosure.files.first().map_or(title.unwrap_or("List"), |file| &file.name).to_owned();
+        previewing.share(enclosure);
+        Ok(Table::default())
+    }))
+}
+
+fn lines(table: &Table, shown: &[usize]) -> Result<String, Refusal> {
+    if table.rows.len() > MAX_ROWS {
+        return Err(Cause::Limit.because("That is more than 1,000 rows for a message. Export them and send the file."));
+    }
+    let line =
+        |cell: &dyn Fn(usize) -> String| shown.iter().map(|&at| one_line(&cell(at))).collect::<Vec<_>>().join(" | ");
+    let rows = table.rows.iter().map(|row| line(&|at| row.cell(at).to_string()));
+    Ok(std::iter::once(line(&|at| table.schema.fields[at].name.clone())).chain(rows).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,91 @@
+//! A subject and a body with `{{ column }}` placeholders. What fills one is never read as a template again.
+
+use belay_executor::{Result, World};
+use belay_intent::{Cause, Refusal, Row, Schema};
+
+use crate::message::one_line;
+
+const WORDS_IN_A_SUBJECT: usize = 8;
+const LONGEST_SUBJECT: usize = 70;
+
+#[derive(Clone, Default)]
+pub struct Template {
+    subject: String,
+    body: String,
+    /// Words that a person has dictated hold no placeholders.
+    has_placeholders: bool,
+}
+
+impl Template {
+    pub fn new(name: Option<&str>, subject: Option<&str>, body: Option<&str>, world: &World) -> Result<Self> {
+        if subject.is_some_and(|subject| subject.contains(char::is_control)) {
+            return Err(Cause::Malformed.because("A subject cannot hold a line break.").into());
+        }
+        let Some(name) = name else {
+            return Ok(Self {
+                subject: subject.unwrap_or_default().into(),
+                body: body.unwrap_or_default().into(),
+                has_placeholders: false,
+            });
+        };
+        let text = world.template(name, "txt")?.replace("\r\n", "\n");
+        let (first, rest) = text.trim_start().split_once('\n').unwrap_or((text.trim_start(), ""));
+        let own = first
+            .split_once(':')
+            .filter(|(key, _)| key.trim().eq_ignore_ascii_case("subject"))
+            .map(|(_, it)| it.trim());
+        let own = own.ok_or_else(|| {
+            Cause::Malformed.because(format!("The template {name} must start with a line “Subject: …”."))
+        })?;
+        if body.is_some() {
+            return Err(Cause::Malformed.because("Give a template or a text, not both.").into());
+        }
+        Ok(Self {
+            subject: subject.unwrap_or(own).into(),
+            body: rest.trim_start_matches('\n').into(),
+            has_placeholders: true,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.subject.is_empty() && self.body.is_empty()
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        let texts = [&self.subject, &self.body].into_iter().filter(|_| self.has_placeholders);
+        texts.flat_map(|text| text.split("{{").skip(1)).filter_map(|part| Some(part.split_once("}}")?.0.trim()))
+    }
+
+    pub fn check(&self, schema: &Schema) -> Result<(), Refusal> {
+        let lacking = |refusal: Refusal| Refusal {
+            message: format!("The template cannot be filled. {}", refusal.message),
+            ..refusal
+        };
+        self.columns().try_for_each(|column| schema.index_of(column).map(drop).map_err(lacking))
+    }
+
+    /// The subject and the body. Without a subject, the first words of the body or of `otherwise` are one.
+    pub fn fill(&self, schema: &Schema, row: &Row, otherwise: &str) -> (String, String) {
+        let filled = |text: &str| {
+            let Some((first, rest)) = text.split_once("{{").filter(|_| self.has_placeholders) else {
+                return text.to_owned();
+            };
+            let part = |part: &str| match part.split_once("}}") {
+                Some((column, after)) => {
+                    schema.index_of(column.trim()).map(|field| row.cell(field).to_string()).unwrap_or_default() + after
+                }
+                None => format!("{{{{{part}"),
+            };
+            first.to_owned() + &rest.split("{{").map(part).collect::<String>()
+        };
+        let (subject, body) = (one_line(&filled(&self.subject)), filled(&self.body));
+        let opening = || {
+            let words: Vec<_> = if otherwise.is_empty() { &body } else { otherwise }
+                .split_whitespace()
+                .take(WORDS_IN_A_SUBJECT)
+                .collect();
+            one_line(&words.join(" ")).chars().take(LONGEST_SUBJECT).collect()
+        };
+        (if subject.is_empty() { opening() } else { subject }, body)
+    }
+}

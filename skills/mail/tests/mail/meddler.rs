@@ -1,0 +1,64 @@
+//! Stands between Belay and the real Dovecot, to make it a lesser or a failing server.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread;
+
+use crate::scene::{Scene, ports};
+
+pub enum Verdict {
+    Pass,
+    Refuse,
+    /// Lets the command through, and hangs up before its answer.
+    HangUp,
+}
+
+/// Serves each connection to a new port on loopback in a thread of its own.
+pub fn listen(serve: impl Fn(TcpStream) -> std::io::Result<()> + Send + Sync + 'static) -> u16 {
+    let (listener, serve) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(serve));
+    let port = listener.local_addr().unwrap().port();
+    thread::spawn(move || {
+        for (client, serve) in listener.incoming().flatten().zip(std::iter::repeat(serve)) {
+            thread::spawn(move || client.set_nodelay(true).and_then(|()| serve(client)));
+        }
+    });
+    port
+}
+
+impl Scene {
+    /// The server seems to lack the `hidden` capabilities, and `judge` sees each command without its tag.
+    pub fn meddle(&mut self, hidden: &'static [&str], judge: impl Fn(&str) -> Verdict + Send + Sync + 'static) {
+        let port = listen(move |mut client| {
+            let mut server = TcpStream::connect(("127.0.0.1", ports("IMAP")[0]))?;
+            server.set_nodelay(true)?;
+            let (answers, mut listener) = (BufReader::new(server.try_clone()?), client.try_clone()?);
+            thread::spawn(move || {
+                for line in answers.split(b'\n').map_while(Result::ok) {
+                    let words =
+                        line.split(|byte| *byte == b' ').filter(|word| hidden.iter().all(|it| it.as_bytes() != *word));
+                    let _ = listener.write_all(&[&words.collect::<Vec<_>>().join(&b' ')[..], b"\n"].concat());
+                }
+            });
+            for line in BufReader::new(client.try_clone()?).lines() {
+                let line = line?;
+                let (tag, command) = line.split_once(' ').unwrap_or_default();
+                match judge(command) {
+                    Verdict::Pass => server.write_all(format!("{line}\r\n").as_bytes())?,
+                    Verdict::Refuse => client.write_all(format!("{tag} NO Not today\r\n").as_bytes())?,
+                    Verdict::HangUp => {
+                        server.write_all(format!("{line}\r\n").as_bytes())?;
+                        client.shutdown(Shutdown::Write)?;
+                        thread::sleep(std::time::Duration::from_secs(2));
+                    }
+                }
+            }
+            server.shutdown(Shutdown::Both)
+        });
+        self.option("imap", &format!("127.0.0.1:{port}"));
+    }
+
+    pub fn refuse(&mut self, hidden: &'static [&str], verb: &'static str) {
+        self.meddle(hidden, move |command| if command.starts_with(verb) { Verdict::Refuse } else { Verdict::Pass });
+    }
+}

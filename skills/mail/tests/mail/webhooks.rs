@@ -1,0 +1,61 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+
+use crate::meddler::listen;
+use crate::scene::*;
+
+/// An endpoint called `team` that gives `answer`, and the bodies that it gets.
+fn endpoint(style: &str, answer: &'static str) -> (Scene, Receiver<String>) {
+    let (mut scene, (bodies, received)) = (Scene::new(), channel());
+    let port = listen(move |mut client| {
+        let mut reader = BufReader::new(client.try_clone()?);
+        let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+        bodies.send(std::io::read_to_string(reader.take(length.unwrap_or(0)))?).unwrap();
+        client.write_all(answer.as_bytes())
+    });
+    let options = [("style".to_owned(), style.to_owned())].into();
+    scene.world.places.push(Place { options, ..Place::new("team", PlaceKind::Webhook, "127.0.0.1") });
+    scene.world.secrets = Arc::new(Some(format!("http://127.0.0.1:{port}/token")));
+    (scene, received)
+}
+
+fn post(to: &str) -> [Value; 1] {
+    [step("webhook.post", json!({"to": to, "text": "<!all> \"done\""}))]
+}
+
+#[test]
+fn each_service_gets_its_own_form_with_text_as_text() {
+    for (style, expected) in [
+        ("json", r#"{"text":"<!all> \"done\""}"#),
+        ("slack", r#"{"text":"&lt;!all&gt; \"done\"","mrkdwn":false}"#),
+        ("dingtalk", r#"{"msgtype":"text","text":{"content":"<!all> \"done\""}}"#),
+        ("feishu", r#"{"msg_type":"text","content":{"text":"<!all> \"done\""}}"#),
+        ("ntfy", r#"<!all> "done""#),
+    ] {
+        let (scene, received) = endpoint(style, "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
+        let report = scene.done(&post("team"));
+        assert_eq!(received.try_iter().collect::<Vec<_>>(), [expected]);
+        assert!(!json!(report).to_string().contains("token"));
+    }
+}
+
+#[test]
+fn a_redirect_a_refusal_and_a_silence_are_told_apart_and_not_retried() {
+    for (style, answer, status, cause) in [
+        (
+            "json",
+            "HTTP/1.1 307 Elsewhere\r\nLocation: /other\r\nContent-Length: 0\r\n\r\n",
+            Status::Failed,
+            "redirects",
+        ),
+        ("dingtalk", "HTTP/1.1 200 OK\r\nContent-Length: 13\r\n\r\n{\"errcode\":3}", Status::Failed, "error 3"),
+        ("json", "", Status::SendUnknown, "may have been sent"),
+    ] {
+        let (scene, received) = endpoint(style, answer);
+        says(ended(scene.run(&post("team")), status), cause);
+        says(ended(scene.run(&post("https://example.com/hook")), Status::Refused), "has not been added");
+        assert_eq!(received.try_iter().count(), 1);
+    }
+}

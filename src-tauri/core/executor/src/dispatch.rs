@@ -1,0 +1,82 @@
+//! An effect that leaves the computer. It cannot be read back or taken back, so it goes last and is never repeated.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Description, Domain, Effect, Error, Footprint, Occasion, Outlook, Phase, Result, World};
+
+/// The serialised form is stored, so it may only be extended.
+pub trait Dispatch: Serialize + DeserializeOwned + Send + 'static {
+    /// Names this type in the journal.
+    const DOMAIN: &'static str;
+
+    fn describe(&self) -> Description;
+
+    /// Sends these in order. An error leaves unsent all that were not begun.
+    fn send(all: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()>;
+}
+
+/// The journal, as a sender sees it.
+pub trait Outbox {
+    /// Must succeed before anything is done that could deliver this one.
+    fn begin(&mut self, index: usize) -> Result<()>;
+
+    /// May be called again, to add to the remark.
+    fn end(&mut self, index: usize, delivery: Delivery) -> Result<()>;
+}
+
+#[derive(Clone, Debug)]
+pub enum Delivery {
+    /// The remark, in sentences, tells what went otherwise than planned.
+    Sent { to_all: bool, remark: Option<String> },
+    /// It certainly did not go, for this reason, as a sentence.
+    Refused(String),
+    /// It may have gone. This is what broke.
+    Unknown(String),
+}
+
+pub fn sending_domain<D: Dispatch>() -> Domain {
+    crate::domain::<Outgoing<D>>()
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Outgoing<D>(pub D);
+
+impl<D: Dispatch> Effect for Outgoing<D> {
+    const DOMAIN: &'static str = D::DOMAIN;
+    const SEND: Option<crate::effect::Sender<Self>> =
+        Some(|all, world, outbox| D::send(&all.iter().map(|it| &it.0).collect::<Vec<_>>(), world, outbox));
+
+    fn describe(&self) -> Option<Description> {
+        Some(self.0.describe())
+    }
+
+    fn is_guard(&self) -> bool {
+        false
+    }
+
+    fn footprint(&self) -> Footprint {
+        Footprint::default()
+    }
+
+    fn inverse(&self) -> Option<Self> {
+        None
+    }
+
+    fn rehearse(effects: &[&Self], _: Occasion, _: &World) -> Result<Vec<Outlook<Self>>> {
+        Ok(effects.iter().map(|_| Outlook::Clear).collect())
+    }
+
+    fn apply(_: &[&Self], _: &World, _: &dyn Fn(usize) -> Result<()>) -> Result<()> {
+        Err(Error::fault("send", "only the outbox may"))
+    }
+
+    fn probe(effects: &[&Self], _: &World) -> Result<Vec<Phase>> {
+        Ok(vec![Phase::Neither; effects.len()])
+    }
+
+    fn settle(_: &[&Self], _: &World) -> Result<()> {
+        Ok(())
+    }
+}

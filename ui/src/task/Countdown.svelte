@@ -1,0 +1,13 @@
+<script lang="ts">
+  const { until }: { until: string } = $props();
+
+  let now = $state(Date.now());
+  const seconds = $derived(Math.ceil((Date.parse(until) - now) / 1000));
+
+  $effect(() => {
+    const timer = setInterval(() => (now = Date.now()), 250);
+    return () => clearInterval(timer);
+  });
+</script>
+
+<span class="muted" role="timer">{seconds > 0 ? `Sending in ${seconds} s` : 'Sending…'}</span>

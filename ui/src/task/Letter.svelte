@@ -1,0 +1,28 @@
+<script lang="ts">
+  import type { Detail } from '../types';
+
+  const { mail }: { mail: Extract<Detail, { form: 'mail' }> } = $props();
+</script>
+
+<p class="row people">
+  {#each mail.recipients as { address, is_copied, is_new } (address)}
+    <span>
+      <span class="muted">{is_copied ? 'cc' : 'to'}</span>
+      <bdi>{address}</bdi>
+      {#if is_new}<span class="badge caution">First mail</span>{/if}
+    </span>
+  {/each}
+  <span class="from muted small">from {mail.from}</span>
+</p>
+<div class="letter">
+  <strong><bdi>{mail.subject}</bdi></strong>
+  {#if mail.body}<p class="body">{mail.body}</p>{/if}
+  {#each mail.attachments as name, index (index)}<p class="muted small">Attached: <bdi>{name}</bdi></p>{/each}
+</div>
+
+<style>
+  .people { flex-wrap: wrap; }
+  .from { margin-left: auto; }
+  .letter { display: grid; gap: 0.3rem; margin: 0.35rem 0; padding: 0.6rem 0.8rem; border-radius: 7px; background: var(--page); }
+  .body { white-space: pre-wrap; }
+</style>
