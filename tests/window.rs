@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Person, Window, model_turn, wait_for};
+use crate::support::{Mailbox, Person, Window, model_turn, wait_for};
 
 #[test]
 fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() {
@@ -45,7 +45,12 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
     assert_eq!(person.files(), moved);
     window.ask("what are the 3 largest files in Travel?");
     window.shows("Found 3 files.");
+    window.script("[...document.querySelectorAll('article button.quiet')].at(-1).click()");
+    window.shows("After: what are the 3 largest");
     window.screenshot("answer");
+    window.ask("zip them");
+    window.shows("Nothing has changed yet.");
+    window.press("Cancel");
 
     window.press("History");
     window.shows("put the pdfs from Inbox into Travel");
@@ -88,4 +93,55 @@ fn a_database_is_added_charted_changed_and_changed_back() {
     window.press("Undo");
     window.shows("Undone");
     assert_eq!(prices(), before);
+}
+
+#[test]
+fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
+    let (_turn, person) = (model_turn(), Person::with(&["Lists/"]));
+    person.write("Lists/guests.csv", "name,email\nAnn <b>,ann@example.org\nZoe,zoe@example.org\n");
+    let mailbox = Mailbox::of(
+        &person,
+        &[("Ann <ann@example.org>", "Can I bring a dog?"), ("Hall <hall@example.org>", "Your booking")],
+    );
+    let window = Window::open(&person);
+    window.press("Places");
+    window.press("Mail");
+    window.fill("Mail address", &mailbox.address);
+    window.fill("App password", Mailbox::PASSWORD);
+    for protocol in ["IMAP", "SMTP"] {
+        window.fill(&format!("{protocol} server"), &format!("localhost:{}", Mailbox::ports(protocol)[0]));
+    }
+    window.screenshot("account");
+    window.press("Add account");
+    window.shows(&mailbox.address);
+    window.press("Templates");
+    window.fill("Template name", "invitation");
+    window.fill("Template text", "Subject: Saturday\u{e007}Dear {{ name }}, do come.");
+    window.press("Save template");
+    window.shows("Saved.");
+    window.screenshot("template");
+    window.press("Ask");
+    window.ask("list my unread mail");
+    window.shows("Can I bring a dog?");
+    window.screenshot("mail");
+
+    let approve = || {
+        window.ask("send the invitation template to all the guests");
+        window.shows("Nothing has changed yet.");
+        window.shows("Saturday\n\nDear Ann <b>, do come.");
+        window.screenshot("send");
+        window.press("Send 2 mails");
+        window.screenshot("modal");
+        window.press("Yes, go ahead");
+    };
+    approve();
+    window.shows("Sending in");
+    window.screenshot("hold");
+    window.press("Undo");
+    window.shows("Cancelled in the outbox");
+    assert!(mailbox.delivered().is_empty());
+    person.expect("done", &["config", "set", "mail.hold_seconds", "1"]);
+    approve();
+    window.shows("Sent 2 mails");
+    assert_eq!(mailbox.delivered(), ["ann@example.org", "zoe@example.org"]);
 }

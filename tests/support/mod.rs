@@ -1,7 +1,9 @@
+mod mailbox;
 mod person;
 mod volume;
 mod webdriver;
 
+pub use mailbox::Mailbox;
 pub use person::{Person, model_turn};
 pub use volume::Volume;
 pub use webdriver::Window;

@@ -56,6 +56,7 @@ impl Person {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("BELAY_HOME", &self.home).env("BELAY_PASSPHRASE", "a test's passphrase");
+        command.envs(std::env::var("BELAY_TEST_SERVERS").map(|folder| ("SSL_CERT_FILE", folder + "/ca.pem")));
         command
     }
 

@@ -38,7 +38,9 @@ impl Window {
 
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str) {
-        self.act(&format!("//input[@aria-label = '{label}']"), "value", &json!({"text": text}));
+        let field = format!("//*[(self::input or self::textarea) and @aria-label = '{label}']");
+        self.act(&field, "clear", &json!({}));
+        self.act(&field, "value", &json!({"text": text}));
     }
 
     #[track_caller]

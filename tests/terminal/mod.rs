@@ -1,5 +1,6 @@
 mod contract;
 mod kills;
+mod mail;
 mod model;
 mod secrets;
 mod volumes;

@@ -33,6 +33,25 @@ fn a_request_is_done_asked_about_or_declined() {
 }
 
 #[test]
+fn a_follow_up_narrows_a_task_or_acts_on_what_it_found() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf", "Inbox/b.png", "Inbox/c.mp3", "Shelf/d.pdf"]));
+    let follow = |status, task: &Value, reply| person.expect(status, &["answer", task["id"].as_str().unwrap(), reply]);
+    let listed = person.expect("done", &["ask", "what is in Inbox?"]);
+    let narrowed = follow("done", &listed, "not the music");
+    let moving = follow("awaiting_approval", &narrowed, "now move those to Shelf");
+    assert_eq!(moving["total_effects"], 2);
+    let fewer = follow("awaiting_approval", &moving, "only the pdfs");
+    person.expect("done", &["approve", fewer["id"].as_str().unwrap()]);
+    assert_eq!(person.files(), ["Inbox/b.png", "Inbox/c.mp3", "Shelf/a.pdf", "Shelf/d.pdf"]);
+    assert_eq!(person.json(&["show", moving["id"].as_str().unwrap()])["status"], "rejected");
+
+    person.write("Shelf/plants.csv", "name,kind,price\nFern,indoor,4\nOak,tree,30\nIvy,indoor,9\n");
+    let total = person.expect("done", &["ask", "total price of the plants"]);
+    assert_eq!(follow("done", &total, "just the indoor ones")["tables"][0]["rows"], json!([["13"]]));
+    assert!(message(&person.expect("done", &["ask", "hi, what can you do?"])).contains("I can reach Inbox, Shelf"));
+}
+
+#[test]
 fn the_models_process_can_open_neither_a_users_file_nor_a_socket() {
     let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
     person.expect("done", &["model", "check"]);

@@ -20,6 +20,8 @@ class Session {
   isWarming = $state(false);
   /** The request that is being planned. */
   asking = $state<string | null>(null);
+  /** The task that the next request answers or follows up. */
+  replyingTo = $state.raw<Report | null>(null);
   update = $state.raw<Update | null>(null);
   notice = $state<string | null>(null);
   model = $derived(this.models.find((model) => model.in_use && model.installed));
@@ -99,8 +101,9 @@ class Session {
 
   async ask(request: string): Promise<void> {
     if (this.isBusy) return;
-    this.asking = request;
-    await this.act(() => api.ask(request));
+    const earlier = this.replyingTo;
+    [this.asking, this.replyingTo] = [request, null];
+    await this.act(() => (earlier ? api.answer(earlier.id, request) : api.ask(request)));
     this.asking = null;
   }
 

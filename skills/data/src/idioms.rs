@@ -24,7 +24,11 @@ fn of(field: &Field, all: &[Field]) -> Vec<(String, Condition)> {
         Role::Switch { on, .. } => {
             let words: Vec<_> =
                 name_words(&field.name).into_iter().filter(|word| word != "is" && word != "has").collect();
-            vec![test(&words.join(" "), Op::Is, field.typed(on))]
+            // "Fee paid" is also said as "paid the fee".
+            let deed = words.iter().find(|word| {
+                words.len() > 1 && (word.ends_with("ed") || ["paid", "sent", "done"].contains(&word.as_str()))
+            });
+            [&words.join(" ")].into_iter().chain(deed).map(|said| test(said, Op::Is, field.typed(on))).collect()
         }
         Role::Spending => vec![test("spending", Op::Below, 0.into()), test("income", Op::Above, 0.into())],
         _ if field.kind == FieldKind::Number
@@ -64,6 +68,7 @@ fn of(field: &Field, all: &[Field]) -> Vec<(String, Condition)> {
         Role::Milestone => {
             name_words(&field.name).iter().take(1).map(|event| test(event, Op::IsNot, Json::Null)).collect()
         }
+        _ if field.kind == FieldKind::Date && field.usual => vec![test("upcoming", Op::AtLeast, "today".into())],
         _ => Vec::new(),
     }
 }

@@ -10,6 +10,8 @@ mod rename;
 mod rows;
 mod transport;
 
+use std::collections::BTreeSet;
+
 use belay_disk::{FileEffect, Tree, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
 use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step};
@@ -70,8 +72,14 @@ impl Skills for FileSkills {
 
     fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
         let tree = Tree::new(world);
-        let mut found =
-            tree.survey(|name, is_folder| is_mentioned(name) || !is_folder && is_mentioned(split_extension(name).0));
+        let mut words = BTreeSet::new();
+        let mut found = tree.survey(|name, is_folder| {
+            let stem = split_extension(name).0;
+            words.extend(words_in(stem).filter(|_| !is_folder));
+            is_mentioned(name) || !is_folder && is_mentioned(stem)
+        });
+        let words = words.into_iter().filter(|word| is_mentioned(word));
+        let words = words.map(|word| Name { path: String::new(), label: word, kind: NameKind::Word });
         // A whole name says more than a name without its extension.
         found.sort_by_cached_key(|(spot, _)| !is_mentioned(&spot.name().to_string_lossy()));
         let all = tree.places().into_iter().map(|place| (place, true)).chain(found.into_iter().take(NAMES_OFFERED));
@@ -80,6 +88,15 @@ impl Skills for FileSkills {
             let label = if is_folder || is_mentioned(&name) { &name } else { split_extension(&name).0 }.to_owned();
             Name { path: spot.to_string(), label, kind: if is_folder { NameKind::Folder } else { NameKind::File } }
         })
+        .chain(words)
         .collect()
     }
+}
+
+/// Chinese has no spaces, so each pair of characters counts as a word.
+fn words_in(name: &str) -> impl Iterator<Item = String> {
+    name.split(|it: char| !it.is_alphabetic()).filter(|word| word.len() > 2).flat_map(|word| {
+        let letters: Vec<_> = word.chars().filter(|it| it.len_utf8() > 2).collect();
+        if letters.len() > 2 { letters.windows(2).map(String::from_iter).collect() } else { vec![word.to_lowercase()] }
+    })
 }

@@ -101,7 +101,8 @@ impl Skills for MailSkills {
         let mut catalog: Catalog =
             world.places_of(PlaceKind::Webhook).map(|place| name(&place.name, NameKind::Webhook)).collect();
         // No server is troubled for a request that has nothing to do with mail.
-        let accounts: Vec<_> = world.places_of(PlaceKind::Mail).filter(|_| is_mentioned("correspondence")).collect();
+        let accounts: Vec<_> =
+            world.places_of(PlaceKind::Mail).filter(|_| is_mentioned("correspondence") || is_mentioned("@")).collect();
         for place in &accounts {
             let lead = if accounts.len() > 1 { format!("{}/", place.name) } else { String::new() };
             match self.books.of(place, world) {

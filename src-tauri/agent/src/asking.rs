@@ -37,16 +37,26 @@ impl Surroundings for Outlook<'_> {
 
 impl Agent {
     pub fn ask(&self, request: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        self.understand(request, None, consent, monitor)
+    }
+
+    fn understand(
+        &self,
+        request: &str,
+        earlier: Option<&Task>,
+        consent: Consent,
+        monitor: &dyn Monitor,
+    ) -> Result<Report> {
         let (start, outlook, mut timing) =
             (Instant::now(), Outlook { agent: self, world: self.world()? }, Timing::default());
         let outcome = self.with_model(monitor, |engine| {
             timing.load_ms = Timing::since(start);
             monitor.update(Update::of("Planning"));
-            self.planner.plan(request, &outlook, engine, &Relay(monitor))
+            self.planner.plan(request, earlier.map(|it| (&*it.request, &it.plan)), &outlook, engine, &Relay(monitor))
         });
         timing.plan_ms = Timing::since(start) - timing.load_ms;
 
-        let request = request.trim().to_owned();
+        let request = earlier.map(|task| task.request.clone() + "; ").unwrap_or_default() + request.trim();
         let ended = |status, message| Task { status, message, request: request.clone(), timing, ..Task::default() };
         let task = match outcome {
             Ok(Outcome::Plan { plan, assumptions }) => {
@@ -57,6 +67,7 @@ impl Agent {
                 let choice = |plan| Choice { sentence: sentence(&plan, self.registry.package()), plan };
                 Task { choices: choices.into_iter().map(choice).collect(), ..ended(Status::NeedsAnswer, text) }
             }
+            Ok(Outcome::Help) => ended(Status::Done, self.introduction()?),
             Ok(Outcome::Unsupported(text)) => ended(Status::Unsupported, text),
             Ok(Outcome::Refused(refusal)) => {
                 Task { refusal: Some(refusal.cause), ..ended(Status::Refused, refusal.message) }
@@ -67,12 +78,17 @@ impl Agent {
         self.execute(Command::Record(Box::new(task)), monitor)
     }
 
-    /// `reply` is the number of one of a question's choices, or more words to read together with its request.
+    /// To a question, `reply` is the number of a choice or more words to read with its request. Other tasks it follows up.
     pub fn answer(&self, id: &str, reply: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        let Task { status, request, choices, .. } = self.show(id, 0)?.task;
-        if status != Status::NeedsAnswer {
-            return Err(Cause::Impossible.because(format!("Task {id} asked no question. Make a new request.")).into());
+        let task = self.show(id, 0)?.task;
+        if task.status != Status::NeedsAnswer {
+            let report = self.understand(reply, Some(&task), consent, monitor)?;
+            let is_replaced =
+                task.status == Status::AwaitingApproval && consent != Consent::DryRun && !report.effects.is_empty();
+            is_replaced.then(|| self.reject(id, monitor)).transpose()?;
+            return Ok(report);
         }
+        let Task { request, choices, .. } = task;
         let Ok(number) = reply.trim().parse::<usize>() else {
             return self.ask(&format!("{request} {reply}"), consent, monitor);
         };
@@ -83,7 +99,14 @@ impl Agent {
 
     /// Every plan that the model could choose for `request`, in words, best supported first.
     pub fn admitted_plans(&self, request: &str) -> Result<Vec<String>> {
-        let plans = self.planner.admitted(request, &Outlook { agent: self, world: self.world()? })?;
-        Ok(plans.iter().map(|plan| Phrase::line(&sentence(plan, self.registry.package()))).collect())
+        Ok(self.admitted(request)?.iter().map(|plan| self.in_words(plan)).collect())
+    }
+
+    pub(crate) fn admitted(&self, request: &str) -> Result<Vec<Plan>> {
+        Ok(self.planner.admitted(request, &Outlook { agent: self, world: self.world()? })?)
+    }
+
+    pub(crate) fn in_words(&self, plan: &Plan) -> String {
+        Phrase::line(&sentence(plan, self.registry.package()))
     }
 }

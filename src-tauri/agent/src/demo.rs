@@ -41,13 +41,17 @@ impl Agent {
             fill(&folder).map_err(at(&folder))?;
         }
         self.add_folder(&folder, Naming::default())?;
-        let shop = root.join("gear shop.sqlite");
-        if !shop.exists() {
-            let made = rusqlite::Connection::open(&shop).and_then(|it| it.execute_batch(include_str!("demo.sql")));
-            made.map_err(io::Error::other).map_err(at(&shop))?;
-        }
-        self.add_database(&shop.to_string_lossy(), None, Naming::default())?;
+        self.add_scripted_database(&root.join("gear shop.sqlite"), include_str!("demo.sql"))?;
         Ok(REQUESTS.map(str::to_owned).into())
+    }
+
+    /// `script` makes it, unless it is there.
+    pub(crate) fn add_scripted_database(&self, path: &Path, script: &str) -> Result<()> {
+        if !path.exists() {
+            let made = rusqlite::Connection::open(path).and_then(|it| it.execute_batch(script));
+            made.map_err(io::Error::other).map_err(at(path))?;
+        }
+        self.add_database(&path.to_string_lossy(), None, Naming::default()).map(drop)
     }
 }
 

@@ -4,6 +4,7 @@ mod asking;
 mod checkpoint;
 mod demo;
 mod error;
+mod eval;
 mod home;
 mod models;
 mod monitor;
@@ -27,6 +28,7 @@ pub use belay_executor::{
 pub use belay_intent::{FieldKind, Part, Phrase, counted, human_size};
 pub use belay_model::serve_if_worker;
 pub use error::{Error, Result};
+pub use eval::{EvalOptions, Mark, Scores, Verdict};
 pub use home::Home;
 pub use models::ModelInfo;
 pub use monitor::{Monitor, Unattended, Update};

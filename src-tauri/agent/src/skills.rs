@@ -43,6 +43,24 @@ impl Agent {
         package.skills.iter().map(info).collect()
     }
 
+    /// What Belay can do, in the words of the manifests, and where.
+    pub(crate) fn introduction(&self) -> Result<String> {
+        let skills = &self.registry.package().skills;
+        let mut actions: Vec<_> =
+            skills.iter().filter(|it| it.risk.needs_approval()).map(|it| it.says.as_str()).collect();
+        actions.dedup();
+        let places: Vec<_> = self.places()?.into_iter().map(|place| place.name).collect();
+        let reach = if places.is_empty() {
+            "Add a place first".to_owned()
+        } else {
+            format!("I can reach {}", places.join(", "))
+        };
+        Ok(format!(
+            "I find, count, total and rank files, table rows and mail. Once you have seen a preview I can also: {}. {reach}.",
+            actions.join(", ")
+        ))
+    }
+
     pub fn plan_schema(&self) -> Json {
         plan_schema(self.registry.package())
     }

@@ -23,7 +23,7 @@ pub enum Command {
         #[command(flatten)]
         approval: Approval,
     },
-    /// Reply to a question, with a choice's number or with more words
+    /// Reply to a question with a choice's number or more words, or follow a task up: "now move those"
     Answer {
         id: String,
         text: String,
@@ -184,6 +184,14 @@ pub enum Model {
     Use {
         #[arg(value_name = "ID|FILE")]
         choice: String,
+    },
+    /// Score the model in use on made-up requests; it takes some minutes
+    Eval {
+        /// By default all of them
+        worlds: Vec<String>,
+        /// Only count how often the right plan is on offer, which needs no model
+        #[arg(long)]
+        grammar_only: bool,
     },
     /// Show that the model's process can reach no file of yours, no socket and no program
     Check,

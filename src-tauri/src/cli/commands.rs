@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use belay_agent::{Agent, Error, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Status, counted};
+use belay_agent::{
+    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Status, counted,
+};
 
 use crate::arguments::{Add, Audit, Command, Config, Model, Reverse};
 use crate::conversation::Conversation;
@@ -54,6 +56,11 @@ pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
         Command::Model(Model::List) => render::either(&agent.models()?[..], json, render::models),
         Command::Model(Model::Use { choice }) => {
             agent.use_model(&choice, &bar).map(|()| say(format!("Using {choice}.")))?
+        }
+        Command::Model(Model::Eval { worlds, grammar_only }) => {
+            let scores = agent.eval(&EvalOptions { worlds, grammar_only }, &bar)?;
+            bar.clear();
+            render::either(&scores, json, |scores| render::answer_table(&scores.summary, usize::MAX));
         }
         Command::Model(Model::Check) => {
             agent.check_confinement(&bar)?;

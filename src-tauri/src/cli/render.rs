@@ -200,7 +200,7 @@ fn effect(effect: &EffectView) -> String {
     text + "\n"
 }
 
-fn answer_table(answer: &Answer, shown: usize) -> String {
+pub fn answer_table(answer: &Answer, shown: usize) -> String {
     let cell = |(cell, kind): (&Option<String>, &FieldKind)| match (cell.as_deref().unwrap_or_default(), kind) {
         (bytes, FieldKind::Size) => bytes.parse::<f64>().map_or(bytes.to_owned(), |bytes| human_size(bytes as u64)),
         (date, FieldKind::Date) => date.replacen('T', " ", 1),

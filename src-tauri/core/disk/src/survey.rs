@@ -19,7 +19,7 @@ pub fn marks_a_repository(name: &str) -> bool {
 
 impl Tree {
     /// The files and folders whose name `wanted` accepts, nearest first, with whether each is a folder.
-    pub fn survey(&self, wanted: impl Fn(&str, bool) -> bool) -> Vec<(Spot, bool)> {
+    pub fn survey(&self, mut wanted: impl FnMut(&str, bool) -> bool) -> Vec<(Spot, bool)> {
         let (mut found, mut seen, mut waiting) = (Vec::new(), 0, VecDeque::from(self.places()));
         while let Some(folder) = waiting.pop_front().filter(|_| seen < NAMES_SURVEYED) {
             let Ok(entries) = self.folders.handle(&folder).and_then(|handle| handle.dir.entries()) else { continue };

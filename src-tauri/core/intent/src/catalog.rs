@@ -20,6 +20,8 @@ pub struct Name {
 pub enum NameKind {
     Folder,
     File,
+    /// A word that some file's name holds.
+    Word,
     Database,
     /// `also_called` are words that agree with it without naming it, such as "spreadsheet".
     Table {

@@ -86,6 +86,9 @@ pub struct Param {
     /// For the kind `one_of`.
     #[serde(default)]
     pub options: Vec<String>,
+    /// The field whose values it takes, so that the words for those can give it.
+    #[serde(default)]
+    pub value_of: Option<String>,
     /// Only a plan file gives it.
     #[serde(default)]
     pub unsaid: bool,

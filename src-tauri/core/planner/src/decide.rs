@@ -12,8 +12,16 @@ const DOUBTFUL_COST: f32 = 6.0;
 
 #[derive(Debug)]
 pub enum Outcome {
-    Plan { plan: Plan, assumptions: Vec<String> },
-    Question { text: String, choices: Vec<Plan> },
+    Plan {
+        plan: Plan,
+        assumptions: Vec<String>,
+    },
+    Question {
+        text: String,
+        choices: Vec<Plan>,
+    },
+    /// The request asks what Belay can do.
+    Help,
     Unsupported(String),
     Refused(Refusal),
 }

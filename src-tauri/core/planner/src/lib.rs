@@ -42,31 +42,45 @@ impl Planner {
         notation::prompt(&self.package)
     }
 
+    /// With an `earlier` request and its plan, `request` follows it up.
     pub fn plan(
         &self,
         request: &str,
+        earlier: Option<(&str, &Plan)>,
         surroundings: &dyn Surroundings,
         engine: &mut Engine,
         observer: &dyn Observer,
     ) -> Result<Outcome, ModelError> {
-        let grounded = match self.ground(request, surroundings) {
+        let grounded = match self.ground(request, earlier.map(|(_, plan)| plan), surroundings) {
             Ok(grounded) => grounded,
             Err(refusal) => return Ok(Outcome::Refused(refusal)),
         };
-        let candidates = grammar::candidates(&grounded, &self.package);
-        let ranking = search::rank(request.trim(), &candidates, &self.package, surroundings, engine, observer)?;
+        if grounded.asks_for_help() {
+            return Ok(Outcome::Help);
+        }
+        let candidates = grammar::candidates(&grounded, earlier.map(|(_, plan)| plan), &self.package);
+        let whole = earlier.map_or_else(|| request.to_owned(), |(before, _)| format!("{before}; {request}"));
+        let ranking = search::rank(whole.trim(), &candidates, &self.package, surroundings, engine, observer)?;
         Ok(decide::decide(&grounded, ranking, &self.package))
     }
 
     /// Every plan that the model would be allowed to choose, best supported first. It needs no model.
     pub fn admitted(&self, request: &str, surroundings: &dyn Surroundings) -> Result<Vec<Plan>, Refusal> {
-        let candidates = grammar::candidates(&self.ground(request, surroundings)?, &self.package);
+        let candidates = grammar::candidates(&self.ground(request, None, surroundings)?, None, &self.package);
         Ok(candidates.into_iter().map(|candidate| candidate.plan).collect())
     }
 
-    fn ground<'a>(&self, text: &'a str, surroundings: &dyn Surroundings) -> Result<Request<'a>, Refusal> {
+    fn ground<'a>(
+        &self,
+        text: &'a str,
+        earlier: Option<&Plan>,
+        surroundings: &dyn Surroundings,
+    ) -> Result<Request<'a>, Refusal> {
         let mentions = Mentions::new(text, &self.vocabulary)?;
-        let catalog = surroundings.lookup(&|name| mentions.include(name));
+        // The earlier plan's source is as good as mentioned.
+        let source = earlier.and_then(|plan| plan.steps.first()).into_iter().flat_map(|step| step.args.values());
+        let parts: Vec<_> = source.filter_map(|it| it.as_str()).flat_map(|path| path.split(['/', '.'])).collect();
+        let catalog = surroundings.lookup(&|name| mentions.include(name) || parts.contains(&name));
         Ok(Request::ground(mentions, catalog, &self.vocabulary, surroundings.now()))
     }
 }

@@ -46,6 +46,7 @@ pub fn rank<'a>(
     let mut costs: Vec<_> = candidates.iter().map(|candidate| candidate.cost).collect();
     lines.push(notation::CANNOT.to_owned());
     costs.push(costs.first().map_or(0.0, |best| CANNOT_COST.min(best + CANNOT_HANDICAP)));
+    tracing::trace!(request, replies = ?lines, "to the model");
     let tokens = engine.begin(request, lines.clone(), observer)?;
 
     let cheapest = |branch: &Branch| branch.replies.iter().copied().min_by(|&a, &b| costs[a].total_cmp(&costs[b]));

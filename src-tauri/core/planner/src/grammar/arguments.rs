@@ -3,7 +3,7 @@
 use belay_intent::{Field, FieldKind, Manifest, Marker, NameKind, Package, Param, ParamKind, Role};
 use serde_json::Value as Json;
 
-use super::piece::{Piece, Support};
+use super::piece::{Piece, Support, total};
 use super::{fields, people, places, tables, texts};
 use crate::ground::{Finding, Meaning, Request, weight};
 
@@ -18,7 +18,13 @@ pub struct Input {
     pub is_table: bool,
 }
 
-pub fn values(request: &Request, manifest: &Manifest, param: &Param, input: &Input, package: &Package) -> Vec<Piece> {
+pub fn values<'a>(
+    request: &'a Request,
+    manifest: &Manifest,
+    param: &Param,
+    input: &'a Input,
+    package: &Package,
+) -> Vec<Piece> {
     let by_name = |pieces: Vec<Piece<&Field>>| {
         pieces.into_iter().map(|it| it.support.of(it.value.name.as_str().into())).collect()
     };
@@ -26,6 +32,7 @@ pub fn values(request: &Request, manifest: &Manifest, param: &Param, input: &Inp
         |field: &Field| field.kind.is_numeric() && !field.search_only && !matches!(field.role, Role::Key(_));
     let computes = manifest.params.iter().any(|it| it.kind == ParamKind::Formula);
     let mut pieces = match param.kind {
+        _ if param.value_of.is_some() => texts::field_values(request, param),
         ParamKind::Name if computes => vec![Support::default().of("result".into())],
         ParamKind::Folders => places::folders(request, param),
         ParamKind::Item => places::items(request, param),
@@ -34,7 +41,13 @@ pub fn values(request: &Request, manifest: &Manifest, param: &Param, input: &Inp
         ParamKind::Field => by_name(fields::any(request, &input.fields, &|it| {
             is_an_amount(it) || it.kind == FieldKind::Date && !it.search_only
         })),
-        ParamKind::NumberField => by_name(fields::any(request, &input.fields, &is_an_amount)),
+        ParamKind::NumberField => {
+            // A linked row's amount would be counted once for each row that links to it.
+            let taxed = |Piece { value, support }: Piece<&'a Field>| {
+                support.costing(total([(value.name.contains('.'), 1.0)])).of(value)
+            };
+            by_name(fields::any(request, &input.fields, &is_an_amount).into_iter().map(taxed).collect())
+        }
         ParamKind::Fields => listed(request, manifest, input),
         ParamKind::Key => fields::keys(request, &input.fields, !param.optional),
         ParamKind::Flag | ParamKind::OneOf => options(request, param),

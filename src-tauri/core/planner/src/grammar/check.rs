@@ -32,6 +32,7 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
         (check.misses_the_subject(), if sketch.is_ranked { 2.5 } else { 0.6 }),
         (check.writes_to_a_whole_table_unasked(), 4.0),
         (check.sends_nothing(), 2.0),
+        (check.goes_nowhere(), 3.0),
         (check.forgets_the_speaker(), 4.0),
         // A search after a change, or a folder shown as one row, is rarely what was asked for.
         (acts && sketch.phase != Phase::Acted, 4.0),
@@ -148,6 +149,17 @@ impl Check<'_> {
         let mut unused = self.request.having(is_me).filter(|it| it.span.words() & self.sketch.support.covered() == 0);
         self.steps.iter().any(|(_, it)| it.risk == Risk::Notify)
             && unused.any(|it| it.span.start == self.sketch.verb + 1)
+    }
+
+    /// It moves or copies things to where it found them.
+    fn goes_nowhere(&self) -> bool {
+        let place = |(step, it): &(&Step, &Manifest), wanted: &dyn Fn(&Param) -> bool| {
+            it.params.iter().find(|it| wanted(it)).and_then(|it| step.args.get(&it.name)).cloned()
+        };
+        self.steps.windows(2).any(|pair| {
+            let from = place(&pair[0], &|it| matches!(it.kind, ParamKind::Folders | ParamKind::Item));
+            from.is_some() && from == place(&pair[1], &|it| it.kind == ParamKind::Destination && !it.optional)
+        })
     }
 
     /// A message with no text, no template and nothing attached.

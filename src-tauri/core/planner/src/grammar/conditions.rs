@@ -37,7 +37,13 @@ pub enum Sort {
 }
 
 pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> {
-    let mut tests = [choices(request, fields), tables::tests(request, fields), people::tests(request, fields)].concat();
+    let mut tests = [
+        choices(request, fields),
+        corrected(request, fields),
+        tables::tests(request, fields),
+        people::tests(request, fields),
+    ]
+    .concat();
     for operand in operands(request, fields, true) {
         tests.extend(compared(request, &operand, fields).into_iter().chain(numbered(request, &operand, fields)));
     }
@@ -74,7 +80,16 @@ fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
         // After "to" or "in", a word that is also a folder's name is that folder.
         let is_place = request.names().any(|(name, _)| name.span == finding.span && name.cost == 0.0)
             && request.markers_before(finding.span).0.iter().any(|marker| matches!(marker, Marker::To | Marker::From));
-        let support = Support::from(finding).covering(cues).costing(total([(is_place, 2.5), (is_wished, 2.5)]));
+        let is_the_order = request.verb() == Some(finding.span.start)
+            && request.covering(finding.span.start).any(|it| matches!(it.meaning, Meaning::Skill(_)))
+            && request.follows_an_article(Span::word(finding.span.end + 1));
+        let is_a_target = request.markers_before(finding.span).0 == [Marker::To];
+        let support = Support::from(finding).covering(cues).costing(total([
+            (is_place, 2.5),
+            (is_wished, 2.5),
+            (is_the_order, 3.0),
+            (is_a_target && !is_place, 1.5),
+        ]));
         Some(Test { condition, at: finding.span, support })
     };
     request.findings.iter().filter_map(test).collect()
@@ -116,7 +131,10 @@ pub fn operands(request: &Request, fields: &[Field], tests_rows: bool) -> Vec<Op
         value: request.quote(at).into(),
         sort: Sort::Text,
         at,
-        support: support.costing(2.5 * (at.words() & names).count_ones() as f32),
+        support: support.costing(
+            2.5 * (at.words() & names).count_ones() as f32
+                + total([(at.start > 0 && request.words[at.start - 1].key == "/", 3.0)]),
+        ),
     };
     let texts = texts::phrases(request).into_iter().filter(|piece| !request.quote(piece.value).is_empty()).map(text);
     request.findings.iter().filter_map(quantity).chain(texts).collect()
@@ -156,7 +174,12 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                     support.cost += total([(!is_tested, 1.0), (!is_cued, 0.8), (!is_a_name && !is_tested, 2.2)]);
                     op = if is_tested || field.value.usual { op } else { Op::Is };
                 }
-                Sort::Text => (op, value, support) = as_text(request, operand, (op, is_cued), support),
+                Sort::Text => {
+                    let is_stray =
+                        !is_cued && fields.iter().all(|it| it.after.is_empty()) && is_stray(request, operand.at);
+                    (op, value, support) =
+                        as_text(request, operand, (op, is_cued), support.costing(total([(is_stray, 2.6)])));
+                }
                 Sort::Number
                     if field.value.role == Role::Spending
                         && op != Op::Is
@@ -227,6 +250,39 @@ pub fn comparison_between(request: &Request, left: Span, right: Span) -> Option<
     })
 }
 
+/// No file has it in its name, and it does not stand where the name of a thing would.
+fn is_stray(request: &Request, span: Span) -> bool {
+    let (first, text) = (&request.words[span.start], request.quote(span));
+    let describes =
+        request.covering(span.end).any(|it| matches!(it.meaning, Meaning::Choice { .. } | Meaning::Hint(_)));
+    let looks_like_a_name = first.is_quoted
+        || text.contains(|it: char| it.is_ascii_digit() || it == '.')
+        || span.start > 0 && text.starts_with(char::is_uppercase)
+        || singular(text) != text;
+    let is_an_object =
+        request.follows_an_article(span) || request.markers_before(span).0.contains(&Marker::Verb) && text.is_ascii();
+    !(request.is_in_a_name(span) || describes || looks_like_a_name || is_an_object)
+}
+
+/// A word of a file's name, misspelt or in another language.
+fn corrected(request: &Request, fields: &[Field]) -> Vec<Test> {
+    let name = fields
+        .iter()
+        .find(|it| it.usual && it.kind == FieldKind::Text && it.called.is_empty() && it.after.is_empty() && !it.hidden);
+    let test = |finding: &Finding| {
+        let Meaning::Name(index) = finding.meaning else { return None };
+        let is_corrected = finding.cost >= 1.0 || !request.quote(finding.span).is_ascii() && finding.cost > 0.0;
+        let condition = Condition::new(&name?.name, Op::Contains, singular(&request.catalog[index].label));
+        let is_free = (finding.span.start..finding.span.end).all(|index| request.is_unknown(index));
+        (is_corrected && is_free && (finding.cost < 1.0 || !request.is_in_a_name(finding.span))).then(|| Test {
+            condition,
+            at: finding.span,
+            support: Support::using(finding.span),
+        })
+    };
+    request.name_words.iter().filter_map(test).collect()
+}
+
 /// A word that nothing introduces, as in "the invoices", is looked for in its singular.
 fn as_text(request: &Request, operand: &Operand, (op, is_cued): (Op, bool), support: Support) -> (Op, Json, Support) {
     let (text, word) = (request.quote(operand.at), &request.words[operand.at.start]);
@@ -244,7 +300,8 @@ fn as_text(request: &Request, operand: &Operand, (op, is_cued): (Op, bool), supp
             .covering(index)
             .any(|it| it.cost == 0.0 && !matches!(it.meaning, Meaning::Name(_) | Meaning::Hint(_) | Meaning::Alias(_)))
     });
-    let doubts = [(is_destination, 2.0), (is_phrase, 2.0), (starts_a_clause, 1.0), (is_known, 1.5)];
+    let is_misspelt = !request.is_in_a_name(operand.at) && request.name_words.iter().any(|it| it.span == operand.at);
+    let doubts = [(is_misspelt, 1.5), (is_destination, 2.0), (is_phrase, 2.0), (starts_a_clause, 1.0), (is_known, 1.5)];
     let cost: f32 = total(doubts);
     let is_vague = request.covering(operand.at.start).any(|finding| finding.meaning == Meaning::Vague);
     let stem = singular(text);

@@ -6,8 +6,6 @@ use super::piece::{Support, total};
 use super::ranking;
 use crate::ground::{Finding, Meaning, Request, Span};
 
-const ARTICLES: [&str; 9] = ["the", "my", "every", "any", "that", "last", "latest", "unread", "each"];
-
 /// A skill that has no words of its own needs none.
 pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Support> {
     if [ranking::SORT, ranking::LIMIT].contains(&&*manifest.id) {
@@ -34,9 +32,11 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
         let is_awaited = request.words_of(|it| matches!(it, Meaning::Skill(id) if manifest.prepares.contains(id))) != 0;
         return (is_free || is_awaited).then(|| agreeing.costing(total([(is_awaited, 0.3)]))).into_iter().collect();
     }
+    let has_an_account = request.catalog.iter().any(|name| name.kind == NameKind::Account);
+    let agreeing = agreeing.costing(total([(is_a_source && has(ParamKind::Mailbox) && !has_an_account, 3.0)]));
     let mut cues: Vec<_> = own.iter().map(|cue| said(request, cue, manifest, package, &agreeing)).collect();
     // An account is in the catalog only if the request has something to do with mail.
-    if is_a_source && has(ParamKind::Mailbox) && request.catalog.iter().any(|name| name.kind == NameKind::Account) {
+    if is_a_source && has(ParamKind::Mailbox) && has_an_account {
         cues.push(agreeing.clone().costing(0.8));
     }
     // "As a spreadsheet" asks for a file to be made.
@@ -113,9 +113,10 @@ fn said(request: &Request, cue: &Finding, manifest: &Manifest, package: &Package
     let is_data = is_also(&|it| it.meaning.is_from_a_table() && it.cost == 0.0)
         && (is_compared || markers.contains(&Marker::By) || is_action && request.verb() != Some(cue.span.start));
     // "The mail" is a thing, and "mail it" an order.
-    let follows_an_article =
-        cue.span.start.checked_sub(1).is_some_and(|it| ARTICLES.contains(&&*request.words[it].key));
-    let is_a_thing = follows_an_article && manifest.risk == Risk::Notify;
+    let is_described = |it: &Meaning| matches!(it, Meaning::Choice { .. } | Meaning::Extreme { .. });
+    let is_a_thing = manifest.risk == Risk::Notify
+        && (request.follows_an_article(cue.span)
+            || request.having(is_described).any(|it| it.span.end == cue.span.start));
     let cost = cue.cost + total([(is_a_thing, 2.0), (is_shared, 0.6), (is_noun || is_a_target, 3.0), (is_data, 1.5)]);
     // A read may share its word, as "dedupe" finds and "dedupe" trashes.
     Support { uses: if is_action { cue.span.words() } else { 0 }, ..agreeing.clone() }.costing(cost)

@@ -11,7 +11,7 @@ use super::sketch::{Phase, Sketch};
 use crate::ground::{Meaning, Request};
 
 impl Phase {
-    fn of(manifest: &Manifest) -> Self {
+    pub fn of(manifest: &Manifest) -> Self {
         let has = |kind| manifest.params.iter().any(|param| param.kind == kind);
         match (&manifest.takes, &manifest.gives) {
             _ if manifest.risk.needs_approval() => Self::Acted,
@@ -125,6 +125,10 @@ impl Sketch {
             let is_joined = is_new_clause
                 || (start.saturating_sub(3)..request.words.len().min(start + 1)).any(|it| is_a_joint(&it));
             let is_out_of_turn = is_action && !is_repeat && start < self.verb;
+            let joint =
+                (self.verb + 1..=start).rev().find(is_a_joint).filter(|_| is_second && !is_new_clause && cue.uses != 0);
+            next.support.cost += total([(joint.is_some_and(|joint| self.support.extent().end > joint), 2.0)]);
+            next.floor = next.floor.max(joint.unwrap_or(0));
             // Hints have had their say.
             next.support.cost +=
                 total([(is_second, 1.5), (is_second && !is_joined, 1.5), (is_out_of_turn, 3.0)]) - cue.cost.min(0.0);

@@ -10,6 +10,7 @@ mod conditions;
 mod cues;
 mod fields;
 mod flow;
+mod follow_up;
 mod people;
 mod piece;
 mod places;
@@ -52,13 +53,19 @@ struct Grammar<'a> {
     targets: Words,
 }
 
-pub fn candidates(request: &Request, package: &Package) -> Vec<Candidate> {
+pub fn candidates(request: &Request, earlier: Option<&Plan>, package: &Package) -> Vec<Candidate> {
     let is_a_target =
         |span| matches!(request.markers_before(span).0[..], [Marker::To] | [Marker::Named] | [Marker::With]);
     let targets = (0..request.words.len()).map(Span::word).filter(|span| is_a_target(*span));
     let targets = targets.fold(0, |words, span| words | span.words());
     let grammar = Grammar { request, package, verbs: request.words_of(|it| matches!(it, Meaning::Skill(_))), targets };
-    let (mut growing, mut finished) = (vec![Sketch::default()], Vec::new());
+    let (mut growing, narrowed) = earlier.and_then(|plan| grammar.follow(plan)).unwrap_or_default();
+    // A reply may also be a request of its own, though that is less likely.
+    growing.push(Sketch {
+        support: Support::default().costing(piece::total([(earlier.is_some(), 2.5)])),
+        ..Sketch::default()
+    });
+    let mut finished: Vec<_> = narrowed.iter().map(|sketch| check::finish(sketch, request, package)).collect();
     for _ in 0..MAX_STEPS {
         growing = grammar.grow(&growing);
         finished.extend(

@@ -58,6 +58,7 @@ pub fn tables<'a>(request: &'a Request) -> Vec<Piece<Table<'a>>> {
 pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
     let mut tests = Vec::new();
     for finding in &request.findings {
+        tests.extend(bare_switch(finding, fields));
         let Some(field) = finding.meaning.column().and_then(|name| fields.iter().find(|it| it.name == name)) else {
             continue;
         };
@@ -90,6 +91,9 @@ pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
                     _ => total([(is_a_new_value(request, finding.span), 2.0)]),
                 };
                 let said = switch_said(request, finding.span);
+                let is_its_own = |it: &Meaning| matches!(it, Meaning::Column(name) if *name == field.name);
+                let support =
+                    support.covering(request.near(finding.span, is_its_own).fold(0, |all, it| all | it.span.words()));
                 let plain = test(condition.clone(), support.costing(cost).covering(said.map_or(0, |(_, words)| words)));
                 let is_off = *is_denied != said.is_some_and(|(is_on, _)| !is_on);
                 tests.push(if is_off { Test { condition: plain.opposite(), ..plain } } else { plain });
@@ -101,6 +105,19 @@ pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
         }
     }
     tests
+}
+
+/// A "yes" that names no column is about the table's only column of yes and no.
+fn bare_switch(finding: &Finding, fields: &[Field]) -> Option<Test> {
+    let Meaning::Switch(is_on) = finding.meaning else { return None };
+    let mut switches = fields.iter().filter(|field| field.via.is_empty()).filter_map(|field| match &field.role {
+        Role::Switch { on, off } => {
+            Some(Condition::new(&field.name, Op::Is, field.typed(if is_on { on } else { off })))
+        }
+        _ => None,
+    });
+    let condition = switches.next().filter(|_| switches.next().is_none())?;
+    Some(Test { condition, at: finding.span, support: Support::from(finding).costing(if is_on { 0.6 } else { 1.5 }) })
 }
 
 /// "Active is false", "active = yes".

@@ -122,6 +122,23 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
     pieces
 }
 
+/// One that the vocabulary knows, or a word that is written like an extension.
+pub fn field_values(request: &Request, param: &Param) -> Vec<Piece> {
+    let piece = |index: usize| {
+        let (span, said) = (Span::word(index), request.words[index].key.trim_start_matches('.'));
+        let known = request.covering(index).find_map(|it| match &it.meaning {
+            Meaning::Choice { field, values } if Some(field) == param.value_of.as_ref() => {
+                values.iter().find(|it| *it == said).or(values.first())
+            }
+            _ => None,
+        });
+        let is_plain = known.is_some() || request.words[index].key.starts_with('.');
+        let support = Support::using(span).and(&role(request, span, param))?.costing(if is_plain { 0.0 } else { 3.0 });
+        (is_plain || request.is_unknown(index)).then(|| support.of(known.map_or(said, String::as_str).into()))
+    };
+    (0..request.words.len()).filter_map(piece).collect()
+}
+
 pub fn is_file_name(text: &str) -> bool {
     let is_extension = |it: &str| {
         (2..=5).contains(&it.len()) && it.chars().all(char::is_alphanumeric) && it.contains(char::is_alphabetic)

@@ -40,6 +40,13 @@ pub enum Meaning {
     Question,
     Speaker,
     Story,
+    /// It shows that a clause is a statement.
+    Telling,
+    /// It shows that a clause is a wish.
+    Asking,
+    /// "Them".
+    Referring,
+    Article,
     SuchAs,
     Indefinite,
     Slash,
@@ -49,6 +56,8 @@ pub enum Meaning {
     Recent,
     Vague,
     Beyond,
+    /// A wish to know what Belay can do.
+    Help,
     /// What follows is to be passed on.
     Quoting,
     Missing,
@@ -151,6 +160,11 @@ impl Meaning {
         match self {
             Self::Filler
             | Self::Clause
+            | Self::Help
+            | Self::Telling
+            | Self::Asking
+            | Self::Referring
+            | Self::Article
             | Self::Question
             | Self::And
             | Self::Slash

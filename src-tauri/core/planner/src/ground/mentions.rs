@@ -76,7 +76,11 @@ impl<'a> Mentions<'a> {
         Ok(Self { text, words, findings, runs, stems, denied, unknown })
     }
 
+    /// "@" stands for any mail address.
     pub fn include(&self, name: &str) -> bool {
+        if name == "@" {
+            return self.words.iter().any(Word::is_an_address);
+        }
         let name = squash(name);
         let is_a_word =
             || Some(stem(&name)).is_some_and(|it| self.stems.contains_key(&it) || self.denied.contains_key(&it));

@@ -1,8 +1,10 @@
 //! Grounding: ordinary code finds everything that a request might be mentioning. It decides nothing.
 
+mod asides;
 mod meaning;
 mod mentions;
 mod quantities;
+mod story;
 mod tables;
 mod vocabulary;
 mod words;
@@ -23,6 +25,8 @@ pub struct Request<'a> {
     text: &'a str,
     pub words: Vec<Word>,
     pub findings: Vec<Finding>,
+    /// Where it mentions a word of some file's name.
+    pub name_words: Vec<Finding>,
     pub catalog: Catalog,
     pub now: DateTime,
     /// What it costs a plan to leave each word unused.
@@ -35,14 +39,17 @@ impl<'a> Request<'a> {
         let mut findings = mentions.findings.clone();
         findings.extend(tables::findings(&mentions, &catalog));
         catalog.iter().enumerate().for_each(|(index, name)| findings.extend(mentions.of_name(index, name)));
+        let name_words = findings
+            .extract_if(.., |it| matches!(it.meaning, Meaning::Name(index) if catalog[index].kind == NameKind::Word))
+            .collect();
         let Mentions { text, words, unknown, .. } = mentions;
         for (index, word) in words.iter().enumerate() {
             let is_path = word.key.len() > 1 && (word.key.starts_with('/') || word.is_quoted && word.key.contains('/'));
             let path = is_path.then(|| Meaning::Path(text[word.range.clone()].to_owned()));
-            let is_an_address =
-                word.key.split_once('@').is_some_and(|(own, domain)| !own.is_empty() && domain.contains('.'));
-            let address =
-                is_an_address.then(|| Meaning::Person(text[word.range.clone()].trim_matches(['<', '>']).to_owned()));
+
+            let address = word
+                .is_an_address()
+                .then(|| Meaning::Person(text[word.range.clone()].trim_matches(['<', '>']).to_owned()));
             let meanings = path.into_iter().chain(address).chain(word.is_quoted.then_some(Meaning::Quoted));
             findings.extend(meanings.map(|meaning| Finding { span: Span::word(index), meaning, cost: 0.0 }));
         }
@@ -57,11 +64,20 @@ impl<'a> Request<'a> {
                 findings.extend(vocabulary.near_misses(&words[index], index));
             }
         }
-        excuse_examples(&words, &mut findings);
+        asides::excuse(&words, &mut findings);
         tax_parts_of_phrases(&mut findings, &catalog);
-        let mut request = Self { text, words, findings, catalog, now, weights: Vec::new(), connectives: 0 };
+        let mut request = Self { text, words, findings, name_words, catalog, now, weights: Vec::new(), connectives: 0 };
+        let told = request.excuse_stories()
+            & !request.words_of(|it| {
+                matches!(
+                    it,
+                    Meaning::Number(_) | Meaning::Period(_) | Meaning::Age(_) | Meaning::Size(_) | Meaning::Quoted
+                )
+            });
         request.connectives = request.words_of(Meaning::is_connective);
         request.weights = request.weigh();
+        let in_a_story = request.weights.iter_mut().enumerate().filter(|(index, _)| told >> index & 1 == 1);
+        in_a_story.for_each(|(_, weight)| *weight = weight.min(weight::UNKNOWN));
         request
     }
 
@@ -74,7 +90,9 @@ impl<'a> Request<'a> {
                 finding.meaning.weight().min(weight::UNKNOWN)
             }
             Meaning::Name(index) if self.catalog[*index].kind == NameKind::File => weight::CUE,
-            Meaning::Hint(_) => f32::INFINITY,
+            Meaning::Hint(_) | Meaning::Telling | Meaning::Asking | Meaning::Referring | Meaning::Article => {
+                f32::INFINITY
+            }
             Meaning::Indefinite | Meaning::Story if self.is_a_question() => weight::NONE,
             // In "but keep one" it is the verb that carries the meaning.
             Meaning::Not
@@ -256,11 +274,26 @@ impl<'a> Request<'a> {
         (Vec::new(), 0)
     }
 
+    pub fn follows_an_article(&self, span: Span) -> bool {
+        self.having(|it| *it == Meaning::Article).any(|it| it.span.end == span.start)
+    }
+
+    pub fn is_in_a_name(&self, span: Span) -> bool {
+        self.name_words.iter().filter(|it| it.cost < 1.0).fold(0, |words, it| words | it.span.words()) & span.words()
+            == span.words()
+    }
+
+    pub fn asks_for_help(&self) -> bool {
+        let words = self.words_of(|it| *it == Meaning::Help);
+        words != 0 && self.weight_left(words) < weight::SLIGHT
+    }
+
     pub fn is_a_question(&self) -> bool {
-        let opens_the_last_clause = |span: Span| {
-            self.text.trim_end().ends_with('?') && self.clauses().last().is_some_and(|it| it.start == span.start)
+        let opens_a_question = |span: Span| {
+            let opens = |it: &Span| span.start == it.start + usize::from(self.words[it.start].key == "so");
+            self.clauses().iter().any(|it| opens(it) && self.words[it.end - 1].pause == Some('?'))
         };
-        let asks = |span: Span| span.start == 0 || opens_the_last_clause(span) || !self.quote(span).is_ascii();
+        let asks = |span: Span| span.start == 0 || opens_a_question(span) || !self.quote(span).is_ascii();
         self.having(|meaning| *meaning == Meaning::Question).any(|finding| asks(finding.span))
     }
 
@@ -312,7 +345,7 @@ impl<'a> Request<'a> {
 fn tax_parts_of_phrases(findings: &mut [Finding], catalog: &Catalog) {
     let binds = |finding: &&Finding| match finding.meaning {
         Meaning::Name(index) => catalog[index].kind != NameKind::File,
-        Meaning::Marker(_) | Meaning::Hint(_) | Meaning::Alias(_) => false,
+        Meaning::Marker(_) | Meaning::Hint(_) | Meaning::Alias(_) | Meaning::Telling | Meaning::Asking => false,
         _ if finding.meaning.is_from_a_table() => finding.cost < 0.5,
         _ => true,
     };
@@ -323,29 +356,5 @@ fn tax_parts_of_phrases(findings: &mut [Finding], catalog: &Catalog) {
     {
         let is_part = phrases.iter().any(|phrase| *phrase != finding.span && phrase.joined(finding.span) == *phrase);
         finding.cost += if is_part { PART_OF_A_PHRASE_COST } else { 0.0 };
-    }
-}
-
-/// In "by kind (images, videos and so on)" the list only illustrates what came before, and selects nothing.
-fn excuse_examples(words: &[Word], findings: &mut Vec<Finding>) {
-    let words_of = |wanted: fn(&Meaning) -> bool| {
-        findings.iter().filter(|it| wanted(&it.meaning)).fold(0, |all: Words, it| all | it.span.words())
-    };
-    let (such_as, and_so_on) = (words_of(|it| *it == Meaning::SuchAs), words_of(|it| *it == Meaning::AndSoOn));
-    let listed = such_as | and_so_on | words_of(|it| matches!(it, Meaning::Choice { .. } | Meaning::And | Meaning::Or));
-    let general = words_of(|it| matches!(it, Meaning::Choice { .. } | Meaning::Field(_)));
-    for start in (1..words.len()).filter(|&start| general & 1 << (start - 1) != 0) {
-        let list =
-            Span { start, end: (start..words.len()).find(|&index| listed & 1 << index == 0).unwrap_or(words.len()) };
-        let is_an_aside =
-            words[start - 1].pause.is_some_and(|pause| "(（:：".contains(pause)) && list.words() & and_so_on != 0;
-        if is_an_aside || such_as & 1 << start != 0 {
-            findings.retain(|finding| finding.span.words() & list.words() == 0);
-            findings.extend((list.start..list.end).map(|index| Finding {
-                span: Span::word(index),
-                meaning: Meaning::Filler,
-                cost: 0.0,
-            }));
-        }
     }
 }

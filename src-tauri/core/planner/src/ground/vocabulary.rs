@@ -24,6 +24,10 @@ struct Language {
     not: Vec<String>,
     question: Vec<String>,
     speaker: Vec<String>,
+    telling: Vec<String>,
+    asking: Vec<String>,
+    referring: Vec<String>,
+    article: Vec<String>,
     small_talk: Vec<String>,
     such_as: Vec<String>,
     indefinite: Vec<String>,
@@ -34,6 +38,7 @@ struct Language {
     recent: Vec<String>,
     vague: Vec<String>,
     beyond: Vec<String>,
+    help: Vec<String>,
     quoting: Vec<String>,
     myself: Vec<String>,
     missing: Vec<String>,
@@ -81,6 +86,10 @@ impl Vocabulary {
             (language.not, Meaning::Not),
             (language.question, Meaning::Question),
             (language.speaker, Meaning::Speaker),
+            (language.telling, Meaning::Telling),
+            (language.asking, Meaning::Asking),
+            (language.referring, Meaning::Referring),
+            (language.article, Meaning::Article),
             (language.small_talk, Meaning::Filler),
             (language.such_as, Meaning::SuchAs),
             (language.indefinite, Meaning::Indefinite),
@@ -91,6 +100,7 @@ impl Vocabulary {
             (language.recent, Meaning::Recent),
             (language.vague, Meaning::Vague),
             (language.beyond, Meaning::Beyond),
+            (language.help, Meaning::Help),
             (language.quoting, Meaning::Quoting),
             (language.myself, Meaning::Person("me".into())),
             (language.missing, Meaning::Missing),
@@ -187,7 +197,7 @@ impl Vocabulary {
         let all =
             self.0.values().flatten().filter(|(phrase, _)| phrase.len() == 1 && is_slip_for(&word.key, &phrase[0]));
         let worth_it = all.filter(|(_, meaning)| {
-            matches!(meaning, Meaning::Skill(_) | Meaning::Choice { .. } | Meaning::Extreme { .. })
+            matches!(meaning, Meaning::Skill(_) | Meaning::Choice { .. } | Meaning::Extreme { .. } | Meaning::Field(_))
         });
         let mut found: Vec<_> = worth_it
             .map(|(_, meaning)| Finding { span: Span::word(index), meaning: meaning.clone(), cost: SLIP_COST })

@@ -18,6 +18,12 @@ pub struct Word {
     pub pause: Option<char>,
 }
 
+impl Word {
+    pub fn is_an_address(&self) -> bool {
+        self.key.split_once('@').is_some_and(|(own, domain)| !own.is_empty() && domain.contains('.'))
+    }
+}
+
 pub fn split(text: &str) -> Vec<Word> {
     let (mut words, mut at) = (Vec::<Word>::new(), 0);
     while let Some(first) = text[at..].chars().next() {

@@ -1,0 +1,79 @@
+//! Mail from the terminal, over verified TLS.
+
+use std::io::Write;
+use std::process::{Output, Stdio};
+
+use serde_json::json;
+
+use crate::support::{Mailbox, Person, Running, model_turn, wait_for};
+
+fn add_account(person: &Person, mailbox: &Mailbox, password: &str) -> Output {
+    let [imap, smtp] = ["IMAP", "SMTP"].map(|protocol| format!("localhost:{}", Mailbox::ports(protocol)[1]));
+    let mut adding = person.belay(&["add", "mail", &mailbox.address, "--imap", &imap, "--smtp", &smtp]);
+    adding.args(["--security", "tls", "--password-stdin"]).env("BELAY_LOG", "trace");
+    let mut adding = adding.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    adding.stdin.take().unwrap().write_all(password.as_bytes()).unwrap();
+    adding.wait_with_output().unwrap()
+}
+
+fn with_mail(hold_seconds: &str) -> (Person, Mailbox) {
+    let person = Person::with(&["Lists/"]);
+    let mailbox = Mailbox::of(&person, &[("Ines Prado <ines@example.org>", "Keys")]);
+    let added = add_account(&person, &mailbox, Mailbox::PASSWORD);
+    assert!(added.status.success(), "{added:?}");
+    person.expect("done", &["config", "set", "mail.hold_seconds", hold_seconds]);
+    (person, mailbox)
+}
+
+#[test]
+fn no_password_reaches_the_home_the_logs_or_the_model() {
+    let (_turn, (person, mailbox)) = (model_turn(), with_mail("0"));
+    person.expect("done", &["add", "webhook", "https://hooks.example/hook-token", "--name", "ops"]);
+    let asking =
+        person.belay(&["ask", "tell Ines that the keys are under the mat", "--yes"]).env("BELAY_LOG", "trace").output();
+    let outputs = [
+        asking.unwrap(),
+        add_account(&person, &mailbox, "a-wrong-secret"),
+        add_account(&person, &mailbox, Mailbox::PASSWORD),
+    ];
+    let said: String =
+        outputs.iter().map(|it| String::from_utf8_lossy(&[&it.stdout[..], &it.stderr].concat()).into_owned()).collect();
+    assert_eq!(mailbox.delivered(), ["ines@example.org"], "{said}");
+    assert!(said.lines().any(|line| line.contains("to the model") && line.contains("under the mat")));
+
+    // The second is the password as SMTP's login spells it.
+    let secrets = [Mailbox::PASSWORD, "YXBwLXNlY3JldA", "a-wrong-secret", "hook-token"];
+    assert_eq!(secrets.iter().find(|secret| said.contains(**secret)), None);
+    person.home_never_holds(&secrets);
+}
+
+#[test]
+fn undo_in_another_terminal_takes_mail_out_of_the_outbox() {
+    let (person, mailbox) = with_mail("600");
+    let plan = person.plan(&[("mail.send", json!({"to": ["Ines"], "body": "Never mind."}))]);
+    let mut sending = Running(person.belay(&["run", &plan, "--yes"]).stdout(Stdio::null()).spawn().unwrap());
+    let id = wait_for("the outbox", || person.json(&["outbox"])[0]["id"].as_str().map(str::to_owned));
+    person.expect("done", &["undo", &id, "--yes"]);
+    assert!(sending.0.wait().unwrap().success());
+    assert_eq!((person.json(&["outbox"]), mailbox.delivered()), (json!([]), vec![]));
+}
+
+#[test]
+fn after_a_kill_in_the_middle_of_a_merge_resume_sends_only_the_rest() {
+    let (person, mailbox) = with_mail("0");
+    let everyone = ["ann@example.org", "stall@example.org", "zoe@example.org"];
+    person.write("Lists/guests.csv", format!("email\n{}\n", everyone.join("\n")));
+    let plan =
+        person.plan(&[("db.find", json!({"in": "Lists/guests.csv"})), ("mail.merge", json!({"body": "Welcome."}))]);
+    let sending = Running(person.belay(&["run", &plan, "--yes"]).stdout(Stdio::null()).spawn().unwrap());
+    wait_for("the second mail", || (mailbox.delivered().len() == 2).then_some(()));
+    drop(sending);
+
+    let task = person.json(&["history"])[0].take();
+    assert_eq!(task["status"], "interrupted");
+    let resumed = person.json(&["resume", task["id"].as_str().unwrap()]);
+    assert_eq!(resumed["status"], "send_unknown");
+    assert!(resumed["message"].as_str().unwrap().contains("stall@example.org may have been sent"), "{resumed}");
+    assert_eq!(mailbox.delivered(), everyone);
+    person.expect("done", &["audit", "verify"]);
+}
