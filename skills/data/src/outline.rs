@@ -286,7 +286,9 @@ impl Related<'_> {
         for (link, (parent, own)) in relation.links.iter().filter_map(|link| Some((link, self.named(&link.parent)?))) {
             let names = [link.name().to_owned(), parent.name.clone()];
             let names = &names[..if parent.name == relation.name { 1 } else { 2 }];
-            let is_a_person = own.iter().any(|field| derived::called(&[&field.name], &["email", "phone"]).is_some());
+            let is_a_person = own.iter().any(|field| {
+                derived::mentioning(&[&field.name], &["email", "phone", "born", "birth", "surname"]).is_some()
+            });
             for field in own {
                 let mut linked = through(field, link.name(), names);
                 if field.usual && field.kind == FieldKind::Text {

@@ -48,7 +48,11 @@ impl Agent {
     /// `script` makes it, unless it is there.
     pub(crate) fn add_scripted_database(&self, path: &Path, script: &str) -> Result<()> {
         if !path.exists() {
-            let made = rusqlite::Connection::open(path).and_then(|it| it.execute_batch(script));
+            let made = rusqlite::Connection::open(path).and_then(|database| {
+                // So that the script can reach no other file.
+                database.set_limit(rusqlite::limits::Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+                database.execute_batch(script)
+            });
             made.map_err(io::Error::other).map_err(at(path))?;
         }
         self.add_database(&path.to_string_lossy(), None, Naming::default()).map(drop)

@@ -187,7 +187,7 @@ pub enum Model {
     },
     /// Score the model in use on made-up requests; it takes some minutes
     Eval {
-        /// By default all of them
+        /// Built-in worlds, by default all, or files of your own in the same form
         worlds: Vec<String>,
         /// Only count how often the right plan is on offer, which needs no model
         #[arg(long)]

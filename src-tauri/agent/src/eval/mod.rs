@@ -25,7 +25,7 @@ pub struct EvalOptions {
 /// How one request fared.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mark {
-    pub world: &'static str,
+    pub world: String,
     pub set_aside: bool,
     /// The request and what came of it. Not given for a world that is set aside, so that nobody tunes on it.
     pub story: Option<(String, String)>,
@@ -49,7 +49,7 @@ impl Agent {
                     return Err(Cause::Impossible.because("Stopped before every request was scored.").into());
                 }
                 monitor.update(Update { done: marks.len() as u64, total: Some(total), ..Update::of("Scoring") });
-                let mark = agent.mark(name, case, options.grammar_only)?;
+                let mark = agent.mark(&name, case, options.grammar_only)?;
                 marks.push(Mark { set_aside: world.set_aside, story: mark.story.filter(|_| !world.set_aside), ..mark });
             }
         }
@@ -68,7 +68,7 @@ impl Agent {
         Ok(agent)
     }
 
-    fn mark(&self, world: &'static str, case: &Case, grammar_only: bool) -> Result<Mark> {
+    fn mark(&self, world: &str, case: &Case, grammar_only: bool) -> Result<Mark> {
         let preview = |plan: &str| self.run(plan.as_bytes(), Consent::DryRun, &Unattended);
         let right =
             case.right.iter().map(|steps| preview(&format!(r#"{{"steps": {steps}}}"#))).collect::<Result<Vec<_>>>()?;
@@ -77,7 +77,7 @@ impl Agent {
             admitted.iter().filter(|_| !right.is_empty()).map(|plan| preview(&serde_json::json!(plan).to_string()));
         let rank = previews.position(|it| it.is_ok_and(|it| Verdict::of(&it, &right) == Verdict::Right));
         let mark = |outcome: String| Mark {
-            world,
+            world: world.to_owned(),
             set_aside: false,
             story: Some((case.request.clone(), outcome)),
             verdict: None,

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path};
 use std::time::{Duration, SystemTime};
 
 use belay_intent::Cause;
 use serde::Deserialize;
 
 use crate::error::at;
-use crate::{Agent, Error, Naming, Result};
+use crate::{Agent, Naming, Result};
 
 macro_rules! worlds {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../../models/eval/", $name, ".toml")))),*] };
@@ -37,7 +37,7 @@ struct MadeUpFile {
     text: Option<String>,
     size: Option<u64>,
     #[serde(default)]
-    days_old: u64,
+    days_old: u16,
 }
 
 #[derive(Deserialize)]
@@ -49,19 +49,30 @@ pub struct Case {
 }
 
 impl World {
-    /// All of them, if `names` is empty.
-    pub fn named(names: &[String]) -> Result<Vec<(&'static str, Self)>> {
-        let known = WORLDS.map(|(name, _)| name);
-        if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
-            return Err(Cause::UnknownName
-                .because(format!("No world is called {name}. Choose from {}.", known.join(", ")))
-                .into());
+    /// Each name is that of a built-in world or the path of a file. With none, all the built-in ones.
+    pub fn named(names: &[String]) -> Result<Vec<(String, Self)>> {
+        let read = |name: &str| {
+            let built_in = WORLDS.iter().find(|(own, _)| *own == name).map(|(_, text)| Ok((*text).to_owned()));
+            let text = built_in.unwrap_or_else(|| fs::read_to_string(name)).map_err(at(Path::new(name)))?;
+            let world = toml::from_str(&text)
+                .map_err(|problem| Cause::Malformed.because(format!("{name} is not a world: {problem}")))?;
+            Ok((name.to_owned(), world))
+        };
+        match names {
+            [] => WORLDS.iter().map(|(name, _)| read(name)).collect(),
+            _ => names.iter().map(|name| read(name)).collect(),
         }
-        let wanted = WORLDS.into_iter().filter(|(name, _)| names.is_empty() || names.iter().any(|it| it == name));
-        wanted.map(|(name, text)| Ok((name, toml::from_str(text).map_err(Error::Vocabulary)?))).collect()
     }
 
     pub fn build(&self, root: &Path, agent: &Agent) -> Result<()> {
+        let mut paths = self.files.iter().map(|file| &file.path).chain(self.databases.keys());
+        if let Some(path) =
+            paths.find(|path| Path::new(path).components().any(|part| !matches!(part, Component::Normal(_))))
+        {
+            return Err(Cause::Denied
+                .because(format!("{path} would lie outside its world. Use a plain relative path."))
+                .into());
+        }
         let folders = root.join("files");
         self.files.iter().try_for_each(|file| file.write(&folders)).map_err(at(&folders))?;
         for top in self.files.iter().filter_map(|file| file.path.split('/').next()).collect::<BTreeSet<_>>() {
@@ -84,6 +95,6 @@ impl MadeUpFile {
         let filler = || blake3::hash(self.path.as_bytes()).to_string();
         file.write_all(self.text.clone().unwrap_or_else(filler).as_bytes())?;
         self.size.filter(|_| self.text.is_none()).map_or(Ok(()), |size| file.set_len(size))?;
-        file.set_modified(SystemTime::now() - Duration::from_hours(24 * self.days_old))
+        file.set_modified(SystemTime::now() - Duration::from_hours(24 * u64::from(self.days_old)))
     }
 }

@@ -1,5 +1,7 @@
 //! A model can only be right if the grammar admits the right plan.
 
+use belay_agent::{EvalOptions, Unattended};
+
 use crate::Scene;
 
 const TOP_RANKS: usize = 3;
@@ -76,4 +78,33 @@ fn odd_requests_never_panic_and_long_ones_are_refused() {
         scene.agent.admitted_plans(request).unwrap();
     }
     assert!(scene.agent.admitted_plans(&"word ".repeat(129)).unwrap_err().to_string().contains("128 words"));
+}
+
+#[test]
+fn a_world_of_ones_own_is_scored_by_what_its_plans_would_do() {
+    let scene = Scene::new();
+    let world = |path: &str| {
+        let trashing = |ext| {
+            format!(
+                r#"['[{{"skill":"files.find","args":{{"where":[{{"field":"ext","op":"=","value":"{ext}"}}]}}}},{{"skill":"files.trash"}}]']"#
+            )
+        };
+        let cases =
+            ["pdf", "png"].map(|ext| format!("[[case]]\nrequest = 'bin the pdfs in Box'\nright = {}\n", trashing(ext)));
+        scene.write(
+            "world.toml",
+            &format!(
+                "set_aside = true\nfiles = [{{ path = '{path}' }}, {{ path = 'Box/b.png' }}]\n[databases]\n{}",
+                cases.concat()
+            ),
+        );
+        let worlds = vec![scene.root.path().join("world.toml").display().to_string()];
+        scene.agent.eval(&EvalOptions { worlds, grammar_only: true }, &Unattended)
+    };
+    let marks = world("Box/a.pdf").unwrap().marks;
+    assert_eq!(
+        marks.into_iter().map(|mark| (mark.rank, mark.story)).collect::<Vec<_>>(),
+        [(Some(0), None), (None, None)]
+    );
+    assert!(world("../a.pdf").unwrap_err().to_string().contains("outside its world"));
 }

@@ -11,19 +11,20 @@ use crate::{Activity, ModelError, Observer, Prompt, Query, Reach, Store, Token};
 /// A worker that has loaded a model and read the fixed prompt. After any error, drop it and start another.
 pub struct Engine {
     worker: Worker,
+    model_bytes: u64,
 }
 
 impl Engine {
     pub fn start(store: &Store, model: &Path, prompt: &Prompt, observer: &dyn Observer) -> Result<Self, ModelError> {
         let cache = store.prompt_cache(model, prompt)?;
-        fs::File::open(model).map_err(at(model))?;
+        let model_bytes = fs::File::open(model).and_then(|file| file.metadata()).map_err(at(model))?.len();
         let mut worker = Worker::spawn(INFER_ROLE, &[model.as_os_str(), cache.as_os_str()])?;
         worker.receive(|| observer.advance(Activity::Loading))?;
         worker.send(&Request::Prime(prompt.clone()))?;
         while let Reply::Progress { done, total } = worker.receive(|| stop_if_cancelled(observer))? {
             observer.advance(Activity::ReadingPrompt { done, total })?;
         }
-        Ok(Self { worker })
+        Ok(Self { worker, model_bytes })
     }
 
     /// Makes `request` the user's turn, and returns each reply as tokens, ending with the end of the turn.
@@ -55,6 +56,10 @@ impl Engine {
             Reply::Reached(reach) => Ok(reach),
             _ => Err(out_of_turn()),
         }
+    }
+
+    pub fn model_bytes(&self) -> u64 {
+        self.model_bytes
     }
 
     pub fn is_alive(&mut self) -> bool {

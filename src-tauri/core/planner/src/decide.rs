@@ -52,7 +52,9 @@ pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome
         )
     } else if ranking.best.len() > 1 && is_careful {
         "That can be read in more than one way. Which do you mean?".to_owned()
-    } else if best.is_guess && is_careful || best.cost > DOUBTFUL_COST {
+    } else if best.is_guess && is_careful
+        || best.cost > DOUBTFUL_COST + 0.25 * best.plan.steps.len().saturating_sub(3) as f32
+    {
         "I am not sure what you mean. Is it one of these? If not, tell me more.".to_owned()
     } else {
         return offer(best, request);

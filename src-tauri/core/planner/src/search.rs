@@ -9,9 +9,10 @@ use crate::{Surroundings, notation};
 const MAX_MODEL_CALLS: usize = 32;
 /// A second plan this close to the best, in nats, is a rival.
 const RIVAL_MARGIN: f32 = 0.7;
-/// How far the model's opinion counts against the check's.
-const MODEL_WEIGHT: f32 = 0.5;
-/// No one token decides alone: a small model is often sure and wrong.
+/// How far the model's opinion counts against the check's, for each gigabyte of model, and at least and at most.
+const WEIGHT_PER_GIGABYTE: f32 = 0.3;
+const WEIGHTS: (f32, f32) = (0.3, 1.3);
+/// A model is often sure and wrong, so it can hold only this much against one plan.
 const MAX_SURPRISE: f32 = 3.0;
 /// "Cannot" competes as a plan that is this much worse than the best, and at most this bad.
 const CANNOT_HANDICAP: f32 = 4.0;
@@ -49,9 +50,16 @@ pub fn rank<'a>(
     tracing::trace!(request, replies = ?lines, "to the model");
     let tokens = engine.begin(request, lines.clone(), observer)?;
 
+    // A plan that no opinion could make the winner or its rival is not put to the model.
+    let weight = (WEIGHT_PER_GIGABYTE * engine.model_bytes() as f32 / 1e9).clamp(WEIGHTS.0, WEIGHTS.1);
+    let viable = candidates.iter().find(|it| surroundings.vet(&it.plan).is_ok()).map(|it| it.cost);
+    let reach =
+        viable.into_iter().chain(costs.last().copied()).fold(f32::MAX, f32::min) + weight * MAX_SURPRISE + RIVAL_MARGIN;
+    let contenders = (0..lines.len()).filter(|&reply| costs[reply] <= reach).collect();
+
     let cheapest = |branch: &Branch| branch.replies.iter().copied().min_by(|&a, &b| costs[a].total_cmp(&costs[b]));
-    let bound = |branch: &Branch| MODEL_WEIGHT * branch.surprise + cheapest(branch).map_or(0.0, |reply| costs[reply]);
-    let mut frontier = vec![Branch { replies: (0..lines.len()).collect(), depth: 0, surprise: 0.0 }];
+    let bound = |branch: &Branch| weight * branch.surprise + cheapest(branch).map_or(0.0, |reply| costs[reply]);
+    let mut frontier = vec![Branch { replies: contenders, depth: 0, surprise: 0.0 }];
     let (mut ranking, mut best_score, mut calls) = (Ranking::default(), f32::INFINITY, 0);
     while let Some(next) = (0..frontier.len()).min_by(|&a, &b| bound(&frontier[a]).total_cmp(&bound(&frontier[b]))) {
         let branch = frontier.swap_remove(next);
@@ -66,7 +74,7 @@ pub fn rank<'a>(
             frontier.extend(forks.into_iter().zip(surprises(&scores)).map(|((_, replies), surprise)| Branch {
                 replies,
                 depth: depth + 1,
-                surprise: branch.surprise + surprise,
+                surprise: MAX_SURPRISE.min(branch.surprise + surprise),
             }));
             continue;
         }
@@ -121,5 +129,5 @@ fn fork(branch: &Branch, tokens: &[Vec<Token>]) -> Option<(usize, Forks)> {
 /// How much less likely each token is than the likeliest allowed one, so that a path is not taxed for having forks.
 fn surprises(log_probabilities: &[f32]) -> impl Iterator<Item = f32> {
     let likeliest = log_probabilities.iter().copied().fold(f32::MIN, f32::max);
-    log_probabilities.iter().map(move |score| (likeliest - score).min(MAX_SURPRISE))
+    log_probabilities.iter().map(move |score| likeliest - score)
 }

@@ -44,7 +44,7 @@ pub fn values<'a>(
         ParamKind::NumberField => {
             // A linked row's amount would be counted once for each row that links to it.
             let taxed = |Piece { value, support }: Piece<&'a Field>| {
-                support.costing(total([(value.name.contains('.'), 1.0)])).of(value)
+                support.costing(total([(value.name.contains('.'), 2.0)])).of(value)
             };
             by_name(fields::any(request, &input.fields, &is_an_amount).into_iter().map(taxed).collect())
         }

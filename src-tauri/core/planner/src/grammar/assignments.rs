@@ -42,10 +42,19 @@ impl Reader<'_> {
         let is_before = |it: &&Finding| it.span.end <= span.start;
         let equals = self.request.near(span, |it| matches!(it, Meaning::Op(Op::Is) | Meaning::Becomes)).find(is_before);
         match equals {
+            _ if !self.changes_rows
+                && markers.contains(&Marker::By)
+                && self.request.words[span.start].key.starts_with(|it: char| it.is_ascii_digit()) =>
+            {
+                Support::default().costing(3.0)
+            }
             _ if !self.changes_rows || tables::is_a_new_value(self.request, span) => Support::sharing(words),
             Some(equals) => Support::sharing(equals.span.words()).costing(0.4),
             None if markers.contains(&Marker::From) || markers == [Marker::In] => Support::default().costing(5.0),
-            None if markers.contains(&Marker::With) => Support::sharing(words).costing(1.0),
+            None if markers.contains(&Marker::With) && !markers.contains(&Marker::By) => {
+                Support::sharing(words).costing(1.0)
+            }
+            None if markers.contains(&Marker::By) => Support::sharing(words).costing(3.0),
             None => Support::default().costing(if span.end == self.request.words.len() { 1.2 } else { 2.5 }),
         }
     }
@@ -68,6 +77,22 @@ impl Reader<'_> {
             .collect()
     }
 
+    /// What the column for this word of "Ada Byron" may be called.
+    fn part_of_a_name(&self, span: Span) -> &'static [&'static str] {
+        let request = self.request;
+        let is_proper = |index: usize| {
+            index > 0 && index < request.words.len() && request.quote(Span::word(index)).starts_with(char::is_uppercase)
+        };
+        let is_a_pair = |first: usize| {
+            span.len() == 1 && is_proper(first) && is_proper(first + 1) && request.words[first].pause.is_none()
+        };
+        match (is_a_pair(span.start.saturating_sub(1)), is_a_pair(span.start)) {
+            (false, true) => &["first", "given", "fore"],
+            (true, false) => &["last", "family", "sur"],
+            _ => &[],
+        }
+    }
+
     fn spelt_out(&self, operand: &Operand) -> Vec<Assignment> {
         let text = operand.value.as_str().unwrap_or_default();
         let is_a_day =
@@ -84,6 +109,13 @@ impl Reader<'_> {
         let unsaid = |field: &Field| match operand.sort {
             Sort::Text if text.contains('@') => is_called(field, "mail").then_some(0.1),
             Sort::Text if is_a_phone => is_called(field, "phone").then_some(0.5),
+            Sort::Text
+                if !self.changes_rows
+                    && is_called(field, "name")
+                    && self.part_of_a_name(operand.at).iter().any(|it| is_called(field, it)) =>
+            {
+                Some(0.3)
+            }
             Sort::Text if self.changes_rows => (field.role == Role::State && operand.at.len() <= 2).then_some(1.5),
             _ => (field.usual && (!self.changes_rows || operand.sort == Sort::Number))
                 .then_some(if self.changes_rows { 1.5 } else { 0.6 }),
@@ -95,7 +127,19 @@ impl Reader<'_> {
             let is_misplaced = text.contains('@') != is_called(column.value, "mail") && operand.sort == Sort::Text;
             let has_part =
                 text.contains(' ') && text.split(' ').any(|word| word.contains('@') || texts::is_file_name(word));
-            let support = support.and(&column.support)?.costing(total([(is_misplaced, 2.5), (has_part, 3.0)]));
+            let is_taken = |it: &Finding| {
+                matches!(&it.meaning, Meaning::Value { field, is_whole: true, .. } if *field == column.value.name)
+                    && it.span == operand.at
+            };
+            let is_a_twin = !self.changes_rows && column.value.usual && self.request.findings.iter().any(is_taken);
+            let has_a_date = operand.sort == Sort::Text
+                && operand.at.len() > 1
+                && text.split(' ').any(|word| word.len() == 10 && Period::parse(word, self.request.now).is_some());
+            let support = support.and(&column.support)?.costing(total([
+                (is_a_twin || has_a_date, 2.0),
+                (is_misplaced, 2.5),
+                (has_part, 3.0),
+            ]));
             Some(support.of((column.value.name.clone(), operand.value.clone())))
         };
         columns.into_iter().filter_map(assignment).collect()
@@ -124,7 +168,8 @@ impl Reader<'_> {
             self.changes_rows && self.request.verb() == Some(finding.span.start) && field.role != Role::Plain;
         let lead =
             if is_the_verb || said.is_some() { Support::sharing(said.unwrap_or(0)) } else { self.lead(finding.span) };
-        let is_unlikely = field.role == Role::Plain && field.usual && cues == 0;
+        let is_unlikely = field.role == Role::Plain && field.usual && cues == 0
+            || !self.changes_rows && (field.usual || matches!(field.role, Role::Key(_)));
         let support = Support::from(finding).and(&lead)?.covering(cues).costing(if is_unlikely { 1.5 } else { -0.3 });
         Some(support.of((field.name.clone(), field.typed(value))))
     }

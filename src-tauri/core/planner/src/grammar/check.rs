@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::Candidate;
 use super::piece::total;
 use super::sketch::{Phase, Sketch};
-use crate::ground::{Meaning, Request, Span, Words};
+use crate::ground::{Finding, Meaning, Request, Span, Words};
 
 /// For each column that is named and merely on show.
 const GLANCE_COST: f32 = 0.7;
@@ -29,10 +29,12 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
     let takes_everything = acts && check.steps.iter().any(is_bare);
     let doubts = [
         (takes_everything, if is_bare(&check.steps[0]) { 1.0 } else { 4.0 }),
-        (check.misses_the_subject(), if sketch.is_ranked { 2.5 } else { 0.6 }),
+        (check.misses_the_subject(), if sketch.is_ranked { 2.5 } else { 1.1 }),
         (check.writes_to_a_whole_table_unasked(), 4.0),
         (check.sends_nothing(), 2.0),
         (check.goes_nowhere(), 3.0),
+        (check.changes_rows_when_told_to_add(), 2.5),
+        (check.searches_again_unasked(), 4.0),
         (check.forgets_the_speaker(), 4.0),
         // A search after a change, or a folder shown as one row, is rarely what was asked for.
         (acts && sketch.phase != Phase::Acted, 4.0),
@@ -149,6 +151,36 @@ impl Check<'_> {
         let mut unused = self.request.having(is_me).filter(|it| it.span.words() & self.sketch.support.covered() == 0);
         self.steps.iter().any(|(_, it)| it.risk == Risk::Notify)
             && unused.any(|it| it.span.start == self.sketch.verb + 1)
+    }
+
+    /// Its verb could make a row, and it names no row and no amount to add.
+    fn changes_rows_when_told_to_add(&self) -> bool {
+        let assigns = |it: &Manifest, takes_nothing| {
+            (it.takes == Flow::Nothing) == takes_nothing && it.params.iter().any(|it| it.kind == ParamKind::Assignments)
+        };
+        let inserts = |it: &Finding| matches!(&it.meaning, Meaning::Skill(id) if self.package.manifest(id).is_some_and(|it| assigns(it, true)));
+        let sets_only = |step: &Step| {
+            step.args.values().filter_map(Json::as_object).flat_map(|set| set.values()).all(|new| !new.is_object())
+        };
+        !self.sketch.support.pins_a_row
+            && self.request.covering(self.sketch.verb).any(inserts)
+            && self.steps.last().is_some_and(|(step, it)| assigns(it, false) && sets_only(step))
+    }
+
+    /// A later clause takes all that lies beside the first one's source, where "it" means the source.
+    fn searches_again_unasked(&self) -> bool {
+        let is_around_the_first =
+            |folder: &str| self.steps[0].0.args.values().filter_map(Json::as_str).any(|it| it.starts_with(folder));
+        let mut later = self.steps[1..].iter().filter(|(step, it)| {
+            it.takes == Flow::Nothing && matches!(it.gives, Flow::Items(_)) && step.args.len() == 1
+        });
+        later.any(|(step, it)| {
+            it.params
+                .iter()
+                .filter(|it| it.kind == ParamKind::Folders)
+                .filter_map(|it| step.args.get(&it.name)?.as_str())
+                .any(is_around_the_first)
+        })
     }
 
     /// It moves or copies things to where it found them.

@@ -153,7 +153,13 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
         Sort::Number => field.kind == FieldKind::Number,
         Sort::Size => field.kind == FieldKind::Size,
         Sort::Period | Sort::Age => field.kind == FieldKind::Date,
-        Sort::Text => field.kind == FieldKind::Text,
+        // A field with a fixed list of values takes no other text than one word that the vocabulary lacks.
+        Sort::Text => {
+            field.kind == FieldKind::Text
+                && (!field.called.is_empty()
+                    || field.values.is_empty()
+                    || operand.at.len() == 1 && request.is_unknown(operand.at.start))
+        }
     };
     let is_a_year = request.having(|it| matches!(it, Meaning::Period(_))).any(|it| it.span == operand.at);
     let mut tests = Vec::new();
@@ -178,7 +184,7 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                     let is_stray =
                         !is_cued && fields.iter().all(|it| it.after.is_empty()) && is_stray(request, operand.at);
                     (op, value, support) =
-                        as_text(request, operand, (op, is_cued), support.costing(total([(is_stray, 2.6)])));
+                        as_text(request, operand, (op, is_cued), support.costing(total([(is_stray, 3.2)])));
                 }
                 Sort::Number
                     if field.value.role == Role::Spending
@@ -259,9 +265,10 @@ fn is_stray(request: &Request, span: Span) -> bool {
         || text.contains(|it: char| it.is_ascii_digit() || it == '.')
         || span.start > 0 && text.starts_with(char::is_uppercase)
         || singular(text) != text;
-    let is_an_object =
-        request.follows_an_article(span) || request.markers_before(span).0.contains(&Marker::Verb) && text.is_ascii();
-    !(request.is_in_a_name(span) || describes || looks_like_a_name || is_an_object)
+    let is_an_object = request.follows_an_article(span) && request.markers_before(span).0 != [Marker::With]
+        || request.markers_before(span).0.contains(&Marker::Verb);
+    let is_chinese = !first.is_quoted && text.contains(crate::ground::is_ideograph);
+    !(request.is_in_a_name(span) || describes || !is_chinese && (looks_like_a_name || is_an_object))
 }
 
 /// A word of a file's name, misspelt or in another language.
@@ -271,7 +278,8 @@ fn corrected(request: &Request, fields: &[Field]) -> Vec<Test> {
         .find(|it| it.usual && it.kind == FieldKind::Text && it.called.is_empty() && it.after.is_empty() && !it.hidden);
     let test = |finding: &Finding| {
         let Meaning::Name(index) = finding.meaning else { return None };
-        let is_corrected = finding.cost >= 1.0 || !request.quote(finding.span).is_ascii() && finding.cost > 0.0;
+        let is_corrected = finding.cost >= 1.0 && !is_stray(request, finding.span)
+            || !request.quote(finding.span).is_ascii() && finding.cost > 0.0;
         let condition = Condition::new(&name?.name, Op::Contains, singular(&request.catalog[index].label));
         let is_free = (finding.span.start..finding.span.end).all(|index| request.is_unknown(index));
         (is_corrected && is_free && (finding.cost < 1.0 || !request.is_in_a_name(finding.span))).then(|| Test {
@@ -301,7 +309,19 @@ fn as_text(request: &Request, operand: &Operand, (op, is_cued): (Op, bool), supp
             .any(|it| it.cost == 0.0 && !matches!(it.meaning, Meaning::Name(_) | Meaning::Hint(_) | Meaning::Alias(_)))
     });
     let is_misspelt = !request.is_in_a_name(operand.at) && request.name_words.iter().any(|it| it.span == operand.at);
-    let doubts = [(is_misspelt, 1.5), (is_destination, 2.0), (is_phrase, 2.0), (starts_a_clause, 1.0), (is_known, 1.5)];
+    let is_a_place =
+        request.markers_before(operand.at).0.iter().any(|it| matches!(it, Marker::From | Marker::In | Marker::Named))
+            && request.names().any(|(it, name)| {
+                it.span == operand.at && it.cost == 0.0 && name.kind == belay_intent::NameKind::Folder
+            });
+    let doubts = [
+        (is_a_place || request.is_filler(operand.at), 2.5),
+        (is_misspelt, 1.5),
+        (is_destination, 2.0),
+        (is_phrase, 2.0),
+        (starts_a_clause, 1.0),
+        (is_known, 1.5),
+    ];
     let cost: f32 = total(doubts);
     let is_vague = request.covering(operand.at.start).any(|finding| finding.meaning == Meaning::Vague);
     let stem = singular(text);

@@ -45,7 +45,18 @@ pub fn around<'a>(request: &'a Request, span: Span, fields: &'a [Field], fits: F
     for (cue, field) in named(request, fields, fits) {
         let cost = match cue.span.gap(span) {
             Some(gap) if request.are_near(cue.span, span) => {
-                0.1 * gap.len() as f32 + total([(request.is_filler(cue.span), 2.5)])
+                0.1 * gap.len() as f32
+                    + total([
+                        (request.is_filler(cue.span), 2.5),
+                        (
+                            field.search_only
+                                && field.called.is_empty()
+                                && cue.span.start > span.start
+                                && !request.quote(cue.span).starts_with("in")
+                                && request.quote(cue.span).is_ascii(),
+                            1.2,
+                        ),
+                    ])
             }
             Some(_) if !field.called.is_empty() && field.kind != FieldKind::Date => match cue.span.start < span.start {
                 true if request.near(span, |it| matches!(it, Meaning::Op(_))).next().is_some() => 1.2,
@@ -115,7 +126,7 @@ pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> 
         let support = Support::from(cue)
             .covering(way_to(request, field))
             .and(&introduction(cue.span))
-            .map(|it| it.costing(if is_unique { 1.0 } else { 0.0 }));
+            .map(|it| it.costing(total([(is_unique, 1.0), (field.role == Role::Tally, 2.0)])));
         let key = if is_date(field) { format!("day({})", field.name) } else { field.name.clone() };
         pieces.extend(support.map(|support| support.costing(if is_date(field) { 1.0 } else { 0.0 }).of(key.into())));
     }

@@ -61,9 +61,10 @@ impl Sketch {
             );
         }
         next.verb = next.verb.max(if is_action { cue.extent().start } else { 0 });
+        let lists_things = manifest.makes && manifest.takes == Flow::Rows && matches!(self.flow, Flow::Items(_));
         // Only a table has an address for each row.
         let needs_a_table = manifest.params.iter().any(|param| param.when_pinned);
-        next.support.cost += total([(needs_a_table && !self.input.is_table, 5.0)]);
+        next.support.cost += total([(needs_a_table && !self.input.is_table, 5.0), (lists_things, 1.5)]);
         if is_new_clause {
             let fields = if let Flow::Items(kind) = &manifest.gives { package.rows.get(kind).cloned() } else { None };
             next.input = Rc::new(Input {
@@ -84,8 +85,13 @@ impl Sketch {
             && manifest.prepares.is_empty();
         // What is attached is what was found or made. Mail is forwarded instead.
         let is_odd_cargo = !manifest.prepares.is_empty()
-            && (last.is_some_and(|it| it.risk.needs_approval() && !it.makes)
-                || self.input.fields.iter().any(|it| !it.after.is_empty()) && self.phase == Phase::Found);
+            && (last.is_some_and(|it| {
+                it.risk.needs_approval()
+                    && !it.makes
+                    && (it.takes != it.gives
+                        || self.input.is_table
+                        || self.input.fields.iter().any(|it| !it.after.is_empty()))
+            }) || self.input.fields.iter().any(|it| !it.after.is_empty()) && self.phase == Phase::Found);
         let takes_last = manifest.takes.accepts(&self.flow) && !destroys_the_new && !is_odd_cargo;
         let is_spent = |number: usize| {
             self.steps[number..].iter().filter_map(|it| package.manifest(&it.skill)).any(|it| !it.makes)

@@ -170,10 +170,8 @@ impl Grammar<'_> {
     }
 
     fn add_argument(&self, sketches: Vec<Sketch>, param: &Param, pieces: &[Piece]) -> Vec<Sketch> {
-        let mut next: Vec<_> = sketches
-            .iter()
-            .flat_map(|sketch| pieces.iter().filter_map(|it| sketch.with_argument(&param.name, it)))
-            .collect();
+        let mut next: Vec<_> =
+            sketches.iter().flat_map(|sketch| pieces.iter().filter_map(|it| self.in_turn(sketch, param, it))).collect();
         for mut sketch in sketches.into_iter().filter(|_| param.optional) {
             if param.kind == ParamKind::Folders {
                 // A later clause looks where the first did. Looking everywhere is the last resort.
@@ -189,6 +187,22 @@ impl Grammar<'_> {
             next.push(sketch);
         }
         self.best(next, BEAM)
+    }
+
+    /// With the argument, which pays if it is said out of its turn.
+    fn in_turn(&self, sketch: &Sketch, param: &Param, piece: &Piece) -> Option<Sketch> {
+        let (mut next, start) = (sketch.with_argument(&param.name, piece)?, piece.support.extent().start);
+        let Some(word) = self.request.words.get(start).filter(|_| piece.support.uses != 0) else { return Some(next) };
+        let is_text = matches!(param.kind, ParamKind::Text | ParamKind::Name | ParamKind::Pattern);
+        let follows_its_verb = self.request.words.get(sketch.verb).is_some_and(|verb| verb.key.is_ascii());
+        next.support.cost += piece::total([
+            (is_text && start < sketch.verb && follows_its_verb && !word.is_quoted, 1.5),
+            (param.kind == ParamKind::Destination && start < sketch.source, 1.0),
+        ]);
+        if matches!(param.kind, ParamKind::Folders | ParamKind::Item) {
+            next.source = start;
+        }
+        Some(next)
     }
 
     /// Any number of `pieces`.

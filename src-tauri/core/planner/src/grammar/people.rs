@@ -75,7 +75,17 @@ pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
             let cost = match field.after.iter().any(|wanted| markers.contains(wanted)) {
                 true => total([(field.hidden, 0.3)]),
                 false if field.hidden => continue,
-                false => total([(true, 0.2), (markers == [Marker::To], 1.0)]),
+                false => total([
+                    (true, 0.2),
+                    (
+                        finding.span.start > 1
+                            && request.words[finding.span.start - 2..finding.span.start]
+                                .iter()
+                                .any(|it| it.key == "about"),
+                        1.2,
+                    ),
+                    (markers == [Marker::To], 1.0),
+                ]),
             };
             let cues = request
                 .near(finding.span, |it| *it == Meaning::Field(field.name.clone()))

@@ -75,6 +75,8 @@ pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, pack
             request.near(span, is_folder_word).find(|word| word.span.gap(span).is_some_and(|gap| gap.len() <= 1));
         let is_announced = folder_word.is_some() || markers.contains(&Marker::Named);
         let whole = folder_word.map_or(span, |word| span.joined(word.span));
+        // A wish that comes in a later clause is for another folder.
+        let making = if making.trailing_zeros() as usize > whole.end + 1 { 0 } else { making };
         let support = support.covering(marker_words | whole.words() | if is_announced { making } else { 0 });
         let role = |span| {
             if is_announced && making != 0 {
@@ -176,5 +178,6 @@ pub fn joiner(request: &Request, first: Span, second: Span) -> Option<Words> {
         request.words_of(|meaning| matches!(meaning, Meaning::And | Meaning::Or | Meaning::Slash)) & gap.words();
     let is_listed = joiners != 0 || gap.len() == 0 && request.words[first.end - 1].pause == Some(',');
     let is_bare = (gap.start..gap.end).all(|index| joiners & 1 << index != 0 || request.weight(index) == 0.0);
+    let is_bare = is_bare && request.words_of(|it| *it == Meaning::Marker(Marker::Copying)) & gap.words() == 0;
     (is_listed && is_bare).then_some(joiners)
 }

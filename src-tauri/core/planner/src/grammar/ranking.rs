@@ -9,7 +9,9 @@ use crate::ground::{Finding, Meaning, Request, Span, Word};
 
 pub const SORT: &str = "rows.sort";
 pub const LIMIT: &str = "rows.limit";
-pub const IMPLIED_MEASURES: [(&str, f32); 2] = [("rows.count", 1.0), ("rows.sum", 1.2)];
+pub const COUNT: &str = "rows.count";
+pub const SUM: &str = "rows.sum";
+pub const IMPLIED_MEASURES: [(&str, f32); 2] = [(COUNT, 1.0), (SUM, 1.2)];
 /// How many "the largest files" are.
 const A_FEW: u64 = 10;
 
@@ -91,7 +93,9 @@ fn counts(request: &Request, extreme: &Finding, may_keep_all: bool) -> Vec<Piece
     let asks_for_one =
         request.words[..extreme.span.start].iter().any(|word| matches!(&*word.key, "is" | "has" | "who" | "what's"));
     let is_plural = |word: &Word| singular(&word.key) != word.key;
+    let holder = request.words[..extreme.span.start].windows(2).find(|pair| pair[1].key == "with");
     let is_plural = match request.subject() {
+        None if holder.is_some() => holder.is_some_and(|pair| is_plural(&pair[0])),
         Some(subject) => is_plural(&request.words[subject.end - 1]),
         None => described.any(is_plural) && !asks_for_one && !(request.is_a_question() && extreme.span.start > 3),
     };

@@ -41,6 +41,8 @@ pub struct Sketch {
     pub is_ranked: bool,
     /// Where the latest action was asked for.
     pub verb: usize,
+    /// Where its source is named, which is usually before any destination.
+    pub source: usize,
     /// A step has prepared for one of these skills, which must yet come.
     pub awaits: Rc<[String]>,
 }
@@ -70,6 +72,16 @@ impl Sketch {
         let is_a_date = |name: &&str| self.input.fields.iter().any(|it| it.name == *name && it.kind == FieldKind::Date);
         sketch.support.cost +=
             if !self.awaits.is_empty() && piece.value.fields().iter().any(is_a_date) { 1.0 } else { 0.0 };
+        let is_about = |json: &Json, field: &str| json["field"] == *field;
+        let tested = self.steps.last()?.args.get(name).and_then(Json::as_array).cloned().unwrap_or_default();
+        // A mail has one sender.
+        let people = self
+            .input
+            .fields
+            .iter()
+            .filter(|it| !it.after.is_empty() && piece.value.fields().contains(&it.name.as_str()));
+        sketch.support.cost +=
+            1.5 * people.filter(|field| tested.iter().any(|it| is_about(it, &field.name))).count() as f32;
         let list =
             sketch.steps.last_mut()?.args.entry(name).or_insert_with(|| Json::Array(Vec::new())).as_array_mut()?;
         let parts = if let Condition::All { all } = &piece.value { all.clone() } else { vec![piece.value.clone()] };

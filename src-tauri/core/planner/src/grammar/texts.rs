@@ -83,8 +83,9 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
     let mut pieces = Vec::new();
     for Piece { value: span, support } in phrases(request) {
         let (text, role) = (request.quote(span), role(request, span, param));
-        let is_plainly_text =
-            request.words[span.start].is_quoted || param.kind == ParamKind::Name && is_file_name(text);
+        let is_plainly_text = request.words[span.start].is_quoted
+            || param.kind == ParamKind::Name && is_file_name(text)
+            || span.len() == 1 && text.len() > 1 && text.trim_matches(['_', '-']) != text;
         let support =
             support.costing(if is_plainly_text { role.cost / 3.0 - 0.3 } else { role.cost }).covering(role.covers);
         if param.kind == ParamKind::Pattern {

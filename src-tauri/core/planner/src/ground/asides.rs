@@ -6,6 +6,8 @@ use super::words::Word;
 pub fn excuse(words: &[Word], findings: &mut Vec<Finding>) {
     excuse_examples(words, findings);
     excuse_reasons(words, findings);
+    excuse_sequence_words(words, findings);
+    excuse_disowning(words, findings);
     // "Phew, …"
     let is_an_outcry = words.len() > 3 && words[0].pause.is_some_and(|it| ",!".contains(it)) && !words[0].is_quoted;
     if is_an_outcry && findings.iter().all(|it| it.span.start > 0 || matches!(it.meaning, Meaning::Switch(_))) {
@@ -20,6 +22,38 @@ pub fn silence(span: Span, findings: &mut Vec<Finding>) {
         meaning: Meaning::Filler,
         cost: 0.0,
     }));
+}
+
+/// "First do this, then that" picks no first row, and "last seen before May" no last one.
+fn excuse_sequence_words(words: &[Word], findings: &mut Vec<Finding>) {
+    if words.first().is_some_and(|it| it.key == "first")
+        && findings.iter().any(|it| it.span.start == 1 && matches!(it.meaning, Meaning::Skill(_)))
+    {
+        silence(Span::word(0), findings);
+    }
+    for index in (0..words.len()).filter(|&index| words[index].key == "last") {
+        let is_dated = findings
+            .iter()
+            .any(|it| it.span.start == index + 2 && matches!(it.meaning, Meaning::TimeOp(_) | Meaning::Op(_)));
+        let is_part = findings.iter().any(|it| it.span.start == index && it.span.len() > 1);
+        if is_dated && !is_part && words[index + 1].key.ends_with("ed") {
+            silence(Span::word(index), findings);
+        }
+    }
+}
+
+/// "I don't need the drafts, bin them" is about the drafts, and not about all else.
+fn excuse_disowning(words: &[Word], findings: &mut Vec<Finding>) {
+    let is_disowning = |not: &&Finding| {
+        not.meaning == Meaning::Not
+            && words
+                .get(not.span.end)
+                .is_some_and(|next| matches!(&*next.key, "need" | "want" | "use" | "sell" | "doing"))
+            && words[not.span.end..].iter().any(|word| matches!(&*word.key, "them" | "it" | "those"))
+    };
+    let spans: Vec<_> =
+        findings.iter().filter(is_disowning).map(|not| Span { end: not.span.end + 1, ..not.span }).collect();
+    spans.into_iter().for_each(|span| silence(span, findings));
 }
 
 /// "So that I can find them later" gives a reason, unless it names something in particular.

@@ -44,6 +44,8 @@ pub enum Meaning {
     Telling,
     /// It shows that a clause is a wish.
     Asking,
+    /// It starts a clause even where no comma does.
+    Pivot,
     /// "Them".
     Referring,
     Article,
@@ -161,6 +163,7 @@ impl Meaning {
             Self::Filler
             | Self::Clause
             | Self::Help
+            | Self::Pivot
             | Self::Telling
             | Self::Asking
             | Self::Referring

@@ -61,11 +61,22 @@ impl<'a> Mentions<'a> {
         }
         for finding in &findings {
             if let Meaning::Alias(name) = &finding.meaning {
+                let Span { start, end } = finding.span;
                 add(squash(name), finding.span, ALIAS_COST);
+                // "Minimum stock" is `min_stock`.
+                if let Some(next) = words.get(end).filter(|next| next.key != "/" && words[end - 1].pause.is_none()) {
+                    add(squash(name) + &squash(&next.key), Span { start, end: end + 1 }, ALIAS_COST);
+                }
             }
         }
         let known = findings.iter().fold(0, |known, finding| known | finding.span.words());
-        let unknown = (0..words.len()).filter(|&index| known & 1 << index == 0 && !words[index].is_quoted).collect();
+        let unknown: Vec<_> =
+            (0..words.len()).filter(|&index| known & 1 << index == 0 && !words[index].is_quoted).collect();
+        for finding in unknown.iter().flat_map(|&index| vocabulary.near_misses(&words[index], index)) {
+            if let Meaning::Alias(name) = &finding.meaning {
+                add(squash(name), finding.span, ALIAS_COST + SLIP_COST);
+            }
+        }
         let (mut stems, mut denied) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (index, word) in words.iter().map(|word| squash(&word.key)).enumerate() {
             stems.entry(stem(&word)).or_default().push(Span::word(index));
@@ -135,10 +146,9 @@ impl<'a> Mentions<'a> {
     fn found(&self, name: &str, other_number_cost: f32) -> Vec<(Span, f32)> {
         let name = squash(name);
         let cost = |said: &String, cost: f32| if *said == name || cost > 0.0 { cost } else { other_number_cost };
-        match self.runs.get(&singular(&name)).filter(|_| !name.is_empty()) {
-            Some(runs) => runs.iter().map(|(said, span, own)| (*span, cost(said, *own))).collect(),
-            None => self.slips(&name).map(|span| (span, SLIP_COST)).collect(),
-        }
+        let runs = self.runs.get(&singular(&name)).filter(|_| !name.is_empty()).into_iter().flatten();
+        let runs = runs.map(|(said, span, own)| (*span, cost(said, *own)));
+        runs.chain(self.slips(&name).map(|span| (span, SLIP_COST))).collect()
     }
 
     fn slips(&self, name: &str) -> impl Iterator<Item = Span> {

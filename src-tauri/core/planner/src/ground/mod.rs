@@ -9,7 +9,7 @@ mod tables;
 mod vocabulary;
 mod words;
 
-use belay_intent::{Catalog, FieldKind, Marker, Name, NameKind, singular};
+use belay_intent::{Catalog, Field, FieldKind, Marker, Name, NameKind, singular};
 use jiff::civil::DateTime;
 
 pub use meaning::{Finding, Meaning, Span, Words, weight};
@@ -90,8 +90,23 @@ impl<'a> Request<'a> {
                 finding.meaning.weight().min(weight::UNKNOWN)
             }
             Meaning::Name(index) if self.catalog[*index].kind == NameKind::File => weight::CUE,
-            Meaning::Hint(_) | Meaning::Telling | Meaning::Asking | Meaning::Referring | Meaning::Article => {
-                f32::INFINITY
+            Meaning::Hint(_)
+            | Meaning::Telling
+            | Meaning::Asking
+            | Meaning::Pivot
+            | Meaning::Referring
+            | Meaning::Article => f32::INFINITY,
+            // "Where did I put it?"
+            Meaning::Skill(_) if self.is_a_question() && self.is_in_the_past(finding.span) => weight::SLIGHT,
+            // In a request about a table, "the club" need not be the folder Club.
+            Meaning::Name(_)
+                if self.is_a_question()
+                    && self.follows_an_article(finding.span)
+                    && self
+                        .having(|it| matches!(it, Meaning::Table(_)))
+                        .any(|it| it.cost == 0.0 && it.span != finding.span) =>
+            {
+                weight::SLIGHT
             }
             Meaning::Indefinite | Meaning::Story if self.is_a_question() => weight::NONE,
             // In "but keep one" it is the verb that carries the meaning.
@@ -125,6 +140,7 @@ impl<'a> Request<'a> {
         };
         let known: Vec<_> = (0..self.words.len()).map(weigh_word).collect();
         let mut weights: Vec<_> = known.iter().map(|known| known.unwrap_or(weight::UNKNOWN)).collect();
+        (0..self.words.len()).filter(|&index| self.continues_a_word(index)).for_each(|index| weights[index] = 0.2);
         for clause in self.clauses().into_iter().filter(|clause| clause.len() > 1 && clause.len() < self.words.len()) {
             let is_an_opening = clause.start == 0
                 && clause.len() > 2
@@ -139,6 +155,20 @@ impl<'a> Request<'a> {
             }
         }
         weights
+    }
+
+    /// Chinese has no spaces, so a run of unknown characters is one word.
+    pub fn continues_a_word(&self, index: usize) -> bool {
+        let is_part = |index: usize| {
+            self.words.get(index).is_some_and(|it| !it.is_quoted && it.key.starts_with(is_ideograph))
+                && self.covering(index).next().is_none()
+        };
+        index > 0 && is_part(index - 1) && is_part(index) && self.words[index - 1].pause.is_none()
+    }
+
+    fn is_in_the_past(&self, verb: Span) -> bool {
+        self.having(|it| *it == Meaning::Speaker).any(|it| it.span.end == verb.start)
+            || self.words.get(verb.end).is_some_and(|next| "了过".contains(&next.key))
     }
 
     fn has_plain_reading(&self, span: Span) -> bool {
@@ -175,19 +205,30 @@ impl<'a> Request<'a> {
             matches!(it.meaning, Meaning::Field(_))
                 && self.having(|it| *it == Meaning::Question).any(|other| other.span == it.span)
         };
-        let is_a_thing =
-            |it: &Meaning| matches!(it, Meaning::Table(_)) || matches!(it, Meaning::Column(name) if self.is_text(name));
+        // "Who are the best" names its subject later.
+        let is_open = |span: Span| {
+            self.words[span.start].key == "who"
+                && self.words.get(span.end).is_some_and(|next| matches!(&*next.key, "is" | "are"))
+        };
+        let is_a_thing = |it: &Meaning| {
+            matches!(it, Meaning::Table(_))
+                || matches!(it, Meaning::Column(name) if self.is_text(name))
+                || *it == Meaning::Field("folder".into())
+        };
         self.having(is_a_thing)
             .filter(is_led)
             .chain(self.findings.iter().filter(is_who))
             .map(|noun| noun.span)
+            .filter(|span| !is_open(*span))
             .min_by_key(|span| span.start)
     }
 
     fn is_text(&self, column: &str) -> bool {
-        self.catalog.iter().any(|name| {
-            matches!(&name.kind, NameKind::Table { fields, .. } if fields.iter().any(|it| it.name == column && it.kind == FieldKind::Text))
-        })
+        self.has_column(column, |it| it.kind == FieldKind::Text)
+    }
+
+    pub fn has_column(&self, column: &str, fits: impl Fn(&Field) -> bool) -> bool {
+        self.catalog.iter().any(|name| matches!(&name.kind, NameKind::Table { fields, .. } if fields.iter().any(|it| it.name == column && fits(it))))
     }
 
     /// The words of other clauses than the one with `verb` that only tell a story: "it went out this morning".
@@ -209,9 +250,23 @@ impl<'a> Request<'a> {
     }
 
     fn clauses(&self) -> Vec<Span> {
+        let is_dictated = |index: usize| {
+            self.having(|it| matches!(it, Meaning::Person(name) if name != "me")).any(|it| it.span.end <= index)
+        };
         let starts_one = |index: usize| {
+            let pivots = |it: &Finding| {
+                it.meaning == Meaning::Pivot
+                    && index > 1
+                    && self.words[index - 1].key != "so"
+                    && !is_dictated(index)
+                    && self.covering(index).all(|longer| {
+                        !matches!(longer.meaning, Meaning::Skill(_) | Meaning::AndSoOn) || longer.span == it.span
+                    })
+            };
             self.words[index - 1].pause.is_some()
-                || self.covering(index).any(|it| it.meaning == Meaning::Clause && it.span.start == index)
+                || self
+                    .covering(index)
+                    .any(|it| it.span.start == index && (it.meaning == Meaning::Clause || pivots(it)))
         };
         let mut edges: Vec<_> = (1..self.words.len()).filter(|&index| starts_one(index)).collect();
         edges.insert(0, 0);
@@ -321,8 +376,12 @@ impl<'a> Request<'a> {
 
     /// The runs of unused words that weigh at least `least`, as they were typed.
     pub fn left_over(&self, covered: Words, least: f32) -> Vec<&str> {
-        let left: Vec<_> =
-            (0..self.words.len()).filter(|&index| covered & 1 << index == 0 && self.weights[index] >= least).collect();
+        let mut left = Vec::new();
+        for index in (0..self.words.len()).filter(|index| covered >> index & 1 == 0) {
+            if self.weights[index] >= least || self.continues_a_word(index) && left.last() == Some(&(index - 1)) {
+                left.push(index);
+            }
+        }
         left.chunk_by(|a, b| a + 1 == *b)
             .map(|run| self.quote(Span { start: run[0], end: run[0] + run.len() }))
             .collect()
@@ -345,7 +404,12 @@ impl<'a> Request<'a> {
 fn tax_parts_of_phrases(findings: &mut [Finding], catalog: &Catalog) {
     let binds = |finding: &&Finding| match finding.meaning {
         Meaning::Name(index) => catalog[index].kind != NameKind::File,
-        Meaning::Marker(_) | Meaning::Hint(_) | Meaning::Alias(_) | Meaning::Telling | Meaning::Asking => false,
+        Meaning::Marker(_)
+        | Meaning::Hint(_)
+        | Meaning::Alias(_)
+        | Meaning::Telling
+        | Meaning::Asking
+        | Meaning::Pivot => false,
         _ if finding.meaning.is_from_a_table() => finding.cost < 0.5,
         _ => true,
     };

@@ -15,15 +15,22 @@ impl Request<'_> {
                         || it.meaning.is_from_a_table()
                 })
         };
-        if !clauses.iter().any(has_a_wish) {
+        let Some(wish) = clauses.iter().copied().find(|clause| clauses.len() > 1 && has_a_wish(clause)) else {
             return 0;
-        }
+        };
+        // What comes before the wish needs no verb to be a story, if it has nothing that a plan could use.
+        let is_usable =
+            |it: &Finding| it.cost == 0.0 && !it.meaning.is_tentative() && it.meaning.weight() > super::weight::UNKNOWN;
+        let is_a_prelude =
+            |clause: Span| clause.end <= wish.start && clause.len() > 1 && !self.within(clause).any(is_usable);
         let dictation =
             self.having(|it| *it == Meaning::Marker(belay_intent::Marker::Saying)).map(|it| it.span.start).min();
         let colon = self.words.iter().position(|word| word.pause.is_some_and(|it| ":：".contains(it)));
         let limit = dictation.into_iter().chain(colon).min().unwrap_or(usize::MAX);
-        let stories: Vec<_> =
-            clauses.into_iter().filter(|it| it.start <= limit && !self.asks(*it) && self.tells(*it)).collect();
+        let stories: Vec<_> = clauses
+            .into_iter()
+            .filter(|it| it.start <= limit && !self.asks(*it) && (self.tells(*it) || is_a_prelude(*it)))
+            .collect();
         let told = stories.iter().fold(0, |words, story| words | story.words());
         let refers_back = self.words_of(|it| *it == Meaning::Referring) & !told != 0;
         for story in stories {
@@ -62,14 +69,23 @@ impl Request<'_> {
         let particulars = self.particulars(clause, false);
         let leads_to_one = |it: &Finding| particulars >> it.span.end.min(127) != 0;
         let follows_to = |it: &Finding| it.span.start > clause.start + 1 && self.words[it.span.start - 1].key == "to";
+        let is_an_order = |it: &Finding| {
+            let has_a_subject = self
+                .having(|it| matches!(it, Meaning::Speaker | Meaning::Telling))
+                .any(|before| (it.span.start.saturating_sub(1)..=it.span.start).contains(&before.span.end));
+            !has_a_subject
+                && !follows_to(it)
+                && self.words.get(it.span.end).is_some_and(|next| matches!(&*next.key, "them" | "it" | "those"))
+        };
         let is_chinese = self.words[clause.start].key.starts_with(is_ideograph);
         let matters = |it: &Finding| match it.meaning {
             Meaning::Not => leads_to_one(it),
-            Meaning::Skill(_) => (follows_to(it) || is_chinese) && particulars != 0,
+            Meaning::Skill(_) => (follows_to(it) || is_chinese) && particulars != 0 || is_an_order(it),
             Meaning::Becomes => it.span.len() > 1,
             _ => false,
         };
-        self.within(clause).any(|it| matches!(it.meaning, Meaning::Telling | Meaning::Speaker))
+        let gives_a_purpose = clause.start == 0 && self.words[0].key == "to";
+        (gives_a_purpose || self.within(clause).any(|it| matches!(it.meaning, Meaning::Telling | Meaning::Speaker)))
             && !self.within(clause).any(matters)
     }
 
@@ -79,9 +95,17 @@ impl Request<'_> {
         let is_capitalised = |span: Span| self.quote(span).starts_with(char::is_uppercase);
         let is_particular = |it: &&Finding| match &it.meaning {
             Meaning::Period(period) => {
-                period != "today" || refers_back && !self.quote(it.span).starts_with(is_ideograph)
+                !["today", "tomorrow"].contains(&period.as_str())
+                    || self.within(story).any(|it| it.meaning == Meaning::Marker(belay_intent::Marker::From))
             }
             Meaning::Name(_) => it.cost == 0.0 && (is_capitalised(it.span) || is_definite(it.span) || refers_back),
+            Meaning::Table(_)
+                if self
+                    .within(story)
+                    .any(|value| matches!(value.meaning, Meaning::Value { .. }) && value.span.end == it.span.start) =>
+            {
+                true
+            }
             Meaning::Table(_) | Meaning::Column(_) => it.cost < 0.5 && refers_back,
             Meaning::Value { is_whole, .. } => it.cost < 0.5 && *is_whole || is_capitalised(it.span) && it.cost < 1.0,
             Meaning::Number(_) => self.quote(it.span).starts_with(|it: char| it.is_ascii_digit()),
@@ -96,7 +120,11 @@ impl Request<'_> {
             let is_named = is_capitalised(span) && *index > story.start
                 || self.words[*index].key.contains(|it: char| it.is_ascii_digit());
             self.is_unknown(*index)
-                && (is_named || is_definite(span) && (refers_back && is_plural || self.is_in_a_name(span)))
+                && (is_named && (refers_back || self.is_in_a_name(span) || !is_capitalised(span))
+                    || refers_back && is_plural && self.is_in_a_name(span)
+                    || is_definite(span)
+                        && (refers_back && (is_plural || *index > story.start + 3)
+                            || is_plural && self.is_in_a_name(span)))
         };
         let things = (story.start..story.end).filter(is_a_thing).fold(0, |words: Words, index| words | 1 << index);
         self.within(story).filter(is_particular).fold(things, |words, it| words | it.span.words())

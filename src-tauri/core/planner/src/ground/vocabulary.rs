@@ -26,6 +26,7 @@ struct Language {
     speaker: Vec<String>,
     telling: Vec<String>,
     asking: Vec<String>,
+    pivot: Vec<String>,
     referring: Vec<String>,
     article: Vec<String>,
     small_talk: Vec<String>,
@@ -88,6 +89,7 @@ impl Vocabulary {
             (language.speaker, Meaning::Speaker),
             (language.telling, Meaning::Telling),
             (language.asking, Meaning::Asking),
+            (language.pivot, Meaning::Pivot),
             (language.referring, Meaning::Referring),
             (language.article, Meaning::Article),
             (language.small_talk, Meaning::Filler),
@@ -197,7 +199,14 @@ impl Vocabulary {
         let all =
             self.0.values().flatten().filter(|(phrase, _)| phrase.len() == 1 && is_slip_for(&word.key, &phrase[0]));
         let worth_it = all.filter(|(_, meaning)| {
-            matches!(meaning, Meaning::Skill(_) | Meaning::Choice { .. } | Meaning::Extreme { .. } | Meaning::Field(_))
+            matches!(
+                meaning,
+                Meaning::Skill(_)
+                    | Meaning::Choice { .. }
+                    | Meaning::Extreme { .. }
+                    | Meaning::Field(_)
+                    | Meaning::Alias(_)
+            )
         });
         let mut found: Vec<_> = worth_it
             .map(|(_, meaning)| Finding { span: Span::word(index), meaning: meaning.clone(), cost: SLIP_COST })
