@@ -2,5 +2,6 @@ mod contract;
 mod kills;
 mod mail;
 mod model;
+mod reading;
 mod secrets;
 mod volumes;

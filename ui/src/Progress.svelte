@@ -15,7 +15,9 @@
   <span class="grow"></span>
   <button onclick={api.stop}>Stop</button>
 </div>
+{#if update?.draft}<p class="muted draft">{update.draft}</p>{/if}
 
 <style>
+  .draft { white-space: pre-wrap; overflow-wrap: anywhere; }
   progress { width: 14rem; accent-color: var(--accent); }
 </style>

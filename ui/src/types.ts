@@ -116,4 +116,8 @@ export type Template = { name: string, text: string, };
 
 export type Timing = { load_ms: number, plan_ms: number, preview_ms: number, execute_ms: number, };
 
-export type Update = { label: string, done: number, total: number | null, in_bytes: boolean, };
+export type Update = { label: string, done: number, total: number | null, in_bytes: boolean, 
+/**
+ * What the model has written so far.
+ */
+draft: string, };

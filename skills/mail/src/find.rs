@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use belay_executor::{Binding, Bound, Place, Previewing, Result, Stage, World};
+use belay_executor::{Binding, Bound, Opener, Place, Previewing, Result, Stage, World};
 use belay_intent::{Cause, Condition, Filter, Item, Refusal, Row, Schema, Table, Value, fold, loosely};
 use serde::Deserialize;
 
@@ -77,8 +77,19 @@ pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound>
             rows = finder.rows(&deeper, previewing)?;
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.item::<MessageItem>().map(|it| (it.head.arrived, it.head.uid))));
+        previewing.share(Opener(Some(as_text)));
         Ok(Table { schema: finder.schema.carried(), rows })
     }))
+}
+
+/// A mail as the model reads it, without its attachments.
+fn as_text(row: &Row, previewing: &mut Previewing) -> Result<String> {
+    let mut text = String::new();
+    read_each(std::slice::from_ref(row), previewing, |MessageItem { head, .. }, bytes, _| {
+        text = format!("From: {}\nSubject: {}\n\n{}", head.sender, head.subject, message::text(&message::parse(bytes)));
+        Ok(())
+    })?;
+    Ok(text)
 }
 
 /// The same test, of the whole text where it was of the topic.

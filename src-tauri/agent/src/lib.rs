@@ -10,23 +10,24 @@ mod models;
 mod monitor;
 mod outbox;
 mod places;
+mod reader;
 mod secrets;
 mod settings;
 mod skills;
 mod tasks;
 mod templates;
 
+use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use belay_executor::{Checkpoint, Executor, Records, Registry, Service, World};
-use belay_model::Store;
+use belay_model::{Prompt, Store};
 use belay_planner::Planner;
 
 pub use belay_executor::{
     Answer, Caller, Consent, Detail, EffectView, Place, PlaceKind, Recipient, Report, Reversal, Status, Task, TaskKind,
 };
 pub use belay_intent::{FieldKind, Part, Phrase, counted, human_size};
-pub use belay_model::serve_if_worker;
 pub use error::{Error, Result};
 pub use eval::{EvalOptions, Mark, Scores, Verdict};
 pub use home::Home;
@@ -48,8 +49,9 @@ pub struct Agent {
     checkpoints: Vec<Arc<dyn Checkpoint>>,
     secrets: Arc<secrets::SecretStore>,
     planner: Planner,
-    store: Store,
-    engine: Mutex<Option<models::Loaded>>,
+    prompt: Arc<Prompt>,
+    store: Arc<Store>,
+    engine: Arc<Mutex<Option<models::Loaded>>>,
     /// Last, so that the executor's inbox closes before the runtime waits for it.
     _runtime: tokio::runtime::Runtime,
 }
@@ -61,12 +63,14 @@ impl Agent {
         let (registry, checkpoints) = (Arc::new(skills::registry()?), checkpoint::all(&home));
         let runtime = tokio::runtime::Builder::new_current_thread().build().map_err(error::at(&home.folder))?;
         let executor = Executor::open(&home.folder, registry.clone(), checkpoints.clone())?;
+        let planner = Planner::new(registry.package().clone()).map_err(Error::Vocabulary)?;
         Ok(Self {
             executor: Service::spawn(executor, runtime.handle()),
             records: Mutex::new(Records::open(&home.folder, registry.clone())?),
-            planner: Planner::new(registry.package().clone()).map_err(Error::Vocabulary)?,
-            store: Store::open(home.models.clone())?,
-            engine: Mutex::default(),
+            prompt: Arc::new(planner.prompt()),
+            planner,
+            store: Arc::new(Store::open(home.models.clone())?),
+            engine: Arc::default(),
             secrets: Arc::new(secrets::SecretStore::new(&home)),
             _runtime: runtime,
             home,
@@ -82,8 +86,15 @@ impl Agent {
         let mut world = World { limits: settings.limits(), ..World::new(self.home.folder.clone(), settings.places) };
         world.off_limits.push(self.home.models.clone());
         world.secrets = self.secrets.clone();
+        let (store, engine, prompt) = (self.store.clone(), self.engine.clone(), self.prompt.clone());
+        world.reader = Arc::new(reader::ModelReader { store, engine, prompt, choice: settings.model });
         Ok(world)
     }
+}
+
+/// Every program calls this first, and exits with the code if it was started as a confined child.
+pub fn serve_if_worker() -> Option<ExitCode> {
+    belay_model::serve_if_worker().or_else(belay_reading::serve_if_worker)
 }
 
 /// Sends Belay's own diagnostics to standard error if `BELAY_LOG` names a level or a filter.

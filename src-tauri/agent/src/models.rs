@@ -119,19 +119,27 @@ impl Agent {
         monitor: &dyn Monitor,
         work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
     ) -> Result<T> {
-        let mut slot = locked(&self.engine);
-        let running = slot
-            .take()
-            .and_then(|mut loaded| (loaded.path == path && loaded.engine.is_alive()).then_some(loaded.engine));
-        let mut engine =
-            running.map_or_else(|| Engine::start(&self.store, path, &self.planner.prompt(), &Relay(monitor)), Ok)?;
-        // An engine that failed, or was stopped in mid-reply, is dropped with its process.
-        let value = work(&mut engine)?;
-        *slot = Some(Loaded { path: path.to_owned(), engine });
-        Ok(value)
+        let start = || Engine::start(&self.store, path, &self.prompt, &Relay(monitor));
+        Ok(run_in(&mut locked(&self.engine), path, start, work)?)
     }
 
     fn chosen_model(&self) -> Result<Option<String>> {
         Ok(self.settings()?.model.or_else(|| self.store.best_installed()))
     }
+}
+
+/// Works with the engine in `slot`, after starting one if that is not a live one of the model at `path`.
+pub fn run_in<T>(
+    slot: &mut Option<Loaded>,
+    path: &Path,
+    start: impl FnOnce() -> Result<Engine, ModelError>,
+    work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
+) -> Result<T, ModelError> {
+    let running =
+        slot.take().and_then(|mut loaded| (loaded.path == path && loaded.engine.is_alive()).then_some(loaded.engine));
+    let mut engine = running.map_or_else(start, Ok)?;
+    // An engine that failed, or was stopped in mid-reply, is dropped with its process.
+    let value = work(&mut engine)?;
+    *slot = Some(Loaded { path: path.to_owned(), engine });
+    Ok(value)
 }

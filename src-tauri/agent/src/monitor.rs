@@ -13,6 +13,8 @@ pub struct Update {
     #[ts(type = "number | null")]
     pub total: Option<u64>,
     pub in_bytes: bool,
+    /// What the model has written so far.
+    pub draft: String,
 }
 
 /// A face's view of one command.
@@ -41,7 +43,7 @@ pub struct Relay<'a>(pub &'a dyn Monitor);
 
 impl Update {
     pub(crate) fn of(label: &'static str) -> Self {
-        Self { label, done: 0, total: None, in_bytes: false }
+        Self { label, done: 0, total: None, in_bytes: false, draft: String::new() }
     }
 }
 
@@ -51,6 +53,8 @@ impl Watch for Relay<'_> {
             Stage::Step => "Working through the steps",
             Stage::Sending => "Sending",
             Stage::Looking => "Looking",
+            Stage::LoadingModel => "Loading the model",
+            Stage::Reading => "Reading",
             Stage::Preparing => "Preparing the preview",
             Stage::Waiting => "Waiting for another task",
             Stage::Applying => "Applying",
@@ -60,6 +64,10 @@ impl Watch for Relay<'_> {
         self.0.update(Update { done, total, ..Update::of(label) });
     }
 
+    fn draft(&self, words: &str) {
+        self.0.update(Update { draft: words.to_owned(), ..Update::of("Writing") });
+    }
+
     fn is_cancelled(&self) -> bool {
         self.0.is_cancelled()
     }
@@ -67,7 +75,8 @@ impl Watch for Relay<'_> {
 
 impl Observer for Relay<'_> {
     fn report(&self, activity: Activity) {
-        let counting = |label, done, total, in_bytes| Update { label, done, total: Some(total), in_bytes };
+        let counting =
+            |label, done, total, in_bytes| Update { done, total: Some(total), in_bytes, ..Update::of(label) };
         self.0.update(match activity {
             Activity::Downloading { done, total } => counting("Downloading", done, total, true),
             Activity::Converting { done, total } => counting("Converting", done, total, true),
@@ -76,6 +85,8 @@ impl Observer for Relay<'_> {
             Activity::ReadingPrompt { done, total } => {
                 counting("Teaching the model its job (once)", done, total, false)
             }
+            Activity::ReadingText { done, total } => counting("Reading", done, total, false),
+            Activity::Writing(words) => return self.draft(&words),
             Activity::FallingBack { refused, next } => {
                 return self.0.notice(format!("The hub would not serve {refused}, so Belay is getting {next}."));
             }

@@ -14,6 +14,7 @@ pub fn registry() -> Result<Registry> {
         Box::new(belay_rows::RowSkills::new()?),
         Box::new(belay_data::DataSkills::new()?),
         Box::new(belay_mail::MailSkills::new()?),
+        Box::new(belay_reading::ReadingSkills::new()?),
     ]))
 }
 

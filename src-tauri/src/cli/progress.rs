@@ -49,7 +49,13 @@ impl Monitor for Bar {
             self.clear();
             self.0.replace(Some((update.label, bar_for(&update))));
         }
-        self.0.borrow().iter().for_each(|(_, bar)| bar.set_position(update.done));
+        if let Some((_, bar)) = &*self.0.borrow() {
+            bar.set_position(update.done);
+            update.total.into_iter().for_each(|total| bar.set_length(total));
+            if !update.draft.is_empty() {
+                bar.set_message(crate::render::plain(&update.draft.replace('\n', " ")));
+            }
+        }
     }
 
     fn notice(&self, text: String) {

@@ -2,7 +2,7 @@
 
 use belay_disk::{Draft, FileItem, Kind};
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Refusal, Schema, Table, human_size};
+use belay_intent::{Cause, Origin, Refusal, Schema, Table, human_size};
 
 use super::letter::Staged;
 use crate::message::one_line;
@@ -72,6 +72,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
         }
         let title =
             table.schema.source.as_ref().and_then(|source| source.path.rsplit(['/', '.']).find(|it| it.len() > 4));
+        let title = title.or(table.schema.fields.iter().find(|it| it.origin == Origin::Model).map(|it| &*it.name));
         enclosure.title = enclosure.files.first().map_or(title.unwrap_or("List"), |file| &file.name).to_owned();
         previewing.share(enclosure);
         Ok(Table::default())

@@ -35,6 +35,7 @@ pub struct Arguments {
     column: Option<String>,
     only_one: bool,
     to_all: bool,
+    worded: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -133,6 +134,7 @@ pub fn to_people(arguments: Arguments, fate: Fate, books: &Books, binding: &Bind
     let recipients = desk.named(&arguments)?;
     template.check(&Schema::default())?;
     let work = move |table: &Table, previewing: &mut Previewing| {
+        let template = if arguments.worded { template.worded(previewing)? } else { template };
         let letter = letter(&template, (&table.schema, &Row::default()), &Enclosure::take(previewing), recipients)?;
         desk.post(letter, None, previewing)
     };
@@ -215,6 +217,7 @@ pub fn reply(arguments: Arguments, fate: Fate, books: &Arc<Books>, binding: &Bin
         } else if table.rows.len() > 1 {
             previewing.assume(format!("The latest of {} is answered", counted(table.rows.len(), "mail")));
         }
+        let template = if arguments.worded { template.worded(previewing)? } else { template };
         read_each(std::slice::from_ref(latest), previewing, |item, bytes, previewing| {
             let (desk, original) =
                 (Desk::at(Some(&item.account), fate, &books, previewing.world)?, message::parse(bytes));

@@ -1,12 +1,13 @@
 //! A subject and a body with `{{ column }}` placeholders. What fills one is never read as a template again.
 
-use belay_executor::{Result, World};
+use belay_executor::{Previewing, Result, World, Writing};
 use belay_intent::{Cause, Refusal, Row, Schema};
 
 use crate::message::one_line;
 
 const WORDS_IN_A_SUBJECT: usize = 8;
 const LONGEST_SUBJECT: usize = 70;
+const LONGEST_GIST: usize = 1000;
 
 #[derive(Clone, Default)]
 pub struct Template {
@@ -45,6 +46,18 @@ impl Template {
             body: rest.trim_start_matches('\n').into(),
             has_placeholders: true,
         })
+    }
+
+    /// With the dictated words made into a short mail by the model. The subject stays the person's own.
+    pub fn worded(self, previewing: &mut Previewing) -> Result<Self> {
+        if self.has_placeholders || self.body.trim().is_empty() || self.body.len() > LONGEST_GIST {
+            let problem = "The model words a mail from a few sentences. Give them after “saying”, with no template.";
+            return Err(Cause::Impossible.because(problem).into());
+        }
+        let (subject, gist) = self.fill(&Schema::default(), &Row::default(), "");
+        let body = previewing.world.reader.write(Writing::Mail, &gist, previewing.watch)?;
+        previewing.need_a_person("The mail was worded by the model.");
+        Ok(Self { subject, body: body.trim().replace(|it: char| it.is_control() && it != '\n', ""), ..self })
     }
 
     pub fn is_empty(&self) -> bool {

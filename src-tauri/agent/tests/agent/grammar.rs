@@ -55,6 +55,11 @@ fn the_right_plan_for_mail_is_among_the_three_best_supported() {
 }
 
 #[test]
+fn the_right_plan_for_reading_is_among_the_three_best_supported() {
+    admits(&office().with_mail(include_str!("office/mail.txt")), include_str!("requests/reading.txt"));
+}
+
+#[test]
 fn odd_requests_never_panic_and_long_ones_are_refused() {
     let scene = office();
     let odd = [

@@ -31,6 +31,7 @@ struct Job {
 
 enum Event {
     Progress(Progress),
+    Draft(String),
     Finished(Result<String>),
 }
 
@@ -42,6 +43,10 @@ struct Reporter {
 impl Watch for Reporter {
     fn report(&self, progress: Progress) {
         let _ = self.events.try_send(Event::Progress(progress));
+    }
+
+    fn draft(&self, words: &str) {
+        let _ = self.events.try_send(Event::Draft(words.to_owned()));
     }
 
     fn is_cancelled(&self) -> bool {
@@ -82,6 +87,7 @@ impl Service {
         loop {
             match received.blocking_recv().ok_or_else(gone)? {
                 Event::Progress(progress) => watch.report(progress),
+                Event::Draft(words) => watch.draft(&words),
                 Event::Finished(outcome) => return outcome,
             }
             cancelled.store(watch.is_cancelled(), Ordering::Relaxed);

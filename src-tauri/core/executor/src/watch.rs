@@ -9,6 +9,8 @@ pub enum Stage {
     /// Counts the plan's steps.
     Step,
     Looking,
+    LoadingModel,
+    Reading,
     Preparing,
     Waiting,
     Applying,
@@ -28,6 +30,9 @@ pub struct Progress {
 pub trait Watch {
     fn report(&self, progress: Progress);
     fn is_cancelled(&self) -> bool;
+
+    /// All that the model has written so far of its current reply.
+    fn draft(&self, _words: &str) {}
 
     /// Reports, then stops the work if that was asked for. A rollback is never stopped.
     fn advance(&self, stage: Stage, done: usize, total: Option<usize>) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Results in words, written from what was read and never from what a model said.
 
-use belay_intent::{FieldKind, counted, human_size};
+use belay_intent::{FieldKind, Origin, Schema, counted, human_size};
 
 use crate::{Answer, Description, Verb};
 
@@ -62,7 +62,11 @@ pub fn left_alone(reasons: &[&str]) -> String {
     }
 }
 
-pub fn answered(answer: &Answer, noun: &str) -> String {
+pub fn answered(answer: &Answer, schema: &Schema) -> String {
+    let noun = schema.noun.as_str();
+    if answer.total_rows > 0 && noun != "group" && schema.fields.iter().any(|field| field.origin == Origin::Model) {
+        return format!("The model's reading of {}. It can be wrong.", counted(answer.total_rows, noun));
+    }
     if let ([_, column], [row], "group") = (&answer.columns[..], &answer.rows[..], noun)
         && let [Some(key), Some(value)] = &row[..]
     {

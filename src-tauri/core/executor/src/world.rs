@@ -7,7 +7,8 @@ use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Limits, Result, snapshots};
+use crate::reader::NoReader;
+use crate::{Limits, Reader, Result, snapshots};
 
 /// Something that the person has added. Nothing else is within reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -58,12 +59,13 @@ pub struct World {
     pub limits: Limits,
     pub now: ZonedDateTime,
     pub secrets: Arc<dyn Secrets>,
+    pub reader: Arc<dyn Reader>,
 }
 
 impl World {
     pub fn new(home: PathBuf, places: Vec<Place>) -> Self {
         let (limits, now, secrets) = (Limits::default(), ZonedDateTime::now(), Arc::new(None));
-        Self { places, off_limits: vec![home.clone()], home, limits, now, secrets }
+        Self { places, off_limits: vec![home.clone()], home, limits, now, secrets, reader: Arc::new(NoReader) }
     }
 
     pub fn places_of(&self, kind: PlaceKind) -> impl Iterator<Item = &Place> {

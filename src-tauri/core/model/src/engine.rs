@@ -1,4 +1,4 @@
-//! A loaded model, as the planner sees it.
+//! A loaded model, as the planner and the reader see it.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::child::Worker;
 use crate::error::at;
 use crate::protocol::{INFER_ROLE, Reply, Request};
-use crate::{Activity, ModelError, Observer, Prompt, Query, Reach, Store, Token};
+use crate::{Activity, ModelError, Observer, Prompt, Query, Reach, Reading, Store, Token};
 
 /// A worker that has loaded a model and read the fixed prompt. After any error, drop it and start another.
 pub struct Engine {
@@ -50,6 +50,33 @@ impl Engine {
         }
     }
 
+    /// A reply that had to be stopped, at `most_tokens` or for repeating itself, ends in an ellipsis.
+    pub fn write(
+        &mut self,
+        reading: Reading,
+        most_tokens: usize,
+        observer: &dyn Observer,
+    ) -> Result<String, ModelError> {
+        match self.read(&Request::Write { reading, most_tokens }, observer)? {
+            Reply::Written(text) => Ok(text),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    /// The index of the reply that the model gives when it may give no other.
+    pub fn choose(
+        &mut self,
+        reading: Reading,
+        choices: Vec<String>,
+        observer: &dyn Observer,
+    ) -> Result<usize, ModelError> {
+        let count = choices.len();
+        match self.read(&Request::Choose { reading, choices }, observer)? {
+            Reply::Chosen(index) if index < count => Ok(index),
+            _ => Err(out_of_turn()),
+        }
+    }
+
     /// Has the worker try to open `path`, a socket and a program, which shows whether its confinement holds.
     pub fn try_to_reach(&mut self, path: &Path, observer: &dyn Observer) -> Result<Reach, ModelError> {
         match self.call(&Request::TryToReach(path.to_owned()), observer)? {
@@ -64,6 +91,20 @@ impl Engine {
 
     pub fn is_alive(&mut self) -> bool {
         self.worker.is_alive()
+    }
+
+    /// The latest activity is told again while waiting, since an observer may learn of a stop only when it is told.
+    fn read(&mut self, request: &Request, observer: &dyn Observer) -> Result<Reply, ModelError> {
+        self.worker.send(request)?;
+        let mut activity = Activity::ReadingText { done: 0, total: 1 };
+        loop {
+            activity = match self.worker.receive(|| observer.advance(activity.clone()))? {
+                Reply::Progress { done, total } => Activity::ReadingText { done, total },
+                Reply::Writing(words) => Activity::Writing(words),
+                last => return Ok(last),
+            };
+            observer.advance(activity.clone())?;
+        }
     }
 
     fn call(&mut self, request: &Request, observer: &dyn Observer) -> Result<Reply, ModelError> {

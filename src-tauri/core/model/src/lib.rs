@@ -1,6 +1,6 @@
 //! The model store, and llama.cpp in a confined child process.
 //!
-//! The model never generates freely: [`Engine`] only says how likely it finds the tokens that it is offered.
+//! For a plan, [`Engine`] only says how likely it finds the tokens that it is offered. It writes freely only about a text.
 
 mod child;
 mod engine;
@@ -11,7 +11,7 @@ mod worker;
 
 pub use engine::Engine;
 pub use error::ModelError;
-pub use protocol::{Prompt, Query, Reach, Token};
+pub use protocol::{Prompt, Query, Reach, Reading, Token};
 pub use store::{CatalogEntry, Store, machine_memory_gb};
 pub use worker::serve_if_worker;
 
@@ -35,6 +35,12 @@ pub enum Activity {
         done: u64,
         total: u64,
     },
+    ReadingText {
+        done: u64,
+        total: u64,
+    },
+    /// The reply so far.
+    Writing(String),
     /// The hub would not serve one model, so the next is being tried.
     FallingBack {
         refused: String,

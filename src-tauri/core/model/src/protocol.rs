@@ -26,6 +26,15 @@ pub struct Query {
     pub next: Vec<Token>,
 }
 
+/// A conversation of its own, about one text. None of it is cached.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reading {
+    pub prompt: Prompt,
+    pub text: String,
+    /// Words that the reply is made to start with. They are not returned.
+    pub reply_opens: String,
+}
+
 /// What the worker managed to open when it tried.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reach {
@@ -39,6 +48,8 @@ pub enum Request {
     Prime(Prompt),
     Begin { request: String, replies: Vec<String> },
     Score(Query),
+    Write { reading: Reading, most_tokens: usize },
+    Choose { reading: Reading, choices: Vec<String> },
     TryToReach(PathBuf),
 }
 
@@ -48,6 +59,9 @@ pub enum Reply {
     Ready,
     Tokens(Vec<Vec<Token>>),
     LogProbabilities(Vec<f32>),
+    Writing(String),
+    Written(String),
+    Chosen(usize),
     Reached(Reach),
     Failed(Failure),
 }

@@ -3,6 +3,7 @@
 use belay_intent::{Risk, Schema};
 
 use super::Checked;
+use super::sway::Sway;
 use crate::{Binding, Bound, Result, World};
 
 pub struct BoundPlan {
@@ -14,6 +15,7 @@ pub(super) struct BoundStep {
     pub bound: Bound,
     pub risk: Risk,
     pub source: Option<usize>,
+    pub sway: Sway,
 }
 
 impl Checked<'_> {
@@ -32,7 +34,9 @@ impl Checked<'_> {
                 after_a_change: steps.iter().any(|earlier| earlier.risk.needs_approval()),
             };
             let bound = checked.skills.bind(checked.step, &binding)?;
-            steps.push(BoundStep { bound, risk: checked.manifest.risk, source: checked.source });
+            let (risk, earlier) = (checked.manifest.risk, checked.source.map_or(Sway::default(), |at| steps[at].sway));
+            let sway = earlier.then(risk, &checked.manifest.fields_named(checked.step), binding.input);
+            steps.push(BoundStep { bound, risk, source: checked.source, sway });
         }
         Ok(BoundPlan { steps, fields_named })
     }

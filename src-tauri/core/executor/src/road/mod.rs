@@ -4,6 +4,7 @@ mod bind;
 mod change;
 mod check;
 mod preview;
+mod sway;
 mod waves;
 
 pub use change::{Change, State, by_domain, rehearse};

@@ -60,7 +60,10 @@ impl Previewing<'_> {
 
     /// Nothing but a person who has seen the preview may approve the task.
     pub fn need_a_person(&mut self, why: impl Into<String>) {
-        self.needs_a_person.push(why.into());
+        let why = why.into();
+        if !self.needs_a_person.contains(&why) {
+            self.needs_a_person.push(why);
+        }
     }
 
     /// What the steps so far have noted in a `T`.
@@ -183,6 +186,9 @@ impl BoundPlan {
                 input.rows.retain(|row| row.item.as_ref().is_none_or(|item| !unticked.contains(&item.key())));
                 acted_on.get_or_insert((input.rows.len(), input.schema.noun.clone()));
             }
+            if let Some(doubt) = step.sway.doubt().filter(|_| step.risk.needs_approval()) {
+                previewing.need_a_person(doubt);
+            }
             let earlier_changes = previewing.changes.len();
             previewing.next = following;
             outputs.push((step.bound.work)(input, &mut previewing)?);
@@ -204,7 +210,7 @@ impl BoundPlan {
             }
         }
         let message = match (answer.as_ref().zip(last), acted_on) {
-            (Some((answer, table)), _) => wording::answered(answer, &table.schema.noun),
+            (Some((answer, table)), _) => wording::answered(answer, &table.schema),
             (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
             (None, _) => "Nothing needed changing.".to_owned(),
         };

@@ -39,14 +39,23 @@ fn infer(model: &Path, cache: &Path) -> Result<(), Failure> {
     let backend = backend()?;
     let model = session::load(&confined, &backend, model)?;
     let mut session = Session::new(&backend, &model, threads)?;
+    let mut fixed_prompt = None;
     say(&Reply::Ready);
     for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter().map_while(Result::ok) {
         say(&match request {
             Request::Prime(prompt) => {
                 session.prime(&prompt, cache, |done, total| say(&Reply::Progress { done, total }))?;
+                fixed_prompt = Some(prompt);
                 Reply::Ready
             }
-            Request::Begin { request, replies } => Reply::Tokens(session.begin(&request, &replies)),
+            Request::Begin { request, replies } => {
+                if let Some(prompt) = fixed_prompt.as_ref().filter(|_| !session.is_primed()) {
+                    session.prime(prompt, cache, |_, _| ())?;
+                }
+                Reply::Tokens(session.begin(&request, &replies))
+            }
+            Request::Write { reading, most_tokens } => session.write(&reading, most_tokens, say)?,
+            Request::Choose { reading, choices } => session.choose(&reading, &choices, say)?,
             Request::Score(query) => Reply::LogProbabilities(session.score(&query)?),
             Request::TryToReach(path) => Reply::Reached(try_to_reach(&path)),
         });

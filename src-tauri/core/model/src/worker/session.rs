@@ -1,5 +1,7 @@
 //! One model in llama.cpp, scoring replies to one request at a time.
 
+mod reading;
+
 use std::fs;
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -60,17 +62,14 @@ impl<'model> Session<'model> {
     /// Reads the fixed prompt, from `cache` if an earlier run saved it there.
     pub fn prime(&mut self, prompt: &Prompt, cache: &Path, progress: impl Fn(u64, u64)) -> Result<(), Failure> {
         let layout = self.template()?.lay_out(prompt).map_err(Failure::during("its chat template is broken"))?;
-        let vocabulary = self.model.vocab();
-        let mut tokens = self.tokenise_template(&layout.before_request);
-        if vocabulary.should_add_bos() && tokens.first() != Some(&vocabulary.bos().0) {
-            tokens.insert(0, vocabulary.bos().0);
-        }
+        let tokens = self.tokenise_opening(&layout.before_request);
         self.before_reply = self.tokenise_template(&layout.before_reply);
         self.end_of_turn = self.tokenise_template(&layout.after_reply).first().copied().unwrap_or(self.end_of_turn);
         self.require_room(tokens.len())?;
 
         let as_saved: Vec<_> = tokens.iter().copied().map(LlamaToken).collect();
         self.branches.claim(&tokens);
+        self.context.clear_kv_cache();
         if !self.context.state_seq_load_file(cache, 0, tokens.len()).is_ok_and(|(saved, _)| saved == as_saved) {
             self.context.clear_kv_cache();
             self.decode(&tokens, 0, 0, progress)?;
@@ -83,6 +82,11 @@ impl<'model> Session<'model> {
         self.prompt_length = tokens.len();
         self.conversation = tokens;
         Ok(())
+    }
+
+    /// False after a text has been read in the prompt's place.
+    pub fn is_primed(&self) -> bool {
+        self.prompt_length > 0
     }
 
     pub fn begin(&mut self, request: &str, replies: &[String]) -> Vec<Vec<Token>> {
@@ -153,6 +157,14 @@ impl<'model> Session<'model> {
             _ => String::from_utf8_lossy(&vocabulary.token_to_piece(token, true, None)).into_owned(),
         };
         Ok(Template { source, bos: spell(vocabulary.bos()), eos: spell(vocabulary.eos()) })
+    }
+
+    fn tokenise_opening(&self, text: &str) -> Vec<Token> {
+        let (vocabulary, mut tokens) = (self.model.vocab(), self.tokenise_template(text));
+        if vocabulary.should_add_bos() && tokens.first() != Some(&vocabulary.bos().0) {
+            tokens.insert(0, vocabulary.bos().0);
+        }
+        tokens
     }
 
     fn tokenise_template(&self, text: &str) -> Vec<Token> {

@@ -4,7 +4,7 @@ use belay_intent::{Field, FieldKind, Manifest, Marker, NameKind, Package, Param,
 use serde_json::Value as Json;
 
 use super::piece::{Piece, Support, total};
-use super::{fields, people, places, tables, texts};
+use super::{fields, people, places, reading, tables, texts};
 use crate::ground::{Finding, Meaning, Request, weight};
 
 const MAX_PIECES: usize = 40;
@@ -50,6 +50,7 @@ pub fn values<'a>(
         }
         ParamKind::Fields => listed(request, manifest, input),
         ParamKind::Key => fields::keys(request, &input.fields, !param.optional),
+        ParamKind::Flag if param.name == reading::WORDED => reading::worded(request),
         ParamKind::Flag | ParamKind::OneOf => options(request, param),
         ParamKind::Formula => tables::formulas(request, &input.fields),
         ParamKind::Database => named(request, &NameKind::Database, true),

@@ -15,6 +15,7 @@ mod people;
 mod piece;
 mod places;
 mod ranking;
+mod reading;
 mod sketch;
 mod tables;
 mod texts;
@@ -107,6 +108,7 @@ impl Grammar<'_> {
             grown.extend(filled.into_iter().map(|sketch| sketch.end(manifest)));
         }
         grown.extend(self.by_input(sketches.to_vec(), |group| self.add_ranking(&group)));
+        grown.extend(reading::readings(self.request, self.package, sketches));
         self.best(grown, 3 * BEAM)
     }
 

@@ -1,0 +1,92 @@
+//! Splitting a text into passages that a model can hold.
+
+use std::collections::HashSet;
+
+use belay_intent::{fold, singular};
+
+/// About 1,100 tokens of English, and under 3,000 of anything.
+pub const LONG: usize = 4800;
+pub const SHORT: usize = 1600;
+
+/// Without blank lines, runs of spaces or control characters, which cost tokens and say nothing.
+pub fn tidied(text: &str) -> String {
+    text.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|it: char| it.is_whitespace() || it.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// A byte of an ordinary word is a fraction of a token. Any other byte can be a whole one.
+fn weight(character: char) -> usize {
+    if character.is_ascii_lowercase() || character == ' ' { 1 } else { 3 * character.len_utf8() }
+}
+
+/// All of `text`, in passages that weigh `most` at most and end with a sentence or a line where they can.
+pub fn split(mut text: &str, most: usize) -> Vec<&str> {
+    let mut passages = Vec::new();
+    while !text.is_empty() {
+        let mut total = 0;
+        let overflow = text.char_indices().find(|(_, character)| {
+            total += weight(*character);
+            total > most
+        });
+        let end = overflow.map_or(text.len(), |(end, _)| {
+            let after = |mark: &str| text[..end].rfind(mark).map(|at| at + mark.len()).filter(|at| *at > end / 2);
+            [".\n", ". ", "。", "\n", " "].into_iter().find_map(after).unwrap_or(end)
+        });
+        let (passage, rest) = text.split_at(end);
+        passages.push(passage);
+        text = rest;
+    }
+    passages
+}
+
+/// Up to `count` passages that share the rarest words with `question`, in the text's order.
+pub fn nearest<'a>(passages: &[&'a str], question: &str, count: usize) -> Vec<&'a str> {
+    let (asked, held): (_, Vec<_>) = (terms(question), passages.iter().map(|passage| terms(passage)).collect());
+    let mut scores: Vec<_> = (0..passages.len()).map(|index| (index, 0.0)).collect();
+    for term in &asked {
+        let holders: Vec<_> = (0..held.len()).filter(|&index| held[index].contains(term)).collect();
+        holders.iter().for_each(|&index| scores[index].1 += (held.len() as f32 / holders.len() as f32).ln());
+    }
+    scores.retain(|(_, score)| *score > 0.0);
+    scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scores.truncate(count);
+    scores.sort_by_key(|(index, _)| *index);
+    scores.into_iter().map(|(index, _)| passages[index]).collect()
+}
+
+/// Words, and pairs of characters where a script may have no spaces.
+fn terms(text: &str) -> HashSet<String> {
+    let of_word = |word: &str| match word.chars().collect::<Vec<_>>() {
+        _ if word.is_ascii() => vec![singular(word)],
+        characters => characters.windows(2).map(String::from_iter).collect(),
+    };
+    fold(text).split(|it: char| !it.is_alphanumeric()).filter(|word| word.len() > 2).flat_map(of_word).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splitting_loses_nothing_and_keeps_to_the_limit() {
+        for text in ["One sentence here. ".repeat(900), "押金两个月。".repeat(900), "9".repeat(9000), "🧗".repeat(900)]
+        {
+            let passages = split(&text, SHORT);
+            assert_eq!(passages.concat(), text);
+            assert!(passages.iter().all(|passage| (1..=SHORT).contains(&passage.chars().map(weight).sum())));
+        }
+        assert_eq!(split("one two. three four five", 16), ["one two. ", "three four five"]);
+    }
+
+    #[test]
+    fn the_nearest_passages_share_a_word_that_not_all_have() {
+        let passages = ["the rent is due", "the Deposits are held", "the 押金两个月"];
+        assert_eq!(nearest(&passages, "what about the deposit?", 2), [passages[1]]);
+        assert_eq!(nearest(&passages, "押金是多少", 2), [passages[2]]);
+        assert!(nearest(&passages, "the pets?", 2).is_empty());
+    }
+}

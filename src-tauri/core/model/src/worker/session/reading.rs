@@ -1,0 +1,81 @@
+//! Reading a text and replying to it, always with the likeliest token, so that one text gives one reply.
+
+use llama_cpp_2::token::LlamaToken;
+
+use super::Session;
+use crate::Token;
+use crate::protocol::{Failure, Reading, Reply};
+use crate::worker::branches::Branches;
+
+/// No run of this many tokens may come twice, since a small model can otherwise repeat itself to the limit.
+const LONGEST_REPEAT: usize = 12;
+
+impl Session<'_> {
+    pub fn write(&mut self, reading: &Reading, most_tokens: usize, say: impl Fn(&Reply)) -> Result<Reply, Failure> {
+        let (mut tokens, mut last) = self.take_in(reading, most_tokens, &say)?;
+        let (start, mut bytes) = (tokens.len(), Vec::new());
+        loop {
+            let logits = self.context.get_logits_ith(last);
+            let token = likeliest(logits, 0..logits.len() as Token)?;
+            let (vocabulary, text) = (self.model.vocab(), String::from_utf8_lossy(&bytes).into_owned());
+            if token == self.end_of_turn || vocabulary.is_eog(LlamaToken(token)) {
+                return Ok(Reply::Written(text));
+            }
+            tokens.push(token);
+            if tokens.len() - start > most_tokens || repeats(&tokens[start..]) {
+                return Ok(Reply::Written(text + " …"));
+            }
+            bytes.extend(vocabulary.token_to_piece(LlamaToken(token), false, None));
+            say(&Reply::Writing(text));
+            last = self.decode(&tokens, tokens.len() - 1, 0, |_, _| ())?;
+        }
+    }
+
+    /// Only tokens that continue one of `choices` are allowed, until one choice is left.
+    pub fn choose(&mut self, reading: &Reading, choices: &[String], say: impl Fn(&Reply)) -> Result<Reply, Failure> {
+        let spell = |choice: &String| [self.tokenise_text(choice), vec![self.end_of_turn]].concat();
+        let mut left: Vec<_> = choices.iter().map(spell).enumerate().collect();
+        let longest = left.iter().map(|(_, spelling)| spelling.len()).max().unwrap_or(0);
+        let (mut tokens, mut last) = self.take_in(reading, longest, &say)?;
+        for depth in 0..longest {
+            let allowed = left.iter().filter_map(|(_, spelling)| spelling.get(depth).copied());
+            let token = likeliest(self.context.get_logits_ith(last), allowed)?;
+            left.retain(|(_, spelling)| spelling.get(depth) == Some(&token));
+            if left.len() == 1 || token == self.end_of_turn {
+                break;
+            }
+            tokens.push(token);
+            last = self.decode(&tokens, tokens.len() - 1, 0, |_, _| ())?;
+        }
+        Ok(Reply::Chosen(left.first().map_or(0, |(index, _)| *index)))
+    }
+
+    /// The text takes the place of the planner's prompt, so that reading needs no memory of its own.
+    fn take_in(&mut self, reading: &Reading, room: usize, say: &impl Fn(&Reply)) -> Result<(Vec<Token>, i32), Failure> {
+        let layout =
+            self.template()?.lay_out(&reading.prompt).map_err(Failure::during("its chat template is broken"))?;
+        let tokens = [
+            self.tokenise_opening(&layout.before_request),
+            self.tokenise_text(&reading.text),
+            self.tokenise_template(&layout.before_reply),
+            self.tokenise_text(&reading.reply_opens),
+        ]
+        .concat();
+        self.require_room(tokens.len() + room)?;
+        self.context.clear_kv_cache();
+        (self.branches, self.prompt_length) = (Branches::default(), 0);
+        let last = self.decode(&tokens, 0, 0, |done, total| say(&Reply::Progress { done, total }))?;
+        Ok((tokens, last))
+    }
+}
+
+fn likeliest(logits: &[f32], allowed: impl Iterator<Item = Token>) -> Result<Token, Failure> {
+    let scored = allowed.filter_map(|token| Some((token, *logits.get(token as usize).filter(|it| it.is_finite())?)));
+    let best = scored.max_by(|a, b| a.1.total_cmp(&b.1));
+    best.map(|(token, _)| token).ok_or_else(|| Failure::Unusable("its weights are damaged".into()))
+}
+
+fn repeats(tokens: &[Token]) -> bool {
+    let mut runs = tokens.windows(LONGEST_REPEAT);
+    runs.next_back().is_some_and(|latest| runs.any(|earlier| earlier == latest))
+}
