@@ -4,8 +4,8 @@ use belay_intent::{Flow, Marker, Name, NameKind, Package, Step};
 use serde_json::Value as Json;
 
 use super::piece::{Piece, Support, total};
-use super::places;
 use super::sketch::{Phase, Sketch};
+use super::{places, ranking};
 use crate::ground::{Finding, Meaning, Request, Span, Words, weight};
 
 /// The flag that has the model word a mail.
@@ -90,7 +90,7 @@ impl Reading<'_> {
         let is_named = self.picked.iter().any(|name| name.kind == NameKind::File && name.path.ends_with(&name.label));
         let is_its_own =
             |index: usize| covered >> index & 1 == 0 && request.is_unknown(index) && request.weight(index) > 0.5;
-        let is_told = hints(request, "reading.telling").any(|it| request.verb().is_none_or(|at| at > it.span.start));
+        let is_told = self.said("reading.asking").is_some();
         let asks = request.is_a_question() || is_told || is_cited && request.words.iter().any(|it| it.pause.is_some());
         let is_about_its_text = is_cited || is_named && !self.is_a_table() && (0..whole.end).any(is_its_own);
         (self.sketch.is_single && asks && is_about_its_text && self.said(SUMMARISE).is_none()).then(|| {
@@ -130,6 +130,8 @@ impl Reading<'_> {
 
     /// "Rename the invoices by date and sender", or "extract their totals".
     fn facts(&self) -> Option<Steps> {
+        // A search that is only put in order has taken a fact for its key.
+        self.sketch.steps.last().filter(|step| step.skill != ranking::SORT)?;
         let (request, taken) = (self.request, self.sketch.support.uses);
         let mut cues: Vec<_> = request.findings.iter().filter_map(|it| Some((it.span, fact(it)?))).collect();
         cues.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));

@@ -31,23 +31,39 @@ impl Session<'_> {
         }
     }
 
-    /// Only tokens that continue one of `choices` are allowed, until one choice is left.
+    /// Only tokens that continue one of `choices` are allowed, until one choice is left. Any spelling in tokens and
+    /// either case will do, since the model that means "Invoices" starts with the one token "invoice".
     pub fn choose(&mut self, reading: &Reading, choices: &[String], say: impl Fn(&Reply)) -> Result<Reply, Failure> {
-        let spell = |choice: &String| [self.tokenise_text(choice), vec![self.end_of_turn]].concat();
-        let mut left: Vec<_> = choices.iter().map(spell).enumerate().collect();
-        let longest = left.iter().map(|(_, spelling)| spelling.len()).max().unwrap_or(0);
-        let (mut tokens, mut last) = self.take_in(reading, longest, &say)?;
-        for depth in 0..longest {
-            let allowed = left.iter().filter_map(|(_, spelling)| spelling.get(depth).copied());
-            let token = likeliest(self.context.get_logits_ith(last), allowed)?;
-            left.retain(|(_, spelling)| spelling.get(depth) == Some(&token));
-            if left.len() == 1 || token == self.end_of_turn {
-                break;
+        let vocabulary = self.model.vocab();
+        let pieces: Vec<_> = vocabulary
+            .tokens()
+            .map(|token| vocabulary.token_to_piece(token, false, None).to_ascii_lowercase())
+            .collect();
+        let mut left: Vec<_> = choices.iter().map(|it| it.to_ascii_lowercase().into_bytes()).enumerate().collect();
+        let (mut tokens, mut last) = self.take_in(reading, choices.iter().map(String::len).max().unwrap_or(0), &say)?;
+        loop {
+            let logits = self.context.get_logits_ith(last);
+            let piece = |token: Token| pieces.get(token as usize).map_or(&[][..], Vec::as_slice);
+            let fits = |token: &Token| {
+                !piece(*token).is_empty() && left.iter().any(|(_, rest)| rest.starts_with(piece(*token)))
+            };
+            // "Tax" is the choice unless the model goes on to "Tax 2024" by itself.
+            if let Some((whole, _)) = left.iter().find(|(_, rest)| rest.is_empty())
+                && !fits(&likeliest(logits, 0..logits.len() as Token)?)
+            {
+                return Ok(Reply::Chosen(*whole));
+            }
+            let token = likeliest(logits, (0..logits.len() as Token).filter(fits))?;
+            left = left
+                .iter()
+                .filter_map(|(index, rest)| Some((*index, rest.strip_prefix(piece(token))?.to_vec())))
+                .collect();
+            if let [(only, _)] = left[..] {
+                return Ok(Reply::Chosen(only));
             }
             tokens.push(token);
             last = self.decode(&tokens, tokens.len() - 1, 0, |_, _| ())?;
         }
-        Ok(Reply::Chosen(left.first().map_or(0, |(index, _)| *index)))
     }
 
     /// The text takes the place of the planner's prompt, so that reading needs no memory of its own.
