@@ -57,7 +57,7 @@ impl Agent {
             format!("I can reach {}", places.join(", "))
         };
         Ok(format!(
-            "I find, count, total and rank files, table rows and mail. Once you have seen a preview I can also: {}. {reach}.",
+            "I find, count, total and rank files, table rows and mail, and I summarise documents and mail and answer from them. Once you have seen a preview I can also: {}. {reach}.",
             actions.join(", ")
         ))
     }

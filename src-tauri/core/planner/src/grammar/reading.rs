@@ -33,7 +33,10 @@ struct Reading<'a> {
 /// Every way to read the rows of one of `sketches`.
 pub fn readings(request: &Request, package: &Package, sketches: &[Sketch]) -> Vec<Sketch> {
     let mut grown = Vec::new();
-    for sketch in sketches.iter().filter(|it| matches!(it.phase, Phase::Found | Phase::Refined | Phase::Ranked)) {
+    let is_first_search = |it: &&Sketch| {
+        it.floor == 0 && it.awaits.is_empty() && matches!(it.phase, Phase::Found | Phase::Refined | Phase::Ranked)
+    };
+    for sketch in sketches.iter().filter(is_first_search) {
         let path = sketch.steps.last().filter(|_| sketch.is_single).and_then(|step| step.args.values().next());
         let picked = request.catalog.iter().filter(|name| path.is_some_and(|path| *path == name.path)).collect();
         let reading = Reading { request, package, sketch, picked };
@@ -61,7 +64,7 @@ impl Reading<'_> {
         next.steps.extend(steps.iter().cloned());
         next.flow = last.gives.after(&self.sketch.flow).clone();
         next.phase = if last.risk.needs_approval() { Phase::Acted } else { Phase::Drawn };
-        self.sketch.awaits.is_empty().then(|| next.remembering())
+        Some(next.remembering())
     }
 
     fn summary(&self) -> Option<Steps> {
@@ -80,7 +83,9 @@ impl Reading<'_> {
         let unused = self.request.weight_left(!rest | verb.words() | covered);
         let cost = ASKED_OUTRIGHT + total([(self.is_of("message") && unused >= weight::UNKNOWN, 1.5)]);
         let names_its_source = (covered & Span { start: 0, end: verb.start }.words()) != 0;
-        names_its_source.then(|| Support::sharing(opening | rest).costing(cost).of(self.answering(whole)))
+        let follows_up = self.sketch.is_single && self.sketch.support.uses == 0;
+        (names_its_source || follows_up)
+            .then(|| Support::sharing(opening | rest).costing(cost).of(self.answering(whole)))
     }
 
     /// "When is the rent due in lease.pdf?" The file is named whole, or as the source.
@@ -102,7 +107,12 @@ impl Reading<'_> {
     fn question(&self) -> Span {
         let acts = |it: &Meaning| matches!(it, Meaning::Skill(id) if self.package.manifest(id).is_some_and(|it| it.risk.needs_approval()));
         let leads_to_an_order = |and: &&Finding| self.request.having(acts).any(|verb| verb.span.start == and.span.end);
-        let joints = self.request.having(|it| *it == Meaning::And).filter(leads_to_an_order);
+        let asking = self.said("reading.asking").unwrap_or(0);
+        let joints = self
+            .request
+            .having(|it| *it == Meaning::And)
+            .filter(leads_to_an_order)
+            .filter(|and| asking >> and.span.end & 1 == 0);
         let end = joints.map(|and| and.span.start).filter(|start| *start > 0).min();
         Span { start: 0, end: end.unwrap_or(self.request.words.len()) }
     }
@@ -117,7 +127,9 @@ impl Reading<'_> {
         let param = self.package.manifest(CLASSIFY).and_then(|it| it.params.last());
         let Some((cue, param)) = cue.zip(param) else { return Vec::new() };
         let verbs = self.asked_for(ORGANISE) | self.asked_for("files.move");
-        let named = places::folders(self.request, param).into_iter().filter(|it| it.value.is_string());
+        let comes_later =
+            |it: &Piece| it.value.is_string() && it.support.extent().start >= self.sketch.support.extent().start;
+        let named = places::folders(self.request, param).into_iter().filter(comes_later);
         let own = self.sketch.input.origin.as_deref().map(|origin| Support::default().costing(0.5).of(origin.into()));
         let sorting = |Piece { value: folder, support }: Piece| {
             let classify = step(CLASSIFY, [("folders_in", folder.clone())]);
