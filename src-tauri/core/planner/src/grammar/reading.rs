@@ -130,7 +130,9 @@ impl Reading<'_> {
         let comes_later =
             |it: &Piece| it.value.is_string() && it.support.extent().start >= self.sketch.support.extent().start;
         let named = places::folders(self.request, param).into_iter().filter(comes_later);
-        let own = self.sketch.input.origin.as_deref().map(|origin| Support::default().costing(0.5).of(origin.into()));
+        // A folder that is named after the cue is where files go, and not where they are.
+        let doubt = if self.sketch.support.uses >> cue.trailing_zeros() == 0 { 0.5 } else { 3.5 };
+        let own = self.sketch.input.origin.as_deref().map(|it| Support::default().costing(doubt).of(it.into()));
         let sorting = |Piece { value: folder, support }: Piece| {
             let classify = step(CLASSIFY, [("folders_in", folder.clone())]);
             let steps = vec![classify, step(ORGANISE, [("by", "category".into()), ("to", folder)])];
