@@ -22,6 +22,8 @@ use crate::{account, attachments, filing, message};
 use letter::{Staged, address};
 use template::Template;
 
+const LONGEST_GIST: usize = 1000;
+
 /// The arguments of all these skills. L1 has already held each to its own.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -93,6 +95,10 @@ impl Desk {
 
 impl Arguments {
     fn template(&self, world: &World) -> Result<Template> {
+        if self.worded && self.body.as_ref().is_none_or(|gist| gist.trim().is_empty() || gist.len() > LONGEST_GIST) {
+            let problem = "The model words a mail from a few sentences. Give them after “saying”.";
+            return Err(Cause::Impossible.because(problem).into());
+        }
         Template::new(self.template.as_deref(), self.subject.as_deref(), self.body.as_deref(), world)
     }
 

@@ -7,7 +7,6 @@ use crate::message::one_line;
 
 const WORDS_IN_A_SUBJECT: usize = 8;
 const LONGEST_SUBJECT: usize = 70;
-const LONGEST_GIST: usize = 1000;
 
 #[derive(Clone, Default)]
 pub struct Template {
@@ -50,10 +49,6 @@ impl Template {
 
     /// With the dictated words made into a short mail by the model. The subject stays the person's own.
     pub fn worded(self, previewing: &mut Previewing) -> Result<Self> {
-        if self.has_placeholders || self.body.trim().is_empty() || self.body.len() > LONGEST_GIST {
-            let problem = "The model words a mail from a few sentences. Give them after “saying”, with no template.";
-            return Err(Cause::Impossible.because(problem).into());
-        }
         let (subject, gist) = self.fill(&Schema::default(), &Row::default(), "");
         let body = previewing.world.reader.write(Writing::Mail, &gist, previewing.watch)?;
         previewing.need_a_person("The mail was worded by the model.");
