@@ -54,9 +54,10 @@ mod tests {
 
     #[test]
     fn a_day_is_read_in_the_usual_spellings_and_never_guessed() {
-        let spellings = "2024-03-14, 14 March 2024; Mar 14th, 2024 or the 14th of March 2024, \
-                         14.03.2024 14/03/2024 3/14/2024 2024年3月14日";
-        assert_eq!(all_in(spellings), [jiff::civil::date(2024, 3, 14); 8]);
+        let named = ["14 March 2024", "Mar 14th, 2024", "the 14th of March 2024", "2024年3月14日"];
+        for spelling in named.into_iter().chain(["2024-03-14", "14.03.2024", "14/03/2024", "3/14/2024"]) {
+            assert_eq!(all_in(spelling), [jiff::civil::date(2024, 3, 14)], "{spelling}");
+        }
         assert_eq!(all_in("03/04/2024, 31 February 2024, rooms 2024 3 14"), []);
     }
 }
