@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -78,15 +78,18 @@ impl Scene {
         let user =
             self.root.path().file_name().unwrap().to_str().unwrap().replace('.', "").to_lowercase() + "@example.com";
         let mut imap = std::net::TcpStream::connect(server("IMAP")).unwrap();
-        write!(imap, "a LOGIN {user} app-secret\r\n").unwrap();
+        let mut replies = BufReader::new(imap.try_clone().unwrap()).lines().map(|line| line.unwrap());
+        let mut command = |command: String| {
+            imap.write_all(format!("a {command}\r\n").as_bytes()).unwrap();
+            assert!(replies.find(|line| line.starts_with("a ")).unwrap().starts_with("a OK"));
+        };
+        command(format!("LOGIN {user} app-secret"));
         for (number, body) in bodies.iter().enumerate() {
             let mail = format!(
                 "From: ines@example.com\r\nSubject: Note {number}\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n{body}"
             );
-            write!(imap, "a APPEND INBOX {{{}+}}\r\n{mail}\r\n", mail.len()).unwrap();
+            command(format!("APPEND INBOX {{{}+}}\r\n{mail}", mail.len()));
         }
-        write!(imap, "a LOGOUT\r\n").unwrap();
-        std::io::read_to_string(imap).unwrap();
         let options = [("security", "none".into()), ("imap", server("IMAP")), ("smtp", server("SMTP"))];
         let options = options.map(|(key, value)| (key.to_owned(), value)).into();
         self.world.places.push(Place { options, ..Place::new("me", PlaceKind::Mail, &user) });
