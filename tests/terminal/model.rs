@@ -25,6 +25,8 @@ fn a_request_is_done_asked_about_or_declined() {
     person.expect("unsupported", &["ask", "print the pdfs in Inbox", "--yes"]);
     let question = person.expect("needs_answer", &["ask", "delete the old pdfs in Inbox", "--yes"]);
     assert!(message(&question).contains("“old”"), "{question}");
+    let question = person.expect("needs_answer", &["ask", "copy minutes.odt to Shelf", "--yes"]);
+    assert!(message(&question).contains("no file with “minutes.odt”"), "{question}");
     assert_eq!(person.picture(), before);
 
     let question = person.expect("needs_answer", &["ask", "organise Inbox", "--yes"]);

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use belay_disk::{FileEffect, Tree, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
-use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step};
+use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step, name_words};
 
 /// More than this of one request's names would only slow the planner down.
 const NAMES_OFFERED: usize = 60;
@@ -95,8 +95,9 @@ impl Skills for FileSkills {
 
 /// Chinese has no spaces, so each pair of characters counts as a word.
 fn words_in(name: &str) -> impl Iterator<Item = String> {
-    name.split(|it: char| !it.is_alphabetic()).filter(|word| word.len() > 2).flat_map(|word| {
+    let words = name.split(|it: char| !it.is_alphabetic()).filter(|run| run.len() > 2).flat_map(name_words);
+    words.flat_map(|word| {
         let letters: Vec<_> = word.chars().filter(|it| it.len_utf8() > 2).collect();
-        if letters.len() > 2 { letters.windows(2).map(String::from_iter).collect() } else { vec![word.to_lowercase()] }
+        if letters.len() > 2 { letters.windows(2).map(String::from_iter).collect() } else { vec![word] }
     })
 }

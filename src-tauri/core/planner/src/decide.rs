@@ -1,6 +1,7 @@
 //! Whether to offer the best plan, or to ask. A dropped condition on a change is the worst outcome; a question is cheap.
 
-use belay_intent::{Cause, NameKind, Package, Plan, Refusal};
+use belay_intent::{Cause, NameKind, Package, Plan, Refusal, singular};
+use serde_json::{Value as Json, json};
 
 use crate::grammar::Candidate;
 use crate::ground::{Meaning, Request, weight};
@@ -50,7 +51,13 @@ pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome
             "I could not work out what to do with “{}”. Say it another way, or choose a plan without it.",
             dropped.join("”, “")
         )
-    } else if ranking.best.len() > 1 && is_careful {
+    } else if let Some(name) = best.unseen.as_ref().filter(|_| changes(&best.plan)) {
+        format!("I know of no file with “{name}” in its name. Check the spelling, or choose a plan to look anyway.")
+    } else if is_careful
+        && ranking.best[1..]
+            .iter()
+            .any(|rival| !make_the_same(&best.plan, &rival.plan, package) && !seek_the_same(best, rival))
+    {
         "That can be read in more than one way. Which do you mean?".to_owned()
     } else if best.is_guess && is_careful
         || best.cost > DOUBTFUL_COST + 0.25 * best.plan.steps.len().saturating_sub(3) as f32
@@ -64,6 +71,34 @@ pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome
     }
     let choices = ranking.best.into_iter().chain(ranking.others).take(MAX_CHOICES);
     Outcome::Question { text, choices: choices.map(|candidate| candidate.plan.clone()).collect() }
+}
+
+/// An archive of a folder and one of its files are not worth a question.
+fn make_the_same(one: &Plan, other: &Plan, package: &Package) -> bool {
+    let (Some((source, rest)), Some((other_source, other_rest))) = (one.steps.split_first(), other.steps.split_first())
+    else {
+        return false;
+    };
+    let makes = rest.first().and_then(|step| package.manifest(&step.skill)).is_some_and(|it| it.makes);
+    makes
+        && rest == other_rest
+        && source.args.values().eq(other_source.args.values())
+        && rest.iter().skip(1).all(|step| step.from.is_none())
+}
+
+/// Nor is it worth one whether words are sought as a phrase or one by one.
+fn seek_the_same(one: &Candidate, other: &Candidate) -> bool {
+    let apart = |condition: &Json| match condition["value"].as_str().filter(|_| condition["op"] == "contains") {
+        Some(text) => text.split(' ').map(|word| json!([condition["field"], singular(word)])).collect(),
+        None => vec![condition.clone()],
+    };
+    let in_words = |Candidate { plan, .. }: &Candidate| {
+        let mut plan = plan.clone();
+        let lists = plan.steps.iter_mut().flat_map(|step| step.args.values_mut()).filter_map(Json::as_array_mut);
+        lists.for_each(|list| *list = list.iter().flat_map(apart).collect());
+        plan
+    };
+    in_words(one) == in_words(other)
 }
 
 fn offer(candidate: &Candidate, request: &Request) -> Outcome {

@@ -51,6 +51,7 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
         cost: support.cost + total(doubts) + about_its_table + excuses + request.weight_left(covered),
         covered,
         is_guess: support.is_guess || takes_everything,
+        unseen: support.unseen.clone(),
         assumptions: support.assumptions.clone(),
     }
 }

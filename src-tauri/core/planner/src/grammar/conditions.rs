@@ -161,6 +161,9 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                     || operand.at.len() == 1 && request.is_unknown(operand.at.start))
         }
     };
+    let is_numbered = request
+        .having(|it| matches!(it, Meaning::Numbered(_)))
+        .any(|it| it.cost == 0.0 && it.span.end == operand.at.start);
     let is_a_year = request.having(|it| matches!(it, Meaning::Period(_))).any(|it| it.span == operand.at);
     let mut tests = Vec::new();
     for field in fields::around(request, operand.at, fields, &fits) {
@@ -181,6 +184,8 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                     op = if is_tested || field.value.usual { op } else { Op::Is };
                 }
                 Sort::Text => {
+                    support.unseen =
+                        unseen(request, operand.at).filter(|_| !is_cued && fields.iter().all(|it| it.after.is_empty()));
                     let is_stray =
                         !is_cued && fields.iter().all(|it| it.after.is_empty()) && is_stray(request, operand.at);
                     (op, value, support) =
@@ -198,6 +203,9 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                 }
                 Sort::Number if op == Op::Is && is_a_year && !field.value.name.to_lowercase().contains("year") => {
                     support.cost += 2.5
+                }
+                Sort::Number if op == Op::Is && is_numbered && !matches!(field.value.role, Role::Key(_)) => {
+                    support.cost += 1.8
                 }
                 Sort::Number if tables::is_a_new_value(request, operand.at) && op == Op::Is => support.cost += 1.0,
                 Sort::Period | Sort::Age => support.assumptions.extend(dates_meant(request, operand)),
@@ -254,6 +262,15 @@ pub fn comparison_between(request: &Request, left: Span, right: Span) -> Option<
         }
         _ => None,
     })
+}
+
+/// A whole file name that no file has, or a plain word that is in no file's name.
+fn unseen(request: &Request, span: Span) -> Option<String> {
+    let text = request.quote(span);
+    let is_seen = request.is_in_a_name(span) || request.names().any(|(it, _)| it.span == span);
+    let would_be_seen = span.len() == 1
+        && (texts::is_file_name(text) || text.len() > 3 && text.bytes().all(|it| it.is_ascii_alphabetic()));
+    (would_be_seen && !is_seen).then(|| text.to_owned())
 }
 
 /// No file has it in its name, and it does not stand where the name of a thing would.
@@ -496,7 +513,7 @@ fn negations(request: &Request, test: &Test) -> Vec<Test> {
     };
     let negated = |not: &&Finding| {
         let support = test.support.and(&Support { uses: run(not), ..Support::default() })?;
-        Some(Test { condition: opposite.clone(), at: test.at, support })
+        Some(Test { condition: opposite.clone(), at: test.at, support: Support { unseen: None, ..support } })
     };
     nots.iter().filter_map(negated).collect()
 }

@@ -43,6 +43,7 @@ pub struct Candidate {
     pub cost: f32,
     pub covered: Words,
     pub is_guess: bool,
+    pub unseen: Option<String>,
     pub assumptions: Vec<String>,
 }
 

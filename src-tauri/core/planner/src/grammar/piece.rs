@@ -16,6 +16,8 @@ pub struct Support {
     pub needs_a_key: bool,
     /// It picks out a row by its name or number.
     pub pins_a_row: bool,
+    /// It looks for a name that no file has.
+    pub unseen: Option<String>,
     pub assumptions: Vec<String>,
 }
 
@@ -66,6 +68,7 @@ impl Support {
             is_guess: self.is_guess || other.is_guess,
             pins_a_row: self.pins_a_row || other.pins_a_row,
             needs_a_key: self.needs_a_key || other.needs_a_key,
+            unseen: self.unseen.clone().or_else(|| other.unseen.clone()),
             assumptions: [&self.assumptions[..], &other.assumptions].concat(),
         })
     }

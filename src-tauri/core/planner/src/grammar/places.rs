@@ -90,6 +90,8 @@ pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, pack
         }
         for parent in &places {
             let Some(both) = support.and(&parent.support) else { continue };
+            let is_an_echo = parent.path.to_lowercase().ends_with(&format!("/{}", name.to_lowercase()));
+            let both = both.costing(total([(is_an_echo, 3.0)]));
             let (path, parent_markers) = (format!("{}/{name}", parent.path), request.markers_before(parent.span).0);
             if let Some(deeper) = after_slashes(request, parent.span, span) {
                 let path = format!("{}/{}", parent.path, request.quote(deeper));

@@ -97,10 +97,16 @@ impl Reading<'_> {
             |index: usize| covered >> index & 1 == 0 && request.is_unknown(index) && request.weight(index) > 0.5;
         let is_told = self.said("reading.asking").is_some();
         let asks = request.is_a_question() || is_told || is_cited && request.words.iter().any(|it| it.pause.is_some());
-        let is_about_its_text = is_cited || is_named && !self.is_a_table() && (0..whole.end).any(is_its_own);
-        (self.sketch.is_single && asks && is_about_its_text && self.said(SUMMARISE).is_none()).then(|| {
-            Support::sharing(whole.words()).costing(if is_cited { -1.0 } else { 0.5 }).of(self.answering(whole))
-        })
+        let is_about_its_text = is_cited || is_named && !self.is_a_table();
+        let cost = if is_cited {
+            -1.0
+        } else if (0..whole.end).any(is_its_own) {
+            0.5
+        } else {
+            3.5
+        };
+        (self.sketch.is_single && asks && is_about_its_text && self.said(SUMMARISE).is_none())
+            .then(|| Support::sharing(whole.words()).costing(cost).of(self.answering(whole)))
     }
 
     /// The request, up to an order that follows it.

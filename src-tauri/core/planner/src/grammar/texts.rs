@@ -22,7 +22,16 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
             }
             let cost: f32 =
                 (start..end).map(|index| word_cost(request, index, index == start || index + 1 == end)).sum();
-            pieces.push(Support::using(span).costing(cost + cut_cost(request, span)).of(span));
+            let is_a_verb = span.len() == 1
+                && request.weight(start) >= weight::ESSENTIAL
+                && request.quote(span).starts_with(char::is_lowercase)
+                && request.covering(start).any(|it| matches!(it.meaning, Meaning::Skill(_)))
+                && request.markers_before(span).0.is_empty();
+            pieces.push(
+                Support { is_guess: is_a_verb, ..Support::using(span) }
+                    .costing(cost + cut_cost(request, span))
+                    .of(span),
+            );
         }
     }
     pieces.retain(|piece| piece.support.cost < 4.5);
@@ -31,6 +40,7 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
 
 fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
     let is_capitalised = index > 0
+        && request.words[index - 1].pause.is_none_or(|it| !".!?".contains(it))
         && !request.covering(index).any(|it| it.meaning == Meaning::Speaker)
         && request.quote(Span::word(index)).starts_with(char::is_uppercase);
     let is = |wanted: fn(&Meaning) -> bool| request.covering(index).any(|finding| wanted(&finding.meaning));
@@ -44,6 +54,7 @@ fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
             }
         }
         _ if is_capitalised => 0.4,
+        _ if index == 0 && request.follows_an_article(Span::word(2)) => 3.5,
         weight::NONE => {
             if is_edge {
                 2.0
