@@ -128,7 +128,7 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
     let approve = || {
         window.ask("send the invitation template to all the guests");
         window.shows("Nothing has changed yet.");
-        window.shows("Saturday\n\nDear Ann <b>, do come.");
+        window.shows("Saturday\nDear Ann <b>, do come.");
         window.screenshot("send");
         window.press("Send 2 mails");
         window.screenshot("modal");

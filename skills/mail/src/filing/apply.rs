@@ -24,7 +24,7 @@ pub fn wave(imap: &mut Imap, changes: &[&Change], world: &World, tick: &dyn Fn(u
             Change::Move { mail, from, to, .. } => (mail, from, Order::Move(&to.folder)),
             Change::Draft { saves: false, mail, at, .. } => (mail, at, Order::Remove),
             Change::Draft { at, letter, .. } => {
-                imap.append(&at.folder, "\\Draft \\Seen", &letter.compose(None, world)?)?;
+                imap.append(&at.folder, "\\Draft \\Seen", letter.written, &letter.compose(None, world)?)?;
                 continue;
             }
             Change::Folder { makes, stored, .. } => {

@@ -162,8 +162,9 @@ impl Imap {
         })
     }
 
-    pub fn append(&mut self, stored: &str, flags: &str, message: &[u8]) -> Result<()> {
-        self.tell("save a mail", &Command::new("APPEND").text(stored).words(&format!("({flags})")).bytes(message))
+    pub fn append(&mut self, stored: &str, flags: &str, time: jiff::Timestamp, message: &[u8]) -> Result<()> {
+        let marks = format!("({flags}) \"{}\"", time.strftime("%d-%b-%Y %T +0000"));
+        self.tell("save a mail", &Command::new("APPEND").text(stored).words(&marks).bytes(message))
     }
 }
 

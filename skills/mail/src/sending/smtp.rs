@@ -160,7 +160,7 @@ fn keep_a_copy(
     imap.examine(&sent)?;
     // Some servers file their own copy, and Gmail does so in its own time.
     if !imap.has_labels() && imap.search(|all| all.words("HEADER Message-ID").text(&letter.id))?.is_empty() {
-        imap.append(&sent, "\\Seen", message)?;
+        imap.append(&sent, "\\Seen", jiff::Timestamp::now(), message)?;
     }
     *open = Some(imap);
     Ok(())

@@ -47,8 +47,9 @@ impl Scene {
                     Verdict::Pass => server.write_all(format!("{line}\r\n").as_bytes())?,
                     Verdict::Refuse => client.write_all(format!("{tag} NO Not today\r\n").as_bytes())?,
                     Verdict::HangUp => {
-                        server.write_all(format!("{line}\r\n").as_bytes())?;
+                        // First, so that no answer can get through.
                         client.shutdown(Shutdown::Write)?;
+                        server.write_all(format!("{line}\r\n").as_bytes())?;
                         thread::sleep(std::time::Duration::from_secs(2));
                     }
                 }

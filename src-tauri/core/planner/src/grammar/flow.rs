@@ -61,7 +61,10 @@ impl Sketch {
             );
         }
         next.verb = next.verb.max(if is_action { cue.extent().start } else { 0 });
-        let lists_things = manifest.makes && manifest.takes == Flow::Rows && matches!(self.flow, Flow::Items(_));
+        let lists_things = manifest.makes
+            && manifest.takes == Flow::Rows
+            && matches!(self.flow, Flow::Items(_))
+            && !self.input.is_table;
         // Only a table has an address for each row.
         let needs_a_table = manifest.params.iter().any(|param| param.when_pinned);
         next.support.cost += total([(needs_a_table && !self.input.is_table, 5.0), (lists_things, 1.5)]);

@@ -18,15 +18,17 @@ impl Grammar<'_> {
         let (source, later) = earlier.steps.split_first()?;
         let (picking, rest) = later.split_at(later.iter().take_while(picks_rows).count());
         let manifest = self.package.manifest(&source.skill).filter(|it| Phase::of(it) == Phase::Found)?;
+        let takes_a_table = manifest.params.iter().any(|param| param.kind == ParamKind::Table);
         let table = self.request.catalog.iter().find_map(|name| match &name.kind {
-            NameKind::Table { fields, .. }
-                if manifest.gives == Flow::Rows && source.args.values().any(|it| *it == *name.path) =>
-            {
+            NameKind::Table { fields, .. } if takes_a_table && source.args.values().any(|it| *it == *name.path) => {
                 Some(fields)
             }
             _ => None,
         });
-        let fields = if let Flow::Items(kind) = &manifest.gives { self.package.rows.get(kind) } else { table };
+        let fields = match &manifest.gives {
+            Flow::Items(kind) if !takes_a_table => self.package.rows.get(kind),
+            _ => table,
+        };
         let input = Rc::new(Input { fields: fields?.to_vec(), origin: None, is_table: table.is_some() });
         let mut found = vec![Sketch {
             steps: vec![source.clone()],
