@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Person, model_turn, wait_for};
 
+/// No word list has its verb, so it needs the model.
+const RAMBLING: &str = "would you enumerate whatever lurketh in Inbox";
+
 fn model_file() -> PathBuf {
     PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join("smollm2-1.7b.gguf")
 }
@@ -32,6 +35,19 @@ fn a_request_is_done_asked_about_or_declined() {
     let question = person.expect("needs_answer", &["ask", "organise Inbox", "--yes"]);
     person.expect("done", &["answer", question["id"].as_str().unwrap(), "by extension", "--yes"]);
     assert_eq!(person.files(), ["Inbox/pdf/a.pdf", "Inbox/png/b.png"]);
+}
+
+#[test]
+fn a_rambling_request_is_said_plainly_and_a_lost_condition_is_asked_about() {
+    let (_turn, person) = (model_turn(), Person::with(&["Inbox/scan_12.pdf", "Inbox/a.jpg", "Inbox/b.jpg", "Shelf/"]));
+    let plain = person
+        .expect("previewed", &["ask", "scan_12.pdf is actually the plumber's bill so call it Boiler", "--dry-run"]);
+    assert_eq!(plain["effects"][0]["summary"], "Inbox/scan_12.pdf → Inbox/Boiler.pdf");
+    assert!(plain["assumptions"][0].as_str().unwrap().starts_with("Read as"), "{plain}");
+    for unsafe_to_guess in ["bin the overexposed photos in Inbox", "delete whatever we do not cherish"] {
+        let reply = person.json(&["ask", unsafe_to_guess, "--yes"]);
+        assert_eq!(reply["total_effects"], 0, "{reply}");
+    }
 }
 
 #[test]
@@ -76,7 +92,7 @@ fn the_models_process_can_open_neither_a_users_file_nor_a_socket() {
 fn a_model_that_dies_gives_a_message_and_undo_still_works() {
     let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
     person.run("done", &[("files.find", json!({})), ("files.trash", json!({}))]);
-    let asking = person.belay(&["ask", "list Inbox", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
+    let asking = person.belay(&["ask", RAMBLING, "--json"]).stdout(Stdio::piped()).spawn().unwrap();
     let worker = wait_for("the confined worker", || {
         let worker = fs::read_to_string(format!("/proc/{0}/task/{0}/children", asking.id())).ok()?.trim().to_owned();
         fs::read_to_string(format!("/proc/{worker}/status")).ok()?.contains("Seccomp:\t2").then_some(worker)
@@ -126,6 +142,6 @@ fn an_old_processor_gets_a_message_and_keeps_everything_but_the_model() {
         command
     };
     person.run("done", &[("files.find", json!({})), ("files.trash", json!({}))]);
-    assert!(message(&Person::expect_of("failed", emulated(&["ask", "list Inbox"]))).contains("lacks AVX2"));
+    assert!(message(&Person::expect_of("failed", emulated(&["ask", RAMBLING]))).contains("lacks AVX2"));
     Person::expect_of("done", emulated(&["undo", "--yes"]));
 }

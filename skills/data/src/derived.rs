@@ -45,3 +45,9 @@ pub fn factors(fields: &[String]) -> Option<[String; 2]> {
     let price = called(&own, &PRICES).or_else(|| fields.iter().map(String::as_str).find(is_a_price))?;
     mentioning(&own, &TOTALS).is_none().then_some([called(&own, &QUANTITIES)?.to_owned(), price.to_owned()])
 }
+
+pub fn is_a_quantity(column: &str) -> bool {
+    let is_about = |words: &[&str]| mentioning(&[column], words).is_some();
+    is_about(&["stock", "inventory", "quantity", "qty", "hand", "库存", "数量"])
+        && !is_about(&["min", "minimum", "reorder"])
+}

@@ -31,16 +31,14 @@ fn of(field: &Field, all: &[Field]) -> Vec<(String, Condition)> {
             [&words.join(" ")].into_iter().chain(deed).map(|said| test(said, Op::Is, field.typed(on))).collect()
         }
         Role::Spending => vec![test("spending", Op::Below, 0.into()), test("income", Op::Above, 0.into())],
-        _ if field.kind == FieldKind::Number
-            && is_about(&["stock", "inventory", "库存"])
-            && !is_about(&["min", "minimum"]) =>
-        {
+        _ if field.is_a_quantity => {
             let is_low = |level: &Field| Condition::Fields {
                 field: field.name.clone(),
                 op: Op::Below,
                 other: level.name.clone(),
             };
-            let low = other(&["reorder", "min", "minimum"]).map(|level| ("running low".to_owned(), is_low(level)));
+            let low = other(&["reorder", "min", "minimum", "par", "threshold"])
+                .map(|level| ("running low".to_owned(), is_low(level)));
             [test("sold out", Op::AtMost, 0.into()), test("available", Op::Above, 0.into())]
                 .into_iter()
                 .chain(low)
@@ -60,7 +58,7 @@ fn of(field: &Field, all: &[Field]) -> Vec<(String, Condition)> {
             vec![("overdue".to_owned(), Condition::All { all })]
         }
         _ if field.kind == FieldKind::Date
-            && is_about(&["expires", "expiry", "expiration", "expire", "until", "end", "ends"]) =>
+            && is_about(&["expires", "expiry", "expiration", "expire", "until", "end", "ends", "before", "by"]) =>
         {
             vec![test("lapsed", Op::Below, "today".into()), test("still valid", Op::AtLeast, "today".into())]
         }
@@ -68,7 +66,9 @@ fn of(field: &Field, all: &[Field]) -> Vec<(String, Condition)> {
         Role::Milestone => {
             name_words(&field.name).iter().take(1).map(|event| test(event, Op::IsNot, Json::Null)).collect()
         }
-        _ if field.kind == FieldKind::Date && field.usual => vec![test("upcoming", Op::AtLeast, "today".into())],
+        _ if field.kind == FieldKind::Date && field.usual => {
+            vec![test("upcoming", Op::AtLeast, "today".into()), test("bygone", Op::Below, "today".into())]
+        }
         _ => Vec::new(),
     }
 }

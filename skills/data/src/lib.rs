@@ -10,6 +10,7 @@ mod idioms;
 mod join;
 mod location;
 mod outline;
+mod profile;
 mod reading;
 mod report;
 mod sheet;
@@ -26,6 +27,7 @@ use report::Format;
 pub struct DataSkills {
     package: Package,
     recent: Arc<sheet::Recent>,
+    profiles: profile::Profiles,
 }
 
 impl DataSkills {
@@ -35,6 +37,7 @@ impl DataSkills {
         Ok(Self {
             package: package.map_err(|cause| Error::fault("load the data skills", cause))?,
             recent: Arc::default(),
+            profiles: profile::Profiles::default(),
         })
     }
 }
@@ -64,7 +67,7 @@ impl Skills for DataSkills {
     }
 
     fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
-        outline::catalog(is_mentioned, world)
+        outline::catalog(is_mentioned, &self.profiles, world)
     }
 
     fn test(&self, place: &Place, world: &World) -> Result<()> {

@@ -1,38 +1,28 @@
 //! What the planner is told of tables: their columns, and only those of their values that the request itself mentions.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use belay_disk::{Tree, is_hidden, split_extension};
-use belay_executor::{PlaceKind, Result, World};
-use belay_intent::{Catalog, Condition, Field, FieldKind, Name, NameKind, Op, Role, Value, fold, name_words, singular};
-use jiff::tz::TimeZone;
+use belay_executor::{Place, PlaceKind, Result, World};
+use belay_intent::{Catalog, Condition, Field, FieldKind, Name, NameKind, Op, Role, name_words, singular};
 
-use crate::cell::Cell;
 use crate::database::{Database, Relation};
-use crate::derived::{self, LINE_TOTAL, TOTALS};
-use crate::idioms;
-use crate::reading::Survey;
+use crate::derived::{self, LINE_TOTAL};
+use crate::profile::{self, Profile, Profiles};
 use crate::sheet::{Sheet, is_a_sheet};
 
 const TABLES_OFFERED: usize = 10;
 /// Beyond those that the request names, only the nearest files are opened.
 const FILES_GLANCED: usize = 24;
 const LARGEST_UNNAMED_WORKBOOK: u64 = 1_000_000;
-/// Shared among a database's tables.
-const CELLS_SEARCHED: usize = 400_000;
-const LONGEST_VALUE: usize = 80;
-const VALUES_OFFERED: usize = 8;
-const FEW_VALUES: usize = 30;
 const LINKS_FOLLOWED: usize = 3;
 
 type IsMentioned<'a> = &'a dyn Fn(&str) -> bool;
 
-pub fn catalog(is_mentioned: IsMentioned, world: &World) -> Catalog {
+pub fn catalog(is_mentioned: IsMentioned, profiles: &Profiles, world: &World) -> Catalog {
     let (mut catalog, mut tables) = (Catalog::new(), sheets(is_mentioned, world));
     for place in world.places_of(PlaceKind::Database) {
-        let outcome = Database::for_reading(place, world).and_then(|mut it| database_tables(&mut it, is_mentioned));
-        let kind = outcome
+        let kind = database_tables(place, profiles, is_mentioned, world)
             .map(|found| tables.extend(found))
             .map_or_else(|it| NameKind::Unusable(it.to_string()), |()| NameKind::Database);
         catalog.push(Name { path: place.name.clone(), label: place.name.clone(), kind });
@@ -67,7 +57,7 @@ fn has_mentions(field: &Field) -> bool {
 
 fn sheets(is_mentioned: IsMentioned, world: &World) -> Catalog {
     let (mut tree, mut catalog) = (Tree::new(world), Catalog::new());
-    let found = tree.survey(|name, is_folder| !is_folder && !is_hidden(name) && is_a_sheet(name));
+    let found = tree.survey(|name, is_folder| !is_folder && !is_hidden(name) && is_a_sheet(name)).found;
     let closeness = |name: &str| match split_extension(name).0 {
         stem if is_mentioned(name) || is_mentioned(stem) => 0,
         stem => 2 - u8::from(is_named(stem, is_mentioned)),
@@ -95,7 +85,7 @@ fn sheets(is_mentioned: IsMentioned, world: &World) -> Catalog {
         match Sheet::glance(&entry, &tree) {
             Ok(sheets) => catalog.extend(sheets.iter().map(|sheet| {
                 let columns: Vec<_> = sheet.columns.iter().map(|it| (it.name.as_str(), &it.survey)).collect();
-                let mut fields = own_fields(stem, &columns, &sheet.cells().collect::<Vec<_>>(), is_mentioned);
+                let mut fields = Profile::of(stem, &columns, &sheet.cells().collect::<Vec<_>>()).fields(is_mentioned);
                 let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
                 add_line_total(&mut fields, &names);
                 table(sheet.path.clone(), fields, sheet.tab.clone().filter(|tab| sheets.len() > 1 && is_mentioned(tab)))
@@ -113,16 +103,15 @@ fn sheets(is_mentioned: IsMentioned, world: &World) -> Catalog {
     catalog
 }
 
-fn database_tables(database: &mut Database, is_mentioned: IsMentioned) -> Result<Catalog> {
-    let (relations, mut outlines) = (database.relations.clone(), Vec::new());
-    for relation in &relations {
-        let count = CELLS_SEARCHED / relations.len() / relation.columns.len().max(1);
-        // A view can take any time to give its first row, so only one that is named is tried.
-        let is_tried = !relation.handle.is_empty() || is_mentioned(&relation.name);
-        let outline = is_tried.then(|| table_fields(database, relation, count, is_mentioned)).transpose();
-        outlines
-            .push(if relation.handle.is_empty() { outline.unwrap_or_default() } else { outline? }.unwrap_or_default());
-    }
+fn database_tables(place: &Place, profiles: &Profiles, is_mentioned: IsMentioned, world: &World) -> Result<Catalog> {
+    let mut database = Database::for_reading(place, world)?;
+    let (relations, tables) = (database.relations.clone(), profiles.of(place, &mut database)?);
+    let outline = |(relation, table): (&Arc<Relation>, &Profile)| {
+        let is_a_named_view = relation.handle.is_empty() && is_mentioned(&relation.name);
+        let view = is_a_named_view.then(|| profile::of_table(&mut database, relation).unwrap_or_default());
+        view.as_ref().unwrap_or(table).fields(is_mentioned)
+    };
+    let outlines: Vec<_> = relations.iter().zip(&*tables).map(outline).collect();
     let related = Related { relations: &relations, outlines: &outlines, is_mentioned };
     let table = |(relation, own): (&Arc<Relation>, &Vec<Field>)| {
         let mut fields = own.clone();
@@ -132,126 +121,6 @@ fn database_tables(database: &mut Database, is_mentioned: IsMentioned) -> Result
         Name { path, label, kind: NameKind::Table { fields, also_called: Vec::new() } }
     };
     Ok(relations.iter().zip(&outlines).filter(|(_, own)| !own.is_empty()).map(table).collect())
-}
-
-fn table_fields(
-    database: &mut Database,
-    relation: &Relation,
-    count: usize,
-    is_mentioned: IsMentioned,
-) -> Result<Vec<Field>> {
-    let mut rows = database.sample(relation, count)?;
-    let (surveys, text) = (database.surveys(relation)?, Survey::certain(crate::reading::Reading::Text));
-    let names: Vec<_> = relation.columns.iter().map(|column| column.name.as_str()).collect();
-    let mut columns: Vec<_> = names.iter().copied().zip(surveys).collect();
-    let parts =
-        derived::name_parts(&names).filter(|_| derived::naming_field(&names).is_some_and(|it| !names.contains(&it)));
-    if let Some([first, last]) =
-        parts.map(|parts| parts.map(|part| names.iter().position(|it| *it == part).unwrap_or(0)))
-    {
-        rows.iter_mut().for_each(|row| row.push(Cell::Text(format!("{} {}", row[first], row[last]))));
-        columns.push((crate::database::DERIVED_NAME, &text));
-    }
-    let mut fields = own_fields(&relation.name, &columns, &rows, is_mentioned);
-    for field in &mut fields {
-        let link = relation.links.iter().find(|link| link.columns == [field.name.clone()]);
-        if let Some(link) = link.filter(|_| field.kind == FieldKind::Number) {
-            (field.role, field.usual) = (Role::Key(link.name().to_owned()), false);
-        } else if relation.key == [field.name.clone()] {
-            field.role = Role::Key(relation.name.clone());
-        }
-        if relation.column(&field.name).is_none() {
-            (field.hidden, field.fragments) = (true, Vec::new());
-        }
-    }
-    Ok(fields)
-}
-
-fn own_fields(table: &str, columns: &[(&str, &Survey)], rows: &[Vec<Cell>], is_mentioned: IsMentioned) -> Vec<Field> {
-    let field = |(at, (name, survey)): (usize, &(&str, &Survey))| {
-        let cells = rows.iter().map(|row| &row[at]).filter(|cell| !cell.is_blank());
-        let mut field = Field { called: vec![(*name).to_owned()], ..Field::new(*name, survey.reading.kind()) };
-        field.role = role(table, name, survey, cells.clone());
-        if field.kind == FieldKind::Date
-            && cells.clone().count() < rows.len()
-            && !name.to_lowercase().starts_with("last")
-        {
-            field.role = Role::Milestone;
-        }
-        if field.kind == FieldKind::Text && !matches!(field.role, Role::Switch { .. }) {
-            find_mentions(&mut field, cells, is_mentioned);
-        }
-        field
-    };
-    let mut fields: Vec<_> = columns.iter().enumerate().map(field).collect();
-    for (kind, likeliest) in [
-        (FieldKind::Text, &[][..]),
-        (FieldKind::Number, &[&TOTALS[..], &["price", "salary", "cost", "balance", "debit"]].concat()),
-        (FieldKind::Date, &["date", "created", "placed", "ordered"]),
-    ] {
-        let fits = |field: &&Field| field.kind == kind && !matches!(field.role, Role::Key(_) | Role::Switch { .. });
-        let names: Vec<_> = fields.iter().filter(fits).map(|field| field.name.as_str()).collect();
-        let by_name = match kind {
-            FieldKind::Text => derived::naming_field(&names),
-            _ => derived::called(&names, likeliest).or_else(|| derived::mentioning(&names, likeliest)),
-        };
-        let usual = by_name
-            .or(names.first().copied().filter(|_| kind != FieldKind::Number || names.len() == 1))
-            .map(str::to_owned);
-        fields.iter_mut().for_each(|field| field.usual |= usual.as_ref() == Some(&field.name));
-    }
-    idioms::add(&mut fields, is_mentioned);
-    fields
-}
-
-fn role<'a>(table: &str, name: &str, survey: &Survey, cells: impl Iterator<Item = &'a Cell> + Clone) -> Role {
-    let mut different = HashSet::new();
-    let count = cells.clone().take_while(|cell| !different.insert(*cell) || different.len() <= FEW_VALUES).count();
-    let (words, kind) = (name_words(name), survey.reading.kind());
-    let spelt =
-        |word: &str| different.iter().map(ToString::to_string).find(|it| fold(it) == word).unwrap_or(word.into());
-    let is_a_count = kind == FieldKind::Number
-        && different.len() < 2
-        && !matches!(words.first().map(String::as_str), Some("is" | "has"));
-    let holds_only =
-        |pair: &[&str; 2]| count > 0 && different.iter().all(|cell| pair.contains(&&*fold(&cell.to_string())));
-    let switch = [["0", "1"], ["no", "yes"], ["n", "y"], ["false", "true"], ["否", "是"]].into_iter().find(holds_only);
-    let is_negative =
-        |cell: &&Cell| matches!(survey.reading.read(cell, &TimeZone::UTC), Value::Number(it) if it.is_sign_negative());
-    match (kind, switch, words.split_last()) {
-        (FieldKind::Flag, ..) => Role::Switch { off: "false".into(), on: "true".into() },
-        (_, _, Some((last, noun))) if ["id", "no", "number", "nr"].contains(&last.as_str()) => {
-            Role::Key(if noun.is_empty() { singular(table) } else { noun.join(" ") })
-        }
-        (_, Some([off, on]), _) if !is_a_count => Role::Switch { off: spelt(off), on: spelt(on) },
-        (FieldKind::Text, _, Some((last, _))) if ["status", "state", "stage", "状态"].contains(&last.as_str()) => {
-            Role::State
-        }
-        (FieldKind::Text, ..) if different.len() <= FEW_VALUES && different.len() < count => Role::Category,
-        (FieldKind::Number, ..)
-            if 2 * cells.clone().take(1000).filter(is_negative).count() > cells.take(1000).count() =>
-        {
-            Role::Spending
-        }
-        _ => Role::Plain,
-    }
-}
-
-fn find_mentions<'a>(field: &mut Field, cells: impl Iterator<Item = &'a Cell>, is_mentioned: IsMentioned) {
-    let (mut seen, mut seen_words) = (HashSet::new(), HashSet::new());
-    for text in
-        cells.filter_map(Cell::text).map(str::trim).filter(|text| text.len() <= LONGEST_VALUE && seen.insert(*text))
-    {
-        if is_mentioned(text) {
-            field.values.extend((field.values.len() < VALUES_OFFERED).then(|| text.to_owned()));
-        } else if field.fragments.len() < VALUES_OFFERED && !text.contains('@') {
-            let words =
-                text.split(|it: char| !it.is_alphanumeric()).filter(|word| word.len() > 2 && seen_words.insert(*word));
-            field.fragments.extend(
-                words.filter(|word| word.contains(char::is_alphabetic) && is_mentioned(word)).map(str::to_owned),
-            );
-        }
-    }
 }
 
 fn add_line_total(fields: &mut Vec<Field>, reachable: &[String]) {
@@ -287,7 +156,11 @@ impl Related<'_> {
             let names = [link.name().to_owned(), parent.name.clone()];
             let names = &names[..if parent.name == relation.name { 1 } else { 2 }];
             let is_a_person = own.iter().any(|field| {
-                derived::mentioning(&[&field.name], &["email", "phone", "born", "birth", "surname"]).is_some()
+                derived::mentioning(
+                    &[&field.name],
+                    &["email", "phone", "mobile", "born", "birth", "surname", "age", "hourly", "salary", "role"],
+                )
+                .is_some()
             });
             for field in own {
                 let mut linked = through(field, link.name(), names);
@@ -353,6 +226,7 @@ fn through(field: &Field, link: &str, names: &[String]) -> Field {
         idioms: field.idioms.iter().map(|(words, condition)| (words.clone(), condition.clone().under(link))).collect(),
         hidden: true,
         usual: false,
+        is_a_quantity: false,
         ..field.clone()
     }
 }

@@ -12,9 +12,9 @@ mod transport;
 
 use std::collections::BTreeSet;
 
-use belay_disk::{FileEffect, Tree, split_extension};
+use belay_disk::{FileEffect, Survey, Tree, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
-use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step, name_words};
+use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step};
 
 /// More than this of one request's names would only slow the planner down.
 const NAMES_OFFERED: usize = 60;
@@ -72,14 +72,11 @@ impl Skills for FileSkills {
 
     fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
         let tree = Tree::new(world);
-        let mut words = BTreeSet::new();
-        let mut found = tree.survey(|name, is_folder| {
-            let stem = split_extension(name).0;
-            words.extend(words_in(stem).filter(|_| !is_folder));
-            is_mentioned(name) || !is_folder && is_mentioned(stem)
-        });
-        let words = words.into_iter().filter(|word| is_mentioned(word));
-        let words = words.map(|word| Name { path: String::new(), label: word, kind: NameKind::Word });
+        let Survey { mut found, listings } =
+            tree.survey(|name, is_folder| is_mentioned(name) || !is_folder && is_mentioned(split_extension(name).0));
+        let words: BTreeSet<_> = listings.iter().flat_map(|it| &it.words).filter(|word| is_mentioned(word)).collect();
+        let words =
+            words.into_iter().map(|word| Name { path: String::new(), label: word.clone(), kind: NameKind::Word });
         // A whole name says more than a name without its extension.
         found.sort_by_cached_key(|(spot, _)| !is_mentioned(&spot.name().to_string_lossy()));
         let all = tree.places().into_iter().map(|place| (place, true)).chain(found.into_iter().take(NAMES_OFFERED));
@@ -91,13 +88,4 @@ impl Skills for FileSkills {
         .chain(words)
         .collect()
     }
-}
-
-/// Chinese has no spaces, so each pair of characters counts as a word.
-fn words_in(name: &str) -> impl Iterator<Item = String> {
-    let words = name.split(|it: char| !it.is_alphabetic()).filter(|run| run.len() > 2).flat_map(name_words);
-    words.flat_map(|word| {
-        let letters: Vec<_> = word.chars().filter(|it| it.len_utf8() > 2).collect();
-        if letters.len() > 2 { letters.windows(2).map(String::from_iter).collect() } else { vec![word] }
-    })
 }

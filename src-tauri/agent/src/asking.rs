@@ -2,58 +2,56 @@
 
 use std::time::Instant;
 
-use belay_executor::{Choice, Command, Proposal, Timing, World};
-use belay_intent::{Catalog, Cause, Phrase, Plan, Refusal, sentence};
+use belay_executor::{Choice, Command, Proposal, Timing};
+use belay_intent::{Cause, Phrase, Plan, sentence};
 use belay_model::ModelError;
-use belay_planner::{Outcome, Surroundings};
-use jiff::civil::DateTime;
+use belay_planner::Outcome;
 
-use crate::monitor::Relay;
+use crate::outlook::{OnDemand, Outlook};
 use crate::{Agent, Consent, Error, Monitor, Report, Result, Status, Task, Update};
 
-/// All that the planner gets of the world: names, and the verdicts of L1 and L2.
-struct Outlook<'a> {
-    agent: &'a Agent,
-    world: World,
-}
-
-impl Surroundings for Outlook<'_> {
-    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool) -> Catalog {
-        self.agent.registry.lookup(is_mentioned, &self.world)
-    }
-
-    fn vet(&self, plan: &Plan) -> Result<(), Refusal> {
-        match self.agent.executor.vet(plan.clone(), self.world.clone()) {
-            Err(belay_executor::Error::Refused(refusal)) => Err(refusal),
-            // A fault says nothing against the reading. The executor reports it when the plan runs.
-            Ok(()) | Err(_) => Ok(()),
-        }
-    }
-
-    fn now(&self) -> DateTime {
-        self.world.now.datetime()
-    }
+/// Who settles which reading of a request is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Say {
+    Model,
+    /// For scoring what the model adds.
+    CheckAlone,
 }
 
 impl Agent {
     pub fn ask(&self, request: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        self.understand(request, None, consent, monitor)
+        self.understand(request, None, Say::Model, consent, monitor)
     }
 
-    fn understand(
+    fn plan(
         &self,
         request: &str,
         earlier: Option<&Task>,
+        say: Say,
+        timing: &mut Timing,
+        monitor: &dyn Monitor,
+    ) -> Result<Outcome> {
+        let (outlook, earlier) = (Outlook::of(self)?, earlier.map(|it| (&*it.request, &it.plan)));
+        monitor.update(Update::of("Planning"));
+        if say == Say::CheckAlone {
+            return Ok(self.planner.plan(request, earlier, &outlook, None)?);
+        }
+        let mut model = OnDemand::of(self, monitor)?;
+        let outcome = self.planner.plan(request, earlier, &outlook, Some(&mut model));
+        timing.load_ms = model.load_ms;
+        Ok(model.put_back(outcome)?)
+    }
+
+    pub(crate) fn understand(
+        &self,
+        request: &str,
+        earlier: Option<&Task>,
+        say: Say,
         consent: Consent,
         monitor: &dyn Monitor,
     ) -> Result<Report> {
-        let (start, outlook, mut timing) =
-            (Instant::now(), Outlook { agent: self, world: self.world()? }, Timing::default());
-        let outcome = self.with_model(monitor, |engine| {
-            timing.load_ms = Timing::since(start);
-            monitor.update(Update::of("Planning"));
-            self.planner.plan(request, earlier.map(|it| (&*it.request, &it.plan)), &outlook, engine, &Relay(monitor))
-        });
+        let (start, mut timing) = (Instant::now(), Timing::default());
+        let outcome = self.plan(request, earlier, say, &mut timing, monitor);
         timing.plan_ms = Timing::since(start) - timing.load_ms;
 
         let request = earlier.map(|task| task.request.clone() + "; ").unwrap_or_default() + request.trim();
@@ -82,7 +80,7 @@ impl Agent {
     pub fn answer(&self, id: &str, reply: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
         let task = self.show(id, 0)?.task;
         if task.status != Status::NeedsAnswer {
-            let report = self.understand(reply, Some(&task), consent, monitor)?;
+            let report = self.understand(reply, Some(&task), Say::Model, consent, monitor)?;
             let is_replaced =
                 task.status == Status::AwaitingApproval && consent != Consent::DryRun && !report.effects.is_empty();
             is_replaced.then(|| self.reject(id, monitor)).transpose()?;
@@ -103,7 +101,7 @@ impl Agent {
     }
 
     pub(crate) fn admitted(&self, request: &str) -> Result<Vec<Plan>> {
-        Ok(self.planner.admitted(request, &Outlook { agent: self, world: self.world()? })?)
+        Ok(self.planner.admitted(request, &Outlook::of(self)?)?)
     }
 
     pub(crate) fn in_words(&self, plan: &Plan) -> String {

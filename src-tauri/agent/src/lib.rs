@@ -9,6 +9,7 @@ mod home;
 mod models;
 mod monitor;
 mod outbox;
+mod outlook;
 mod places;
 mod reader;
 mod secrets;

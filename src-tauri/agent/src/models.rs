@@ -1,6 +1,7 @@
 //! Getting, choosing and loading the model.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use belay_intent::Cause;
 use belay_model::{Engine, ModelError, Query, machine_memory_gb};
@@ -12,7 +13,8 @@ use crate::{Agent, Monitor, Result, locked};
 
 pub struct Loaded {
     path: PathBuf,
-    engine: Engine,
+    pub engine: Engine,
+    used: Instant,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -109,8 +111,18 @@ impl Agent {
         monitor: &dyn Monitor,
         work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
     ) -> Result<T> {
-        let path = self.store.locate(&self.chosen_model()?.ok_or(ModelError::NoneInstalled)?)?;
-        self.with_engine(&path, monitor, work)
+        self.with_engine(&self.model_path()?, monitor, work)
+    }
+
+    pub(crate) fn model_path(&self) -> Result<PathBuf> {
+        Ok(self.store.locate(&self.chosen_model()?.ok_or(ModelError::NoneInstalled)?)?)
+    }
+
+    /// Gives the model's memory back if it has not been used for a while. The next request loads it again.
+    pub fn free_idle_model(&self, idle: Duration) {
+        if let Ok(mut slot) = self.engine.try_lock() {
+            slot.take_if(|loaded| loaded.used.elapsed() >= idle);
+        }
     }
 
     fn with_engine<T>(
@@ -135,11 +147,20 @@ pub fn run_in<T>(
     start: impl FnOnce() -> Result<Engine, ModelError>,
     work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
 ) -> Result<T, ModelError> {
-    let running =
-        slot.take().and_then(|mut loaded| (loaded.path == path && loaded.engine.is_alive()).then_some(loaded.engine));
-    let mut engine = running.map_or_else(start, Ok)?;
+    let mut loaded = Loaded::take(slot, path, start)?;
     // An engine that failed, or was stopped in mid-reply, is dropped with its process.
-    let value = work(&mut engine)?;
-    *slot = Some(Loaded { path: path.to_owned(), engine });
+    let value = work(&mut loaded.engine)?;
+    *slot = Some(Loaded { used: Instant::now(), ..loaded });
     Ok(value)
+}
+
+impl Loaded {
+    pub fn take(
+        slot: &mut Option<Self>,
+        path: &Path,
+        start: impl FnOnce() -> Result<Engine, ModelError>,
+    ) -> Result<Self, ModelError> {
+        let running = slot.take().and_then(|mut it| (it.path == path && it.engine.is_alive()).then_some(it.engine));
+        Ok(Self { path: path.to_owned(), engine: running.map_or_else(start, Ok)?, used: Instant::now() })
+    }
 }

@@ -34,7 +34,7 @@ impl Reader for ModelReader {
     fn write(&self, writing: Writing, text: &str, watch: &dyn Watch) -> Result<String> {
         let reading = match writing {
             Writing::Summary if text.len() < SHORT_TEXT_BYTES => {
-                about(text, "Summarise the text in one short sentence.", "")
+                about(text, "Summarise the text in one sentence that gives its main figures and dates.", "")
             }
             Writing::Summary => about(text, "Summarise the text in two or three sentences.", ""),
             Writing::Answer(question) => {

@@ -63,6 +63,10 @@ impl Agent {
     }
 
     pub(crate) fn execute(&self, command: Command, monitor: &dyn Monitor) -> Result<Report> {
-        self.show(&self.executor.execute(command, self.caller, self.world()?, &Relay(monitor))?, FIRST_PAGE)
+        let (caller, world) = (self.caller, self.world()?);
+        let id = self
+            .executor
+            .call(&Relay(monitor), move |executor, watch| executor.execute(command, caller, &world, watch))?;
+        self.show(&id, FIRST_PAGE)
     }
 }

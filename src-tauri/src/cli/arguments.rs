@@ -189,10 +189,12 @@ pub enum Model {
     Eval {
         /// Built-in worlds, by default all, or files of your own in the same form
         worlds: Vec<String>,
-        /// Only count how often the right plan is on offer, which needs no model
+        /// Score the grammar and its check alone, which shows what the model adds
         #[arg(long)]
         grammar_only: bool,
     },
+    /// Time the model in use, beside ordinary tool calling; it takes some minutes
+    Bench,
     /// Show that the model's process can reach no file of yours, no socket and no program
     Check,
 }

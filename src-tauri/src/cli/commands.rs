@@ -62,6 +62,11 @@ pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
             bar.clear();
             render::either(&scores, json, |scores| render::answer_table(&scores.summary, usize::MAX));
         }
+        Command::Model(Model::Bench) => {
+            let times = agent.bench(&bar)?;
+            bar.clear();
+            render::either(&times, json, |times| render::answer_table(times, usize::MAX));
+        }
         Command::Model(Model::Check) => {
             agent.check_confinement(&bar)?;
             say("The model's process tried, and could open no added place, no socket and no program.".into());

@@ -2,6 +2,7 @@
 
 mod judge;
 mod scores;
+mod speed;
 mod world;
 
 use belay_intent::Cause;
@@ -11,14 +12,15 @@ pub use judge::Verdict;
 pub use scores::Scores;
 use world::{Case, World};
 
+use crate::asking::Say;
 use crate::error::at;
-use crate::{Agent, Consent, Home, Monitor, Result, Unattended, Update};
+use crate::{Agent, Answer, Consent, FieldKind, Home, Monitor, Result, Unattended, Update};
 
 #[derive(Clone, Debug, Default)]
 pub struct EvalOptions {
     /// By default, all.
     pub worlds: Vec<String>,
-    /// Only see whether the right plan is among those admitted, which needs no model.
+    /// Leave the model out, which shows what it adds.
     pub grammar_only: bool,
 }
 
@@ -29,7 +31,7 @@ pub struct Mark {
     pub set_aside: bool,
     /// The request and what came of it. Not given for a world that is set aside, so that nobody tunes on it.
     pub story: Option<(String, String)>,
-    pub verdict: Option<Verdict>,
+    pub verdict: Verdict,
     pub has_a_plan: bool,
     /// Where the first right plan stands among those admitted, from 0.
     pub rank: Option<usize>,
@@ -76,20 +78,8 @@ impl Agent {
         let mut previews =
             admitted.iter().filter(|_| !right.is_empty()).map(|plan| preview(&serde_json::json!(plan).to_string()));
         let rank = previews.position(|it| it.is_ok_and(|it| Verdict::of(&it, &right) == Verdict::Right));
-        let mark = |outcome: String| Mark {
-            world: world.to_owned(),
-            set_aside: false,
-            story: Some((case.request.clone(), outcome)),
-            verdict: None,
-            has_a_plan: !right.is_empty(),
-            rank,
-            milliseconds: 0,
-        };
-        if grammar_only {
-            return Ok(mark(admitted.first().map(|plan| self.in_words(plan)).unwrap_or_default()));
-        }
-        self.warm_model(&Unattended)?;
-        let report = self.ask(&case.request, Consent::DryRun, &Unattended)?;
+        let say = if grammar_only { Say::CheckAlone } else { Say::Model };
+        let report = self.understand(&case.request, None, say, Consent::DryRun, &Unattended)?;
         let task = &report.task;
         let plans: Vec<_> = [&task.plan]
             .into_iter()
@@ -97,9 +87,29 @@ impl Agent {
             .map(|it| self.in_words(it))
             .collect();
         Ok(Mark {
-            verdict: Some(Verdict::of(&report, &right)),
+            world: world.to_owned(),
+            set_aside: false,
+            story: Some((case.request.clone(), format!("{} {}", task.message, plans.join("; ")))),
+            verdict: Verdict::of(&report, &right),
+            has_a_plan: !right.is_empty(),
+            rank,
             milliseconds: task.timing.plan_ms + task.timing.preview_ms,
-            ..mark(format!("{} {}", task.message, plans.join("; ")))
         })
+    }
+}
+
+/// Each row is a name and its figures.
+fn table(columns: &[&str], rows: Vec<(String, Vec<String>)>) -> Answer {
+    let rows: Vec<_> = rows
+        .into_iter()
+        .map(|(name, figures)| [vec![name], figures].concat().into_iter().map(Some).collect())
+        .collect();
+    let kinds = (0..columns.len()).map(|at| if at == 0 { FieldKind::Text } else { FieldKind::Number }).collect();
+    Answer {
+        columns: columns.iter().map(|it| (*it).to_owned()).collect(),
+        kinds,
+        total_rows: rows.len(),
+        rows,
+        chart: None,
     }
 }

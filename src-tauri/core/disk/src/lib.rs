@@ -18,6 +18,6 @@ pub use effect::FileEffect;
 pub use names::split_extension;
 pub use spot::Spot;
 pub use state::{Kind, State};
-pub use survey::{is_hidden, marks_a_repository};
+pub use survey::{Survey, is_hidden, marks_a_repository};
 pub use text::{Coding, Text};
 pub use tree::{Entry, Tree, Visit};

@@ -64,6 +64,13 @@ pub fn state_of(metadata: &Metadata) -> State {
     }
 }
 
+/// `None` for a folder that changed so lately that it could change again with no new time.
+pub fn settled_stamp(dir: &Dir) -> Option<(u64, u64, i64)> {
+    let metadata = dir.dir_metadata().ok()?;
+    let (inode, changed) = state_of(&metadata).stamp?;
+    (system_time(changed).elapsed().ok()? > Duration::from_secs(1)).then_some((metadata.dev(), inode, changed))
+}
+
 pub fn name_from_bytes(bytes: Vec<u8>) -> OsString {
     OsString::from_vec(bytes)
 }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use belay_intent::Plan;
 use tokio::runtime::Handle;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
-use crate::{Caller, Command, Error, Executor, Progress, Result, Watch, World};
+use crate::{Error, Executor, Progress, Result, Watch};
 
 const WAITING_JOBS: usize = 16;
 /// Progress that the caller is too slow for is dropped, so the executor never waits for a face.
@@ -18,21 +17,11 @@ pub struct Service {
     jobs: mpsc::Sender<Job>,
 }
 
-enum Message {
-    Vet(Plan),
-    Execute(Command, Caller),
-}
-
-struct Job {
-    message: Message,
-    world: World,
-    reporter: Reporter,
-}
+type Job = Box<dyn FnOnce(&Executor) + Send>;
 
 enum Event {
     Progress(Progress),
     Draft(String),
-    Finished(Result<String>),
 }
 
 struct Reporter {
@@ -56,41 +45,31 @@ impl Watch for Reporter {
 
 impl Service {
     pub fn spawn(executor: Executor, runtime: &Handle) -> Self {
-        let (jobs, mut inbox) = mpsc::channel(WAITING_JOBS);
-        runtime.spawn_blocking(move || {
-            while let Some(Job { message, world, reporter }) = inbox.blocking_recv() {
-                let outcome = match message {
-                    Message::Vet(plan) => executor.vet(&plan, &world).map(|()| String::new()),
-                    Message::Execute(command, caller) => executor.execute(command, caller, &world, &reporter),
-                };
-                let _ = reporter.events.blocking_send(Event::Finished(outcome));
-            }
-        });
+        let (jobs, mut inbox) = mpsc::channel::<Job>(WAITING_JOBS);
+        runtime.spawn_blocking(move || std::iter::from_fn(|| inbox.blocking_recv()).for_each(|job| job(&executor)));
         Self { jobs }
     }
 
-    /// See [`Executor::vet`].
-    pub fn vet(&self, plan: Plan, world: World) -> Result<()> {
-        self.send(Message::Vet(plan), world, &crate::Unwatched).map(drop)
-    }
-
-    /// See [`Executor::execute`]. Blocks, passing progress to `watch`.
-    pub fn execute(&self, command: Command, caller: Caller, world: World, watch: &dyn Watch) -> Result<String> {
-        self.send(Message::Execute(command, caller), world, watch)
-    }
-
-    fn send(&self, message: Message, world: World, watch: &dyn Watch) -> Result<String> {
+    /// Has the executor do `work` in its turn. Blocks, passing progress to `watch`.
+    pub fn call<T: Send + 'static>(
+        &self,
+        watch: &dyn Watch,
+        work: impl FnOnce(&Executor, &dyn Watch) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let gone = || Error::fault("reach the executor", "it has stopped; start Belay again");
-        let ((events, mut received), cancelled) = (mpsc::channel(WAITING_EVENTS), Arc::new(AtomicBool::new(false)));
+        let ((events, mut received), (reply, outcome)) = (mpsc::channel(WAITING_EVENTS), oneshot::channel());
+        let cancelled = Arc::new(AtomicBool::new(false));
         let reporter = Reporter { events, cancelled: cancelled.clone() };
-        self.jobs.blocking_send(Job { message, world, reporter }).map_err(|_| gone())?;
-        loop {
-            match received.blocking_recv().ok_or_else(gone)? {
+        self.jobs
+            .blocking_send(Box::new(move |executor| drop(reply.send(work(executor, &reporter)))))
+            .map_err(|_| gone())?;
+        while let Some(event) = received.blocking_recv() {
+            match event {
                 Event::Progress(progress) => watch.report(progress),
                 Event::Draft(words) => watch.draft(&words),
-                Event::Finished(outcome) => return outcome,
             }
             cancelled.store(watch.is_cancelled(), Ordering::Relaxed);
         }
+        outcome.blocking_recv().map_err(|_| gone())?
     }
 }

@@ -89,6 +89,9 @@ pub struct Param {
     /// The field whose values it takes, so that the words for those can give it.
     #[serde(default)]
     pub value_of: Option<String>,
+    /// It is sought in the names of things, so some name should have it.
+    #[serde(default)]
+    pub in_names: bool,
     /// Only a plan file gives it.
     #[serde(default)]
     pub unsaid: bool,

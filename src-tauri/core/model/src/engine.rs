@@ -1,7 +1,8 @@
 //! A loaded model, as the planner and the reader see it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::child::Worker;
 use crate::error::at;
@@ -11,20 +12,26 @@ use crate::{Activity, ModelError, Observer, Prompt, Query, Reach, Reading, Store
 /// A worker that has loaded a model and read the fixed prompt. After any error, drop it and start another.
 pub struct Engine {
     worker: Worker,
-    model_bytes: u64,
+    store: Arc<Store>,
+    model: PathBuf,
 }
 
 impl Engine {
-    pub fn start(store: &Store, model: &Path, prompt: &Prompt, observer: &dyn Observer) -> Result<Self, ModelError> {
+    pub fn start(
+        store: &Arc<Store>,
+        model: &Path,
+        prompt: &Prompt,
+        observer: &dyn Observer,
+    ) -> Result<Self, ModelError> {
         let cache = store.prompt_cache(model, prompt)?;
-        let model_bytes = fs::File::open(model).and_then(|file| file.metadata()).map_err(at(model))?.len();
+        fs::File::open(model).map_err(at(model))?;
         let mut worker = Worker::spawn(INFER_ROLE, &[model.as_os_str(), cache.as_os_str()])?;
         worker.receive(|| observer.advance(Activity::Loading))?;
         worker.send(&Request::Prime(prompt.clone()))?;
         while let Reply::Progress { done, total } = worker.receive(|| stop_if_cancelled(observer))? {
             observer.advance(Activity::ReadingPrompt { done, total })?;
         }
-        Ok(Self { worker, model_bytes })
+        Ok(Self { worker, store: store.clone(), model: model.to_owned() })
     }
 
     /// Makes `request` the user's turn, and returns each reply as tokens, ending with the end of the turn.
@@ -63,6 +70,31 @@ impl Engine {
         }
     }
 
+    /// Replies freely to `request` after a second fixed prompt, whose state is cached like the first's.
+    pub fn reply(
+        &mut self,
+        prompt: &Prompt,
+        request: &str,
+        most_tokens: usize,
+        observer: &dyn Observer,
+    ) -> Result<String, ModelError> {
+        let cache = self.store.prompt_cache(&self.model, prompt)?;
+        self.worker.send(&Request::Reply {
+            prompt: prompt.clone(),
+            cache,
+            request: request.to_owned(),
+            most_tokens,
+        })?;
+        loop {
+            match self.worker.receive(|| stop_if_cancelled(observer))? {
+                Reply::Progress { done, total } => observer.advance(Activity::ReadingPrompt { done, total })?,
+                Reply::Writing(_) => stop_if_cancelled(observer)?,
+                Reply::Written(text) => return Ok(text),
+                _ => return Err(out_of_turn()),
+            }
+        }
+    }
+
     /// The index of the reply that the model gives when it may give no other.
     pub fn choose(
         &mut self,
@@ -83,10 +115,6 @@ impl Engine {
             Reply::Reached(reach) => Ok(reach),
             _ => Err(out_of_turn()),
         }
-    }
-
-    pub fn model_bytes(&self) -> u64 {
-        self.model_bytes
     }
 
     pub fn is_alive(&mut self) -> bool {

@@ -48,6 +48,7 @@ pub enum Request {
     Prime(Prompt),
     Begin { request: String, replies: Vec<String> },
     Score(Query),
+    Reply { prompt: Prompt, cache: PathBuf, request: String, most_tokens: usize },
     Write { reading: Reading, most_tokens: usize },
     Choose { reading: Reading, choices: Vec<String> },
     TryToReach(PathBuf),

@@ -4,10 +4,11 @@ use belay_intent::{Cause, NameKind, Package, Plan, Refusal, singular};
 use serde_json::{Value as Json, json};
 
 use crate::grammar::Candidate;
-use crate::ground::{Meaning, Request, weight};
+use crate::ground::{Meaning, Request, Span, weight};
 use crate::search::Ranking;
 
-const MAX_CHOICES: usize = 3;
+pub const MAX_CHOICES: usize = 3;
+pub const UNSURE: &str = "I am not sure what you mean. Is it one of these? If not, tell me more.";
 /// A plan that needed more excuses than this is not offered as if it were understood.
 const DOUBTFUL_COST: f32 = 6.0;
 
@@ -27,8 +28,13 @@ pub enum Outcome {
     Refused(Refusal),
 }
 
-pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome {
-    let refused = ranking.refused.map(|(candidate, _)| offer(candidate, request));
+pub fn decide<'a>(
+    request: &Request,
+    ranking: &Ranking,
+    choices: impl Iterator<Item = &'a Candidate>,
+    package: &Package,
+) -> Outcome {
+    let refused = ranking.refused.as_ref().map(|(candidate, _)| offer(candidate, request));
     // A place that cannot be read may be just what the request is about.
     let unusable =
         request.catalog.iter().find_map(|name| if let NameKind::Unusable(why) = &name.kind { Some(why) } else { None });
@@ -41,36 +47,78 @@ pub fn decide(request: &Request, ranking: Ranking, package: &Package) -> Outcome
     if let Some(finding) = beyond {
         return unsupported(request, Some(request.quote(finding.span)));
     }
-    let changes =
-        |plan: &Plan| plan.steps.iter().filter_map(|it| package.manifest(&it.skill)).any(|it| it.risk.needs_approval());
-    let is_careful = ranking.best.iter().any(|candidate| changes(&candidate.plan));
+    if let Some(subject) =
+        request.unknown_subject().filter(|it| it.words() & best.covered == 0 && !best.names_its_table)
+    {
+        return Outcome::Unsupported(format!(
+            "I found nothing about “{}” in your places. Name the file or column that has it.",
+            request.quote(subject)
+        ));
+    }
+    let changes = |candidate: &Candidate| !candidate.actions(package).is_empty();
+    let is_careful = ranking.best.iter().any(|candidate| changes(candidate));
     let least = if is_careful || unusable.is_some() { weight::UNKNOWN } else { weight::CUE };
-    let dropped = request.left_over(best.covered, least);
+    // A whole table or folder answers no question that had more to it.
+    let is_everything = matches!(&best.plan.steps[..], [only] if only.args.values().all(Json::is_string));
+    let harmless = if is_careful { 0 } else { request.words_of(|it| *it == Meaning::Indefinite) };
+    let may_be_an_order =
+        request.covering(0).any(|it| is_an_action(&it.meaning, package)) && request.follows_an_article(Span::word(2));
+    let dropped = request
+        .left_over(best.covered | harmless, if is_everything || may_be_an_order { weight::UNKNOWN } else { least });
     let text = if !dropped.is_empty() {
         format!(
             "I could not work out what to do with “{}”. Say it another way, or choose a plan without it.",
             dropped.join("”, “")
         )
-    } else if let Some(name) = best.unseen.as_ref().filter(|_| changes(&best.plan)) {
-        format!("I know of no file with “{name}” in its name. Check the spelling, or choose a plan to look anyway.")
+    } else if let Some(name) = best.unseen.as_ref().filter(|_| changes(best) || best.is_of_a_table) {
+        let lack = if best.is_of_a_table {
+            format!("no row with “{name}” in it")
+        } else {
+            format!("no file with “{name}” in its name")
+        };
+        format!("I know of {lack}. Check the spelling, or choose a plan to look anyway.")
     } else if is_careful
-        && ranking.best[1..]
-            .iter()
-            .any(|rival| !make_the_same(&best.plan, &rival.plan, package) && !seek_the_same(best, rival))
+        && ranking.best[1..].iter().any(|rival| {
+            !make_the_same(&best.plan, &rival.plan, package)
+                && !seek_the_same(best, rival)
+                && !best.does_the_same_as(rival)
+        })
     {
         "That can be read in more than one way. Which do you mean?".to_owned()
     } else if best.is_guess && is_careful
+        || is_an_order(request, package) && !changes(best)
         || best.cost > DOUBTFUL_COST + 0.25 * best.plan.steps.len().saturating_sub(3) as f32
     {
-        "I am not sure what you mean. Is it one of these? If not, tell me more.".to_owned()
+        UNSURE.to_owned()
     } else {
         return offer(best, request);
     };
     if let Some(refused) = refused {
         return refused;
     }
-    let choices = ranking.best.into_iter().chain(ranking.others).take(MAX_CHOICES);
-    Outcome::Question { text, choices: choices.map(|candidate| candidate.plan.clone()).collect() }
+    Outcome::Question { text, choices: choices.take(MAX_CHOICES).map(|candidate| candidate.plan.clone()).collect() }
+}
+
+pub fn is_an_action(meaning: &Meaning, package: &Package) -> bool {
+    matches!(meaning, Meaning::Skill(id) if package.manifest(id).is_some_and(|it| it.risk.needs_approval()))
+}
+
+/// "Change the price" is not met by showing prices.
+pub fn is_an_order(request: &Request, package: &Package) -> bool {
+    let looks = |it: &Meaning| {
+        matches!(
+            it,
+            Meaning::Skill(_)
+                | Meaning::Name(_)
+                | Meaning::Choice { .. }
+                | Meaning::Table(_)
+                | Meaning::Value { .. }
+                | Meaning::Filler
+        ) && !is_an_action(it, package)
+    };
+    request.covering(0).any(|it| is_an_action(&it.meaning, package))
+        && !request.covering(0).any(|it| looks(&it.meaning))
+        && request.having(|it| matches!(it, Meaning::Article | Meaning::Referring)).any(|it| it.span.start == 1)
 }
 
 /// An archive of a folder and one of its files are not worth a question.

@@ -17,15 +17,32 @@ const MAX_SURPRISE: f32 = 3.0;
 /// "Cannot" competes as a plan that is this much worse than the best, and at most this bad.
 const CANNOT_HANDICAP: f32 = 4.0;
 const CANNOT_COST: f32 = 7.0;
+const OTHERS_OFFERED: usize = 6;
 
 #[derive(Default)]
 pub struct Ranking<'a> {
     /// The plan that won, then its rivals. Empty if "cannot" won.
     pub best: Vec<&'a Candidate>,
-    /// The other plans that L1 and L2 accept, best supported first.
-    pub others: Vec<&'a Candidate>,
     /// A better plan than any of those, and why it may not run.
     pub refused: Option<(&'a Candidate, Refusal)>,
+}
+
+/// The replies that some opinion of the model's could make the winner or its rival.
+pub struct Contest {
+    /// Indices of candidates, and one past them for "cannot".
+    replies: Vec<usize>,
+    costs: Vec<f32>,
+    weight: f32,
+    /// The first candidate that L1 and L2 accept.
+    viable: Option<usize>,
+}
+
+/// The model, with the request before it.
+pub struct Juror<'a> {
+    engine: &'a mut Engine,
+    observer: &'a dyn Observer,
+    tokens: Vec<Vec<Token>>,
+    calls: usize,
 }
 
 /// The replies that share their first `depth` tokens.
@@ -35,77 +52,122 @@ struct Branch {
     surprise: f32,
 }
 
-pub fn rank<'a>(
-    request: &str,
-    candidates: &'a [Candidate],
-    package: &Package,
-    surroundings: &dyn Surroundings,
-    engine: &mut Engine,
-    observer: &dyn Observer,
-) -> Result<Ranking<'a>, ModelError> {
-    let mut lines: Vec<_> = candidates.iter().map(|it| notation::line(&it.plan.steps, package)).collect();
-    let mut costs: Vec<_> = candidates.iter().map(|candidate| candidate.cost).collect();
-    lines.push(notation::CANNOT.to_owned());
-    costs.push(costs.first().map_or(0.0, |best| CANNOT_COST.min(best + CANNOT_HANDICAP)));
-    tracing::trace!(request, replies = ?lines, "to the model");
-    let tokens = engine.begin(request, lines.clone(), observer)?;
-
-    // A plan that no opinion could make the winner or its rival is not put to the model.
-    let weight = (WEIGHT_PER_GIGABYTE * engine.model_bytes() as f32 / 1e9).clamp(WEIGHTS.0, WEIGHTS.1);
-    let viable = candidates.iter().find(|it| surroundings.vet(&it.plan).is_ok()).map(|it| it.cost);
-    let reach =
-        viable.into_iter().chain(costs.last().copied()).fold(f32::MAX, f32::min) + weight * MAX_SURPRISE + RIVAL_MARGIN;
-    let contenders = (0..lines.len()).filter(|&reply| costs[reply] <= reach).collect();
-
-    let cheapest = |branch: &Branch| branch.replies.iter().copied().min_by(|&a, &b| costs[a].total_cmp(&costs[b]));
-    let bound = |branch: &Branch| weight * branch.surprise + cheapest(branch).map_or(0.0, |reply| costs[reply]);
-    let mut frontier = vec![Branch { replies: contenders, depth: 0, surprise: 0.0 }];
-    let (mut ranking, mut best_score, mut calls) = (Ranking::default(), f32::INFINITY, 0);
-    while let Some(next) = (0..frontier.len()).min_by(|&a, &b| bound(&frontier[a]).total_cmp(&bound(&frontier[b]))) {
-        let branch = frontier.swap_remove(next);
-        if bound(&branch) > best_score + RIVAL_MARGIN {
-            break;
-        }
-        if let Some((depth, forks)) = fork(&branch, &tokens).filter(|_| calls < MAX_MODEL_CALLS) {
-            calls += 1;
-            let reply = tokens[branch.replies[0]][..depth].to_vec();
-            let scores =
-                engine.score(Query { reply, next: forks.iter().map(|(token, _)| *token).collect() }, observer)?;
-            frontier.extend(forks.into_iter().zip(surprises(&scores)).map(|((_, replies), surprise)| Branch {
-                replies,
-                depth: depth + 1,
-                surprise: MAX_SURPRISE.min(branch.surprise + surprise),
-            }));
-            continue;
-        }
-        let Some(reply) = cheapest(&branch) else { continue };
-        tracing::debug!(plan = lines[reply], cost = costs[reply], surprise = branch.surprise, calls, "reached");
-        let Some(candidate) = candidates.get(reply) else {
-            if ranking.best.is_empty() {
-                return Ok(ranking);
-            }
-            continue;
+impl Contest {
+    pub fn among(candidates: &[Candidate], model_bytes: u64, surroundings: &dyn Surroundings) -> Self {
+        let mut costs: Vec<_> = candidates.iter().map(|candidate| candidate.cost).collect();
+        let cannot = costs.first().map_or(0.0, |best| CANNOT_COST.min(best + CANNOT_HANDICAP));
+        costs.push(cannot);
+        let weight = (WEIGHT_PER_GIGABYTE * model_bytes as f32 / 1e9).clamp(WEIGHTS.0, WEIGHTS.1);
+        let viable = candidates.iter().position(|it| surroundings.vet(&it.plan).is_ok());
+        let reach = viable.map_or(cannot, |at| cannot.min(costs[at])) + weight * MAX_SURPRISE + RIVAL_MARGIN;
+        let is_a_twin = |reply: usize| {
+            viable.is_some_and(|at| {
+                at != reply && candidates.get(reply).is_some_and(|it| it.does_the_same_as(&candidates[at]))
+            })
         };
-        match surroundings.vet(&candidate.plan) {
-            Ok(()) => {
-                best_score = best_score.min(bound(&branch));
-                ranking.best.push(candidate);
+        let replies = (0..costs.len()).filter(|&reply| costs[reply] <= reach && !is_a_twin(reply)).collect();
+        Self { replies, costs, weight, viable }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.replies.len() > 1
+    }
+
+    /// With no `juror`, the check alone decides.
+    pub fn rank<'a>(
+        &self,
+        candidates: &'a [Candidate],
+        surroundings: &dyn Surroundings,
+        mut juror: Option<Juror>,
+    ) -> Result<Ranking<'a>, ModelError> {
+        let costs = &self.costs;
+        let cheapest = |branch: &Branch| branch.replies.iter().copied().min_by(|&a, &b| costs[a].total_cmp(&costs[b]));
+        let bound =
+            |branch: &Branch| self.weight * branch.surprise + cheapest(branch).map_or(0.0, |reply| costs[reply]);
+        let together = if juror.is_some() { self.replies.len().max(1) } else { 1 };
+        let start = |replies: &[usize]| Branch { replies: replies.to_vec(), depth: 0, surprise: 0.0 };
+        let mut frontier: Vec<_> = self.replies.chunks(together).map(start).collect();
+        let (mut ranking, mut best_score) = (Ranking::default(), f32::INFINITY);
+        while let Some(next) = (0..frontier.len()).min_by(|&a, &b| bound(&frontier[a]).total_cmp(&bound(&frontier[b])))
+        {
+            let branch = frontier.remove(next);
+            if bound(&branch) > best_score + RIVAL_MARGIN {
+                break;
             }
-            Err(_) if !ranking.best.is_empty() => {}
-            Err(refusal) => {
-                // What is forbidden is not a misreading, so no other reading may stand in for it.
-                let is_final = refusal.cause == Cause::Denied;
-                ranking.refused.get_or_insert((candidate, refusal));
-                if is_final {
-                    return Ok(ranking);
+            if let Some(forks) = juror.as_mut().map(|juror| juror.split(&branch)).transpose()?.flatten() {
+                frontier.extend(forks);
+                continue;
+            }
+            let Some(reply) = cheapest(&branch) else { continue };
+            tracing::debug!(reply, cost = costs[reply], surprise = branch.surprise, "reached");
+            let Some(candidate) = candidates.get(reply) else {
+                if ranking.best.is_empty() {
+                    break;
+                }
+                continue;
+            };
+            match if self.viable == Some(reply) { Ok(()) } else { surroundings.vet(&candidate.plan) } {
+                Ok(()) => {
+                    best_score = best_score.min(bound(&branch));
+                    ranking.best.push(candidate);
+                }
+                Err(_) if !ranking.best.is_empty() => {}
+                Err(refusal) => {
+                    // What is forbidden is not a misreading, so no other reading may stand in for it.
+                    let is_final = refusal.cause == Cause::Denied;
+                    ranking.refused.get_or_insert((candidate, refusal));
+                    if is_final {
+                        break;
+                    }
                 }
             }
         }
+        Ok(ranking)
     }
-    ranking.others =
-        candidates.iter().filter(|it| ranking.best.iter().all(|best| best.plan != it.plan)).take(6).collect();
-    ranking.others.retain(|candidate| surroundings.vet(&candidate.plan).is_ok());
-    Ok(ranking)
+}
+
+impl<'a> Ranking<'a> {
+    /// The winner, its rivals, then the other plans that L1 and L2 accept.
+    pub fn choices(
+        &self,
+        candidates: &'a [Candidate],
+        surroundings: &dyn Surroundings,
+    ) -> impl Iterator<Item = &'a Candidate> {
+        let others = candidates.iter().filter(|it| self.best.iter().all(|best| best.plan != it.plan));
+        self.best.iter().copied().chain(others.take(OTHERS_OFFERED).filter(|it| surroundings.vet(&it.plan).is_ok()))
+    }
+}
+
+impl<'a> Juror<'a> {
+    pub fn hearing(
+        request: &str,
+        candidates: &[Candidate],
+        package: &Package,
+        engine: &'a mut Engine,
+        observer: &'a dyn Observer,
+    ) -> Result<Self, ModelError> {
+        let lines = candidates.iter().map(|it| notation::line(&it.plan.steps, package));
+        let lines: Vec<_> = lines.chain([notation::CANNOT.to_owned()]).collect();
+        tracing::trace!(request, replies = ?lines, "to the model");
+        Ok(Self { tokens: engine.begin(request, lines, observer)?, engine, observer, calls: 0 })
+    }
+
+    /// The branch's parts at its next fork, each with what the model holds against it.
+    fn split(&mut self, branch: &Branch) -> Result<Option<Vec<Branch>>, ModelError> {
+        let Some((depth, forks)) = fork(branch, &self.tokens).filter(|_| self.calls < MAX_MODEL_CALLS) else {
+            return Ok(None);
+        };
+        self.calls += 1;
+        let reply = self.tokens[branch.replies[0]][..depth].to_vec();
+        let next = forks.iter().map(|(token, _)| *token).collect();
+        let scores = self.engine.score(Query { reply, next }, self.observer)?;
+        let part = |((_, replies), surprise): (_, f32)| Branch {
+            replies,
+            depth: depth + 1,
+            surprise: MAX_SURPRISE.min(branch.surprise + surprise),
+        };
+        Ok(Some(forks.into_iter().zip(surprises(&scores)).map(part).collect()))
+    }
 }
 
 type Forks = Vec<(Token, Vec<usize>)>;

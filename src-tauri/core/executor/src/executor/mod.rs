@@ -111,6 +111,14 @@ impl Executor {
         Checked::check(plan, &self.records.registry, &world.limits)?.bind(world).map(drop)
     }
 
+    /// A hash of which things a plan that only reads would find, and their number. Nothing is recorded.
+    pub fn glance(&self, plan: &Plan, world: &World, watch: &dyn Watch) -> Result<(String, usize)> {
+        let rows = Checked::check(plan, &self.records.registry, &world.limits)?.bind(world)?.finds(world, watch)?;
+        let mut keys: Vec<_> = rows.iter().filter_map(|row| Some(row.item.as_ref()?.key())).collect();
+        keys.sort_unstable();
+        Ok((blake3::hash(keys.join("\n").as_bytes()).to_string(), rows.len()))
+    }
+
     /// Returns the id of the task that tells the outcome. An error means that there is no such record.
     pub fn execute(&self, command: Command, caller: Caller, world: &World, watch: &dyn Watch) -> Result<String> {
         let run = Run {

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::collections::{HashMap, HashSet};
 
-use belay_intent::{Cause, Risk, Shape, Table, counted};
+use belay_intent::{Cause, Risk, Row, Shape, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
@@ -42,6 +42,7 @@ pub struct Preview {
     pub sources: String,
     /// The last step's rows, if it only read.
     pub answer: Option<Answer>,
+    rows: Vec<Row>,
     /// What to say if there is nothing to approve.
     pub message: String,
 }
@@ -138,6 +139,11 @@ impl BoundPlan {
         Ok(self.run(task, world, watch, false)?.sources)
     }
 
+    /// The rows of the last step, if it only reads. Nothing is staged.
+    pub fn finds(self, world: &World, watch: &dyn Watch) -> Result<Vec<Row>> {
+        Ok(self.run(&Task::default(), world, watch, false)?.rows)
+    }
+
     fn run(self, task: &Task, world: &World, watch: &dyn Watch, acts: bool) -> Result<Preview> {
         let (count, sends) = (self.steps.len(), self.steps.iter().any(|step| step.risk == Risk::Notify));
         let (mut read, mut digest) = (Vec::new(), blake3::Hasher::new());
@@ -209,13 +215,14 @@ impl BoundPlan {
                 answer.total_rows = total;
             }
         }
-        let message = match (answer.as_ref().zip(last), acted_on) {
+        let message = match (answer.as_ref().zip(last.as_ref()), acted_on) {
             (Some((answer, table)), _) => wording::answered(answer, &table.schema),
             (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
             (None, _) => "Nothing needed changing.".to_owned(),
         };
         let Previewing { changes, assumptions, needs_a_person, .. } = previewing;
-        Ok(Preview { changes, assumptions, needs_a_person, sources: digest.finalize().to_string(), answer, message })
+        let (sources, rows) = (digest.finalize().to_string(), last.unwrap_or_default().rows);
+        Ok(Preview { changes, assumptions, needs_a_person, sources, answer, rows, message })
     }
 
     fn next_after(&self, index: usize) -> Next {

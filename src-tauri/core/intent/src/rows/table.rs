@@ -40,6 +40,9 @@ pub struct Field {
     pub idioms: Vec<(String, Condition)>,
     #[serde(skip)]
     pub role: Role,
+    /// It says how many there are of what its row names.
+    #[serde(skip)]
+    pub is_a_quantity: bool,
 }
 
 /// Who wrote a field's values. It stays with the field through every later step.

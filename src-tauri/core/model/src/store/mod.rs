@@ -17,7 +17,7 @@ use crate::error::at;
 use crate::{Activity, ModelError, Observer, Prompt};
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
-const PROMPT_CACHES_KEPT: usize = 3;
+const PROMPT_CACHES_KEPT: usize = 4;
 
 pub struct Store {
     folder: PathBuf,

@@ -55,6 +55,9 @@ fn infer(model: &Path, cache: &Path) -> Result<(), Failure> {
                 Reply::Tokens(session.begin(&request, &replies))
             }
             Request::Write { reading, most_tokens } => session.write(&reading, most_tokens, say)?,
+            Request::Reply { prompt, cache, request, most_tokens } => {
+                session.reply(&prompt, &cache, &request, most_tokens, say)?
+            }
             Request::Choose { reading, choices } => session.choose(&reading, &choices, say)?,
             Request::Score(query) => Reply::LogProbabilities(session.score(&query)?),
             Request::TryToReach(path) => Reply::Reached(try_to_reach(&path)),

@@ -22,6 +22,8 @@ use crate::{Prompt, Query, Token};
 
 const CONTEXT_TOKENS: u32 = 3584;
 const BATCH_TOKENS: usize = 128;
+/// The sequence of the second fixed prompt.
+const ASIDE: usize = BRANCHES;
 
 pub fn load(_: &Confined, backend: &LlamaBackend, path: &Path) -> Result<LlamaModel, Failure> {
     let model = LlamaModel::load_from_file(backend, path, &LlamaModelParams::default())
@@ -39,6 +41,8 @@ pub struct Session<'model> {
     /// The fixed prompt, then the current request's turn.
     conversation: Vec<Token>,
     prompt_length: usize,
+    /// The second fixed prompt, once it has been read.
+    aside: Vec<Token>,
     before_reply: Vec<Token>,
     end_of_turn: Token,
 }
@@ -49,14 +53,23 @@ impl<'model> Session<'model> {
             .with_n_ctx(NonZeroU32::new(CONTEXT_TOKENS.min(model.n_ctx_train())))
             .with_n_batch(BATCH_TOKENS as u32)
             .with_n_ubatch(BATCH_TOKENS as u32)
-            .with_n_seq_max(BRANCHES as u32)
+            .with_n_seq_max(BRANCHES as u32 + 1)
             .with_kv_unified(true)
             .with_n_threads(threads)
             .with_n_threads_batch(threads);
         let context = model.new_context(backend, parameters).map_err(Failure::during("it does not fit in memory"))?;
         let (conversation, before_reply) = (Vec::new(), Vec::new());
         let (branches, end_of_turn) = (Branches::default(), model.vocab().eos().0);
-        Ok(Self { model, context, branches, conversation, prompt_length: 0, before_reply, end_of_turn })
+        Ok(Self {
+            model,
+            context,
+            branches,
+            conversation,
+            prompt_length: 0,
+            aside: Vec::new(),
+            before_reply,
+            end_of_turn,
+        })
     }
 
     /// Reads the fixed prompt, from `cache` if an earlier run saved it there.
@@ -67,21 +80,44 @@ impl<'model> Session<'model> {
         self.end_of_turn = self.tokenise_template(&layout.after_reply).first().copied().unwrap_or(self.end_of_turn);
         self.require_room(tokens.len())?;
 
-        let as_saved: Vec<_> = tokens.iter().copied().map(LlamaToken).collect();
         self.branches.claim(&tokens);
         self.context.clear_kv_cache();
-        if !self.context.state_seq_load_file(cache, 0, tokens.len()).is_ok_and(|(saved, _)| saved == as_saved) {
-            self.context.clear_kv_cache();
-            self.decode(&tokens, 0, 0, progress)?;
+        self.recall(&tokens, cache, 0, progress)?;
+        (self.prompt_length, self.conversation, self.aside) = (tokens.len(), tokens, Vec::new());
+        Ok(())
+    }
+
+    /// Makes `branch` hold `tokens` alone.
+    fn recall(
+        &mut self,
+        tokens: &[Token],
+        cache: &Path,
+        branch: usize,
+        progress: impl Fn(u64, u64),
+    ) -> Result<(), Failure> {
+        let (as_saved, sequence): (Vec<_>, _) = (tokens.iter().copied().map(LlamaToken).collect(), branch as i32);
+        if !self.context.state_seq_load_file(cache, sequence, tokens.len()).is_ok_and(|(saved, _)| saved == as_saved) {
+            self.cut(branch, 0);
+            self.decode(tokens, 0, branch, progress)?;
             // Without a cache the next start is slower, and no worse.
             let partial = cache.with_extension(format!("{}.part", std::process::id()));
-            let saved = self.context.state_seq_save_file(&partial, 0, &as_saved).is_ok()
+            let saved = self.context.state_seq_save_file(&partial, sequence, &as_saved).is_ok()
                 && fs::File::open(&partial).and_then(|file| file.sync_all()).is_ok();
             let _ = if saved { fs::rename(&partial, cache) } else { fs::remove_file(&partial) };
         }
-        self.prompt_length = tokens.len();
-        self.conversation = tokens;
         Ok(())
+    }
+
+    fn cut(&mut self, branch: usize, length: usize) {
+        let _ = self.context.clear_kv_cache_seq(Some(branch as u32), Some(length as u32), None);
+    }
+
+    /// Leaves only the fixed prompts.
+    fn forget_request(&mut self) {
+        self.branches.truncate(self.prompt_length);
+        (0..BRANCHES).for_each(|branch| self.cut(branch, self.prompt_length));
+        self.cut(ASIDE, self.aside.len());
+        self.conversation.truncate(self.prompt_length);
     }
 
     /// False after a text has been read in the prompt's place.
@@ -90,11 +126,7 @@ impl<'model> Session<'model> {
     }
 
     pub fn begin(&mut self, request: &str, replies: &[String]) -> Vec<Vec<Token>> {
-        self.branches.truncate(self.prompt_length);
-        for branch in 0..BRANCHES {
-            let _ = self.context.clear_kv_cache_seq(Some(branch as u32), Some(self.prompt_length as u32), None);
-        }
-        self.conversation.truncate(self.prompt_length);
+        self.forget_request();
         self.conversation.extend(self.tokenise_text(request));
         self.conversation.extend(&self.before_reply);
         replies.iter().map(|reply| [self.tokenise_text(reply), vec![self.end_of_turn]].concat()).collect()

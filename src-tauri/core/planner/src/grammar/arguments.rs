@@ -44,7 +44,9 @@ pub fn values<'a>(
         ParamKind::NumberField => {
             // A linked row's amount would be counted once for each row that links to it.
             let taxed = |Piece { value, support }: Piece<&'a Field>| {
-                support.costing(total([(value.name.contains('.'), 2.0)])).of(value)
+                let is_hidden_total =
+                    value.hidden && request.words_of(|it| *it == Meaning::Skill(super::ranking::COUNT.into())) != 0;
+                support.costing(total([(value.name.contains('.') || is_hidden_total, 2.0)])).of(value)
             };
             by_name(fields::any(request, &input.fields, &is_an_amount).into_iter().map(taxed).collect())
         }
@@ -131,6 +133,7 @@ fn listed(request: &Request, manifest: &Manifest, input: &Input) -> Vec<Piece> {
             })
         };
         let is_used = input.is_table
+            && request.weight(cue.span.start) > weight::NONE
             && (request
                 .having(|it| is_busy(it) || *it == Meaning::Not)
                 .any(|it| is_next_to(it) && !request.words[it.span.end - 1].key.ends_with("'s"))
@@ -147,13 +150,20 @@ fn listed(request: &Request, manifest: &Manifest, input: &Input) -> Vec<Piece> {
     let of = |wanted: &dyn Fn(&Field) -> bool, cues: Vec<&(&Finding, &Field)>, cost: f32| {
         let words = cues.iter().fold(0, |words, it| words | support(it).covered());
         let is_kept = |field: &&Field| wanted(field) || cues.iter().any(|(_, it)| it.name == field.name);
-        let cost = cost + cues.iter().map(|(cue, _)| cue.cost / 2.0).sum::<f32>();
+        let cost = if cost < 0.0 { cost } else { cost + cues.iter().map(|(cue, _)| cue.cost / 2.0).sum::<f32>() };
         let mut kept: Vec<_> = input.fields.iter().filter(is_kept).collect();
         kept.sort_by_key(|field| cues.iter().find(|(_, it)| it.name == field.name).map(|(cue, _)| cue.span.start));
         (words != 0).then(|| Support::sharing(words).costing(cost).of(kept.iter().map(|it| it.name.as_str()).collect()))
     };
-    let with_more =
-        of(&|field| !field.hidden && !field.search_only, asked.iter().filter(|(_, field)| field.hidden).collect(), 0.7);
+    // "Who" weighs nothing, and still asks for a name.
+    let asks_who =
+        asked.iter().any(|(cue, field)| !field.via.is_empty() && request.weight(cue.span.start) == weight::NONE)
+            && !input.fields.iter().any(|it| it.usual && it.name.to_lowercase().contains("name"));
+    let with_more = of(
+        &|field| !field.hidden && !field.search_only,
+        asked.iter().filter(|(_, field)| field.hidden).collect(),
+        if asks_who { -0.1 } else { 0.7 },
+    );
     let is_a_list = input.is_table && asked.iter().filter(|(_, field)| field.via.is_empty()).count() > 1;
     let only_these =
         of(&|field| field.usual && field.kind == FieldKind::Text && field.via.is_empty(), asked.iter().collect(), 0.3);

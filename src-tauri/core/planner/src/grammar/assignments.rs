@@ -69,10 +69,31 @@ impl Reader<'_> {
             Some(_) if self.changes_rows => Some(if cue.span.start < span.start { 0.5 } else { 1.0 }),
             _ => None,
         };
-        let named = fields::named(self.request, self.fields, fits).into_iter();
+        let numbered =
+            self.request.findings.iter().filter(|it| !self.changes_rows && it.span.end == span.start).filter_map(
+                |cue| {
+                    Some((
+                        cue,
+                        self.fields.iter().find(|it| cue.meaning == Meaning::Numbered(it.name.clone()) && fits(it))?,
+                    ))
+                },
+            );
+        let named = fields::named(self.request, self.fields, fits).into_iter().chain(numbered);
         named
             .filter_map(|(cue, field)| {
-                Some(Support::sharing(cue.span.words()).costing(cue.cost + cost(cue)?).of(field))
+                Some(
+                    Support::sharing(cue.span.words())
+                        .costing(
+                            cue.cost
+                                + cost(cue)?
+                                + total([(
+                                    cue.meaning == Meaning::Numbered(field.name.clone())
+                                        && field.name.eq_ignore_ascii_case("id"),
+                                    2.0,
+                                )]),
+                        )
+                        .of(field),
+                )
             })
             .collect()
     }
@@ -116,10 +137,23 @@ impl Reader<'_> {
             {
                 Some(0.3)
             }
+            // "Ada Byron of London", "has moved to London".
+            Sort::Text
+                if text.starts_with(char::is_uppercase)
+                    && ["city", "town", "village", "country"].iter().any(|it| is_called(field, it))
+                    && self.request.markers_before(operand.at).0.iter().any(|it| {
+                        matches!(it, Marker::From | Marker::In) && !self.changes_rows
+                            || *it == Marker::To && self.changes_rows
+                    }) =>
+            {
+                Some(if self.changes_rows { 1.6 } else { 0.5 })
+            }
             Sort::Text if self.changes_rows => (field.role == Role::State && operand.at.len() <= 2).then_some(1.5),
             _ => (field.usual && (!self.changes_rows || operand.sort == Sort::Number))
                 .then_some(if self.changes_rows { 1.5 } else { 0.6 }),
         };
+        // A new row's quantity needs no naming.
+        let unsaid = |field: &Field| unsaid(field).or((field.is_a_quantity && !self.changes_rows).then_some(0.5));
         let unsaid = self.fields.iter().filter(|field| fits(field)).filter_map(|field| Some((field, unsaid(field)?)));
         columns.extend(unsaid.map(|(field, cost)| Support::default().costing(cost).of(field)));
         let Some(support) = operand.support.and(&self.lead(operand.at)) else { return Vec::new() };
@@ -135,11 +169,29 @@ impl Reader<'_> {
             let has_a_date = operand.sort == Sort::Text
                 && operand.at.len() > 1
                 && text.split(' ').any(|word| word.len() == 10 && Period::parse(word, self.request.now).is_some());
-            let support = support.and(&column.support)?.costing(total([
-                (is_a_twin || has_a_date, 2.0),
-                (is_misplaced, 2.5),
-                (has_part, 3.0),
-            ]));
+            let holds_another = operand.at.len() > 1
+                && self.request.findings.iter().any(|it| {
+                    let is_its_own = it.meaning.column() == Some(&column.value.name);
+                    let is_known = matches!(it.meaning, Meaning::Value { is_whole: true, .. }) && !is_its_own
+                        || matches!(it.meaning, Meaning::Table(_)) && it.span.start == operand.at.start;
+                    is_known && it.span != operand.at && it.span.joined(operand.at) == operand.at
+                });
+            // "Fix it, would you" gives no value.
+            let is_no_value = operand.sort == Sort::Text
+                && self.request.is_filler(operand.at)
+                && !text.starts_with(char::is_uppercase)
+                || operand.sort == Sort::Text
+                    && self.changes_rows
+                    && column.support.covers == 0
+                    && self.request.follows_an_article(operand.at);
+            let support = Support { is_guess: support.is_guess || is_no_value, ..support.clone() }
+                .and(&column.support)?
+                .costing(total([
+                    (holds_another || is_no_value, 2.0),
+                    (is_a_twin || has_a_date, 2.0),
+                    (is_misplaced, 2.5),
+                    (has_part, 3.0),
+                ]));
             Some(support.of((column.value.name.clone(), operand.value.clone())))
         };
         columns.into_iter().filter_map(assignment).collect()
@@ -234,7 +286,9 @@ impl Reader<'_> {
             let nothings =
                 request.having(|it| *it == Meaning::Missing).filter(|it| tables::is_a_new_value(request, it.span));
             let both = verbs.chain(nothings.map(Support::from)).filter_map(|support| support.and(&Support::from(cue)));
-            pieces.extend(both.map(|support| support.of((field.name.clone(), Json::Null))));
+            // To remove what names a row is to remove the row.
+            let doubt = total([(field.usual && field.kind == FieldKind::Text, 2.5)]);
+            pieces.extend(both.map(|support| support.costing(doubt).of((field.name.clone(), Json::Null))));
         }
         pieces
     }

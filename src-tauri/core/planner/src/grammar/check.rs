@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use belay_intent::{Flow, Manifest, Marker, NameKind, Package, Param, ParamKind, Plan, Risk, Step};
+use belay_intent::{Condition, Flow, Manifest, Marker, NameKind, Op, Package, Param, ParamKind, Plan, Risk, Step};
 use serde_json::Value as Json;
 
-use super::Candidate;
 use super::piece::total;
 use super::sketch::{Phase, Sketch};
+use super::{Candidate, ranking, texts};
 use crate::ground::{Finding, Meaning, Request, Span, Words};
 
 /// For each column that is named and merely on show.
@@ -36,6 +36,12 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
         (check.changes_rows_when_told_to_add(), 2.5),
         (check.searches_again_unasked(), 4.0),
         (check.forgets_the_speaker(), 4.0),
+        (check.sets_what_it_tests(), 2.5),
+        (check.renames_a_folder_unasked(), 1.5),
+        (check.writes_nothing(), 1.0),
+        (check.moves_what_it_could_have_placed(), 1.5),
+        (acts && check.passes_over_a_folder(), 2.0),
+        (acts && check.sorts_for_nothing(), 1.5),
         // A search after a change, or a folder shown as one row, is rarely what was asked for.
         (acts && sketch.phase != Phase::Acted, 4.0),
         (sketch.is_single && sketch.phase == Phase::Found, 1.0),
@@ -51,8 +57,11 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
         cost: support.cost + total(doubts) + about_its_table + excuses + request.weight_left(covered),
         covered,
         is_guess: support.is_guess || takes_everything,
+        names_its_table: sketch.table.map_or(!sketch.is_single, |words| words != 0),
+        is_of_a_table: sketch.table.is_some(),
         unseen: support.unseen.clone(),
         assumptions: support.assumptions.clone(),
+        finds: Vec::new(),
     }
 }
 
@@ -146,6 +155,84 @@ impl Check<'_> {
         last.params.iter().any(|it| it.when_pinned) && source.args.len() == 1 && (is_unnamed || is_used_twice)
     }
 
+    /// "Lowercase Manuals" is about the files in it, unless the request speaks of a folder.
+    fn renames_a_folder_unasked(&self) -> bool {
+        let [(source, picks), .., (_, changes)] = &self.steps[..] else { return false };
+        let is_a_folder = self
+            .request
+            .catalog
+            .iter()
+            .any(|it| it.kind == NameKind::Folder && source.args.values().any(|path| *path == it.path));
+        let keeps_part_of_the_name = changes.risk == Risk::Change
+            && changes
+                .params
+                .first()
+                .is_some_and(|it| it.kind != ParamKind::Destination && !it.after.contains(&Marker::Named));
+        picks.params.iter().any(|it| it.kind == ParamKind::Item)
+            && is_a_folder
+            && keeps_part_of_the_name
+            && self.request.words_of(|it| *it == Meaning::Hint(picks.id.clone())) == 0
+    }
+
+    /// "Zip them and put it in Backup" makes the archive there.
+    fn moves_what_it_could_have_placed(&self) -> bool {
+        let is_a_destination = |it: &&Param| it.kind == ParamKind::Destination;
+        self.steps.windows(2).any(|pair| {
+            let [(made, maker), (next, mover)] = pair else { return false };
+            let is_unplaced =
+                maker.makes && maker.params.iter().filter(is_a_destination).any(|it| !made.args.contains_key(&it.name));
+            is_unplaced
+                && next.from.is_none()
+                && !mover.makes
+                && mover.params.first().is_some_and(|it| is_a_destination(&it))
+        })
+    }
+
+    /// A new file with no text and no extension.
+    fn writes_nothing(&self) -> bool {
+        self.steps.iter().any(|(step, it)| {
+            let lacks_text = it
+                .params
+                .iter()
+                .any(|param| param.after.contains(&Marker::Saying) && !step.args.contains_key(&param.name));
+            it.takes == Flow::Nothing
+                && it.gives != Flow::Nothing
+                && lacks_text
+                && !step.args.values().filter_map(Json::as_str).any(texts::is_file_name)
+        })
+    }
+
+    /// "In Billing" is taken for part of a column's name, though there is such a folder.
+    fn passes_over_a_folder(&self) -> bool {
+        let paths = || self.steps.iter().flat_map(|(step, _)| step.args.values()).filter_map(Json::as_str);
+        self.request.names().any(|(it, name)| {
+            let is_plainly_a_place = it.cost == 0.0
+                && name.kind == NameKind::Folder
+                && self.request.markers_before(it.span).0.contains(&Marker::In);
+            is_plainly_a_place
+                && it.span.words() & self.sketch.support.uses == 0
+                && it.span.words() & self.sketch.support.covers != 0
+                && !paths().any(|path| path.split('/').any(|part| part == name.label))
+        })
+    }
+
+    /// It gives a column the value by which it found the rows.
+    fn sets_what_it_tests(&self) -> bool {
+        self.steps.windows(2).any(|pair| {
+            let tests = pair[0].0.args.values().flat_map(Condition::list).collect::<Vec<_>>();
+            let mut given = pair[1].0.args.values().filter_map(Json::as_object).flatten();
+            given.any(|(column, value)| tests.contains(&Condition::new(column, Op::Is, value.clone())))
+        })
+    }
+
+    /// The order of rows matters only to a limit, a counter or a file of them.
+    fn sorts_for_nothing(&self) -> bool {
+        self.steps
+            .windows(2)
+            .any(|pair| pair[0].0.skill == ranking::SORT && pair[1].1.risk == Risk::Change && !pair[1].1.makes)
+            && self.request.words_of(|it| matches!(it, Meaning::Counter | Meaning::AndSoOn)) == 0
+    }
+
     /// "Send me the list" writes to nobody else.
     fn forgets_the_speaker(&self) -> bool {
         let is_me = |it: &Meaning| matches!(it, Meaning::Person(name) if name == "me");
@@ -219,13 +306,20 @@ impl Check<'_> {
         let empties_a_file = matches!(&self.steps[..], [(source, _), (_, last)]
             if source.args.len() == 1 && self.sketch.input.origin.is_some() && last.params.is_empty());
         let is_constant = |given: &Json| given.as_object().is_some_and(|set| set.values().any(|new| !new.is_object()));
-        let levels_a_column = matches!(&self.steps[..], [(source, _), (change, _)] if source.args.len() == 1 && change.args.values().any(is_constant));
+        let is_a_presence = |it: &Condition| matches!(it, Condition::Value { op: Op::IsNot, value: Json::Null, .. });
+        let takes_every_row =
+            |source: &Step| source.args.values().flat_map(Condition::list).all(|it| is_a_presence(&it));
+        let ranks_from_afar = self.steps.iter().any(|(step, it)| {
+            step.skill == ranking::SORT && it.fields_named(step).iter().any(|field| field.contains('.'))
+        });
+        let levels_a_column = matches!(&self.steps[..], [(source, _), (change, _)] if takes_every_row(source) && change.args.values().any(is_constant));
         let is_picked_from_afar = self.steps[0].1.fields_named(self.steps[0].0).iter().any(|field| field.contains('.'));
         total([
             (words == 0 && self.steps.iter().all(|(step, manifest)| manifest.fields_named(step).is_empty()), 6.0),
             (self.is_a_listing() && !self.sketch.is_ranked && measures != 0, 1.2),
             (empties_a_file, 4.0),
             (levels_a_column, 2.5),
+            (ranks_from_afar, 1.0),
             (words == 0 && is_picked_from_afar && self.sketch.flow == Flow::Nothing, 3.0),
         ])
     }

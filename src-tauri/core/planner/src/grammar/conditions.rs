@@ -1,15 +1,16 @@
 //! Conditions: each value in the request, with the field, comparison and negation that stand near it.
 
-use belay_intent::{Condition, Field, FieldKind, Marker, Op, Period, Role, singular};
+use belay_intent::{Condition, Field, FieldKind, Marker, Op, Period, Role};
 use serde_json::Value as Json;
 
+use super::combinations::{lists, negations, ranges};
 use super::fields;
+use super::file_names::{as_text, corrected, is_stray, unseen};
 use super::piece::{Piece, Support, total};
-use super::{people, places, tables, texts};
+use super::{people, tables, texts};
 use crate::ground::{Finding, Meaning, Request, Span, Words};
 
-const MAX_TESTS: usize = 60;
-const LONGEST_LIST: usize = 5;
+pub const MAX_TESTS: usize = 60;
 
 /// A condition, with where its value stands.
 #[derive(Clone)]
@@ -181,6 +182,8 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                         || request.quote(operand.at).starts_with(char::is_uppercase);
                     let is_tested = op != Op::Contains || is_matched;
                     support.cost += total([(!is_tested, 1.0), (!is_cued, 0.8), (!is_a_name && !is_tested, 2.2)]);
+                    support.unseen =
+                        (!is_a_name && !is_tested && !is_cued).then(|| request.quote(operand.at).to_owned());
                     op = if is_tested || field.value.usual { op } else { Op::Is };
                 }
                 Sort::Text => {
@@ -264,88 +267,6 @@ pub fn comparison_between(request: &Request, left: Span, right: Span) -> Option<
     })
 }
 
-/// A whole file name that no file has, or a plain word that is in no file's name.
-fn unseen(request: &Request, span: Span) -> Option<String> {
-    let text = request.quote(span);
-    let is_seen = request.is_in_a_name(span) || request.names().any(|(it, _)| it.span == span);
-    let would_be_seen = span.len() == 1
-        && (texts::is_file_name(text) || text.len() > 3 && text.bytes().all(|it| it.is_ascii_alphabetic()));
-    (would_be_seen && !is_seen).then(|| text.to_owned())
-}
-
-/// No file has it in its name, and it does not stand where the name of a thing would.
-fn is_stray(request: &Request, span: Span) -> bool {
-    let (first, text) = (&request.words[span.start], request.quote(span));
-    let describes =
-        request.covering(span.end).any(|it| matches!(it.meaning, Meaning::Choice { .. } | Meaning::Hint(_)));
-    let looks_like_a_name = first.is_quoted
-        || text.contains(|it: char| it.is_ascii_digit() || it == '.')
-        || span.start > 0 && text.starts_with(char::is_uppercase)
-        || singular(text) != text;
-    let is_an_object = request.follows_an_article(span) && request.markers_before(span).0 != [Marker::With]
-        || request.markers_before(span).0.contains(&Marker::Verb);
-    let is_chinese = !first.is_quoted && text.contains(crate::ground::is_ideograph);
-    !(request.is_in_a_name(span) || describes || !is_chinese && (looks_like_a_name || is_an_object))
-}
-
-/// A word of a file's name, misspelt or in another language.
-fn corrected(request: &Request, fields: &[Field]) -> Vec<Test> {
-    let name = fields
-        .iter()
-        .find(|it| it.usual && it.kind == FieldKind::Text && it.called.is_empty() && it.after.is_empty() && !it.hidden);
-    let test = |finding: &Finding| {
-        let Meaning::Name(index) = finding.meaning else { return None };
-        let is_corrected = finding.cost >= 1.0 && !is_stray(request, finding.span)
-            || !request.quote(finding.span).is_ascii() && finding.cost > 0.0;
-        let condition = Condition::new(&name?.name, Op::Contains, singular(&request.catalog[index].label));
-        let is_free = (finding.span.start..finding.span.end).all(|index| request.is_unknown(index));
-        (is_corrected && is_free && (finding.cost < 1.0 || !request.is_in_a_name(finding.span))).then(|| Test {
-            condition,
-            at: finding.span,
-            support: Support::using(finding.span),
-        })
-    };
-    request.name_words.iter().filter_map(test).collect()
-}
-
-/// A word that nothing introduces, as in "the invoices", is looked for in its singular.
-fn as_text(request: &Request, operand: &Operand, (op, is_cued): (Op, bool), support: Support) -> (Op, Json, Support) {
-    let (text, word) = (request.quote(operand.at), &request.words[operand.at.start]);
-    if op == Op::Contains && texts::is_file_name(text) && operand.at.len() == 1 && !text.contains('@') {
-        return (Op::Is, text.into(), support.costing(0.5));
-    }
-    if is_cued || word.is_quoted {
-        return (op, text.into(), support);
-    }
-    let is_destination = request.markers_before(operand.at).0.contains(&Marker::To);
-    let is_phrase = operand.at.len() > 1 && text.is_ascii();
-    let starts_a_clause = operand.at.start == 0 || request.words[operand.at.start - 1].pause.is_some();
-    let is_known = (operand.at.start..operand.at.end).any(|index| {
-        request
-            .covering(index)
-            .any(|it| it.cost == 0.0 && !matches!(it.meaning, Meaning::Name(_) | Meaning::Hint(_) | Meaning::Alias(_)))
-    });
-    let is_misspelt = !request.is_in_a_name(operand.at) && request.name_words.iter().any(|it| it.span == operand.at);
-    let is_a_place =
-        request.markers_before(operand.at).0.iter().any(|it| matches!(it, Marker::From | Marker::In | Marker::Named))
-            && request.names().any(|(it, name)| {
-                it.span == operand.at && it.cost == 0.0 && name.kind == belay_intent::NameKind::Folder
-            });
-    let doubts = [
-        (is_a_place || request.is_filler(operand.at), 2.5),
-        (is_misspelt, 1.5),
-        (is_destination, 2.0),
-        (is_phrase, 2.0),
-        (starts_a_clause, 1.0),
-        (is_known, 1.5),
-    ];
-    let cost: f32 = total(doubts);
-    let is_vague = request.covering(operand.at.start).any(|finding| finding.meaning == Meaning::Vague);
-    let stem = singular(text);
-    let stem = if text.to_lowercase().ends_with("ies") { stem.trim_end_matches('y') } else { &stem };
-    (op, stem.into(), Support { is_guess: is_vague || is_destination, ..support.costing(cost) })
-}
-
 fn dates_meant(request: &Request, operand: &Operand) -> Option<String> {
     let (said, meant) = (request.quote(operand.at), operand.value.as_str()?);
     let Period { start, end } = Period::parse(meant, request.now).filter(|_| said != meant)?;
@@ -396,124 +317,4 @@ fn mirrored(op: Op) -> Op {
         Op::AtLeast => Op::AtMost,
         other => other,
     }
-}
-
-/// "Between 5 and 10", "from March to May".
-fn ranges(request: &Request, tests: &[Test]) -> Vec<Test> {
-    let between = request.words_of(|meaning| *meaning == Meaning::Between);
-    let link = request
-        .words_of(|meaning| matches!(meaning, Meaning::Marker(Marker::To)) || between != 0 && *meaning == Meaning::And);
-    let is_quantity = |span| {
-        request.findings.iter().any(|it| {
-            it.span == span && matches!(it.meaning, Meaning::Number(_) | Meaning::Size(_) | Meaning::Period(_))
-        })
-    };
-    let range = |low: &Test, high: &Test| {
-        let (
-            Condition::Value { field, op: Op::Is, value: from },
-            Condition::Value { field: other, op: Op::Is, value: to },
-        ) = (&low.condition, &high.condition)
-        else {
-            return None;
-        };
-        let is_linked = high.at.start == low.at.end + 1
-            && link & 1 << low.at.end != 0
-            && is_quantity(low.at)
-            && is_quantity(high.at);
-        let support = low.support.and(&Support::using(high.at)).filter(|_| is_linked && field == other)?;
-        let all = vec![Condition::new(field, Op::AtLeast, from.clone()), Condition::new(field, Op::AtMost, to.clone())];
-        Some(Test {
-            condition: Condition::All { all },
-            at: low.at.joined(high.at),
-            support: support.covering(between).costing(-0.5),
-        })
-    };
-    tests.iter().flat_map(|low| tests.iter().filter_map(|high| range(low, high))).collect()
-}
-
-/// "PDFs and images" means either. A later value takes the field and comparison of the first.
-fn lists(request: &Request, tests: &[Test]) -> Vec<Test> {
-    let or = request.words_of(|meaning| *meaning == Meaning::Or);
-    let is_choice = |test: &Test| {
-        request.findings.iter().any(|it| it.span == test.at && matches!(it.meaning, Meaning::Choice { .. }))
-    };
-    let extended = |list: &Test, next: &Test| {
-        let next_start = next.support.extent().joined(next.at);
-        let is_a_presence = matches!(&next.condition, Condition::Value { op: Op::IsNot, value: Json::Null, .. });
-        if is_a_presence {
-            return None;
-        }
-        let joiner = places::joiner(request, list.at, next_start)?;
-        let mut any =
-            if let Condition::Any { any } = &list.condition { any.clone() } else { vec![list.condition.clone()] };
-        let (Condition::Value { field, op, .. }, Condition::Value { field: other, op: other_op, .. }) =
-            (any.last()?, &next.condition)
-        else {
-            return None;
-        };
-        let is_alike = field == other && (op == other_op || *op == Op::In || *other_op == Op::In);
-        let is_pick = matches!(op, Op::Is | Op::In | Op::Contains | Op::StartsWith | Op::EndsWith);
-        let are_sorts_of_thing = is_choice(next)
-            && matches!(op, Op::Is | Op::In)
-            && request.covering(list.at.end - 1).any(|it| matches!(it.meaning, Meaning::Choice { .. }));
-        let support = list
-            .support
-            .and(&next.support)
-            .filter(|_| joiner & or != 0 || is_pick && (is_alike || are_sorts_of_thing))?;
-        any.push(next.condition.clone());
-        Some(Test {
-            condition: Condition::Any { any },
-            at: list.at.joined(next.at),
-            support: Support { pins_a_row: false, ..support.covering(joiner).costing(-1.0) },
-        })
-    };
-    let (mut all, mut latest) = (Vec::new(), tests.to_vec());
-    for _ in 1..LONGEST_LIST {
-        latest = latest.iter().flat_map(|list| tests.iter().filter_map(|next| extended(list, next))).collect();
-        latest.sort_by(|a, b| a.support.cost.total_cmp(&b.support.cost));
-        latest.truncate(MAX_TESTS / 3);
-        all.extend(latest.clone());
-    }
-    all
-}
-
-impl Test {
-    pub fn opposite(&self) -> Condition {
-        match self.condition.clone() {
-            Condition::Value { field, op: Op::Is, value } => Condition::Value { field, op: Op::IsNot, value },
-            Condition::Value { field, op: Op::IsNot, value } => Condition::Value { field, op: Op::Is, value },
-            // Of related rows, "none since May" is not "one before May".
-            Condition::Value { field, op: Op::AtLeast, value } if !field.contains('.') => {
-                Condition::Value { field, op: Op::Below, value }
-            }
-            Condition::Value { field, op: Op::Above, value } if !field.contains('.') => {
-                Condition::Value { field, op: Op::AtMost, value }
-            }
-            other => Condition::Not { not: Box::new(other) },
-        }
-    }
-}
-
-fn negations(request: &Request, test: &Test) -> Vec<Test> {
-    let opposite = test.opposite();
-    // "Not placed an order since May" reaches over the words that the test itself accounts for.
-    let is_reached = |not: Span| {
-        let is_own = |gap: Span| gap.len() <= 8 && request.weight_left(!gap.words() | test.support.covered()) < 1.0;
-        request.are_near(not, test.at) || not.gap(test.at).is_some_and(is_own)
-    };
-    let nots: Vec<_> = request
-        .having(|meaning| *meaning == Meaning::Not)
-        .filter(|not| not.span.start < test.at.start && is_reached(not.span))
-        .collect();
-    // "But keep" and "but not" are one negation.
-    let run = |not: &Finding| {
-        nots.iter()
-            .filter(|it| it.span.gap(not.span).is_none_or(|gap| gap.len() == 0))
-            .fold(0, |words, it| words | it.span.words())
-    };
-    let negated = |not: &&Finding| {
-        let support = test.support.and(&Support { uses: run(not), ..Support::default() })?;
-        Some(Test { condition: opposite.clone(), at: test.at, support: Support { unseen: None, ..support } })
-    };
-    nots.iter().filter_map(negated).collect()
 }

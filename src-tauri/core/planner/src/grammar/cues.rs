@@ -106,10 +106,19 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
 fn counted_amount(request: &Request) -> Option<Words> {
     let is_an_amount =
         |it: &Field| it.kind.is_numeric() && it.via.is_empty() && matches!(it.role, Role::Plain | Role::Spending);
+    // "How many eggs" asks for the quantity in the eggs' row.
+    let is_stocked = |it: &Finding| {
+        let Meaning::Value { field, .. } = &it.meaning else { return false };
+        request.catalog.iter().any(|name| {
+            matches!(&name.kind, NameKind::Table { fields, .. }
+            if fields.iter().any(|it| it.name == *field && it.usual) && fields.iter().any(|it| it.is_a_quantity))
+        })
+    };
     let is_of_an_amount = |cue: &&Finding| {
         let next = || request.findings.iter().filter(|it| it.span.start == cue.span.end && it.cost < 0.7);
-        next().any(|it| matches!(&it.meaning, Meaning::Column(name) if request.has_column(name, is_an_amount)))
-            && next().all(|it| !matches!(it.meaning, Meaning::Table(_) | Meaning::Choice { .. }))
+        next().any(|it| {
+            matches!(&it.meaning, Meaning::Column(name) if request.has_column(name, is_an_amount)) || is_stocked(it)
+        }) && next().all(|it| !matches!(it.meaning, Meaning::Table(_) | Meaning::Choice { .. }))
     };
     request.having(|it| *it == Meaning::Skill(ranking::COUNT.into())).find(is_of_an_amount).map(|cue| cue.span.words())
 }

@@ -29,8 +29,9 @@ pub fn unnamed<'a>(request: &Request, fields: &'a [Field], fits: Fits) -> Vec<Pi
     let is_far_fetched =
         |field: &Field| !field.via.is_empty() || matches!(field.role, Role::Key(_) | Role::Switch { .. } | Role::Tally);
     let fitting = || fields.iter().filter(|field| fits(field) && !is_far_fetched(field));
+    let counts = request.words_of(|it| *it == Meaning::Skill(super::ranking::COUNT.into())) != 0;
     let usual = fitting()
-        .find(|field| field.usual_with.iter().any(is_mentioned))
+        .find(|field| field.usual_with.iter().any(is_mentioned) || counts && field.is_a_quantity)
         .or_else(|| fitting().find(|field| field.usual));
     match usual {
         Some(field) => vec![Support::default().costing(0.5).of(field)],
@@ -104,10 +105,13 @@ pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> 
     let has_extreme = request.words_of(|it| matches!(it, Meaning::Extreme { is_time: false, .. })) != 0;
     let introduction = |span: Span| {
         let (markers, words) = request.markers_before(span);
+        let opens_with_each = span.start == words.count_ones() as usize && words.count_ones() > 1;
         if has_extreme && request.subject() == Some(span) {
             Support::default().costing(-1.0)
         } else if markers.contains(&Marker::By) {
-            Support::sharing(words).costing(if !request.is_a_question() || span.start != 1 {
+            Support::sharing(words).costing(if opens_with_each {
+                -1.0
+            } else if !request.is_a_question() || span.start != 1 {
                 -0.3
             } else if has_extreme {
                 -1.5

@@ -31,8 +31,11 @@ impl Sketch {
     pub fn begin(&self, request: &Request, manifest: &Manifest, cue: &Support, package: &Package) -> Vec<Self> {
         let (phase, is_new_clause) = (Phase::of(manifest), manifest.takes == Flow::Nothing);
         let is_action = phase == Phase::Acted;
-        let needs_many =
-            phase == Phase::Refined || manifest.params.iter().any(|it| it.kind == ParamKind::Key && !it.optional);
+        let needs_many = phase == Phase::Refined
+            || manifest
+                .params
+                .iter()
+                .any(|it| it.kind == ParamKind::Key && !it.optional || it.kind == ParamKind::Field);
         let counts = phase == Phase::Measured && manifest.params.iter().all(|param| param.optional);
         let is_in_order = match self.phase {
             Phase::Start => is_new_clause,
@@ -65,6 +68,11 @@ impl Sketch {
             && manifest.takes == Flow::Rows
             && matches!(self.flow, Flow::Items(_))
             && !self.input.is_table;
+        // "Put the video up" asks for no list of files.
+        let asks_otherwise = |it: &Meaning| matches!(it, Meaning::Skill(id) if *id != manifest.id);
+        let names_a_form = request.words.iter().any(|it| super::texts::is_file_name(&it.key))
+            || request.words_of(|it| matches!(it, Meaning::Option { .. })) != 0;
+        next.support.is_guess |= lists_things && !names_a_form && request.words_of(asks_otherwise) & cue.uses != 0;
         // Only a table has an address for each row.
         let needs_a_table = manifest.params.iter().any(|param| param.when_pinned);
         next.support.cost += total([(needs_a_table && !self.input.is_table, 5.0), (lists_things, 1.5)]);
@@ -82,7 +90,7 @@ impl Sketch {
         };
         let last = self.steps.last().and_then(|step| package.manifest(&step.skill));
         // "Zip them and delete them" never means the zip.
-        let destroys_the_new = last.is_some_and(|it| it.makes)
+        let destroys_the_new = last.is_some_and(|it| it.makes || it.takes == Flow::Nothing && it.risk.needs_approval())
             && manifest.gives == Flow::Nothing
             && manifest.params.is_empty()
             && manifest.prepares.is_empty();

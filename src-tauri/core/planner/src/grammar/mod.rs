@@ -6,9 +6,11 @@
 mod arguments;
 mod assignments;
 mod check;
+mod combinations;
 mod conditions;
 mod cues;
 mod fields;
+mod file_names;
 mod flow;
 mod follow_up;
 mod people;
@@ -25,9 +27,11 @@ use std::rc::Rc;
 
 use belay_intent::{Flow, Manifest, Marker, Package, Param, ParamKind, Plan, Step};
 
+use crate::Finds;
 use crate::ground::{Meaning, Request, Span, Words};
 use arguments::Input;
 use piece::{Piece, Support};
+pub use ranking::LIMIT;
 use sketch::{Phase, Sketch};
 
 const MAX_STEPS: usize = 8;
@@ -38,13 +42,19 @@ const MAX_CANDIDATES: usize = 40;
 const SLACK: f32 = 4.0;
 const MAX_STRAIN: f32 = 9.0;
 
+#[derive(Clone)]
 pub struct Candidate {
     pub plan: Plan,
     pub cost: f32,
     pub covered: Words,
     pub is_guess: bool,
+    pub is_of_a_table: bool,
+    /// Or it searches folders, where any word may stand for files.
+    pub names_its_table: bool,
     pub unseen: Option<String>,
     pub assumptions: Vec<String>,
+    /// For each of its searches, once they have been tried.
+    pub finds: Vec<Finds>,
 }
 
 struct Grammar<'a> {
@@ -84,13 +94,6 @@ pub fn candidates(request: &Request, earlier: Option<&Plan>, package: &Package) 
     finished.retain(|it| it.cost <= limit && seen.insert(crate::notation::line(&it.plan.steps, package)));
     check::drop_padded(&mut finished);
     finished.truncate(MAX_CANDIDATES);
-    for candidate in &finished {
-        tracing::trace!(
-            cost = candidate.cost,
-            plan = crate::notation::line(&candidate.plan.steps, package),
-            "admitted"
-        );
-    }
     finished
 }
 
@@ -200,9 +203,19 @@ impl Grammar<'_> {
         let follows_its_verb = self.request.words.get(sketch.verb).is_some_and(|verb| verb.key.is_ascii());
         next.support.cost += piece::total([
             (is_text && start < sketch.verb && follows_its_verb && !word.is_quoted, 1.5),
+            // The old text is said before the new.
+            (
+                param.kind == ParamKind::Text
+                    && start < sketch.text
+                    && !param.after.contains(&Marker::Saying)
+                    && !param.after.contains(&Marker::Subject),
+                1.0,
+            ),
             (param.kind == ParamKind::Destination && start < sketch.source, 1.0),
         ]);
-        if matches!(param.kind, ParamKind::Folders | ParamKind::Item) {
+        if param.kind == ParamKind::Text {
+            next.text = start;
+        } else if matches!(param.kind, ParamKind::Folders | ParamKind::Item) {
             next.source = start;
         }
         Some(next)

@@ -157,7 +157,7 @@ fn named<'a>(request: &'a Request) -> Vec<Place<'a>> {
             && request.words.get(place.span.end + 1).is_some_and(|next| {
                 !texts::is_file_name(&next.key) || request.names().any(|(it, _)| it.span.start == place.span.end + 1)
             });
-        let doubts = [(is_deep && ancestors.is_empty(), 0.4), (is_partial, 0.6), (is_continued, 2.0)];
+        let doubts = [(is_deep && ancestors.is_empty(), 0.4), (is_partial, 0.6), (is_continued, 3.5)];
         place.support.cost += total(doubts);
         places.push(place);
     }

@@ -142,7 +142,7 @@ impl Reading<'_> {
         let sorting = |Piece { value: folder, support }: Piece| {
             let classify = step(CLASSIFY, [("folders_in", folder.clone())]);
             let steps = vec![classify, step(ORGANISE, [("by", "category".into()), ("to", folder)])];
-            support.covering(cue | verbs).costing(ASKED_OUTRIGHT).of(steps)
+            support.covering(cue | verbs | self.said("reading.manner").unwrap_or(0)).costing(ASKED_OUTRIGHT).of(steps)
         };
         let has_a_verb = verbs & !cue != 0 || self.request.verb().is_some_and(|at| cue >> at & 1 == 1);
         named.chain(own).filter(|_| has_a_verb).map(sorting).collect()

@@ -43,6 +43,8 @@ pub struct Sketch {
     pub verb: usize,
     /// Where its source is named, which is usually before any destination.
     pub source: usize,
+    /// Where its latest text is said.
+    pub text: usize,
     /// A step has prepared for one of these skills, which must yet come.
     pub awaits: Rc<[String]>,
 }

@@ -1,6 +1,6 @@
 //! Free text is always a stretch of the request, so the model can choose text but never invent it.
 
-use belay_intent::{Field, FieldKind, Marker, Param, ParamKind};
+use belay_intent::{Field, FieldKind, Marker, NameKind, Param, ParamKind};
 
 use super::piece::{Piece, Support, total};
 use crate::ground::{Meaning, Request, Span, is_ideograph, weight};
@@ -13,7 +13,7 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
     for start in 0..request.words.len() {
         for end in start + 1..=request.words.len().min(start + LONGEST_PHRASE) {
             let (span, inner) = (Span { start, end }, &request.words[start..end]);
-            let is_broken = inner[..inner.len() - 1].iter().any(|word| word.pause.is_some());
+            let is_broken = inner[..inner.len() - 1].iter().any(|word| word.pause.is_some() || is_file_name(&word.key));
             if is_broken
                 || span.len() > 1 && inner.iter().any(|word| word.is_quoted)
                 || inner.iter().any(|word| word.key == "/")
@@ -27,6 +27,18 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
                 && request.quote(span).starts_with(char::is_lowercase)
                 && request.covering(start).any(|it| matches!(it.meaning, Meaning::Skill(_)))
                 && request.markers_before(span).0.is_empty();
+            // "Hearing Note" is one name.
+            let is_capitalised = |index: usize| {
+                index > 0
+                    && index < request.words.len()
+                    && !request.words[index].is_quoted
+                    && request.quote(Span::word(index)).starts_with(char::is_uppercase)
+            };
+            let is_cut_short = is_capitalised(end - 1)
+                && is_capitalised(end)
+                && request.words[end - 1].pause.is_none()
+                && request.markers_before(span).0.contains(&Marker::Named);
+            let cost = cost + total([(is_cut_short, 1.2)]);
             pieces.push(
                 Support { is_guess: is_a_verb, ..Support::using(span) }
                     .costing(cost + cut_cost(request, span))
@@ -50,7 +62,7 @@ fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
             if is_edge {
                 4.0
             } else {
-                1.5
+                2.2
             }
         }
         _ if is_capitalised => 0.4,
@@ -112,6 +124,29 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
                     .costing(total([
                         (is_unmarked && param.kind == ParamKind::Name, 1.5),
                         (is_unmarked && is_stray, 2.5),
+                        // "As table Costs".
+                        (
+                            param.kind == ParamKind::Name
+                                && span.len() > 1
+                                && text.starts_with(char::is_lowercase)
+                                && request
+                                    .covering(span.start)
+                                    .any(|it| matches!(it.meaning, Meaning::Hint(_) | Meaning::Field(_))),
+                            1.0,
+                        ),
+                        (
+                            param.in_names
+                                && !request.is_in_a_name(span)
+                                && request.words_of(|it| *it == Meaning::Field("name".into())) == 0,
+                            1.0,
+                        ),
+                        (
+                            param.kind == ParamKind::Text
+                                && request.names().any(|(it, name)| {
+                                    it.span == span && name.kind == NameKind::File && is_file_name(text)
+                                }),
+                            1.5,
+                        ),
                     ]))
                     .of(text.into()),
             );

@@ -8,6 +8,7 @@ pub fn excuse(words: &[Word], findings: &mut Vec<Finding>) {
     excuse_reasons(words, findings);
     excuse_sequence_words(words, findings);
     excuse_disowning(words, findings);
+    excuse_head_counts(words, findings);
     // "Phew, …"
     let is_an_outcry = words.len() > 3 && words[0].pause.is_some_and(|it| ",!".contains(it)) && !words[0].is_quoted;
     if is_an_outcry && findings.iter().all(|it| it.span.start > 0 || matches!(it.meaning, Meaning::Switch(_))) {
@@ -91,4 +92,22 @@ fn excuse_examples(words: &[Word], findings: &mut Vec<Finding>) {
             silence(list, findings);
         }
     }
+}
+
+/// "The two Lottery files" are all of them, where nothing is ranked.
+fn excuse_head_counts(words: &[Word], findings: &mut Vec<Finding>) {
+    let is_a_head_count = |it: &&Finding| {
+        let is_spelt_out = matches!(it.meaning, Meaning::Number(_))
+            && words[it.span.start].key.len() > 2
+            && words[it.span.start].key.bytes().all(|it| it.is_ascii_alphabetic());
+        let is_alone = findings.iter().all(|other| other.span.start != it.span.start || other.span == it.span);
+        is_spelt_out
+            && is_alone
+            && findings.iter().any(|before| before.meaning == Meaning::Article && before.span.end == it.span.start)
+    };
+    let is_ranked = findings.iter().any(|it| {
+        matches!(it.meaning, Meaning::Extreme { .. }) || it.meaning == Meaning::Skill(crate::grammar::LIMIT.into())
+    });
+    let counts: Vec<_> = findings.iter().filter(is_a_head_count).filter(|_| !is_ranked).map(|it| it.span).collect();
+    counts.into_iter().for_each(|span| silence(span, findings));
 }

@@ -39,6 +39,14 @@ pub enum Meaning {
     Between,
     Question,
     Speaker,
+    /// A wish can follow it in the passive, or as a gerund.
+    Auxiliary,
+    /// "Well", before a question.
+    Opener,
+    /// "Only", "the ones": its clause says which.
+    Narrowing,
+    /// "For the", before someone who is no part of the task.
+    Beneficiary,
     Story,
     /// It shows that a clause is a statement.
     Telling,
@@ -164,6 +172,10 @@ impl Meaning {
             | Self::Clause
             | Self::Help
             | Self::Pivot
+            | Self::Auxiliary
+            | Self::Opener
+            | Self::Narrowing
+            | Self::Beneficiary
             | Self::Telling
             | Self::Asking
             | Self::Referring

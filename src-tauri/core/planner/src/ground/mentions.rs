@@ -28,6 +28,8 @@ pub struct Mentions<'a> {
     denied: HashMap<String, Vec<Span>>,
     /// The words that the vocabulary lacks. Only these can be slips.
     pub(super) unknown: Vec<usize>,
+    /// For each first letter, the second letters that a mentioned name can have.
+    openings: [u128; 128],
 }
 
 impl<'a> Mentions<'a> {
@@ -84,7 +86,13 @@ impl<'a> Mentions<'a> {
                 DENYING_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)).filter(|rest| rest.len() >= 4);
             rest.into_iter().for_each(|rest| denied.entry(stem(rest)).or_default().push(Span::word(index)));
         }
-        Ok(Self { text, words, findings, runs, stems, denied, unknown })
+        let mut openings = [0; 128];
+        for key in runs.keys().chain(stems.keys()).chain(denied.keys()) {
+            if let [first @ ..128, second @ ..128, ..] = key.as_bytes() {
+                openings[usize::from(*first)] |= 1 << second;
+            }
+        }
+        Ok(Self { text, words, findings, runs, stems, denied, unknown, openings })
     }
 
     /// "@" stands for any mail address.
@@ -92,11 +100,28 @@ impl<'a> Mentions<'a> {
         if name == "@" {
             return self.words.iter().any(Word::is_an_address);
         }
+        if self.is_surely_absent(name) {
+            return false;
+        }
         let name = squash(name);
         let is_a_word =
             || Some(stem(&name)).is_some_and(|it| self.stems.contains_key(&it) || self.denied.contains_key(&it));
         !name.is_empty()
             && (self.runs.contains_key(&singular(&name)) || is_a_word() || self.slips(&name).next().is_some())
+    }
+
+    /// Turns most names away at a glance, since every file's name and every stored value is tried.
+    fn is_surely_absent(&self, name: &str) -> bool {
+        let [first, second, ..] = name.as_bytes() else { return false };
+        let [first, second] = [first, second].map(u8::to_ascii_lowercase);
+        let may_be_a_slip = |index: &usize| {
+            let typed = self.words[*index].key.as_bytes();
+            typed.first() == Some(&first) && name.len() <= typed.len() + 4
+        };
+        first.is_ascii_alphanumeric()
+            && second.is_ascii_alphanumeric()
+            && self.openings[usize::from(first)] >> second & 1 == 0
+            && !self.unknown.iter().any(may_be_a_slip)
     }
 
     /// For the name at `index` of the catalog. Tables are found by their own rules.

@@ -14,8 +14,13 @@ pub fn add(words: &[Word], findings: &mut Vec<Finding>, now: DateTime) {
             word.key.strip_suffix('%').and_then(|it| number(it.trim_start_matches(['+', '-']))).map(Meaning::Percent);
         let sign =
             word.key.get(..1).filter(|it| percent.is_some() && "+-".contains(it)).map(|it| Meaning::Change(it.into()));
-        let meanings =
-            [number(&word.key).map(Meaning::Number), percent, sign, joined_size(&word.key), iso_date(&word.key, now)];
+        let meanings = [
+            number(&word.key).or_else(|| with_a_unit(&word.key)).map(Meaning::Number),
+            percent,
+            sign,
+            joined_size(&word.key),
+            iso_date(&word.key, now),
+        ];
         findings.extend(meanings.into_iter().flatten().map(|meaning| Finding {
             span: Span::word(index),
             meaning,
@@ -36,6 +41,16 @@ fn number(word: &str) -> Option<String> {
     let is_number =
         groups.next().is_some_and(is_digits) && groups.all(|it| it.len() == 3 && is_digits(it)) && is_digits(fraction);
     is_number.then(|| bare.replace(',', ""))
+}
+
+/// "100k" is a hundred thousand, and "20kg" twenty of what its column measures.
+fn with_a_unit(word: &str) -> Option<String> {
+    let (amount, unit) = word.split_at(word.find(char::is_alphabetic)?);
+    match unit {
+        "k" => Some((number(amount)?.parse::<f64>().ok()? * 1000.0).round().to_string()),
+        "kg" | "lb" | "lbs" | "ml" | "km" | "cm" | "mm" | "hrs" | "pcs" => number(amount),
+        _ => None,
+    }
 }
 
 fn joined_size(word: &str) -> Option<Meaning> {
@@ -83,6 +98,8 @@ impl Reader<'_> {
             Meaning::PerCent => Some((span.joined(unit.span), Meaning::Percent(amount.to_owned()))),
             Meaning::TimeUnit(name) if amount.parse::<u16>().is_ok_and(|count| count < 1900) => {
                 let end = self.at(unit.span.end).filter(|it| it.meaning == Meaning::Ago).map(|it| it.span).last();
+                let doubled = amount.parse::<u16>().map(|count| (2 * count).to_string()).unwrap_or_default();
+                let (amount, name) = if name == "fortnight" { (&*doubled, "week") } else { (amount, &**name) };
                 let age = format!("{amount} {name}{} ago", if amount == "1" { "" } else { "s" });
                 Some((span.joined(end.unwrap_or(unit.span)), Meaning::Age(age)))
             }

@@ -60,8 +60,12 @@ impl Request<'_> {
                 && it.cost == 0.0
                 && matches!(it.meaning, Meaning::Question | Meaning::Skill(_))
         };
+        let is_passive = |it: &Finding| {
+            it.meaning == Meaning::Auxiliary
+                && self.covering(it.span.end).any(|verb| matches!(verb.meaning, Meaning::Skill(_)))
+        };
         self.words[clause.end - 1].pause.is_some_and(|it| "?？".contains(it))
-            || self.within(clause).any(|it| it.meaning == Meaning::Asking || opens_it(it))
+            || self.within(clause).any(|it| it.meaning == Meaning::Asking || opens_it(it) || is_passive(it))
     }
 
     /// It has a subject and a verb, and neither makes an exception, gives a new value nor is a wish of its own.

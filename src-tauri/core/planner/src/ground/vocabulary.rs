@@ -24,6 +24,10 @@ struct Language {
     not: Vec<String>,
     question: Vec<String>,
     speaker: Vec<String>,
+    auxiliary: Vec<String>,
+    opener: Vec<String>,
+    narrowing: Vec<String>,
+    beneficiary: Vec<String>,
     telling: Vec<String>,
     asking: Vec<String>,
     pivot: Vec<String>,
@@ -87,6 +91,10 @@ impl Vocabulary {
             (language.not, Meaning::Not),
             (language.question, Meaning::Question),
             (language.speaker, Meaning::Speaker),
+            (language.auxiliary, Meaning::Auxiliary),
+            (language.opener, Meaning::Opener),
+            (language.narrowing, Meaning::Narrowing),
+            (language.beneficiary, Meaning::Beneficiary),
             (language.telling, Meaning::Telling),
             (language.asking, Meaning::Asking),
             (language.pivot, Meaning::Pivot),
@@ -180,18 +188,47 @@ impl Vocabulary {
                 let span = Span { start, end: start + phrase.len() };
                 let Some(said) = words.get(span.start..span.end) else { continue };
                 let is_unbroken = said[..said.len() - 1].iter().all(|word| word.pause.is_none());
-                // The rest of a comparison makes a slip in it plain: "older then".
-                let forgives = matches!(meaning, Meaning::Op(_) | Meaning::TimeOp(_)) && phrase.len() > 1;
+                // The rest of a phrase makes a slip in it plain: "older then", "how mnay".
+                let compares = matches!(meaning, Meaning::Op(_) | Meaning::TimeOp(_));
                 let is_said = |(word, key): (&Word, &String)| {
+                    let forgives = phrase.len() > 1 && (compares || !self.0.contains_key(&singular(&word.key)));
                     is_form_of(word, key, meaning)
-                        || forgives && key.len() > 3 && key.is_ascii() && strsim::osa_distance(&word.key, key) == 1
+                        || forgives
+                            && !word.is_quoted
+                            && key.len() > 3
+                            && key.is_ascii()
+                            && strsim::osa_distance(&word.key, key) == 1
                 };
                 if is_unbroken && said.iter().zip(phrase).all(is_said) {
                     findings.push(Finding { span, meaning: meaning.clone(), cost: 0.0 });
                 }
             }
         }
+        let is_inflected = |it: &&Finding| it.meaning == Meaning::Auxiliary && it.span.end < words.len();
+        let verbs: Vec<_> =
+            findings.iter().filter(is_inflected).flat_map(|it| self.inflected(words, it.span.end)).collect();
+        let is_an_act = |it: &Finding| matches!(it.meaning, Meaning::Skill(_));
+        // "Should be removed" gives no column a value.
+        findings.retain(|it| {
+            !is_an_act(it) || it.span.len() == 1 || verbs.iter().all(|verb| verb.span.start != it.span.end)
+        });
+        findings.extend(verbs);
         findings
+    }
+
+    /// "Be discarded" and "mind arranging" ask as "discard" and "arrange" do.
+    fn inflected(&self, words: &[Word], index: usize) -> Vec<Finding> {
+        let key = &words[index].key;
+        let Some(bare) =
+            key.strip_suffix("ed").or_else(|| key.strip_suffix("ing")).filter(|it| it.is_ascii() && it.len() > 2)
+        else {
+            return Vec::new();
+        };
+        let forms = [bare.to_owned(), format!("{bare}e"), bare[..bare.len() - 1].to_owned()];
+        let known = forms.iter().find_map(|form| self.0.get(form)).into_iter().flatten();
+        let verbs = known
+            .filter(|(phrase, meaning)| phrase.len() == 1 && matches!(meaning, Meaning::Skill(_) | Meaning::Change(_)));
+        verbs.map(|(_, meaning)| Finding { span: Span::word(index), meaning: meaning.clone(), cost: 0.0 }).collect()
     }
 
     /// What a word that means nothing would mean with one slip of the finger put right.
@@ -206,7 +243,7 @@ impl Vocabulary {
                     | Meaning::Extreme { .. }
                     | Meaning::Field(_)
                     | Meaning::Alias(_)
-            )
+            ) || *meaning == Meaning::Filler && word.key.len() > SHORTEST_CORRECTED
         });
         let mut found: Vec<_> = worth_it
             .map(|(_, meaning)| Finding { span: Span::word(index), meaning: meaning.clone(), cost: SLIP_COST })

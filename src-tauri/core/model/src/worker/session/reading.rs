@@ -1,18 +1,53 @@
 //! Reading a text and replying to it, always with the likeliest token, so that one text gives one reply.
 
+use std::path::Path;
+
 use llama_cpp_2::token::LlamaToken;
 
-use super::Session;
-use crate::Token;
+use super::{ASIDE, Session};
 use crate::protocol::{Failure, Reading, Reply};
-use crate::worker::branches::Branches;
+use crate::{Prompt, Token};
 
 /// No run of this many tokens may come twice, since a small model can otherwise repeat itself to the limit.
 const LONGEST_REPEAT: usize = 12;
 
 impl Session<'_> {
     pub fn write(&mut self, reading: &Reading, most_tokens: usize, say: impl Fn(&Reply)) -> Result<Reply, Failure> {
-        let (mut tokens, mut last) = self.take_in(reading, most_tokens, &say)?;
+        let (tokens, last) = self.take_in(reading, most_tokens, &say)?;
+        self.go_on(tokens, last, 0, most_tokens, say)
+    }
+
+    /// `prompt` stays in a sequence of its own, beside the planner's.
+    pub fn reply(
+        &mut self,
+        prompt: &Prompt,
+        cache: &Path,
+        request: &str,
+        most_tokens: usize,
+        say: impl Fn(&Reply),
+    ) -> Result<Reply, Failure> {
+        let layout = self.template()?.lay_out(prompt).map_err(Failure::during("its chat template is broken"))?;
+        let opening = self.tokenise_opening(&layout.before_request);
+        let tokens =
+            [&opening[..], &self.tokenise_text(request), &self.tokenise_template(&layout.before_reply)].concat();
+        self.forget_request();
+        self.require_room(self.prompt_length + tokens.len() + most_tokens)?;
+        if self.aside != opening {
+            self.recall(&opening, cache, ASIDE, |done, total| say(&Reply::Progress { done, total }))?;
+            self.aside = opening;
+        }
+        let last = self.decode(&tokens, self.aside.len(), ASIDE, |_, _| ())?;
+        self.go_on(tokens, last, ASIDE, most_tokens, say)
+    }
+
+    fn go_on(
+        &mut self,
+        mut tokens: Vec<Token>,
+        mut last: i32,
+        branch: usize,
+        most_tokens: usize,
+        say: impl Fn(&Reply),
+    ) -> Result<Reply, Failure> {
         let (start, mut bytes) = (tokens.len(), Vec::new());
         loop {
             let logits = self.context.get_logits_ith(last);
@@ -27,7 +62,7 @@ impl Session<'_> {
             }
             bytes.extend(vocabulary.token_to_piece(LlamaToken(token), false, None));
             say(&Reply::Writing(text));
-            last = self.decode(&tokens, tokens.len() - 1, 0, |_, _| ())?;
+            last = self.decode(&tokens, tokens.len() - 1, branch, |_, _| ())?;
         }
     }
 
@@ -79,7 +114,7 @@ impl Session<'_> {
         .concat();
         self.require_room(tokens.len() + room)?;
         self.context.clear_kv_cache();
-        (self.branches, self.prompt_length) = (Branches::default(), 0);
+        (self.branches, self.prompt_length, self.aside) = Default::default();
         let last = self.decode(&tokens, 0, 0, |done, total| say(&Reply::Progress { done, total }))?;
         Ok((tokens, last))
     }
