@@ -39,6 +39,6 @@ fn each_crate_knows_only_what_it_may() {
     for (library, only_user) in [("tauri", "belay"), ("keyring", "belay-agent"), ("llama-cpp-2", "belay-model")] {
         assert_eq!(users[library], BTreeSet::from([only_user]), "{library}");
     }
-    assert_eq!(users["ureq"], BTreeSet::from(["belay-mail", "belay-model"]));
+    assert_eq!(users["ureq"], BTreeSet::from(["belay-agent", "belay-mail", "belay-model"]));
     assert!(users["rusqlite"].is_disjoint(&BTreeSet::from(["belay-planner", "belay-model", "belay-intent"])));
 }

@@ -16,9 +16,14 @@ pub struct Window {
 
 impl Window {
     pub fn open(person: &Person) -> Self {
+        Self::open_with(person, &[])
+    }
+
+    pub fn open_with(person: &Person, variables: &[(&str, &str)]) -> Self {
         assert!(std::env::var_os("DISPLAY").is_some(), "this test needs a display: run scripts/test");
         let (port, mut driver) = (free_port(), person.command("WebKitWebDriver"));
         driver.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        driver.envs(variables.iter().copied());
         let driver = Running(driver.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         let options = json!({"webkitgtk:browserOptions": {"binary": env!("CARGO_BIN_EXE_belay-desktop"), "args": []}});
         let sessions = format!("http://127.0.0.1:{port}/session");
@@ -28,7 +33,8 @@ impl Window {
 
     #[track_caller]
     pub fn press(&self, label: &str) {
-        self.act(&format!("//button[normalize-space() = '{label}' and not(@disabled)]"), "click", &json!({}));
+        let button = format!("button[(normalize-space() = '{label}' or span[1] = '{label}') and not(@disabled)]");
+        self.act(&format!("//dialog[last()]//{button} | //{button}[not(//dialog)]"), "click", &json!({}));
     }
 
     #[track_caller]
@@ -38,9 +44,66 @@ impl Window {
 
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str) {
-        let field = format!("//*[(self::input or self::textarea) and @aria-label = '{label}']");
-        self.act(&field, "clear", &json!({}));
-        self.act(&field, "value", &json!({"text": text}));
+        self.act(&field(label), "clear", &json!({}));
+        self.type_on(label, text);
+    }
+
+    #[track_caller]
+    pub fn type_on(&self, label: &str, text: &str) {
+        self.act(&field(label), "value", &json!({"text": text}));
+    }
+
+    /// Picks the option with these words in the list with this label.
+    #[track_caller]
+    pub fn choose(&self, label: &str, option: &str) {
+        let script = format!(
+            "const list = [...document.querySelectorAll('select')].findLast(it => (it.ariaLabel ?? it.labels[0].innerText).startsWith({}));
+             const index = [...list.options].findIndex(it => it.text == {});
+             if (index >= 0) {{ list.selectedIndex = index; list.dispatchEvent(new Event('change', {{bubbles: true}})); }}
+             return index >= 0",
+            json!(label),
+            json!(option)
+        );
+        wait_for(option, || (self.script(&script) == true).then_some(()));
+    }
+
+    /// For a test that does not know the window's language.
+    #[track_caller]
+    pub fn click_on(&self, selector: &str) {
+        let script = format!(
+            "const it = document.querySelector({}); return !!it && !it.disabled && (it.click(), true)",
+            json!(selector)
+        );
+        wait_for(selector, || (self.script(&script) == true).then_some(()));
+    }
+
+    #[track_caller]
+    pub fn has(&self, selector: &str) {
+        wait_for(selector, || {
+            (self.script(&format!("return !!document.querySelector({})", json!(selector))) == true).then_some(())
+        });
+    }
+
+    #[track_caller]
+    pub fn lacks(&self, text: &str) {
+        wait_for(text, || (!self.script("return document.body.innerText").as_str()?.contains(text)).then_some(()));
+    }
+
+    /// What axe finds that is serious or critical.
+    pub fn accessibility_faults(&self) -> Vec<String> {
+        let axe = std::fs::read_to_string(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/tools/node_modules/axe-core/axe.min.js"
+        ));
+        if self.script("return 'axe' in window") != true {
+            self.script(&axe.expect("this test needs axe: run scripts/test"));
+        }
+        let script = "axe.run({resultTypes: ['violations'], preload: false}).then(({violations}) => arguments[0](violations
+            .filter(it => ['serious', 'critical'].includes(it.impact)).map(it => `${it.id}: ${it.nodes[0].html} ${it.nodes[0].failureSummary}`)))";
+        serde_json::from_value(
+            post(&format!("{}/execute/async", self.session), &json!({"script": script, "args": []})).unwrap(),
+        )
+        .unwrap()
     }
 
     #[track_caller]
@@ -63,7 +126,11 @@ impl Window {
         let Ok(folder) = std::env::var("BELAY_SCREENSHOTS") else { return };
         std::thread::sleep(Duration::from_millis(500));
         let file = format!("{folder}/{name}.png");
-        Command::new("import").args(["-window", "root", "-crop", "1040x720+0+0", "+repage", &file]).status().unwrap();
+        let size = self.script("return `${innerWidth}x${innerHeight}+0+0`");
+        Command::new("import")
+            .args(["-window", "root", "-crop", size.as_str().unwrap(), "+repage", &file])
+            .status()
+            .unwrap();
     }
 
     #[track_caller]
@@ -82,6 +149,10 @@ impl Drop for Window {
         }
         let _ = ureq::delete(&self.session).call();
     }
+}
+
+fn field(label: &str) -> String {
+    format!("//*[(self::input or self::textarea) and @aria-label = '{label}']")
 }
 
 fn post(url: &str, body: &Value) -> Option<Value> {

@@ -1,7 +1,10 @@
 mod contract;
 mod kills;
 mod mail;
+mod mcp;
 mod model;
 mod reading;
+mod routines;
+mod rules;
 mod secrets;
 mod volumes;

@@ -1,44 +1,62 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import Progress from './Progress.svelte';
+  import { api } from './api';
+  import { language, t } from './language.svelte';
+  import Icon from './parts/Icon.svelte';
+  import Progress from './parts/Progress.svelte';
   import Ask from './screens/Ask.svelte';
   import History from './screens/History.svelte';
-  import Model from './screens/Model.svelte';
   import Places from './screens/Places.svelte';
-  import Templates from './screens/Templates.svelte';
+  import Routines from './screens/Routines.svelte';
+  import Rules from './screens/Rules.svelte';
+  import Settings from './screens/Settings.svelte';
   import { session, type Screen } from './session.svelte';
+  import { theme } from './theme.svelte';
 
-  const screens = { Ask, History, Places, Templates, Model };
+  const screens = { Ask, History, Routines, Places, Rules, Settings };
   const names = Object.keys(screens) as Screen[];
   const Current = $derived(screens[session.screen]);
+  const states = { resting: 'Model resting', loading: 'Model loading', ready: 'Model ready' } as const;
 
+  function onkeydown(event: KeyboardEvent): void {
+    const chosen = event.ctrlKey || event.metaKey ? names[Number(event.key) - 1] : undefined;
+    if (chosen) session.screen = chosen;
+    if (event.key === 'Escape' && session.isBusy) void api.stop();
+  }
+
+  $effect(() => {
+    document.documentElement.lang = language.current === 'zh' ? 'zh-Hans' : 'en';
+    document.documentElement.dataset.theme = theme();
+  });
   onMount(() => void session.start());
 </script>
 
-<svelte:window onfocus={() => session.refresh()} />
+<svelte:window onfocus={() => session.isBusy || session.refresh()} {onkeydown} />
 
 <div class="app">
-  <nav aria-label="Sections">
+  <nav aria-label={t('Sections')}>
     <p class="brand">Belay</p>
-    {#each names as name (name)}
-      <button aria-current={session.screen === name ? 'page' : undefined} onclick={() => (session.screen = name)}>
-        {name}
+    {#each names as name, index (name)}
+      <button class="row" title="Ctrl+{index + 1}" aria-current={session.screen === name ? 'page' : undefined} onclick={() => (session.screen = name)}>
+        <Icon {name} />
+        <span class="grow">{t(name)}</span>
+        {#if name === 'Ask' && session.waiting > 0}<span class="count" title={t('Waiting for you')}>{session.waiting}</span>{/if}
       </button>
     {/each}
     <p class="state small muted">
-      <span class={['dot', { ready: session.model && !session.isWarming }]}></span>
-      {#if !session.model}No model yet{:else if session.isWarming}Model loading{:else}Model ready{/if}
+      <span class={['dot', { ready: session.model && session.warmth === 'ready' }]}></span>
+      {t(session.model ? states[session.warmth] : 'No model yet')}
     </p>
   </nav>
   <main>
     {#if session.notice}
       <div class="notice row" role="alert">
         <p class="grow">{session.notice}</p>
-        <button class="quiet" onclick={() => (session.notice = null)}>Dismiss</button>
+        <button onclick={() => (session.notice = null)}>{t('Dismiss')}</button>
       </div>
     {/if}
     {#if session.isLoaded}
-      <div class="screen"><Current /></div>
+      {#key session.screen}<div class="screen"><Current /></div>{/key}
     {/if}
     {#if session.isBusy && session.screen !== 'Ask'}
       <div class="working"><Progress /></div>
@@ -47,16 +65,19 @@
 </div>
 
 <style>
-  .app { display: grid; grid-template-columns: 11.5rem minmax(0, 1fr); height: 100vh; }
+  .app { display: grid; grid-template-columns: 11rem minmax(0, 1fr); height: 100vh; }
   nav { display: flex; flex-direction: column; gap: 2px; padding: 1.1rem 0.7rem; border-right: 1px solid var(--line); background: var(--side); }
-  .brand { margin: 0.6rem 0.9rem 1.1rem; color: var(--accent); font-size: 1.3rem; font-weight: 700; letter-spacing: -0.02em; }
-  nav button { border-color: transparent; background: none; color: var(--muted); text-align: left; }
+  .brand { margin: 0.5rem 0.75rem 1.1rem; color: var(--accent); font-size: 1.3rem; font-weight: 700; letter-spacing: -0.02em; }
+  nav button { padding-inline: 0.7rem; border-color: transparent; background: none; color: var(--muted); text-align: left; }
   nav button[aria-current] { border-color: var(--line); background: var(--card); color: var(--text); }
-  .state { margin: auto 0 0 0.9rem; }
-  .dot { display: inline-block; width: 0.55rem; height: 0.55rem; margin-right: 0.3rem; border-radius: 50%; background: var(--caution); }
+  .count { min-width: 1.3rem; border-radius: 1rem; background: var(--accent); color: var(--on-accent); font-size: 0.82rem; text-align: center; }
+  .state { margin: auto 0 0 0.75rem; }
+  .dot { display: inline-block; width: 0.55rem; height: 0.55rem; margin-right: 0.3rem; border-radius: 50%; background: var(--muted); }
   .dot.ready { background: var(--accent); }
-  main { display: flex; flex-direction: column; min-height: 0; }
+  main { position: relative; display: flex; flex-direction: column; min-height: 0; }
   .screen { flex: 1; min-height: 0; overflow-y: auto; }
-  .notice { padding: 0.5rem 2rem; background: var(--caution-tint); color: var(--caution); }
-  .working { padding: 0.6rem 2rem; border-top: 1px solid var(--line); background: var(--card); }
+  .notice { padding: 0.5rem 1.5rem; background: var(--caution-tint); color: var(--caution); }
+  .notice p { white-space: pre-wrap; }
+  .working { position: absolute; inset: auto 0 0; padding: 0.6rem 1.5rem; border-top: 1px solid var(--line); background: var(--card); animation: appear 0.3s step-end; }
+  @keyframes appear { from { visibility: hidden; } }
 </style>

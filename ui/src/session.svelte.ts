@@ -1,23 +1,29 @@
 // What the window knows, and the one way in which it waits for the agent.
 import { api, messageOf } from './api';
-import type { ModelInfo, Place, Report, Update } from './types';
+import { language } from './language.svelte';
+import type { ModelInfo, Place, Preferences, Report, Search, Update } from './types';
 
-export type Screen = 'Ask' | 'History' | 'Places' | 'Templates' | 'Model';
+export type Screen = 'Ask' | 'History' | 'Routines' | 'Places' | 'Rules' | 'Settings';
 
-const HISTORY_PAGE = 100;
+const UNFINISHED: Search = { text: '', place: null, sort: null, statuses: ['awaiting_approval', 'interrupted', 'held'] };
+const CARDS_KEPT = 40;
 
 class Session {
   screen = $state<Screen>('Ask');
   conversation = $state.raw<Report[]>([]);
-  history = $state.raw<Report[]>([]);
-  historyWanted = $state(HISTORY_PAGE);
+  /** The task that History shows. */
+  opened = $state.raw<Report | null>(null);
   places = $state.raw<Place[]>([]);
   models = $state.raw<ModelInfo[]>([]);
+  preferences = $state.raw<Preferences | null>(null);
   suggestions = $state.raw<string[]>([]);
   isVaultUnlocked = $state(false);
   isLoaded = $state(false);
   isBusy = $state(false);
-  isWarming = $state(false);
+  warmth = $state<'resting' | 'loading' | 'ready'>('resting');
+  /** It grows whenever anything is recorded, here or elsewhere. */
+  revision = $state(0);
+  waiting = $state(0);
   /** The request that is being planned. */
   asking = $state<string | null>(null);
   /** The task that the next request answers or follows up. */
@@ -27,76 +33,70 @@ class Session {
   model = $derived(this.models.find((model) => model.in_use && model.installed));
 
   async start(): Promise<void> {
-    await api.onUpdate((update) => (this.update = update));
-    await api.onNotice((text) => (this.notice = text));
-    await this.refresh();
-    if (!this.model) return;
-    this.isWarming = true;
-    await api.warmModel().catch((failure) => (this.notice = messageOf(failure)));
-    this.isWarming = false;
+    await Promise.all([
+      api.onUpdate((update) => (this.update = update)),
+      api.onNotice((text) => (this.notice = text)),
+      api.onRecorded(() => void (this.isBusy || this.refresh())),
+      api.onResting(() => (this.warmth = 'resting')),
+      this.refresh(),
+    ]);
+    await this.warm();
   }
 
-  async refresh(): Promise<void> {
-    try {
-      [this.places, this.models, this.history, this.isVaultUnlocked] = await Promise.all([
-        api.places(),
-        api.models(),
-        api.history(this.historyWanted),
-        api.isVaultUnlocked(),
-      ]);
-      // The conversation keeps its rows and effects, and takes the rest from the record.
-      this.conversation = this.conversation.map((task) => {
-        const latest = this.history.find(({ id }) => id === task.id);
-        return latest?.preview === task.preview ? { ...latest, tables: task.tables, effects: task.effects } : task;
-      });
-    } catch (failure) {
-      this.notice = messageOf(failure);
-    }
-    this.isLoaded = true;
+  async warm(): Promise<void> {
+    if (!this.model || this.warmth !== 'resting') return;
+    this.warmth = 'loading';
+    await this.attempt(api.warmModel);
+    this.warmth = 'ready';
   }
 
-  async showOlder(): Promise<void> {
-    this.historyWanted += HISTORY_PAGE;
-    await this.refresh();
-  }
-
-  /** Runs one command at a time. A failure becomes the notice, and the result is then undefined. */
-  async run<T>(command: () => Promise<T>): Promise<T | undefined> {
-    if (this.isBusy) return undefined;
-    [this.isBusy, this.notice, this.update] = [true, null, null];
+  /** A failure becomes the notice, and the result is then undefined. */
+  async attempt<T>(command: () => Promise<T>): Promise<T | undefined> {
     try {
       return await command();
     } catch (failure) {
       this.notice = messageOf(failure);
       return undefined;
-    } finally {
-      await this.refresh();
-      this.isBusy = false;
     }
   }
 
-  /** Runs a command on a task. One that still needs the person is brought to the conversation. */
-  async act(command: () => Promise<Report>): Promise<void> {
+  async refresh(): Promise<void> {
+    await this.attempt(async () => {
+      [this.places, this.models, this.preferences, this.isVaultUnlocked] = await Promise.all([api.places(), api.models(), api.preferences(), api.isVaultUnlocked()]);
+      language.current = this.preferences.language;
+      const unfinished = (await api.history(UNFINISHED, 0, CARDS_KEPT)).reverse();
+      this.waiting = unfinished.length;
+      const ids = [...this.conversation, ...unfinished, ...(this.opened ? [this.opened] : [])].map(({ id }) => id);
+      const tasks = await Promise.all(ids.filter((id, index) => ids.indexOf(id) === index).map(api.show));
+      for (const task of tasks) this.put(task, unfinished.some(({ id }) => id === task.id));
+    });
+    this.revision += 1;
+    this.isLoaded = true;
+  }
+
+  /** Runs one command at a time. */
+  async run<T>(command: () => Promise<T>): Promise<T | undefined> {
+    if (this.isBusy) return undefined;
+    [this.isBusy, this.notice, this.update] = [true, null, null];
+    const result = await this.attempt(command);
+    this.asking = null;
+    await this.refresh();
+    this.isBusy = false;
+    return result;
+  }
+
+  /** Runs a command that gives a task. `replaced` is the id of one whose card it takes over. */
+  async act(command: () => Promise<Report>, replaced?: string): Promise<void> {
     await this.run(async () => {
       const task = await command();
-      const isShown = this.conversation.some(({ id }) => id === task.id);
-      if (['awaiting_approval', 'conflict', 'held'].includes(task.status)) this.screen = 'Ask';
-      if (isShown) this.conversation = this.conversation.map((other) => (other.id === task.id ? task : other));
-      else if (this.screen === 'Ask') this.conversation = [...this.conversation, task];
-      if (task.status === 'held') void this.release(task.id);
-      this.asking = null;
+      const speaksForItself = task.kind !== 'request' && task.status === 'done';
+      this.conversation = this.conversation.map((other) => (other.id === replaced ? task : other));
+      if (this.screen === 'History' && !speaksForItself) this.opened = task;
+      if (this.screen !== 'History') this.screen = 'Ask';
+      this.put(task, this.screen === 'Ask' && !speaksForItself);
+      // The hold is waited out beside whatever else the person does.
+      if (task.status === 'held') void this.attempt(() => api.release(task.id));
     });
-  }
-
-  /** Waits out the hold beside whatever else the person does. */
-  private async release(id: string): Promise<void> {
-    try {
-      const task = await api.release(id);
-      this.conversation = this.conversation.map((other) => (other.id === id ? task : other));
-    } catch (failure) {
-      this.notice = messageOf(failure);
-    }
-    await this.refresh();
   }
 
   async ask(request: string): Promise<void> {
@@ -104,12 +104,19 @@ class Session {
     const earlier = this.replyingTo;
     [this.asking, this.replyingTo] = [request, null];
     await this.act(() => (earlier ? api.answer(earlier.id, request) : api.ask(request)));
-    this.asking = null;
   }
 
   async tryDemo(): Promise<void> {
     this.suggestions = (await this.run(api.demo)) ?? [];
     if (this.suggestions.length > 0) this.screen = 'Ask';
+  }
+
+  /** An unchanged task keeps its object, so that its card keeps its search and its scrolling. */
+  private put(task: Report, isWanted: boolean): void {
+    const newer = (known: Report) => (known.id === task.id && JSON.stringify(known) !== JSON.stringify(task) ? task : known);
+    const isNew = isWanted && this.conversation.every(({ id }) => id !== task.id);
+    this.conversation = [...this.conversation.map(newer), ...(isNew ? [task] : [])].slice(-CARDS_KEPT);
+    this.opened = this.opened && newer(this.opened);
   }
 }
 

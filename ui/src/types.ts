@@ -1,18 +1,44 @@
 // Generated from the Rust types by scripts/fix.
 
+export type Alternative = { skill: string, says: string, 
+/**
+ * The one argument that it needs and that the step does not have.
+ */
+needs: string | null, };
+
 export type Answer = { columns: Array<string>, kinds: Array<FieldKind>, rows: Array<Array<string | null>>, total_rows: number, 
 /**
  * An SVG image.
  */
 chart: string | null, };
 
-export type Caller = "terminal" | "window";
+export type Caller = "terminal" | "window" | "routine" | "agent";
 
 export type Cause = "malformed" | "no_such_skill" | "unknown_name" | "ambiguous" | "limit" | "denied" | "impossible";
 
+export type Ceilings = { files: number | null, rows: number | null, recipients: number | null, 
+/**
+ * The longest stretch of time that conditions may ask for.
+ */
+days: number | null, };
+
 export type Choice = { sentence: Array<Phrase>, plan: unknown, };
 
+export type Control = { "form": "text", value: string, } | { "form": "choice", value: string, options: Array<[string, string]>, } | { "form": "condition", field: string, op: Op, value: string, } | { "form": "fixed" };
+
+export type Day = { date: string, tasks: number, };
+
 export type Detail = { "form": "route", from: string, to: string, } | { "form": "text", removed: Array<string>, added: Array<string>, } | { "form": "mail", from: string, recipients: Array<Recipient>, subject: string, body: string, attachments: Array<string>, } | { "form": "row", table: string, columns: Array<string>, before: Array<string | null> | null, after: Array<string | null> | null, };
+
+export type Difference = { id: string, request: string, current: Verdict, candidate: Verdict, };
+
+export type Edit = { "edit": "value", param: string, index: number, value: string, } | { "edit": "condition", param: string, index: number, field: string, op: Op, value: string, } | { "edit": "remove", param: string, index: number, } | { "edit": "skill", skill: string, value: string, } | { "edit": "remove_step" };
+
+export type EffectPage = { 
+/**
+ * How many match, on all pages.
+ */
+total: number, effects: Array<EffectView>, };
 
 export type EffectView = { kind: string, verb: string, summary: string, undoable: boolean, note: string | null, detail: Detail | null, 
 /**
@@ -24,7 +50,23 @@ item: string | null, applied: boolean,
  */
 skipped: string | null, };
 
+export type Extent = { files: number, rows: number, recipients: number, 
+/**
+ * Each as `database.table.column`, with those that a cascade or a trigger reaches.
+ */
+columns: Array<string>, };
+
 export type FieldKind = "text" | "number" | "size" | "date" | "flag";
+
+export type Grant = { agent: string, places: Array<string>, };
+
+export type Integrity = { is_intact: boolean, message: string, };
+
+export type Language = "en" | "zh";
+
+export type Lap = { leg: Leg, ended: string, micros: number, passed: boolean, };
+
+export type Leg = "plan" | "check" | "bind" | "preview" | "recheck" | "apply" | "verify" | "send";
 
 export type MailAccount = { address: string, password: string, imap: string | null, smtp: string | null, user: string | null, security: string | null, 
 /**
@@ -44,6 +86,8 @@ export type Naming = {
  */
 name: string | null, read_only: boolean, };
 
+export type Op = "=" | "!=" | "<" | "<=" | ">" | ">=" | "contains" | "starts_with" | "ends_with" | "in";
+
 export type Part = { "part": "words", "text": string } | { "part": "choice", "text": string };
 
 export type Phrase = Array<Part>;
@@ -58,7 +102,13 @@ address: string, read_only: boolean,
  */
 has_secret: boolean, };
 
-export type PlaceKind = "folder" | "database" | "mail" | "webhook";
+export type PlaceKind = "folder" | "database" | "mail" | "webhook" | "service";
+
+export type Policy = { format: number, observe: boolean, levels: Partial<Record<Risk, number[]>>, limits: Ceilings, protected: Protected, rule: Array<Rule>, grant: Array<Grant>, };
+
+export type Preferences = { language: Language, theme: Theme | null, hold_seconds: number, max_recipients: number, webhook: string | null, };
+
+export type Protected = { paths: Array<string>, columns: Array<string>, };
 
 export type Recipient = { address: string, is_copied: boolean, 
 /**
@@ -66,11 +116,25 @@ export type Recipient = { address: string, is_copied: boolean,
  */
 is_new: boolean, };
 
+export type RefusalGroup = { cause: Cause, count: number, 
+/**
+ * The latest messages, each once.
+ */
+examples: Array<string>, };
+
 export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, 
 /**
  * What was asked, in the person's words if there were any.
  */
-request: string, created: string, caller: Caller, plan: unknown, sentence: Array<Phrase>, assumptions: Array<string>, 
+request: string, created: string, caller: Caller, 
+/**
+ * The name of the routine or the agent that proposed it.
+ */
+by: string | null, reach: Array<Touch>, extent: Extent, verdict: Verdict | null, 
+/**
+ * That of the policy in shadow, where it differs.
+ */
+shadow: Verdict | null, plan: unknown, sentence: Array<Phrase>, assumptions: Array<string>, 
 /**
  * The answers that a question offers.
  */
@@ -106,18 +170,120 @@ original: string | null,
 /**
  * Its effects take the original change back.
  */
-backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, };
+backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, trace: Array<Lap>, 
+/**
+ * What it kept for undo has been freed.
+ */
+is_freed: boolean, 
+/**
+ * Nothing is left of it but that it happened.
+ */
+is_erased: boolean, };
+
+export type Risk = "generate" | "read" | "internal" | "notify" | "change";
+
+export type Routine = { name: string, trigger: Trigger, 
+/**
+ * A run with at most this many changes, all of which can be undone, needs no approval.
+ */
+standing: number | null, is_paused: boolean, };
+
+export type RoutineView = { request: string, sentence: Array<Phrase>, next_run: string | null, name: string, trigger: Trigger, 
+/**
+ * A run with at most this many changes, all of which can be undone, needs no approval.
+ */
+standing: number | null, is_paused: boolean, };
+
+export type Rule = { name: string | null, 
+/**
+ * An id, or the start of one and `*`.
+ */
+skill: string | null, place: string | null, caller: string | null, verdict: Ruling, };
+
+export type RulesFile = { text: string, 
+/**
+ * `None` if it is broken.
+ */
+policy: Policy | null, problem: string | null, 
+/**
+ * The text of the policy that runs in shadow.
+ */
+shadow: string | null, };
+
+export type Ruling = "allow" | "ask" | "observe" | "deny";
+
+export type Search = { 
+/**
+ * All of these words.
+ */
+text: string, place: string | null, sort: Sort | null, 
+/**
+ * Any of these, or with none, any at all.
+ */
+statuses: Array<Status>, };
+
+export type Slot = { param: string, 
+/**
+ * Which of its conditions or columns.
+ */
+index: number, 
+/**
+ * The words before it.
+ */
+lead: string, 
+/**
+ * `None` for one that could be added.
+ */
+text: string | null, control: Control, can_remove: boolean, };
+
+export type Sort = "question" | "change" | "send" | "undo";
+
+export type Sorting = { column: number, descending: boolean, };
 
 export type Status = "done" | "previewed" | "rejected" | "awaiting_approval" | "needs_answer" | "unsupported" | "refused" | "conflict" | "failed" | "running" | "interrupted" | "held" | "send_unknown";
+
+export type StepForm = { skill: string, says: string, slots: Array<Slot>, 
+/**
+ * Other skills that could take its rows.
+ */
+alternatives: Array<Alternative>, can_remove: boolean, };
+
+export type Storage = { 
+/**
+ * Files that were trashed or replaced.
+ */
+kept_bytes: number, journal_bytes: number, };
 
 export type TaskKind = "request" | "undo" | "redo" | "rollback";
 
 export type Template = { name: string, text: string, };
 
+export type Theme = "light" | "dark";
+
 export type Timing = { load_ms: number, plan_ms: number, preview_ms: number, execute_ms: number, };
+
+export type ToolInfo = { name: string, 
+/**
+ * In the server's own words.
+ */
+description: string, schema: { properties?: Record<string, { type?: string, description?: string }>, required?: string[] }, is_enabled: boolean, };
+
+export type Touch = { skill: string, risk: Risk, places: Array<string>, 
+/**
+ * The columns that it changes, each after its table and a dot. `*` is all of them.
+ */
+columns: Array<string>, 
+/**
+ * How many days its conditions on dates span.
+ */
+days: number | null, };
+
+export type Trigger = { "on": "by_hand" } | { "on": "schedule", cron: string, } | { "on": "folder", path: string, };
 
 export type Update = { label: string, done: number, total: number | null, in_bytes: boolean, 
 /**
  * What the model has written so far.
  */
 draft: string, };
+
+export type Verdict = { ruling: Ruling, rule: string, };

@@ -23,6 +23,7 @@ use serde::Deserialize;
 use account::Account;
 use filing::Filing;
 use sending::Fate;
+pub use webhook::tell;
 
 /// How long a server may be silent.
 const TIMEOUT: Duration = Duration::from_secs(60);

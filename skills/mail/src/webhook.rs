@@ -12,6 +12,7 @@ use url::Url;
 use crate::account::is_loopback;
 use crate::sending::Enclosure;
 
+const TELLING_TIME: std::time::Duration = std::time::Duration::from_secs(5);
 const LONGEST_ANSWER: u64 = 100_000;
 
 #[derive(Serialize, Deserialize)]
@@ -85,13 +86,7 @@ impl Dispatch for Post {
     }
 
     fn send(posts: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-        let settings = ureq::Agent::config_builder()
-            .tls_config(tls)
-            .user_agent("belay")
-            .proxy(None)
-            .timeout_global(Some(crate::TIMEOUT));
-        let client = settings.max_redirects(0).http_status_as_error(false).build().new_agent();
+        let client = client();
         for (index, Self { to, text, address }) in posts.iter().enumerate() {
             let place = world.place(PlaceKind::Webhook, to)?;
             let url = world.secrets.of(place)?.filter(|_| place.address == *address);
@@ -123,6 +118,24 @@ impl Dispatch for Post {
         }
         Ok(())
     }
+}
+
+/// Tells the person's own endpoint of a task, which is no task itself.
+pub fn tell(place: &Place, text: &str, world: &World) -> Result<()> {
+    let ((media_type, body), url) = (payload(place, text)?, world.secrets.of(place)?.unwrap_or_default());
+    let answer =
+        client().post(url).config().timeout_global(Some(TELLING_TIME)).build().content_type(media_type).send(body);
+    answer.map(drop).map_err(|_| Error::fault(format!("post to {}", place.name), "it did not answer"))
+}
+
+fn client() -> ureq::Agent {
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
+    let settings = ureq::Agent::config_builder()
+        .tls_config(tls)
+        .user_agent("belay")
+        .proxy(None)
+        .timeout_global(Some(crate::TIMEOUT));
+    settings.max_redirects(0).http_status_as_error(false).build().new_agent()
 }
 
 /// DingTalk and Feishu refuse with a code in an answer that says all is well.

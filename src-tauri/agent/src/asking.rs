@@ -58,8 +58,10 @@ impl Agent {
         let ended = |status, message| Task { status, message, request: request.clone(), timing, ..Task::default() };
         let task = match outcome {
             Ok(Outcome::Plan { plan, assumptions }) => {
-                return self
-                    .execute(Command::Propose(Proposal { request, plan, assumptions, timing }, consent), monitor);
+                return self.execute(
+                    Command::Propose(Proposal { request, plan, assumptions, timing, ..Proposal::default() }, consent),
+                    monitor,
+                );
             }
             Ok(Outcome::Question { text, choices }) => {
                 let choice = |plan| Choice { sentence: sentence(&plan, self.registry.package()), plan };

@@ -29,6 +29,12 @@ impl Home {
         Ok(Self { folder: path("BELAY_HOME", "belay")?, models: path("BELAY_MODELS", "belay/models")?, passphrase })
     }
 
+    /// Waits until no other process is changing the file of this name.
+    pub(crate) fn lock(&self, name: &str) -> Result<fs::File> {
+        let path = self.folder.join(format!("{name}.lock"));
+        fs::File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(at(&path))
+    }
+
     /// Makes the folder, for its owner alone.
     pub(crate) fn prepare(&self) -> Result<()> {
         fs::create_dir_all(&self.folder).map_err(at(&self.folder))?;

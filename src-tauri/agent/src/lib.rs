@@ -3,19 +3,30 @@
 mod asking;
 mod checkpoint;
 mod demo;
+mod editing;
 mod error;
 mod eval;
+mod history;
 mod home;
+mod language;
+mod logging;
 mod models;
 mod monitor;
+#[cfg(feature = "otlp")]
+mod otlp;
 mod outbox;
 mod outlook;
+mod peers;
 mod places;
 mod reader;
+mod routines;
+mod rules;
 mod secrets;
+mod services;
 mod settings;
 mod skills;
 mod tasks;
+mod telling;
 mod templates;
 
 use std::process::ExitCode;
@@ -26,15 +37,23 @@ use belay_model::{Prompt, Store};
 use belay_planner::Planner;
 
 pub use belay_executor::{
-    Answer, Caller, Consent, Detail, EffectView, Place, PlaceKind, Recipient, Report, Reversal, Status, Task, TaskKind,
+    Answer, Caller, Consent, Day, Detail, EffectPage, EffectView, Lap, Leg, Place, PlaceKind, Policy, Recipient,
+    Report, Reversal, Ruling, Search, Sorting, Status, Task, TaskKind,
 };
-pub use belay_intent::{FieldKind, Part, Phrase, counted, human_size};
+pub use belay_intent::{Edit, FieldKind, Part, Phrase, StepForm, counted, human_size};
 pub use error::{Error, Result};
 pub use eval::{EvalOptions, Mark, Scores, Verdict};
+pub use history::{Integrity, Storage};
 pub use home::Home;
+pub use language::{Language, Worded};
+pub use logging::start_logging;
 pub use models::ModelInfo;
 pub use monitor::{Monitor, Unattended, Update};
 pub use places::{MailAccount, Naming};
+pub use routines::{Routine, RoutineView, Trigger};
+pub use rules::{Difference, RefusalGroup, RulesFile};
+pub use services::ToolInfo;
+pub use settings::{Preferences, Theme};
 pub use skills::SkillInfo;
 pub use templates::Template;
 
@@ -81,10 +100,16 @@ impl Agent {
         })
     }
 
+    /// Belay's own folder.
+    pub fn folder(&self) -> &std::path::Path {
+        &self.home.folder
+    }
+
     /// Read afresh for each command, so that a change made by another face counts at once.
     fn world(&self) -> Result<World> {
         let settings = self.settings()?;
-        let mut world = World { limits: settings.limits(), ..World::new(self.home.folder.clone(), settings.places) };
+        let (limits, rules) = (settings.limits(), Arc::new(self.rules_in_force()));
+        let mut world = World { limits, rules, ..World::new(self.home.folder.clone(), settings.places) };
         world.off_limits.push(self.home.models.clone());
         world.secrets = self.secrets.clone();
         let (store, engine, prompt) = (self.store.clone(), self.engine.clone(), self.prompt.clone());
@@ -96,14 +121,6 @@ impl Agent {
 /// Every program calls this first, and exits with the code if it was started as a confined child.
 pub fn serve_if_worker() -> Option<ExitCode> {
     belay_model::serve_if_worker().or_else(belay_reading::serve_if_worker)
-}
-
-/// Sends Belay's own diagnostics to standard error if `BELAY_LOG` names a level or a filter.
-pub fn start_logging() {
-    let filter = tracing_subscriber::EnvFilter::builder().with_env_var("BELAY_LOG");
-    if let Ok(filter) = filter.try_from_env() {
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    }
 }
 
 /// What these locks guard is whole between calls, so a panic elsewhere leaves it usable.

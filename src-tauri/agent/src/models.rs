@@ -118,11 +118,9 @@ impl Agent {
         Ok(self.store.locate(&self.chosen_model()?.ok_or(ModelError::NoneInstalled)?)?)
     }
 
-    /// Gives the model's memory back if it has not been used for a while. The next request loads it again.
-    pub fn free_idle_model(&self, idle: Duration) {
-        if let Ok(mut slot) = self.engine.try_lock() {
-            slot.take_if(|loaded| loaded.used.elapsed() >= idle);
-        }
+    /// Gives the model's memory back if it has not been used for a while, and says whether it did.
+    pub fn free_idle_model(&self, idle: Duration) -> bool {
+        self.engine.try_lock().is_ok_and(|mut slot| slot.take_if(|loaded| loaded.used.elapsed() >= idle).is_some())
     }
 
     fn with_engine<T>(

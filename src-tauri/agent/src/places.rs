@@ -130,6 +130,13 @@ impl Agent {
         })
     }
 
+    pub fn set_read_only(&self, name: &str, read_only: bool) -> Result<()> {
+        self.change_settings(|settings| {
+            settings.places.iter_mut().filter(|place| place.name == name).for_each(|place| place.read_only = read_only);
+            Ok(())
+        })
+    }
+
     /// Nothing in the place is touched, and its tasks can be undone once it is added again.
     pub fn remove(&self, name: &str) -> Result<Place> {
         let place = self.change_settings(|settings| {

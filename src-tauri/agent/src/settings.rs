@@ -1,17 +1,19 @@
 //! `settings.toml`: what the person has added and chosen. It never holds a secret.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use belay_executor::Limits;
 use belay_intent::Cause;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::error::at;
 use crate::home::write_whole;
-use crate::{Agent, Error, Place, Result};
+use crate::{Agent, Error, Language, Place, PlaceKind, Result};
 
 const FORMAT: u32 = 1;
 
@@ -22,6 +24,10 @@ pub struct Settings {
     pub model: Option<String>,
     #[serde(default)]
     mail: Mail,
+    #[serde(default)]
+    pub notify: Notify,
+    #[serde(default)]
+    pub window: Window,
     #[serde(default, rename = "place")]
     pub places: Vec<Place>,
 }
@@ -30,6 +36,35 @@ pub struct Settings {
 struct Mail {
     hold_seconds: Option<u32>,
     max_recipients: Option<u32>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Notify {
+    pub webhook: Option<String>,
+}
+
+/// What is left out follows the system.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Window {
+    pub language: Option<Language>,
+    theme: Option<Theme>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+/// The settings as they are in force.
+#[derive(Debug, Serialize, TS)]
+pub struct Preferences {
+    pub language: Language,
+    pub theme: Option<Theme>,
+    pub hold_seconds: u32,
+    pub max_recipients: usize,
+    pub webhook: Option<String>,
 }
 
 impl Settings {
@@ -41,20 +76,43 @@ impl Settings {
 }
 
 impl Agent {
+    /// An empty `value` restores the default.
     pub fn configure(&self, key: &str, value: &str) -> Result<()> {
+        fn parsed<T: DeserializeOwned>(key: &str, value: &str, wanted: &str) -> Result<Option<T>> {
+            let json = value.parse::<u32>().map_or(value.into(), serde_json::Value::from);
+            let outcome = (!value.is_empty()).then(|| serde_json::from_value(json)).transpose();
+            Ok(outcome.map_err(|_| Cause::Malformed.because(format!("{key} takes {wanted}.")))?)
+        }
+        let (world, value) = (self.world()?, value.trim());
         self.change_settings(|settings| {
-            let setting = match key {
-                "mail.hold_seconds" => &mut settings.mail.hold_seconds,
-                "mail.max_recipients" => &mut settings.mail.max_recipients,
+            match key {
+                "mail.hold_seconds" => settings.mail.hold_seconds = parsed(key, value, "a whole number")?,
+                "mail.max_recipients" => settings.mail.max_recipients = parsed(key, value, "a whole number")?,
+                "window.language" => settings.window.language = parsed(key, value, "en or zh")?,
+                "window.theme" => settings.window.theme = parsed(key, value, "light or dark")?,
+                "notify.webhook" => {
+                    let place = (!value.is_empty()).then(|| world.place(PlaceKind::Webhook, value)).transpose()?;
+                    settings.notify.webhook = place.map(|it| it.name.clone());
+                }
                 _ => {
                     return Err(Cause::UnknownName
-                        .because("The settings are mail.hold_seconds and mail.max_recipients.")
+                        .because(format!("There is no setting {key}. `belay config set --help` lists them."))
                         .into());
                 }
-            };
-            *setting =
-                Some(value.parse().map_err(|_| Cause::Malformed.because(format!("{key} takes a whole number.")))?);
+            }
             Ok(())
+        })
+    }
+
+    pub fn preferences(&self) -> Result<Preferences> {
+        let settings = self.settings()?;
+        let (limits, language) = (settings.limits(), self.language());
+        Ok(Preferences {
+            language,
+            theme: settings.window.theme,
+            hold_seconds: limits.hold.as_secs() as u32,
+            max_recipients: limits.recipients,
+            webhook: settings.notify.webhook,
         })
     }
 
@@ -74,8 +132,7 @@ impl Agent {
     }
 
     pub(crate) fn change_settings<T>(&self, change: impl FnOnce(&mut Settings) -> Result<T>) -> Result<T> {
-        let (path, lock) = (self.settings_path(), self.home.folder.join("settings.lock"));
-        let _only_writer = File::create(&lock).and_then(|file| file.lock().map(|()| file)).map_err(at(&lock))?;
+        let (path, _only_writer) = (self.settings_path(), self.home.lock("settings")?);
         let mut settings = self.settings()?;
         let outcome = change(&mut settings)?;
         let text = toml::to_string(&settings)

@@ -1,11 +1,12 @@
 //! Which skills there are.
 
 use belay_executor::Registry;
+use belay_external::Tool;
 use belay_intent::{Risk, arguments_schema, plan_schema, rows_schema};
 use serde::Serialize;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-use crate::{Agent, Result};
+use crate::{Agent, Place, Result};
 
 /// A new crate of skills needs one line here, and nothing else.
 pub fn registry() -> Result<Registry> {
@@ -15,6 +16,7 @@ pub fn registry() -> Result<Registry> {
         Box::new(belay_data::DataSkills::new()?),
         Box::new(belay_mail::MailSkills::new()?),
         Box::new(belay_reading::ReadingSkills::new()?),
+        Box::new(belay_external::ExternalSkills::new()?),
     ]))
 }
 
@@ -42,6 +44,24 @@ impl Agent {
             examples: manifest.examples.iter().map(|example| example.request.clone()).collect(),
         };
         package.skills.iter().map(info).collect()
+    }
+
+    /// With one more for each enabled tool of a service, or with a `peer`, of one that was granted to it.
+    pub fn skills_and_tools(&self, peer: Option<&str>) -> Result<Vec<SkillInfo>> {
+        let world = self.world()?;
+        let world = peer.map_or(world.clone(), |peer| world.as_seen_by(peer));
+        let tools =
+            world.places.iter().flat_map(|place| Tool::enabled_in(place).into_iter().map(move |tool| (place, tool)));
+        let info = |(place, tool): (&Place, Tool)| SkillInfo {
+            id: "service.call".into(),
+            description: format!("{} · {}: {}", place.name, tool.name, tool.description),
+            risk: Risk::Notify,
+            arguments: json!({"type": "object", "properties": {"service": {"const": place.name}, "tool": {"const": tool.name}, "arguments": tool.schema}}),
+            input: json!({"type": "null"}),
+            output: json!({"type": "null"}),
+            examples: Vec::new(),
+        };
+        Ok(self.skills().into_iter().chain(tools.map(info)).collect())
     }
 
     /// What Belay can do, in the words of the manifests, and where.

@@ -1,12 +1,10 @@
-//! Commands on tasks, and reading their record.
+//! Commands on tasks.
 
-use std::io::Write;
-
-use belay_executor::{AuditSummary, Command, Proposal};
+use belay_executor::{Command, Proposal};
 use belay_intent::Plan;
 
 use crate::monitor::Relay;
-use crate::{Agent, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task, locked};
+use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task};
 
 impl Agent {
     /// The same road as a request, without the model.
@@ -32,8 +30,24 @@ impl Agent {
         self.execute(Command::Reject { id: id.to_owned() }, monitor)
     }
 
+    /// Leaves out these items, and no others.
     pub fn untick(&self, id: &str, items: Vec<String>, monitor: &dyn Monitor) -> Result<Report> {
         self.execute(Command::Untick { id: id.to_owned(), items }, monitor)
+    }
+
+    /// Also leaves out every item whose effect has `text` in it.
+    pub fn untick_matching(&self, id: &str, text: &str, monitor: &dyn Monitor) -> Result<Report> {
+        let matching = self.effects(id, text, 0, usize::MAX)?.effects.into_iter().filter_map(|effect| effect.item);
+        self.untick(id, self.show(id, 0)?.task.unticked.into_iter().chain(matching).collect(), monitor)
+    }
+
+    /// Nothing of the task can be shown or undone afterwards, and what it trashed is gone for good.
+    pub fn erase(&self, id: &str, monitor: &dyn Monitor) -> Result<Report> {
+        self.execute(Command::Erase { id: id.to_owned() }, monitor)
+    }
+
+    pub fn free_space(&self, days: u32, monitor: &dyn Monitor) -> Result<Report> {
+        self.execute(Command::Free { days }, monitor)
     }
 
     pub fn reverse(&self, reversal: Reversal, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
@@ -44,29 +58,17 @@ impl Agent {
         self.execute(Command::Resume { id: id.to_owned() }, monitor)
     }
 
-    /// The task with at most `limit` of its rows and of its effects.
-    pub fn show(&self, id: &str, limit: usize) -> Result<Report> {
-        Ok(locked(&self.records).report(id, limit)?)
-    }
-
-    pub fn history(&self, skip: usize, count: usize) -> Result<Vec<Report>> {
-        Ok(locked(&self.records).history(skip, count)?)
-    }
-
-    pub fn verify_audit(&self) -> Result<AuditSummary> {
-        let heads: Vec<_> = self.checkpoints.iter().filter_map(|checkpoint| checkpoint.load()).collect();
-        Ok(locked(&self.records).verify_audit(&heads)??)
-    }
-
-    pub fn export_audit(&self, out: &mut dyn Write) -> Result<()> {
-        Ok(locked(&self.records).export_audit(out)?)
-    }
-
     pub(crate) fn execute(&self, command: Command, monitor: &dyn Monitor) -> Result<Report> {
-        let (caller, world) = (self.caller, self.world()?);
+        self.execute_as(self.caller, command, monitor)
+    }
+
+    pub(crate) fn execute_as(&self, caller: Caller, command: Command, monitor: &dyn Monitor) -> Result<Report> {
+        let world = self.world()?;
         let id = self
             .executor
             .call(&Relay(monitor), move |executor, watch| executor.execute(command, caller, &world, watch))?;
-        self.show(&id, FIRST_PAGE)
+        let report = self.show(&id, FIRST_PAGE)?;
+        self.tell_of(&report, caller);
+        Ok(report)
     }
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use belay_agent::Consent;
+use belay_agent::{Consent, Trigger};
 use clap::{Args, Parser, Subcommand};
 
 /// A private agent for your files, tables and mail. It shows what will change, asks, and can undo it.
@@ -51,6 +51,8 @@ pub enum Command {
         /// How many; by default 20, or all of them with --json
         #[arg(long)]
         limit: Option<usize>,
+        /// Only those with all of these words
+        words: Vec<String>,
     },
     /// Show one task
     Show {
@@ -83,6 +85,37 @@ pub enum Command {
         #[arg(long)]
         schema: bool,
     },
+    /// Save a task by name and run it again
+    #[command(subcommand)]
+    Routine(Routine),
+    /// Check policy.toml, and see what it refuses or what another would
+    #[command(subcommand)]
+    Policy(Policy),
+    /// List and enable the tools of an MCP server
+    #[command(subcommand)]
+    Service(Service),
+    /// Let another agent propose plans, as an MCP server on standard input and output
+    Mcp {
+        /// The name under which it is granted places and recorded; by default the one that it gives
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Erase a task's contents for good, with whatever it trashed; the log still verifies
+    Erase {
+        id: String,
+        #[arg(long, required = true)]
+        yes: bool,
+    },
+    /// Show the space that undo holds
+    Space {
+        /// Give up undo, and what they trashed, for tasks that keep files and are at least this old
+        #[arg(long, value_name = "DAYS", requires = "yes")]
+        free: Option<u32>,
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// Add made-up things to try Belay on
     Demo,
 }
@@ -147,6 +180,17 @@ pub enum Add {
         #[command(flatten)]
         naming: Naming,
     },
+    /// An MCP server, none of whose tools is enabled at first
+    Service {
+        /// Read lines of NAME=value for its environment from standard input; they are kept as secrets
+        #[arg(long)]
+        env_stdin: bool,
+        #[command(flatten)]
+        naming: Naming,
+        /// The program that starts it, and its arguments
+        #[arg(last = true, required = true)]
+        command: Vec<String>,
+    },
     /// An endpoint to post messages to
     Webhook {
         /// By default read from standard input, which keeps it out of the shell's history
@@ -160,7 +204,7 @@ pub enum Add {
 
 #[derive(Subcommand)]
 pub enum Config {
-    /// mail.hold_seconds (30 at first) or mail.max_recipients (1000)
+    /// mail.hold_seconds (30 at first), mail.max_recipients (1000), notify.webhook, window.language or window.theme
     Set { key: String, value: String },
 }
 
@@ -204,7 +248,91 @@ pub enum Audit {
     /// Check the log, and name the first bad entry
     Verify,
     /// Print the log as JSON Lines
-    Export,
+    Export {
+        /// Print one line of CSV for each task instead
+        #[arg(long)]
+        csv: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Routine {
+    /// Keep the plan of a task that was done
+    Save {
+        id: String,
+        name: String,
+        #[command(flatten)]
+        when: When,
+    },
+    /// Change when a routine runs, and with what approval
+    Set {
+        name: String,
+        #[command(flatten)]
+        when: When,
+    },
+    /// Run one now
+    Run {
+        name: String,
+        #[command(flatten)]
+        approval: Approval,
+    },
+    /// List them
+    List,
+    /// Forget one
+    Remove { name: String },
+    /// Run them as they come due, until stopped
+    Serve,
+}
+
+#[derive(Args)]
+pub struct When {
+    /// Run it by the local clock, like "0 9 * * mon"
+    #[arg(long, value_name = "CRON", conflicts_with = "watch")]
+    schedule: Option<String>,
+    /// Run it when new files have settled in this folder, like Downloads
+    #[arg(long, value_name = "FOLDER")]
+    watch: Option<String>,
+    /// A standing approval for runs of up to this many changes, if all can be undone
+    #[arg(long, value_name = "COUNT")]
+    allow: Option<u32>,
+    /// Do not run it by itself for now
+    #[arg(long)]
+    paused: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Policy {
+    /// Check the policy, and name the line that is wrong
+    Check,
+    /// List the recorded tasks on which this policy would rule otherwise
+    Compare { file: PathBuf },
+    /// List the tasks on which policy.shadow.toml differed
+    Shadow,
+    /// Count refusals by their cause
+    Refusals,
+}
+
+#[derive(Subcommand)]
+pub enum Service {
+    /// List a server's tools
+    Tools { service: String },
+    /// Make a tool a skill
+    Enable { service: String, tool: String },
+    /// Take it away again
+    Disable { service: String, tool: String },
+}
+
+impl When {
+    pub fn routine(self, name: String) -> belay_agent::Routine {
+        let trigger =
+            self.schedule.map(|cron| Trigger::Schedule { cron }).or(self.watch.map(|path| Trigger::Folder { path }));
+        belay_agent::Routine {
+            name,
+            trigger: trigger.unwrap_or_default(),
+            standing: self.allow,
+            is_paused: self.paused,
+        }
+    }
 }
 
 impl Approval {

@@ -3,21 +3,23 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use belay_agent::{
-    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Status, counted,
+    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Search, Status,
 };
+use clap::CommandFactory;
 
-use crate::arguments::{Add, Audit, Command, Config, Model, Reverse};
+use crate::arguments::{Add, Arguments, Audit, Command, Config, Model, Policy, Reverse, Routine, Service};
 use crate::conversation::Conversation;
 use crate::progress::Bar;
-use crate::render;
+use crate::{listings, render};
 
 const HISTORY_SHOWN: usize = 20;
 /// Past the largest plan, so that the agent can say that a file is too large.
 const PLAN_BYTES_READ: u64 = 8 << 20;
 
-pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
+pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
     let bar = Bar::new();
     let converse = |report: Result<Report>| Conversation { agent, bar: &bar, json }.finish(report?);
     let reverse =
@@ -29,31 +31,32 @@ pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
     match command {
         Command::Ask { request, approval } => return converse(agent.ask(&request.join(" "), approval.consent(), &bar)),
         Command::Answer { id, text, approval } => return converse(agent.answer(&id, &text, approval.consent(), &bar)),
-        Command::Run { plan, approval } => return converse(agent.run(&read_plan(&plan)?, approval.consent(), &bar)),
+        Command::Run { plan, approval } => return converse(agent.run(&read_file(&plan)?, approval.consent(), &bar)),
         Command::Approve { id } => return converse(agent.approve(&id, None, &bar)),
         Command::Reject { id } => return converse(agent.reject(&id, &bar)),
         Command::Undo(arguments) => return converse(reverse(arguments, false)),
         Command::Redo(arguments) => return converse(reverse(arguments, true)),
         Command::Resume { id } => return converse(agent.resume(&id, &bar)),
-        Command::History { limit } => {
-            let tasks = agent.history(0, limit.unwrap_or(if json { usize::MAX } else { HISTORY_SHOWN }))?;
-            render::either(&tasks[..], json, render::history);
+        Command::History { limit, words } => {
+            let search = Search { text: words.join(" "), ..Search::default() };
+            let tasks = agent.history(&search, 0, limit.unwrap_or(if json { usize::MAX } else { HISTORY_SHOWN }))?;
+            render::either(&tasks[..], json, listings::history);
         }
         Command::Show { id, all } => {
             let report = agent.show(&id, if all { usize::MAX } else { FIRST_PAGE })?;
-            render::either(&report, json, |report| render::task(report, all));
+            render::either(&report, json, |report| render::task(report, all) + &render::trace(&report.task));
         }
         Command::Add(what) => {
             add(agent, what).map(|place| say(format!("Added {} as “{}”.", place.address, place.name)))?
         }
-        Command::Outbox => render::either(&agent.outbox()?[..], json, render::outbox),
+        Command::Outbox => render::either(&agent.outbox()?[..], json, listings::outbox),
         Command::Config(Config::Set { key, value }) => {
             agent.configure(&key, &value).map(|()| say(format!("{key} is {value}.")))?
         }
-        Command::List => render::either(&agent.places()?[..], json, render::places),
+        Command::List => render::either(&agent.places()?[..], json, listings::places),
         Command::Remove { name } => say(format!("Removed “{}”. Nothing in it was touched.", agent.remove(&name)?.name)),
         Command::Model(Model::Pull { id }) => say(format!("{} is ready.", agent.pull_model(id.as_deref(), &bar)?)),
-        Command::Model(Model::List) => render::either(&agent.models()?[..], json, render::models),
+        Command::Model(Model::List) => render::either(&agent.models()?[..], json, listings::models),
         Command::Model(Model::Use { choice }) => {
             agent.use_model(&choice, &bar).map(|()| say(format!("Using {choice}.")))?
         }
@@ -71,17 +74,58 @@ pub fn run(agent: &Agent, command: Command, json: bool) -> Result<Status> {
             agent.check_confinement(&bar)?;
             say("The model's process tried, and could open no added place, no socket and no program.".into());
         }
-        Command::Audit(Audit::Verify) => {
-            let summary = agent.verify_audit()?;
-            let (all, tail) = (counted(summary.entries as usize, "record"), summary.past_checkpoint);
-            let checkpoint =
-                if tail == 0 { String::new() } else { format!(" No checkpoint vouches for the last {tail}.") };
-            say(format!("The audit log is intact: {all}.{checkpoint}"));
+        Command::Audit(Audit::Verify) => say(agent.verify_audit()?),
+        Command::Audit(Audit::Export { csv: false }) => agent.export_audit(&mut std::io::stdout().lock())?,
+        Command::Audit(Audit::Export { csv: true }) => agent.export_history(&mut std::io::stdout().lock())?,
+        Command::Erase { id, .. } => return converse(agent.erase(&id, &bar)),
+        Command::Space { free: Some(days), .. } => return converse(agent.free_space(days, &bar)),
+        Command::Space { free: None, .. } => render::either(&agent.storage(), json, listings::storage),
+        Command::Routine(Routine::Save { id, name, when }) => {
+            agent.save_routine(&id, when.routine(name)).map(|()| say("Saved.".into()))?
         }
-        Command::Audit(Audit::Export) => agent.export_audit(&mut std::io::stdout().lock())?,
+        Command::Routine(Routine::Set { name, when }) => {
+            agent.change_routine(when.routine(name)).map(|()| say("Changed.".into()))?
+        }
+        Command::Routine(Routine::Run { name, approval }) => {
+            return converse(agent.run_routine(&name, approval.consent(), &bar));
+        }
+        Command::Routine(Routine::List) => render::either(&agent.routines()?[..], json, listings::routines),
+        Command::Routine(Routine::Remove { name }) => agent.remove_routine(&name).map(|()| say("Removed.".into()))?,
+        Command::Routine(Routine::Serve) => agent.serve_routines(&bar, |outcome| {
+            bar.clear();
+            outcome.map_or_else(
+                |error| render::error(&error, json),
+                |it| render::either(&it, json, |it| render::outcome(it) + &render::next_step(it)),
+            );
+        }),
+        Command::Policy(Policy::Check) => say(agent.check_rules()?),
+        Command::Policy(Policy::Compare { file }) => {
+            render::either(
+                &agent.compare_rules(&String::from_utf8_lossy(&read_file(&file)?))?[..],
+                json,
+                listings::differences,
+            );
+        }
+        Command::Policy(Policy::Shadow) => {
+            render::either(&agent.shadow_differences()?[..], json, listings::differences)
+        }
+        Command::Policy(Policy::Refusals) => render::either(&agent.refusals()?[..], json, listings::refusals),
+        Command::Service(Service::Tools { service }) => {
+            render::either(&agent.tools(&service)?[..], json, listings::tools)
+        }
+        Command::Service(Service::Enable { service, tool }) => {
+            agent.enable_tool(&service, &tool, true).map(|()| say(format!("{tool} is enabled.")))?
+        }
+        Command::Service(Service::Disable { service, tool }) => {
+            agent.enable_tool(&service, &tool, false).map(|()| say(format!("{tool} is disabled.")))?
+        }
+        Command::Mcp { name } => crate::mcp::serve(agent.clone(), name)?,
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "belay", &mut std::io::stdout())
+        }
         Command::Skills { schema: true } => render::json(&agent.plan_schema()),
-        Command::Skills { schema: false } => render::either(&agent.skills()[..], json, render::skills),
-        Command::Demo => render::either(&agent.demo()?[..], json, render::suggestions),
+        Command::Skills { schema: false } => render::either(&agent.skills_and_tools(None)?[..], json, listings::skills),
+        Command::Demo => render::either(&agent.demo()?[..], json, listings::suggestions),
     }
     Ok(Status::Done)
 }
@@ -96,6 +140,14 @@ fn add(agent: &Agent, what: Add) -> Result<Place> {
             let (password, trust) = (read_secret()?, Some(trust.join(" ")));
             agent.add_mail(MailAccount { address, password, imap, smtp, user, security, trust }, naming.into())
         }
+        Add::Service { env_stdin, naming, command } => {
+            let lines = env_stdin.then(|| std::io::read_to_string(std::io::stdin())).transpose();
+            agent.add_service(
+                &command,
+                lines.map_err(|source| Error::Disk { path: "standard input".into(), source })?,
+                naming.into(),
+            )
+        }
         Add::Webhook { url, style, naming } => {
             agent.add_webhook(&url.map_or_else(read_secret, Ok)?, &style, naming.into())
         }
@@ -107,7 +159,7 @@ fn read_secret() -> Result<String> {
     line.map_err(|source| Error::Disk { path: "standard input".into(), source })
 }
 
-fn read_plan(path: &Path) -> Result<Vec<u8>> {
+fn read_file(path: &Path) -> Result<Vec<u8>> {
     let mut plan = Vec::new();
     let read = File::open(path).and_then(|file| file.take(PLAN_BYTES_READ).read_to_end(&mut plan));
     read.map(|_| plan).map_err(|source| Error::Disk { path: path.to_owned(), source })

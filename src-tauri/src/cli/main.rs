@@ -3,6 +3,8 @@
 mod arguments;
 mod commands;
 mod conversation;
+mod listings;
+mod mcp;
 mod progress;
 mod render;
 
@@ -17,10 +19,11 @@ fn main() -> ExitCode {
     if let Some(code) = belay_agent::serve_if_worker() {
         return code;
     }
-    belay_agent::start_logging();
     let Arguments { command, json } = Arguments::parse();
-    let agent = Home::from_environment().and_then(|home| Agent::open(home, Caller::Terminal));
-    let status = agent.and_then(|agent| commands::run(&agent, command, json)).unwrap_or_else(|error| {
+    let agent = Home::from_environment()
+        .inspect(belay_agent::start_logging)
+        .and_then(|home| Agent::open(home, Caller::Terminal));
+    let status = agent.and_then(|agent| commands::run(&agent.into(), command, json)).unwrap_or_else(|error| {
         render::error(&error, json);
         error.status()
     });

@@ -1,11 +1,10 @@
-//! Everything that the terminal shows.
+//! How the terminal shows a task, a table and an error.
 
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use belay_agent::{
-    Answer, Detail, EffectView, Error, FieldKind, ModelInfo, Part, Phrase, Place, Report, SkillInfo, Status, TaskKind,
-    human_size,
+    Answer, Detail, EffectView, Error, FieldKind, Lap, Part, Phrase, Report, Status, Task, TaskKind, human_size,
 };
 use comfy_table::{CellAlignment, ContentArrangement, Table, TableComponent, presets};
 use serde::Serialize;
@@ -14,7 +13,7 @@ use serde_json::json;
 const LINES_SHOWN: usize = 40;
 const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
-const ACCENT: Style = AnsiColor::Cyan.on_default();
+pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 const GOOD: Style = AnsiColor::Green.on_default();
 const CAUTION: Style = AnsiColor::Yellow.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
@@ -107,57 +106,21 @@ pub fn next_step(report: &Report) -> String {
     paint(DIM, &hint) + "\n"
 }
 
-pub fn history(reports: &[Report]) -> String {
-    let row = |report: &Report| {
-        let task = &report.task;
-        let is_undone = report.can_redo && !report.can_undo;
-        let status = if is_undone { "undone".to_owned() } else { task.status.name().replace('_', " ") };
-        vec![task.id.clone(), task.local_time(), status, report.title.clone(), task.message.clone()]
+/// Each leg of its road, and the rule that decided.
+pub fn trace(task: &Task) -> String {
+    let lap = |lap: &Lap| {
+        format!(
+            "{} {:.1} ms{}",
+            json!(lap.leg).as_str().unwrap_or_default(),
+            lap.micros as f64 / 1000.0,
+            if lap.passed { "" } else { " (stopped)" }
+        )
     };
-    listing(&["id", "when", "status", "request", "result"], reports.iter().map(row), "Nothing has been asked yet.")
-}
-
-pub fn outbox(reports: &[Report]) -> String {
-    if reports.is_empty() { "The outbox is empty.\n".to_owned() } else { history(reports) }
-}
-
-pub fn places(places: &[Place]) -> String {
-    let row = |place: &Place| {
-        vec![
-            place.name.clone(),
-            place.address.clone(),
-            if place.read_only { "read-only" } else { "read and change" }.into(),
-        ]
-    };
-    listing(
-        &["name", "where", "may"],
-        places.iter().map(row),
-        "Nothing has been added. Try: belay add folder ~/Downloads",
-    )
-}
-
-pub fn models(models: &[ModelInfo]) -> String {
-    let row = |model: &ModelInfo| {
-        let marks = [(model.in_use, "in use"), (model.installed, "installed"), (model.recommended, "recommended")];
-        let state = marks.iter().find(|(holds, _)| *holds).map_or("", |(_, mark)| mark);
-        let figures = [human_size(model.download_bytes), format!("{} GB", model.memory_gb)];
-        let [download, memory] = figures.map(|figure| if model.download_bytes == 0 { String::new() } else { figure });
-        vec![model.id.clone(), state.into(), download, memory, model.about.clone()]
-    };
-    listing(&["id", "", "download", "memory", "about"], models.iter().map(row), "")
-}
-
-pub fn skills(skills: &[SkillInfo]) -> String {
-    listing(
-        &["skill", "what it does"],
-        skills.iter().map(|skill| vec![skill.id.clone(), skill.description.clone()]),
-        "",
-    )
-}
-
-pub fn suggestions(requests: &[String]) -> String {
-    let lines = requests.iter().map(|request| format!("  belay ask \"{}\"\n", paint(ACCENT, request)));
-    format!("The demo is added. Try:\n{}", lines.collect::<String>())
+    let rule =
+        task.verdict.iter().map(|it| format!("{} by “{}”", json!(it.ruling).as_str().unwrap_or_default(), it.rule));
+    let parts: Vec<_> =
+        task.by.iter().map(|by| format!("from {by}")).chain(rule).chain(task.trace.iter().map(lap)).collect();
+    if parts.is_empty() { String::new() } else { paint(DIM, &parts.join(" · ")) + "\n" }
 }
 
 fn sentence(phrases: &[Phrase]) -> String {
@@ -216,7 +179,7 @@ pub fn answer_table(answer: &Answer, shown: usize) -> String {
     table.trim_fmt() + "\n"
 }
 
-fn listing(header: &[&str], rows: impl Iterator<Item = Vec<String>>, if_empty: &str) -> String {
+pub fn listing(header: &[&str], rows: impl Iterator<Item = Vec<String>>, if_empty: &str) -> String {
     let table = table(header, rows);
     (if table.is_empty() { if_empty.to_owned() } else { table.trim_fmt() }) + "\n"
 }
@@ -231,7 +194,7 @@ fn table(header: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<String>>) ->
     table
 }
 
-fn paint(style: Style, text: &str) -> String {
+pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", plain(text))
 }
 

@@ -2,80 +2,126 @@
 
 use std::path::PathBuf;
 
-use belay_agent::{Consent, FIRST_PAGE, MailAccount, ModelInfo, Naming, Place, Report, Reversal, Template, Unattended};
+use belay_agent::*;
 use tauri::{AppHandle, State};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::session::{Failure, Session, with_agent};
 
-type Reply<T> = Result<T, Failure>;
+type Reply<T> = std::result::Result<T, Failure>;
 
-pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
-    tauri::generate_handler![
-        ask,
-        answer,
-        approve,
-        reject,
-        untick,
-        reverse,
-        resume,
-        stop,
-        history,
-        show,
-        places,
-        add_folder,
-        add_database,
-        add_mail,
-        add_webhook,
-        release,
-        templates,
-        save_template,
-        unlock_vault,
-        is_vault_unlocked,
-        remove,
-        demo,
-        models,
-        pull_model,
-        use_model,
-        warm_model,
-        browse
-    ]
+/// Enough for the first screen. The rest is fetched as it is scrolled to.
+const FIRST_SCREEN: usize = 200;
+
+/// `task` commands give a report, `worded` ones something else to translate, and `plain` ones neither.
+macro_rules! commands {
+    ($agent:ident, $monitor:ident, $app:ident; $($kind:ident $name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $work:expr;)*) => {
+        $(
+            #[tauri::command]
+            async fn $name($app: AppHandle, $($argument: $type),*) -> Reply<$reply> {
+                with_agent($app.clone(), move |$agent, $monitor| {
+                    let _ = ($agent, $monitor, &$app);
+                    commands!(@$kind $agent, $app, $work)
+                }).await
+            }
+        )*
+
+        pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
+            tauri::generate_handler![stop, $($name),*]
+        }
+    };
+    (@plain $agent:ident, $app:ident, $work:expr) => { $work };
+    (@worded $agent:ident, $app:ident, $work:expr) => {
+        $work.map(|mut reply| {
+            reply.put_into($agent.language());
+            reply
+        })
+    };
+    (@task $agent:ident, $app:ident, $work:expr) => {
+        commands!(@worded $agent, $app, $work.and_then(|report| seen(&report, $agent, &$app)))
+    };
 }
 
-#[tauri::command]
-async fn ask(app: AppHandle, request: String) -> Reply<Report> {
-    with_agent(app, move |agent, monitor| agent.ask(&request, Consent::Ask, monitor)).await
-}
+commands! {
+    agent, monitor, app;
 
-#[tauri::command]
-async fn answer(app: AppHandle, id: String, reply: String) -> Reply<Report> {
-    with_agent(app, move |agent, monitor| agent.answer(&id, &reply, Consent::Ask, monitor)).await
-}
+    task ask(request: String) -> Report = agent.ask(&request, Consent::Ask, monitor);
+    task answer(id: String, reply: String) -> Report = agent.answer(&id, &reply, Consent::Ask, monitor);
+    task approve(id: String, preview: Option<String>) -> Report = agent.approve(&id, preview, monitor);
+    task reject(id: String) -> Report = agent.reject(&id, monitor);
+    task untick(id: String, items: Vec<String>) -> Report = agent.untick(&id, items, monitor);
+    task untick_matching(id: String, text: String) -> Report = agent.untick_matching(&id, &text, monitor);
+    task edit(id: String, step: usize, edit: Edit) -> Report = agent.edit(&id, step, edit, monitor);
+    task reverse(id: String, redo: bool, beside: bool) -> Report =
+        agent.reverse(Reversal { id: Some(id), redo, beside }, Consent::IfNoConflict, monitor);
+    task resume(id: String) -> Report = agent.resume(&id, monitor);
+    // It runs beside other commands, whose Stop is not meant for it.
+    task release(id: String) -> Report = agent.release(&id, &Unattended);
+    task erase(id: String) -> Report = agent.erase(&id, monitor);
+    task free_space(days: u32) -> Report = agent.free_space(days, monitor);
+    worded form(id: String) -> Vec<StepForm> = agent.form(&id);
+    plain options(id: String, step: usize, param: String, typed: String) -> Vec<String> =
+        agent.options(&id, step, &param, &typed);
+    plain complete(typed: String) -> Vec<String> = agent.complete(&typed);
 
-#[tauri::command]
-async fn approve(app: AppHandle, id: String, preview: String) -> Reply<Report> {
-    with_agent(app, move |agent, monitor| agent.approve(&id, Some(preview), monitor)).await
-}
+    worded show(id: String) -> Report = agent.show(&id, FIRST_SCREEN);
+    worded history(search: Search, skip: usize, count: usize) -> Vec<Report> = agent.history(&search, skip, count);
+    plain days(search: Search) -> Vec<Day> = agent.days(&search);
+    worded effects(id: String, text: String, skip: usize, count: usize) -> EffectPage =
+        agent.effects(&id, &text, skip, count);
+    plain rows(id: String, sorting: Option<Sorting>, skip: usize, count: usize) -> Answer =
+        agent.rows(&id, sorting, skip, count);
+    plain answer_as_text(id: String, sorting: Option<Sorting>) -> String = agent.answer_as_text(&id, sorting, b'\t');
+    plain save_answer(id: String, sorting: Option<Sorting>, name: String) -> Option<()> =
+        place_to_save(&app, &name).map(|path| agent.save_answer(&id, sorting, &path)).transpose();
+    plain save_history(name: String) -> Option<()> =
+        place_to_save(&app, &name).map(|path| agent.save_history(&path)).transpose();
+    plain reveal(path: String) -> () = agent.locate(&path).and_then(reveal_in_file_manager);
+    worded integrity() -> Integrity = Result::<_>::Ok(agent.integrity());
+    plain storage() -> Storage = Ok(agent.storage());
 
-#[tauri::command]
-async fn reject(app: AppHandle, id: String) -> Reply<Report> {
-    with_agent(app, move |agent, monitor| agent.reject(&id, monitor)).await
-}
+    plain places() -> Vec<Place> = agent.places();
+    plain add_folder(path: PathBuf, naming: Naming) -> Place = agent.add_folder(&path, naming);
+    plain add_database(location: String, password: Option<String>, naming: Naming) -> Place =
+        agent.add_database(&location, password, naming);
+    plain add_mail(account: MailAccount, naming: Naming) -> Place = agent.add_mail(account, naming);
+    plain add_webhook(url: String, style: String, naming: Naming) -> Place = agent.add_webhook(&url, &style, naming);
+    plain add_service(command: Vec<String>, environment: Option<String>, naming: Naming) -> Place =
+        agent.add_service(&command, environment, naming);
+    plain set_read_only(name: String, read_only: bool) -> () = agent.set_read_only(&name, read_only);
+    plain remove(name: String) -> Place = agent.remove(&name);
+    plain demo() -> Vec<String> = agent.demo();
+    plain tools(service: String) -> Vec<ToolInfo> = agent.tools(&service);
+    plain enable_tool(service: String, tool: String, is_enabled: bool) -> () =
+        agent.enable_tool(&service, &tool, is_enabled);
+    task call_tool(service: String, tool: String, values: serde_json::Map<String, serde_json::Value>) -> Report =
+        agent.call_tool(&service, &tool, values, monitor);
+    plain browse(folder: bool) -> Option<String> = Ok(pick(&app, folder));
 
-#[tauri::command]
-async fn untick(app: AppHandle, id: String, item: String) -> Reply<Report> {
-    with_agent(app, move |agent, monitor| agent.untick(&id, vec![item], monitor)).await
-}
+    worded routines() -> Vec<RoutineView> = agent.routines();
+    plain save_routine(id: String, routine: Routine) -> () = agent.save_routine(&id, routine);
+    plain change_routine(routine: Routine) -> () = agent.change_routine(routine);
+    plain remove_routine(name: String) -> () = agent.remove_routine(&name);
+    task run_routine(name: String) -> Report = agent.run_routine(&name, Consent::Ask, monitor);
 
-#[tauri::command]
-async fn reverse(app: AppHandle, id: String, redo: bool, beside: bool) -> Reply<Report> {
-    let reversal = Reversal { id: Some(id), redo, beside };
-    with_agent(app, move |agent, monitor| agent.reverse(reversal, Consent::IfNoConflict, monitor)).await
-}
+    worded rules() -> RulesFile = agent.rules();
+    plain policy_as_text(policy: Policy) -> String = Agent::policy_as_text(&policy);
+    plain save_rules(text: String, in_shadow: bool) -> () = agent.save_rules(&text, in_shadow);
+    plain compare_rules(text: String) -> Vec<Difference> = agent.compare_rules(&text);
+    plain shadow_differences() -> Vec<Difference> = agent.shadow_differences();
+    worded refusals() -> Vec<RefusalGroup> = agent.refusals();
+    plain skills() -> Vec<String> = Ok(agent.skills().into_iter().map(|skill| skill.id).collect());
 
-#[tauri::command]
-async fn resume(app: AppHandle, id: String) -> Reply<Report> {
-    with_agent(app, move |agent, monitor| agent.resume(&id, monitor)).await
+    plain preferences() -> Preferences = agent.preferences();
+    plain configure(key: String, value: String) -> () = agent.configure(&key, &value);
+    plain templates() -> Vec<Template> = agent.templates();
+    plain save_template(template: Template) -> () = agent.save_template(&template);
+    plain unlock_vault(passphrase: String) -> () = agent.unlock_vault(passphrase);
+    plain is_vault_unlocked() -> bool = Ok(agent.is_vault_unlocked());
+    worded models() -> Vec<ModelInfo> = agent.models();
+    plain pull_model(id: Option<String>) -> String = agent.pull_model(id.as_deref(), monitor);
+    plain use_model(choice: String) -> () = agent.use_model(&choice, monitor);
+    plain warm_model() -> () = agent.warm_model(&Unattended);
 }
 
 #[tauri::command]
@@ -83,104 +129,24 @@ fn stop(session: State<Session>) {
     session.stop();
 }
 
-#[tauri::command]
-async fn history(app: AppHandle, count: usize) -> Reply<Vec<Report>> {
-    with_agent(app, move |agent, _| agent.history(0, count)).await
+/// Someone who has turned to another window is told.
+fn seen(report: &Report, agent: &Agent, app: &AppHandle) -> Result<Report> {
+    if !crate::presence::is_in_front(app) {
+        agent.notify(report);
+    }
+    agent.show(&report.task.id, FIRST_SCREEN)
 }
 
-#[tauri::command]
-async fn show(app: AppHandle, id: String, limit: Option<usize>) -> Reply<Report> {
-    with_agent(app, move |agent, _| agent.show(&id, limit.unwrap_or(FIRST_PAGE))).await
-}
-
-#[tauri::command]
-async fn places(app: AppHandle) -> Reply<Vec<Place>> {
-    with_agent(app, |agent, _| agent.places()).await
-}
-
-#[tauri::command]
-async fn add_folder(app: AppHandle, path: PathBuf, naming: Naming) -> Reply<Place> {
-    with_agent(app, move |agent, _| agent.add_folder(&path, naming)).await
-}
-
-#[tauri::command]
-async fn add_database(app: AppHandle, location: String, password: Option<String>, naming: Naming) -> Reply<Place> {
-    with_agent(app, move |agent, _| agent.add_database(&location, password, naming)).await
-}
-
-#[tauri::command]
-async fn add_mail(app: AppHandle, account: MailAccount, naming: Naming) -> Reply<Place> {
-    with_agent(app, move |agent, _| agent.add_mail(account, naming)).await
-}
-
-#[tauri::command]
-async fn add_webhook(app: AppHandle, url: String, style: String, naming: Naming) -> Reply<Place> {
-    with_agent(app, move |agent, _| agent.add_webhook(&url, &style, naming)).await
-}
-
-/// It runs beside other commands, whose Stop is not meant for it.
-#[tauri::command]
-async fn release(app: AppHandle, id: String) -> Reply<Report> {
-    with_agent(app, move |agent, _| agent.release(&id, &Unattended)).await
-}
-
-#[tauri::command]
-async fn templates(app: AppHandle) -> Reply<Vec<Template>> {
-    with_agent(app, |agent, _| agent.templates()).await
-}
-
-#[tauri::command]
-async fn save_template(app: AppHandle, template: Template) -> Reply<()> {
-    with_agent(app, move |agent, _| agent.save_template(&template)).await
-}
-
-#[tauri::command]
-async fn unlock_vault(app: AppHandle, passphrase: String) -> Reply<()> {
-    with_agent(app, move |agent, _| agent.unlock_vault(passphrase)).await
-}
-
-#[tauri::command]
-async fn is_vault_unlocked(app: AppHandle) -> Reply<bool> {
-    with_agent(app, |agent, _| Ok(agent.is_vault_unlocked())).await
-}
-
-#[tauri::command]
-async fn remove(app: AppHandle, name: String) -> Reply<Place> {
-    with_agent(app, move |agent, _| agent.remove(&name)).await
-}
-
-#[tauri::command]
-async fn demo(app: AppHandle) -> Reply<Vec<String>> {
-    with_agent(app, |agent, _| agent.demo()).await
-}
-
-#[tauri::command]
-async fn models(app: AppHandle) -> Reply<Vec<ModelInfo>> {
-    with_agent(app, |agent, _| agent.models()).await
-}
-
-#[tauri::command]
-async fn pull_model(app: AppHandle, id: Option<String>) -> Reply<String> {
-    with_agent(app, move |agent, monitor| agent.pull_model(id.as_deref(), monitor)).await
-}
-
-#[tauri::command]
-async fn use_model(app: AppHandle, choice: String) -> Reply<()> {
-    with_agent(app, move |agent, monitor| agent.use_model(&choice, monitor)).await
-}
-
-#[tauri::command]
-async fn warm_model(app: AppHandle) -> Reply<()> {
-    with_agent(app, |agent, monitor| agent.warm_model(monitor)).await
-}
-
-/// The system's own chooser.
-#[tauri::command]
-async fn browse(app: AppHandle, folder: bool) -> Reply<Option<String>> {
+fn pick(app: &AppHandle, folder: bool) -> Option<String> {
     let dialog = app.dialog().file();
-    with_agent(app, move |_, _| {
-        Ok(if folder { dialog.blocking_pick_folder() } else { dialog.blocking_pick_file() }
-            .map(|path| path.to_string()))
-    })
-    .await
+    if folder { dialog.blocking_pick_folder() } else { dialog.blocking_pick_file() }.map(|path| path.to_string())
+}
+
+fn place_to_save(app: &AppHandle, name: &str) -> Option<PathBuf> {
+    app.dialog().file().set_file_name(name).blocking_save_file()?.into_path().ok()
+}
+
+fn reveal_in_file_manager(path: PathBuf) -> Result<()> {
+    tauri_plugin_opener::reveal_item_in_dir(&path)
+        .map_err(|error| Error::Disk { path, source: std::io::Error::other(error) })
 }

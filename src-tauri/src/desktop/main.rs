@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod presence;
 mod session;
 
 use std::process::ExitCode;
@@ -12,10 +13,13 @@ fn main() -> ExitCode {
         return code;
     }
     choose_safe_rendering();
-    belay_agent::start_logging();
-    let window = tauri::Builder::default()
+    let session = session::Session::open();
+    let window = session
+        .agent()
+        .into_iter()
+        .fold(tauri::Builder::default(), presence::attend)
         .plugin(tauri_plugin_dialog::init())
-        .manage(session::Session::open())
+        .manage(session)
         .invoke_handler(commands::handler())
         .run(tauri::generate_context!());
     window.map_or_else(

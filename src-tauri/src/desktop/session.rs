@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use belay_agent::{Agent, Caller, Home, Monitor, Status, Update};
+use belay_agent::{Agent, Caller, Home, Language, Monitor, Status, Update};
 use serde::Serialize;
 use tauri::{AppHandle, Emitter, Manager};
 
@@ -32,8 +32,14 @@ impl From<belay_agent::Error> for Failure {
 
 impl Session {
     pub fn open() -> Self {
-        let agent = Home::from_environment().and_then(|home| Agent::open(home, Caller::Window));
+        let agent = Home::from_environment()
+            .inspect(belay_agent::start_logging)
+            .and_then(|home| Agent::open(home, Caller::Window));
         Self { agent: agent.map(Arc::new).map_err(Failure::from), stops: Arc::default() }
+    }
+
+    pub fn agent(&self) -> Option<Arc<Agent>> {
+        self.agent.clone().ok()
     }
 
     pub fn stop(&self) {
@@ -47,14 +53,18 @@ pub async fn with_agent<T: Send + 'static>(
 ) -> Result<T, Failure> {
     let session = app.state::<Session>();
     let (agent, stops) = (session.agent.clone()?, session.stops.clone());
-    let monitor =
-        Events { stops_before: stops.load(Ordering::Relaxed), stops, app: app.clone(), last: Cell::new(None) };
-    let outcome = tauri::async_runtime::spawn_blocking(move || work(&agent, &monitor)).await;
-    Ok(outcome.map_err(|error| Failure { status: Status::Failed, message: error.to_string() })??)
+    let stops_before = stops.load(Ordering::Relaxed);
+    let outcome = tauri::async_runtime::spawn_blocking(move || {
+        let language = agent.language();
+        let outcome = work(&agent, &Events { app, language, stops, stops_before, last: Cell::new(None) });
+        outcome.map_err(|error| Failure { status: error.status(), message: language.say(&error.to_string()) })
+    });
+    outcome.await.map_err(|error| Failure { status: Status::Failed, message: error.to_string() })?
 }
 
 struct Events {
     app: AppHandle,
+    language: Language,
     stops: Arc<AtomicU64>,
     stops_before: u64,
     last: Cell<Option<(&'static str, Instant)>>,
@@ -64,12 +74,12 @@ impl Monitor for Events {
     fn update(&self, update: Update) {
         if self.last.get().is_none_or(|(label, time)| label != update.label || time.elapsed() > UPDATE_INTERVAL) {
             self.last.set(Some((update.label, Instant::now())));
-            let _ = self.app.emit("update", update);
+            let _ = self.app.emit("update", (self.language.say(update.label), update));
         }
     }
 
     fn notice(&self, text: String) {
-        let _ = self.app.emit("notice", text);
+        let _ = self.app.emit("notice", self.language.say(&text));
     }
 
     fn is_cancelled(&self) -> bool {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { t } from '../language.svelte';
   import { session } from '../session.svelte';
   import type { Naming, Place } from '../types';
 
@@ -18,8 +19,8 @@
 <form class="card padded" onsubmit={submit}>
   {@render children()}
   <div class="row">
-    <input type="text" aria-label="Name" placeholder="Name (optional)" bind:value={name} />
-    <label class="row grow"><input type="checkbox" bind:checked={readOnly} /> Read-only</label>
+    <input type="text" aria-label={t('Name')} placeholder={t('Name (optional)')} bind:value={name} />
+    <label class="row grow"><input type="checkbox" bind:checked={readOnly} /> {t('Read-only')}</label>
     <button class="primary" disabled={session.isBusy}>{action}</button>
   </div>
 </form>

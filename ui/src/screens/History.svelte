@@ -1,61 +1,59 @@
 <script lang="ts">
-  import { api } from '../api';
-  import { day, time } from '../format';
+  import Record from '../history/Record.svelte';
+  import Timeline from '../history/Timeline.svelte';
+  import { t, type Words } from '../language.svelte';
   import { session } from '../session.svelte';
-  import Actions from '../task/Actions.svelte';
-  import StatusBadge from '../task/StatusBadge.svelte';
-  import TaskBody from '../task/TaskBody.svelte';
-  import type { Report } from '../types';
+  import TaskCard from '../task/TaskCard.svelte';
+  import type { Search, Sort, Status } from '../types';
 
-  let opened = $state<string | null>(null);
+  const sorts: [Sort, Words][] = [['change', 'Changes'], ['question', 'Questions'], ['send', 'Sends'], ['undo', 'Undos']];
+  const outcomes: [Status[], Words][] = [
+    [[], 'Any outcome'],
+    [['done'], 'Done'],
+    [['awaiting_approval', 'needs_answer', 'held', 'interrupted', 'running'], 'Unfinished'],
+    [['rejected', 'previewed'], 'Not applied'],
+    [['refused', 'unsupported'], 'Refused'],
+    [['failed', 'conflict', 'send_unknown'], 'Went wrong'],
+  ];
 
-  const days = $derived(
-    session.history.reduce<{ name: string; tasks: Report[] }[]>((days, task) => {
-      const name = day(task.created);
-      if (days.at(-1)?.name !== name) days.push({ name, tasks: [] });
-      days.at(-1)?.tasks.push(task);
-      return days;
-    }, []),
-  );
+  const choice = $state({ text: '', place: '', sort: '' as Sort | '', outcome: 0 });
+  const search: Search = $derived({ text: choice.text, place: choice.place || null, sort: choice.sort || null, statuses: outcomes[choice.outcome]?.[0] ?? [] });
+  let showsRecord = $state(false);
 </script>
 
-<div class="column">
-  <h1>History</h1>
-  <p class="muted">
-    {days.length === 0 ? 'Everything that you ask for will be listed here.' : 'Any change can be undone, however old. Newer work is never overwritten.'}
-  </p>
-  {#each days as { name, tasks } (name)}
-    <h2>{name}</h2>
-    <ul class="card rows">
-      {#each tasks as task (task.id)}
-        <li>
-          <div class="row padded">
-            <time class="muted small" datetime={task.created}>{time(task.created)}</time>
-            <button class="summary grow" aria-expanded={opened === task.id} onclick={() => (opened = opened === task.id ? null : task.id)}>
-              <strong>{task.title}</strong>
-              <span class="muted">{task.message}</span>
-            </button>
-            <StatusBadge {task} />
-            {#if task.status === 'awaiting_approval'}
-              <button onclick={() => session.act(() => api.show(task.id))}>Review</button>
-            {:else}
-              <Actions {task} />
-            {/if}
-          </div>
-          {#if opened === task.id}
-            {#await api.show(task.id) then whole}<TaskBody task={whole} isEditable={false} />{/await}
-          {/if}
-        </li>
-      {/each}
-    </ul>
-  {/each}
-  {#if session.history.length === session.historyWanted}
-    <button class="quiet" onclick={() => session.showOlder()}>Show older tasks</button>
-  {/if}
+<div class="history">
+  <header class="row wrap compact">
+    <h1 class="unseen">{t('History')}</h1>
+    <input class="grow" type="text" aria-label={t('Search history')} placeholder={t('Search history')} bind:value={choice.text} />
+    <select aria-label={t('Place')} bind:value={choice.place}>
+      <option value="">{t('Any place')}</option>
+      {#each session.places as { name } (name)}<option value={name}>{name}</option>{/each}
+    </select>
+    <select aria-label={t('Kind')} bind:value={choice.sort}>
+      <option value="">{t('Any kind')}</option>
+      {#each sorts as [value, words] (value)}<option {value}>{t(words)}</option>{/each}
+    </select>
+    <select aria-label={t('Outcome')} bind:value={choice.outcome}>
+      {#each outcomes as [, words], value (value)}<option {value}>{t(words)}</option>{/each}
+    </select>
+    <button onclick={() => (showsRecord = true)}>{t('Log and space…')}</button>
+  </header>
+  <Timeline {search} />
+  <div class="detail">
+    {#if session.opened}
+      {#key session.opened.id}<TaskCard task={session.opened} inHistory />{/key}
+    {:else}
+      <p class="empty">{t('Any change can be undone, however old. Newer work is never overwritten.')}</p>
+    {/if}
+  </div>
 </div>
 
+{#if showsRecord}<Record onclose={() => (showsRecord = false)} />{/if}
+
 <style>
-  time { width: 4.6rem; flex: none; }
-  .summary { display: grid; padding: 0; border: 0; background: none; font-weight: 400; text-align: left; white-space: normal; }
-  strong { font-weight: 600; }
+  .history { display: grid; grid-template: auto minmax(0, 1fr) / minmax(15rem, 36%) minmax(0, 1fr); height: 100%; }
+  header { grid-column: span 2; gap: 0.4rem; padding: 0.75rem 1rem; border-bottom: 1px solid var(--line); }
+  header input { flex-basis: 8rem; }
+  select { max-width: 10rem; }
+  .detail { padding: 1rem; overflow-y: auto; border-left: 1px solid var(--line); }
 </style>

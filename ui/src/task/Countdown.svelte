@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { t } from '../language.svelte';
+
   const { until }: { until: string } = $props();
 
   let now = $state(Date.now());
@@ -10,4 +12,4 @@
   });
 </script>
 
-<span class="muted" role="timer">{seconds > 0 ? `Sending in ${seconds} s` : 'Sending…'}</span>
+<span class="muted" role="timer">{seconds > 0 ? t('Sending in {0} s', seconds) : t('Sending…')}</span>

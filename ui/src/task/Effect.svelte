@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { t } from '../language.svelte';
   import type { EffectView } from '../types';
   import Letter from './Letter.svelte';
   import Tick from './Tick.svelte';
@@ -18,7 +19,7 @@
 
 <li class={{ skipped: effect.skipped }}>
   <Tick {effect} {onUntick} />
-  <span class="verb muted">{effect.verb}</span>
+  <span class={['verb', effect.undoable ? 'muted' : 'lasting']}>{effect.verb}</span>
   <div class="grow">
     {#if detail?.form === 'route'}
       <div class="route">
@@ -37,16 +38,17 @@
       {/each}
     {/if}
     {#if effect.note}<p class="note small">{effect.note}</p>{/if}
-    {#if effect.skipped}<p class="note small">Left alone: {effect.skipped}</p>{/if}
+    {#if effect.skipped}<p class="note small">{t('Left alone: {0}', effect.skipped)}</p>{/if}
   </div>
 </li>
 
 <style>
   li { display: flex; align-items: baseline; gap: 0.6rem; padding: 0.25rem 1rem; }
-  .verb { width: 3.9rem; flex: none; }
+  .verb { min-width: 3.9rem; flex: none; }
+  .lasting { color: var(--danger); font-weight: 600; }
   .skipped .verb { text-decoration: line-through; }
   .route { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
-  .note { color: var(--caution); }
+  .note { color: var(--caution); white-space: pre-wrap; }
   del, ins { display: block; padding: 0 0.4rem; font: 0.9rem/1.6 ui-monospace, monospace; text-decoration: none; white-space: pre-wrap; }
   del { margin-top: 0.25rem; background: var(--caution-tint); }
   ins { background: var(--tint); }

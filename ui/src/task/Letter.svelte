@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { t } from '../language.svelte';
   import type { Detail } from '../types';
 
   const { mail }: { mail: Extract<Detail, { form: 'mail' }> } = $props();
@@ -7,17 +8,17 @@
 <p class="row people">
   {#each mail.recipients as { address, is_copied, is_new } (address)}
     <span>
-      <span class="muted">{is_copied ? 'cc' : 'to'}</span>
+      <span class="muted">{t(is_copied ? 'cc' : 'to')}</span>
       <bdi>{address}</bdi>
-      {#if is_new}<span class="badge caution">First mail</span>{/if}
+      {#if is_new}<span class="badge caution">{t('First mail')}</span>{/if}
     </span>
   {/each}
-  <span class="from muted small">from {mail.from}</span>
+  <span class="from muted small">{t('from {0}', mail.from)}</span>
 </p>
 <div class="letter">
   <strong><bdi>{mail.subject}</bdi></strong>
   {#if mail.body}<p class="body">{mail.body}</p>{/if}
-  {#each mail.attachments as name, index (index)}<p class="muted small">Attached: <bdi>{name}</bdi></p>{/each}
+  {#each mail.attachments as name, index (index)}<p class="muted small">{t('Attached:')} <bdi>{name}</bdi></p>{/each}
 </div>
 
 <style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { t } from '../language.svelte';
   import type { Detail, EffectView } from '../types';
   import Tick from './Tick.svelte';
 
@@ -24,11 +25,11 @@
 
 {#snippet row(change: RowChange)}
   <tr class={{ skipped: change.skipped }}>
-    <td class="verb muted"><Tick effect={change} {onUntick} /> {change.verb}</td>
+    <td class={['verb', change.undoable ? 'muted' : 'lasting']} title={change.skipped ?? change.note}><Tick effect={change} {onUntick} /> {change.verb}</td>
     {#each change.detail.before ?? change.detail.after ?? [] as cell, index (index)}
       <td>
         {#if change.detail.before && change.detail.after && change.detail.after[index] !== cell}
-          <del>{cell ?? 'empty'}</del> → <ins>{change.detail.after[index] ?? 'empty'}</ins>
+          <del>{cell ?? t('empty')}</del> → <ins>{change.detail.after[index] ?? t('empty')}</ins>
         {:else}{cell}{/if}
       </td>
     {/each}
@@ -39,6 +40,8 @@
   .name { color: var(--text); }
   td { white-space: nowrap; }
   .verb { width: 7rem; }
+  .verb :global(input) { margin-right: 0.35rem; }
+  .lasting { color: var(--danger); font-weight: 600; }
   .skipped .verb { text-decoration: line-through; }
   del, ins { padding: 0.05rem 0.35rem; border-radius: 4px; text-decoration: none; }
   del { background: var(--caution-tint); }

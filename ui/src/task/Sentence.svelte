@@ -6,7 +6,7 @@
 
 <span class="sentence">
   {#each phrases as phrase, step (step)}
-    {#if step > 0}<span class="muted" aria-label="then">→</span>{/if}
+    {#if step > 0}<span class="muted">→</span>{/if}
     {#each phrase as { part, text }, index (index)}
       <bdi class={part}>{text}</bdi>
     {/each}

@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { t, type Words } from '../language.svelte';
   import type { Report, Status } from '../types';
 
-  type Badge = [text: string, tone?: 'good' | 'caution' | 'danger'];
+  type Badge = [text: Words, tone?: 'good' | 'caution' | 'danger'];
 
   const badges: Record<Status, Badge> = {
     done: ['Done', 'good'],
@@ -19,12 +20,15 @@
     interrupted: ['Interrupted', 'caution'],
   };
 
-  const { task }: { task: Report } = $props();
+  const { task, isBrief = false }: { task: Report; isBrief?: boolean } = $props();
   const [text, tone] = $derived.by((): Badge => {
     if (task.status === 'awaiting_approval' && !task.undoable) return ['Cannot be undone', 'danger'];
+    if (task.is_erased) return ['Erased'];
+    if (task.status === 'awaiting_approval' && (isBrief || !task.preview)) return ['Waiting for you', 'caution'];
+    if (task.status === 'previewed' && task.verdict?.ruling === 'observe') return ['Observed'];
     if (task.can_redo) return [task.can_undo ? 'Partly undone' : 'Undone'];
     return badges[task.status];
   });
 </script>
 
-<span class={['badge', tone]}>{text}</span>
+<span class={['badge', tone]}>{t(text)}</span>

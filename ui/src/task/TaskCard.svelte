@@ -1,72 +1,68 @@
 <script lang="ts">
   import { api } from '../api';
+  import PlanEditor from '../editor/PlanEditor.svelte';
+  import { t } from '../language.svelte';
   import { session } from '../session.svelte';
   import type { Report } from '../types';
   import Actions from './Actions.svelte';
+  import AnswerView from './AnswerView.svelte';
   import Countdown from './Countdown.svelte';
+  import Decision from './Decision.svelte';
+  import Details from './Details.svelte';
+  import Effects from './Effects.svelte';
   import Sentence from './Sentence.svelte';
   import StatusBadge from './StatusBadge.svelte';
-  import TaskBody from './TaskBody.svelte';
 
-  const { task }: { task: Report } = $props();
+  const { task, inHistory = false }: { task: Report; inHistory?: boolean } = $props();
+
+  let showsDetails = $state(false);
   const isWaiting = $derived(task.status === 'awaiting_approval');
-  const lasting = $derived(task.effects.filter((effect) => !effect.undoable));
-  let dialog = $state<HTMLDialogElement>();
-
-  function approve(): void {
-    dialog?.close();
-    void session.act(() => api.approve(task));
-  }
+  const canReply = $derived(!inHistory && task.kind === 'request' && (task.sentence.length > 0 || task.status === 'needs_answer'));
+  const origins = { terminal: 'From the terminal', routine: 'Routine: {0}', agent: 'From the agent {0}' } as const;
 </script>
 
-<section class={['card', { waiting: isWaiting }]}>
-  <header class="row padded">
-    <p class="grow">{task.message}</p>
-    {#if task.held_until}<Countdown until={task.held_until} />{/if}
-    <StatusBadge {task} />
-    <Actions {task} />
-  </header>
-  <TaskBody {task} isEditable={isWaiting && task.kind === 'request'} />
-  {#if task.choices.length > 0}
-    <div class="choices padded">
-      {#each task.choices as choice, index (index)}
-        <button disabled={session.isBusy} onclick={() => session.act(() => api.answer(task.id, String(index + 1)))}>
-          <Sentence phrases={choice.sentence} />
-        </button>
-      {/each}
+<article>
+  <div class="row head">
+    <h2 class="grow">{task.title}</h2>
+    {#if task.caller !== 'window'}<span class="badge">{t(origins[task.caller], task.by ?? '')}</span>{/if}
+    {#if canReply}<button class="quiet" onclick={() => (session.replyingTo = task)}>{t(task.status === 'needs_answer' ? 'Reply' : 'Follow up')}</button>{/if}
+    {#if !inHistory}<button class="quiet" aria-expanded={showsDetails} onclick={() => (showsDetails = !showsDetails)}>{t('Details')}</button>{/if}
+  </div>
+  <div class={['card', { waiting: isWaiting }]}>
+    <div class="row wrap padded">
+      <p class="grow message" aria-live="polite">{task.message}</p>
+      {#if task.held_until}<Countdown until={task.held_until} />{/if}
+      <StatusBadge {task} />
+      <Actions {task} />
     </div>
-  {/if}
-  {#if isWaiting}
-    <footer class="row padded">
-      <p class={['grow small', task.needs_a_person.length > 0 ? 'warning' : 'muted']}>{task.needs_a_person.join(' ') || 'Nothing has changed yet.'}</p>
-      <button disabled={session.isBusy} onclick={() => session.act(() => api.reject(task.id))}>Cancel</button>
-      <button class="primary" disabled={session.isBusy} onclick={() => (task.undoable ? approve() : dialog?.showModal())}>{task.action}</button>
-    </footer>
-    {#if !task.undoable}
-      <dialog class="card" aria-label="This cannot be undone" bind:this={dialog}>
-        <h1>This cannot be undone</h1>
-        <ul>
-          {#each lasting.slice(0, 6) as effect, index (index)}<li>{effect.verb} <bdi>{effect.summary}</bdi></li>{/each}
-          {#if lasting.length > 6}<li class="muted">and more, as listed</li>{/if}
-        </ul>
-        <div class="row">
-          <span class="grow"></span>
-          <button onclick={() => dialog?.close()}>Go back</button>
-          <button class="danger" onclick={approve}>Yes, go ahead</button>
-        </div>
-      </dialog>
+    {#if task.sentence.length > 0}
+      <div class="plan">
+        <PlanEditor {task} />
+        {#if task.assumptions.length > 0}<p class="muted small">{task.assumptions.join(' · ')}</p>{/if}
+      </div>
     {/if}
-  {/if}
-</section>
+    {#each task.tables as answer, index (index)}<AnswerView id={task.id} {answer} />{/each}
+    {#if (task.total_effects > 0 || task.unticked.length > 0) && task.status !== 'rejected'}<Effects {task} />{/if}
+    {#if task.choices.length > 0}
+      <div class="stack padded ruled">
+        {#each task.choices as choice, index (index)}
+          <button class="choice" disabled={session.isBusy} onclick={() => session.act(() => api.answer(task.id, String(index + 1)), task.id)}>
+            <Sentence phrases={choice.sentence} />
+          </button>
+        {/each}
+      </div>
+    {/if}
+    {#if isWaiting}<Decision {task} />{/if}
+    {#if showsDetails || inHistory}<Details {task} />{/if}
+  </div>
+</article>
 
 <style>
+  .head { gap: 0.2rem; margin-bottom: 0.35rem; }
+  .head button { padding-block: 0.15rem; }
+  h2 { margin: 0; color: inherit; font-size: 1.1rem; }
   .waiting { border-color: var(--accent); box-shadow: 0 2px 12px rgb(0 0 0 / 7%); }
-  .warning { color: var(--caution); }
-  dialog { width: 32rem; padding: 1.25rem 1.5rem; color: inherit; }
-  dialog::backdrop { background: rgb(0 0 0 / 35%); }
-  dialog ul { margin: 0.5rem 0 1.25rem; overflow-wrap: anywhere; }
-  header p { font-weight: 550; }
-  footer, .choices { border-top: 1px solid var(--line); }
-  .choices { display: grid; gap: 0.4rem; }
-  .choices button { font-weight: 400; text-align: left; white-space: normal; }
+  .message { flex-basis: 12rem; max-height: 12rem; overflow-y: auto; font-weight: 550; }
+  .plan { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.35rem; padding: 0 1rem 0.8rem; overflow-wrap: anywhere; }
+  .choice { font-weight: 400; text-align: left; white-space: normal; }
 </style>

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-use belay_intent::{Table, Value};
+use belay_intent::{Table, Value, defused};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::value::RawValue;
 
-use crate::sheet::{delimited, workbook};
+use crate::sheet::workbook;
 
 pub fn delimited(table: &Table, separator: u8, file: &mut File) -> io::Result<()> {
     // Without the mark, Excel misreads all but ASCII.
@@ -20,9 +20,9 @@ pub fn delimited(table: &Table, separator: u8, file: &mut File) -> io::Result<()
         file.write_all("\u{feff}".as_bytes())?;
     }
     let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(file);
-    writer.write_record(table.schema.fields.iter().map(|field| delimited::defused(&field.name)))?;
+    writer.write_record(table.schema.fields.iter().map(|field| defused(&field.name)))?;
     let cell = |value: &Value| match value {
-        Value::Text(text) => delimited::defused(text),
+        Value::Text(text) => defused(text),
         Value::Time(time) => time.to_string().replacen('T', " ", 1),
         other => other.to_string(),
     };

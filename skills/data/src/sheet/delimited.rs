@@ -82,11 +82,3 @@ pub fn field(text: &str, separator: char, must_quote: bool) -> String {
     let needs_quotes = must_quote || text.contains([separator, '"', '\r', '\n']);
     if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
 }
-
-/// Text that a spreadsheet would run gets the apostrophe that makes it plain. Signed digits are harmless.
-pub fn defused(text: &str) -> String {
-    let start = text.trim_start();
-    let is_number = start.chars().skip(1).all(|it| it.is_ascii_digit() || " .,".contains(it));
-    let would_run = start.starts_with(['=', '@']) || start.starts_with(['+', '-']) && !is_number;
-    if would_run { format!("'{text}") } else { text.to_owned() }
-}

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use belay_disk::{Draft, Stamped, Text, split_extension};
 use belay_executor::{Error, Result};
-use belay_intent::{Cause, FieldKind, Row, Value, counted};
+use belay_intent::{Cause, FieldKind, Row, Value, counted, defused};
 
-use super::delimited::{Delimited, defused, field, raw_fields};
+use super::delimited::{Delimited, field, raw_fields};
 use super::workbook::{self, Workbook};
 use super::{Sheet, SheetItem};
 use crate::assignment::Assignments;

@@ -31,7 +31,11 @@ fn die_at(scene: &Scene, command: Command, moment: usize) -> Option<String> {
     let seen = Cell::new(0);
     let killer = During::applying(|_| seen.replace(seen.get() + 1) == moment && resume_unwind(Box::new(())));
     catch_unwind(AssertUnwindSafe(|| scene.send_watched(command, &killer))).err()?;
-    Some(ended(scene.executor.records().history(0, 1).unwrap().remove(0), Status::Interrupted).task.id)
+    Some(
+        ended(scene.executor.records().history(&Default::default(), 0, 1).unwrap().remove(0), Status::Interrupted)
+            .task
+            .id,
+    )
 }
 
 fn at_every_moment(check: impl Fn(&Scene, usize) -> Option<()>) {

@@ -27,7 +27,7 @@ impl Agent {
     pub fn bench(&self, monitor: &dyn Monitor) -> Result<Answer> {
         let (baseline, relay) = (tool_calling_prompt(self.registry.package()), Relay(&Unattended));
         let root = tempfile::tempdir().map_err(at(&std::env::temp_dir()))?;
-        let crowd = root.path().join("Scans");
+        let crowd = root.path().join("Bulk");
         fill(&crowd).map_err(at(&crowd))?;
         let (mut whole, mut planning, mut crowded, mut calling) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (done, (name, world)) in World::named(&WORLDS.map(str::to_owned))?.into_iter().enumerate() {

@@ -18,33 +18,68 @@ fn keep_current(path: &str, expected: &str) {
 
 #[test]
 fn the_windows_types_are_the_rust_types() {
-    use belay_executor::{Choice, Timing};
-    use belay_intent::Cause;
+    use belay_executor::{Ceilings, Choice, Extent, Grant, Protected, Rule, Sort, Timing, Touch, Verdict};
+    use belay_intent::{Alternative, Cause, Control, Op, Risk, Slot};
     macro_rules! declarations {
         ($($name:ty),*) => { [$(format!("export {}\n", <$name>::decl(&Config::default()))),*].join("\n") };
     }
     let types = declarations![
+        Alternative,
         Answer,
         Caller,
         Cause,
+        Ceilings,
         Choice,
+        Control,
+        Day,
         Detail,
+        Difference,
+        Edit,
+        EffectPage,
         EffectView,
+        Extent,
         FieldKind,
+        Grant,
+        Integrity,
+        Language,
+        Lap,
+        Leg,
         MailAccount,
         ModelInfo,
         Naming,
+        Op,
         Part,
         Phrase,
         Place,
         PlaceKind,
+        Policy,
+        Preferences,
+        Protected,
         Recipient,
+        RefusalGroup,
         Report,
+        Risk,
+        Routine,
+        RoutineView,
+        Rule,
+        RulesFile,
+        Ruling,
+        Search,
+        Slot,
+        Sort,
+        Sorting,
         Status,
+        StepForm,
+        Storage,
         TaskKind,
         Template,
+        Theme,
         Timing,
-        Update
+        ToolInfo,
+        Touch,
+        Trigger,
+        Update,
+        Verdict
     ];
     keep_current("ui/src/types.ts", &format!("// Generated from the Rust types by scripts/fix.\n\n{types}"));
 }

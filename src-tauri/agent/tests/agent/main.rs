@@ -1,8 +1,11 @@
 //! The agent with its real skills, and no model.
 #![cfg(test)]
 
+mod floor;
 mod generated;
 mod grammar;
+mod messages;
+mod schedules;
 
 use std::fs;
 use std::io::Write;
@@ -17,7 +20,15 @@ struct Scene {
 
 impl Scene {
     fn new() -> Self {
-        let root = TempDir::new().unwrap();
+        Self::in_folder(TempDir::new().unwrap())
+    }
+
+    fn restarted(self) -> Self {
+        drop(self.agent);
+        Self::in_folder(self.root)
+    }
+
+    fn in_folder(root: TempDir) -> Self {
         let home = Home {
             folder: root.path().join("home"),
             models: root.path().join("models"),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use belay_executor::{PlaceKind, World};
-use belay_intent::{Cause, Refusal};
+use belay_intent::{Cause, Refusal, fold};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
 
@@ -74,6 +74,17 @@ impl Folders {
         }
         if self.off_limits.iter().any(|own| spot.is_within(own) || own.is_within(spot)) {
             return Err(Cause::Denied.because(format!("{spot} holds Belay's own data, which no task may touch.")));
+        }
+        let protected = self.world.rules.policy.iter().flat_map(|policy| &policy.protected.paths);
+        for path in protected {
+            let [own, guarded] =
+                [spot.to_string(), self.spot_of(Path::new(path)).map_or(path.clone(), |it| it.to_string())]
+                    .map(|it| PathBuf::from(fold(&it)));
+            if own.starts_with(&guarded) || guarded.starts_with(&own) {
+                return Err(Cause::Denied.because(format!(
+                    "Your rule “protected.paths: {path}” does not allow this. Change the request, or the rule."
+                )));
+            }
         }
         Ok(())
     }

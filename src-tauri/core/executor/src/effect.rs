@@ -30,6 +30,16 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
     /// `None` if it cannot be undone.
     fn inverse(&self) -> Option<Self>;
 
+    /// As [`Self::inverse`] would say. It is asked of every effect, so a costly inverse should spare itself here.
+    fn can_undo(&self) -> bool {
+        self.inverse().is_some()
+    }
+
+    /// As [`Self::describe`] would say.
+    fn is_shown(&self) -> bool {
+        self.describe().is_some()
+    }
+
     /// Plays `effects` in order against the world as it is, changing nothing, and gives an outlook for each.
     fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>>;
 
@@ -141,6 +151,8 @@ pub(crate) trait AnyEffect: Any + Send {
     fn is_guard(&self) -> bool;
     fn footprint(&self) -> Footprint;
     fn inverse(&self) -> Option<Boxed>;
+    fn can_undo(&self) -> bool;
+    fn is_shown(&self) -> bool;
     fn encode(&self) -> Result<String>;
     fn is_send(&self) -> bool;
 }
@@ -164,6 +176,14 @@ impl<E: Effect> AnyEffect for E {
 
     fn inverse(&self) -> Option<Boxed> {
         Some(Box::new(Effect::inverse(self)?))
+    }
+
+    fn can_undo(&self) -> bool {
+        Effect::can_undo(self)
+    }
+
+    fn is_shown(&self) -> bool {
+        Effect::is_shown(self)
     }
 
     fn is_send(&self) -> bool {

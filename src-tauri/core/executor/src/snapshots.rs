@@ -37,3 +37,31 @@ pub fn discard(home: &Path, task: &str) {
         tracing::warn!(task, %error, "staged content was not removed");
     }
 }
+
+/// The ids of the tasks that have a folder.
+pub fn tasks(home: &Path) -> Vec<String> {
+    fs::read_dir(root(home))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|it| it.file_name().into_string().ok())
+        .collect()
+}
+
+pub fn holds_any(home: &Path, task: &str) -> bool {
+    fs::read_dir(root(home).join(task)).is_ok_and(|mut entries| entries.next().is_some())
+}
+
+/// The bytes of all that tasks keep.
+pub fn size(home: &Path) -> u64 {
+    let (mut bytes, mut waiting) = (0, vec![root(home)]);
+    while let Some(folder) = waiting.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            match entry.metadata() {
+                Ok(metadata) if metadata.is_dir() => waiting.push(entry.path()),
+                other => bytes += other.map_or(0, |metadata| metadata.len()),
+            }
+        }
+    }
+    bytes
+}

@@ -1,9 +1,13 @@
 //! The record of one task. It is stored as JSON, so fields may be added with a default, and never renamed.
 
+use std::time::{Duration, Instant};
+
 use belay_intent::{Cause, FieldKind, Phrase, Plan, Table};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use crate::{Extent, Touch, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -17,6 +21,13 @@ pub struct Task {
     #[ts(type = "string")]
     pub created: Timestamp,
     pub caller: Caller,
+    /// The name of the routine or the agent that proposed it.
+    pub by: Option<String>,
+    pub reach: Vec<Touch>,
+    pub extent: Extent,
+    pub verdict: Option<Verdict>,
+    /// That of the policy in shadow, where it differs.
+    pub shadow: Option<Verdict>,
     #[ts(type = "unknown")]
     pub plan: Plan,
     pub sentence: Vec<Phrase>,
@@ -49,6 +60,42 @@ pub struct Task {
     pub applied: usize,
     pub skipped: usize,
     pub timing: Timing,
+    pub trace: Vec<Lap>,
+    /// What it kept for undo has been freed.
+    pub is_freed: bool,
+    /// Nothing is left of it but that it happened.
+    pub is_erased: bool,
+}
+
+/// One stretch of a task's road.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Lap {
+    pub leg: Leg,
+    #[ts(type = "string")]
+    pub ended: Timestamp,
+    #[ts(type = "number")]
+    pub micros: u64,
+    pub passed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Leg {
+    Plan,
+    Check,
+    Bind,
+    Preview,
+    /// The preview is held against the world once more.
+    Recheck,
+    Apply,
+    Verify,
+    Send,
+}
+
+impl Lap {
+    pub fn of(leg: Leg, took: Duration, passed: bool) -> Self {
+        Self { leg, ended: Timestamp::now(), micros: took.as_micros() as u64, passed }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -86,6 +133,9 @@ pub enum Caller {
     #[default]
     Terminal,
     Window,
+    Routine,
+    /// Another program, over MCP. It may only propose.
+    Agent,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -124,6 +174,7 @@ impl Task {
     /// The request, and what this task does to it.
     pub(crate) fn title(&self) -> String {
         match self.kind {
+            _ if self.is_erased => "An erased task".to_owned(),
             TaskKind::Request => self.request.clone(),
             TaskKind::Undo => format!("Undo: {}", self.request),
             TaskKind::Redo => format!("Redo: {}", self.request),
@@ -133,6 +184,19 @@ impl Task {
 
     pub fn local_time(&self) -> String {
         self.created.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+    }
+
+    /// Does one leg of the road, and notes how it went.
+    pub(crate) fn lap<T, E>(&mut self, leg: Leg, work: impl FnOnce(&Self) -> Result<T, E>) -> Result<T, E> {
+        let (start, outcome) = (Instant::now(), work(self));
+        self.note(Lap::of(leg, start.elapsed(), outcome.is_ok()));
+        outcome
+    }
+
+    pub(crate) fn note(&mut self, lap: Lap) {
+        tracing::info!(task = self.id, leg = ?lap.leg, micros = lap.micros, passed = lap.passed);
+        self.trace.retain(|earlier| earlier.leg != lap.leg);
+        self.trace.push(lap);
     }
 
     pub(crate) fn end(&mut self, status: Status, message: impl Into<String>) {
@@ -147,7 +211,7 @@ impl Status {
 }
 
 impl Timing {
-    pub fn since(start: std::time::Instant) -> u32 {
+    pub fn since(start: Instant) -> u32 {
         u32::try_from(start.elapsed().as_millis()).unwrap_or(u32::MAX)
     }
 }

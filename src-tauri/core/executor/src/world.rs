@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::reader::NoReader;
-use crate::{Limits, Reader, Result, snapshots};
+use crate::{Limits, Reader, Result, Rules, snapshots};
 
 /// Something that the person has added. Nothing else is within reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -35,6 +35,8 @@ pub enum PlaceKind {
     Database,
     Mail,
     Webhook,
+    /// An MCP server.
+    Service,
 }
 
 /// Where passwords are kept. Only a skill that is about to connect asks.
@@ -57,6 +59,7 @@ pub struct World {
     /// Belay's own folders, which are out of reach even inside an added folder.
     pub off_limits: Vec<PathBuf>,
     pub limits: Limits,
+    pub rules: Arc<Rules>,
     pub now: ZonedDateTime,
     pub secrets: Arc<dyn Secrets>,
     pub reader: Arc<dyn Reader>,
@@ -65,7 +68,22 @@ pub struct World {
 impl World {
     pub fn new(home: PathBuf, places: Vec<Place>) -> Self {
         let (limits, now, secrets) = (Limits::default(), ZonedDateTime::now(), Arc::new(None));
-        Self { places, off_limits: vec![home.clone()], home, limits, now, secrets, reader: Arc::new(NoReader) }
+        Self {
+            places,
+            off_limits: vec![home.clone()],
+            home,
+            limits,
+            rules: Arc::default(),
+            now,
+            secrets,
+            reader: Arc::new(NoReader),
+        }
+    }
+
+    /// With only the places that were granted to another agent.
+    pub fn as_seen_by(&self, agent: &str) -> Self {
+        let is_granted = |place: &&Place| self.rules.policy.as_ref().is_ok_and(|it| it.is_granted(agent, &place.name));
+        Self { places: self.places.iter().filter(is_granted).cloned().collect(), ..self.clone() }
     }
 
     pub fn places_of(&self, kind: PlaceKind) -> impl Iterator<Item = &Place> {
@@ -124,9 +142,8 @@ impl Place {
 
     pub fn require_writable(&self) -> Result<(), Refusal> {
         if self.read_only {
-            return Err(
-                Cause::Denied.because(format!("{} was added read-only. Add it again to allow changes.", self.name))
-            );
+            return Err(Cause::Denied
+                .because(format!("{} is read-only. Switch that off in Places, or add it again.", self.name)));
         }
         Ok(())
     }

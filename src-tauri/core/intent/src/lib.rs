@@ -5,6 +5,8 @@
 mod assignment;
 mod catalog;
 mod condition;
+mod edit;
+mod form;
 mod manifest;
 mod pattern;
 mod period;
@@ -18,6 +20,8 @@ mod text;
 pub use assignment::Assignment;
 pub use catalog::{Catalog, Lexicon, Name, NameKind};
 pub use condition::{Condition, Op};
+pub use edit::Edit;
+pub use form::{Alternative, Control, Slot, StepForm, form};
 pub use manifest::{Example, Flow, Manifest, Marker, Package, Param, ParamKind, Risk};
 pub use pattern::{Pattern, Piece};
 pub use period::Period;
@@ -29,4 +33,4 @@ pub use rows::{
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};
-pub use text::{counted, fold, human_size, loosely, name_words, parse_size, singular};
+pub use text::{counted, defused, fold, human_size, loosely, name_words, parse_size, singular};

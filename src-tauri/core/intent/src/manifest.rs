@@ -44,7 +44,7 @@ pub struct Manifest {
     pub examples: Vec<Example>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Risk {
     Generate,
@@ -132,6 +132,9 @@ pub enum ParamKind {
     Formula,
     /// Columns, each with its [`Assignment`].
     Assignments,
+    Service,
+    /// Any JSON object, which its skill checks.
+    Object,
 }
 
 /// The role that a small word gives to what follows it.
@@ -235,7 +238,8 @@ impl ParamKind {
         match self {
             Self::Folders => is_name(value) || are_names(),
             Self::Fields | Self::People => are_names(),
-            Self::Account | Self::Mailbox | Self::Webhook => is_name(value),
+            Self::Account | Self::Mailbox | Self::Webhook | Self::Service => is_name(value),
+            Self::Object => value.is_object(),
             Self::Item | Self::Destination | Self::Name | Self::Pattern => is_name(value),
             Self::Field | Self::NumberField | Self::Key => is_name(value),
             Self::OneOf | Self::Table | Self::Database | Self::Template | Self::Formula => is_name(value),
@@ -254,6 +258,8 @@ impl ParamKind {
             Self::Item | Self::Destination => "a path that starts with an added folder",
             Self::Name | Self::Text | Self::Pattern | Self::OneOf => "text",
             Self::Table | Self::Database | Self::Template | Self::Account | Self::Mailbox | Self::Webhook => "a name",
+            Self::Service => "a name",
+            Self::Object => "an object",
             Self::People => "a list of addresses or names",
             Self::Formula => "a formula like {price} * 2",
             Self::Assignments => r#"columns with values, like {"status": "paid"}"#,

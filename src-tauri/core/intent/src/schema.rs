@@ -55,7 +55,8 @@ fn of_kind(kind: ParamKind) -> Json {
     match kind {
         ParamKind::Folders => json!({"oneOf": [name, names]}),
         ParamKind::Fields | ParamKind::People => names,
-        ParamKind::Account | ParamKind::Mailbox | ParamKind::Webhook => name,
+        ParamKind::Account | ParamKind::Mailbox | ParamKind::Webhook | ParamKind::Service => name,
+        ParamKind::Object => json!({"type": "object"}),
         ParamKind::Item | ParamKind::Destination | ParamKind::Name | ParamKind::Pattern => name,
         ParamKind::Field | ParamKind::NumberField | ParamKind::Key => name,
         ParamKind::OneOf | ParamKind::Table | ParamKind::Database | ParamKind::Template | ParamKind::Formula => name,

@@ -65,7 +65,7 @@ fn joined(label: Part, choices: impl Iterator<Item = String>) -> Vec<Part> {
     joints.zip(choices.map(Part::Choice)).flat_map(<[Part; 2]>::from).collect()
 }
 
-fn plain(value: &Json) -> String {
+pub(crate) fn plain(value: &Json) -> String {
     match value {
         Json::String(text) if text.trim().len() != text.len() || text.is_empty() => format!("“{text}”"),
         Json::String(text) => text.clone(),

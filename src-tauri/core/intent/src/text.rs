@@ -67,6 +67,14 @@ pub fn parse_size(text: &str) -> Option<Decimal> {
     amount.trim().parse::<Decimal>().ok()?.checked_mul(base.pow(power as u32).into())
 }
 
+/// Text that a spreadsheet would run gets the apostrophe that makes it plain. Signed digits are harmless.
+pub fn defused(text: &str) -> String {
+    let start = text.trim_start();
+    let is_number = start.chars().skip(1).all(|it| it.is_ascii_digit() || " .,".contains(it));
+    let would_run = start.starts_with(['=', '@']) || start.starts_with(['+', '-']) && !is_number;
+    if would_run { format!("'{text}") } else { text.to_owned() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,15 @@
 //! Approval, then L4: apply wave by wave, read back, and roll back on any mismatch.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Previewed, Run, another_preview, count, reasons, tally};
 use crate::journal::ChangeLock;
 use crate::road::{Change, State, by_domain, rehearse};
 use crate::wording::left_alone;
-use crate::{Error, Occasion, Outlook, Phase, Result, Stage, Status, Task, TaskKind, Timing, snapshots};
+use crate::{
+    Error, Lap, Leg, Occasion, Outlook, Phase, Result, Ruling, Stage, Status, Task, TaskKind, Timing, snapshots,
+};
 
 /// Effects that were agreed to and have just been checked against the world. Nothing else can be applied.
 pub(super) struct Approved {
@@ -23,11 +25,24 @@ impl Run<'_> {
             return Err(another_preview());
         }
         task.approved_by = Some(self.caller);
-        match self.why_stale(&task, &changes) {
+        let start = Instant::now();
+        let staleness = self.require_leave(&mut task).and_then(|()| self.why_stale(&task, &changes));
+        task.note(Lap::of(Leg::Recheck, start.elapsed(), matches!(staleness, Ok(None))));
+        match staleness {
             Ok(None) => self.apply(Approved { task, changes }, lock),
             Ok(Some(why)) => self.out_of_date(task, &why),
             Err(error) => self.give_up(task, error),
         }
+    }
+
+    /// The rules may have changed since the preview. Taking a change back needs only that they can be read.
+    pub(super) fn require_leave(&self, task: &mut Task) -> Result<()> {
+        if task.kind == TaskKind::Rollback {
+            return Ok(());
+        }
+        self.world.rules.policy.as_ref().map_err(Clone::clone)?;
+        let ruling = if task.backward { Ruling::Allow } else { self.judge(task)? };
+        task.verdict.as_ref().filter(|_| ruling == Ruling::Observe).map_or(Ok(()), |it| Err(it.refusal().into()))
     }
 
     /// The approval of an interrupted task still stands for whatever is as it was.
@@ -57,7 +72,16 @@ impl Run<'_> {
         let start = Instant::now();
         task.status = Status::Running;
         self.journal.save(&task)?;
-        let outcome = self.apply_waves(&task, &mut changes);
+        let mut verifying = (Duration::ZERO, true);
+        let outcome = self.apply_waves(&task, &mut changes, &mut verifying);
+        if changes.iter().any(|change| !change.effect.is_send()) {
+            task.note(Lap::of(
+                Leg::Apply,
+                start.elapsed().saturating_sub(verifying.0),
+                outcome.is_ok() || !verifying.1,
+            ));
+            task.note(Lap::of(Leg::Verify, verifying.0, outcome.is_ok()));
+        }
         task.timing.execute_ms += Timing::since(start);
         if let Err(error) = outcome {
             return self.fail(task, changes, &error, lock);
@@ -82,7 +106,8 @@ impl Run<'_> {
         Ok(task)
     }
 
-    fn apply_waves(&self, task: &Task, changes: &mut [Change]) -> Result<()> {
+    /// `reading_back` is how long that took, and whether all was found as previewed.
+    fn apply_waves(&self, task: &Task, changes: &mut [Change], reading_back: &mut (Duration, bool)) -> Result<()> {
         let mut waves: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
         for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.is_in_a_wave()) {
             waves.entry(change.wave).or_default().push(index);
@@ -99,8 +124,10 @@ impl Run<'_> {
                 batches.apply(&batch.effects, self.world, &|more| self.watch.advance(applying, done + more, total))?;
                 done += batch.effects.len();
                 self.watch.advance(verifying, done, total)?;
-                let phases = batches.probe(&batch.effects, self.world)?;
+                let (start, phases) = (Instant::now(), batches.probe(&batch.effects, self.world)?);
+                reading_back.0 += start.elapsed();
                 if let Some(wrong) = (0..batch.effects.len()).find(|&index| phases.get(index) != Some(&Phase::After)) {
+                    reading_back.1 = false;
                     let what = changes[batch.indices[wrong]].summary();
                     return Err(Error::fault(format!("verify {what}"), "it did not read back as previewed"));
                 }
@@ -134,7 +161,7 @@ impl Run<'_> {
         let unclear = left_alone(&reasons(&changes));
         let all_accounted_for = changes.iter().all(|change| change.state != State::Skipped || change.effect.is_send());
         let applied: Vec<_> = changes.into_iter().filter(|change| change.state == State::Applied).collect();
-        let is_reversible = applied.iter().all(|change| change.effect.inverse().is_some());
+        let is_reversible = applied.iter().all(|change| change.effect.can_undo());
         let rollback = (!applied.is_empty()).then(|| self.roll_back(&task, applied, lock)).transpose()?;
         let (outcome, all_back) = match rollback {
             None => ("Nothing was changed.".to_owned(), true),

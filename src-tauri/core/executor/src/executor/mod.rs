@@ -1,7 +1,9 @@
-//! The commands that faces send, and the part of the road up to approval.
+//! The commands that faces send, and deciding on a stored preview.
 
 mod apply;
+mod forget;
 mod outbox;
+mod preview;
 mod recover;
 mod reverse;
 
@@ -9,16 +11,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
-use belay_intent::{Cause, Phrase, Plan, sentence};
+use belay_intent::{Cause, Field, Plan};
 
 use crate::journal::{ChangeLock, HoldLock, Journal};
-use crate::road::{Change, Checked, State, assign_waves};
-use crate::wording::{Tally, left_alone};
-use crate::{
-    Caller, Checkpoint, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, policy, snapshots,
-};
+use crate::road::{Change, Checked, State};
+use crate::wording::Tally;
+use crate::{Caller, Checkpoint, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, snapshots};
 
 pub enum Command {
     Propose(Proposal, Consent),
@@ -32,7 +31,7 @@ pub enum Command {
     Reject {
         id: String,
     },
-    /// Previews the task again without these items.
+    /// Previews the task again, without these items and with all others.
     Untick {
         id: String,
         items: Vec<String>,
@@ -40,6 +39,14 @@ pub enum Command {
     Reverse(Reversal, Consent),
     Resume {
         id: String,
+    },
+    /// Erases all that is known of a task and of its undos, but that they happened.
+    Erase {
+        id: String,
+    },
+    /// Gives up undo for tasks at least this old that keep files.
+    Free {
+        days: u32,
     },
     /// Sends what a task of this process has held in the outbox.
     Release {
@@ -53,6 +60,9 @@ pub struct Proposal {
     pub plan: Plan,
     pub assumptions: Vec<String>,
     pub timing: Timing,
+    /// The name of the routine or the agent.
+    pub by: Option<String>,
+    pub unticked: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -73,6 +83,8 @@ pub enum Consent {
     Given,
     /// Given unless something has to be left alone: one click on Undo.
     IfNoConflict,
+    /// Given for up to this many changes, if all can be undone: a routine's standing approval.
+    UpTo(usize),
 }
 
 pub struct Executor {
@@ -111,6 +123,11 @@ impl Executor {
         Checked::check(plan, &self.records.registry, &world.limits)?.bind(world).map(drop)
     }
 
+    /// The fields of the rows that the plan's last step gives.
+    pub fn fields(&self, plan: &Plan, world: &World) -> Result<Vec<Field>> {
+        Ok(Checked::check(plan, &self.records.registry, &world.limits)?.bind(world)?.fields())
+    }
+
     /// A hash of which things a plan that only reads would find, and their number. Nothing is recorded.
     pub fn glance(&self, plan: &Plan, world: &World, watch: &dyn Watch) -> Result<(String, usize)> {
         let rows = Checked::check(plan, &self.records.registry, &world.limits)?.bind(world)?.finds(world, watch)?;
@@ -130,6 +147,22 @@ impl Executor {
             holds: &self.holds,
         };
         let task = match command {
+            Command::Propose(proposal, consent) if caller == Caller::Agent && consent != Consent::DryRun => {
+                run.propose(proposal, Consent::Ask)
+            }
+            Command::Approve { .. }
+            | Command::Untick { .. }
+            | Command::Reverse(..)
+            | Command::Resume { .. }
+            | Command::Release { .. }
+            | Command::Erase { .. }
+            | Command::Free { .. }
+                if caller == Caller::Agent =>
+            {
+                Err(Cause::Denied.because("Another agent can only propose.").into())
+            }
+            Command::Erase { id } => run.erase(&id),
+            Command::Free { days } => run.free(days),
             Command::Propose(proposal, consent) => run.propose(proposal, consent),
             Command::Record(task) => run.stamped(*task).and_then(|task| run.saved(task)),
             Command::Approve { id, preview } => run.approve(&id, preview.as_deref()),
@@ -145,75 +178,13 @@ impl Executor {
 }
 
 impl Run<'_> {
-    fn propose(&self, Proposal { request, plan, assumptions, timing }: Proposal, consent: Consent) -> Result<Task> {
-        let mut task =
-            self.stamped(Task { is_in_words: !request.is_empty(), request, assumptions, timing, ..Task::default() })?;
-        task.sentence = sentence(&plan, self.registry.package());
-        task.plan = plan.numbered_for(&task.id);
-        if task.request.is_empty() {
-            task.request = Phrase::line(&task.sentence);
-        }
-        let previewed = self.preview(task, consent)?;
-        let needs_approval = previewed.task.levels.contains(&3);
-        let is_agreed = consent == Consent::Given && previewed.task.needs_a_person.is_empty();
-        if previewed.task.status == Status::AwaitingApproval && (is_agreed || !needs_approval) {
-            return self.approve_previewed(previewed, &self.lock()?);
-        }
-        Ok(previewed.task)
-    }
-
-    /// L1, L2 and L3. Whatever comes of them is recorded.
-    fn preview(&self, mut task: Task, consent: Consent) -> Result<Previewed> {
-        let (start, plan) = (Instant::now(), task.plan.clone());
-        let outcome =
-            Checked::check(&plan, self.registry, &self.world.limits).map_err(Error::from).and_then(|checked| {
-                task.levels = policy::levels(checked.risk()).to_vec();
-                checked.bind(self.world)?.preview(&task, self.world, self.watch)
-            });
-        task.timing.preview_ms = Timing::since(start);
-        let preview = match outcome {
-            Ok(preview) => preview,
-            Err(error) => return Ok(Previewed { task: self.give_up(task, error)?, changes: Vec::new() }),
-        };
-        task.assumptions.retain(|known| !preview.assumptions.contains(known));
-        task.assumptions.extend(preview.assumptions);
-        task.needs_a_person = preview.needs_a_person;
-        task.relies_on = preview.changes.iter().any(|change| change.effect.is_send()).then_some(preview.sources);
-        task.end(Status::Done, preview.message);
-        let mut changes = preview.changes;
-        (0..).zip(&mut changes).for_each(|(position, change)| change.lineage = position);
-        self.journal.atomically(|| {
-            preview.answer.map_or(Ok(()), |answer| self.journal.save_answer(&task.id, answer))?;
-            self.store_preview(task, changes, consent)
-        })
-    }
-
-    /// Stores a task with its effects. If there are none, it keeps the ending that it has.
-    fn store_preview(&self, mut task: Task, mut changes: Vec<Change>, consent: Consent) -> Result<Previewed> {
-        assign_waves(&mut changes);
-        count(&mut task, &changes);
-        let tally = tally(&changes, State::Pending);
-        task.action = tally.action();
-        task.undoable = changes.iter().filter(|it| it.is_due()).all(|it| it.effect.inverse().is_some());
-        if changes.iter().any(Change::is_due) {
-            let status = if consent == Consent::DryRun { Status::Previewed } else { Status::AwaitingApproval };
-            task.end(status, tally.proposed() + &left_alone(&reasons(&changes)));
-        } else if task.skipped > 0 {
-            task.end(Status::Conflict, tally.achieved() + &left_alone(&reasons(&changes)));
-        }
-        if task.status != Status::AwaitingApproval {
-            snapshots::discard(&self.world.home, &task.id);
-        }
-        self.journal.atomically(|| {
-            task.preview = self.journal.replace_changes(&task, &mut changes)?;
-            self.journal.save(&task)
-        })?;
-        Ok(Previewed { task, changes })
-    }
-
     fn approve(&self, id: &str, seen: Option<&str>) -> Result<Task> {
         let lock = self.lock()?;
-        let task = self.awaiting(id)?;
+        let mut task = self.awaiting(id)?;
+        if task.preview.is_none() {
+            task.approved_by = Some(self.caller);
+            return Ok(self.preview(task, Consent::Ask)?.task);
+        }
         let stored = self.journal.preview_hash(id)?;
         if task.preview.as_ref() != Some(&stored) || seen.is_some_and(|seen| seen != stored) {
             return Err(another_preview());
@@ -231,7 +202,7 @@ impl Run<'_> {
     fn has_other_sources(&self, task: &Task) -> Result<bool> {
         let Some(previewed) = &task.relies_on else { return Ok(false) };
         let world =
-            World { now: task.created.to_zoned_datetime(self.world.now.time_zone().clone()), ..self.world.clone() };
+            World { now: task.created.to_zoned_datetime(self.world.now.time_zone().clone()), ..self.world_of(task) };
         let bound = Checked::check(&task.plan, self.registry, &world.limits)?.bind(&world)?;
         Ok(bound.sources(task, &world, self.watch)? != *previewed)
     }
@@ -252,10 +223,10 @@ impl Run<'_> {
     fn untick(&self, id: &str, items: Vec<String>) -> Result<Task> {
         let _lock = self.lock()?;
         let mut task = self.awaiting(id)?;
-        if task.original.is_some() {
+        if task.original.is_some() || task.preview.is_none() {
             return Err(Cause::Denied.because("An undo is approved or cancelled as a whole.").into());
         }
-        task.unticked.extend(items);
+        task.unticked = items;
         snapshots::discard(&self.world.home, id);
         Ok(self.preview(task, Consent::Ask)?.task)
     }
@@ -314,12 +285,12 @@ fn tally(changes: &[Change], state: State) -> Tally {
 }
 
 fn reasons(changes: &[Change]) -> Vec<&str> {
-    let shown = changes.iter().filter(|change| !change.effect.is_send() && change.effect.describe().is_some());
+    let shown = changes.iter().filter(|it| it.reason.is_some() && !it.effect.is_send() && it.effect.is_shown());
     shown.filter_map(|change| change.reason.as_deref()).collect()
 }
 
 fn count(task: &mut Task, changes: &[Change]) {
-    let shown: Vec<_> = changes.iter().filter(|it| it.effect.describe().is_some()).map(|it| it.state).collect();
+    let shown: Vec<_> = changes.iter().filter(|it| it.effect.is_shown()).map(|it| it.state).collect();
     task.total_effects = shown.len();
     task.applied = shown.iter().filter(|state| matches!(state, State::Applied | State::Reversed)).count();
     task.skipped = shown.iter().filter(|state| **state == State::Skipped).count();

@@ -5,7 +5,7 @@ use belay_intent::Cause;
 use super::{Run, count, tally};
 use crate::journal::{ChangeLock, HoldLock};
 use crate::road::{Change, State, by_domain};
-use crate::{Delivery, Error, Outbox, Result, Stage, Status, Task};
+use crate::{Delivery, Error, Lap, Leg, Outbox, Result, Stage, Status, Task};
 
 const UNKNOWN: &str = "may have been sent. Belay will not send it again, so check with the recipient";
 
@@ -69,7 +69,9 @@ impl Run<'_> {
         let mut changes = self.journal.changes(id, self.registry)?;
         (task.status, task.held_until) = (Status::Running, None);
         self.journal.save(&task)?;
+        let start = std::time::Instant::now();
         let (outcome, is_partial) = self.send_all(&mut changes);
+        task.note(Lap::of(Leg::Send, start.elapsed(), outcome.is_ok()));
         self.conclude(task, changes, outcome.err(), is_partial, &lock)
     }
 

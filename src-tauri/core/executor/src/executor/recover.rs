@@ -59,7 +59,7 @@ impl Run<'_> {
 
     pub(super) fn resume(&self, id: &str) -> Result<Task> {
         let lock = self.lock()?;
-        let task = self.journal.task(id)?;
+        let mut task = self.journal.task(id)?;
         if task.status == Status::SendUnknown {
             return Ok(task);
         } else if task.status != Status::Interrupted {
@@ -71,6 +71,7 @@ impl Run<'_> {
             let problem = format!("Task {} had begun to take this one back. Resume that one.", later.id);
             return Err(Cause::Denied.because(problem).into());
         }
+        self.require_leave(&mut task)?;
         let mut changes = self.journal.changes(id, self.registry)?;
         self.settle(&task, &mut changes)?;
         self.approve_the_rest(task, changes, &lock)

@@ -23,6 +23,10 @@ impl Run<'_> {
         };
         let original = self.journal.task(target.family())?;
         let mut task = self.relative_of(&original, kind, !redo)?;
+        if original.is_freed || original.is_erased {
+            return self
+                .give_up(task, Cause::Impossible.because("What this task kept for undo has been given up.").into());
+        }
 
         let is_cancelling = original.status == Status::Held && !redo && consent != Consent::DryRun;
         let cancelled = is_cancelling.then(|| self.cancel_sends(original.clone())).transpose()?;
@@ -56,7 +60,16 @@ impl Run<'_> {
 
     fn relative_of(&self, other: &Task, kind: TaskKind, backward: bool) -> Result<Task> {
         let (request, original) = (other.request.clone(), Some(other.family().to_owned()));
-        self.stamped(Task { kind, backward, request, original, levels: other.levels.clone(), ..Task::default() })
+        self.stamped(Task {
+            kind,
+            backward,
+            request,
+            original,
+            levels: other.levels.clone(),
+            reach: other.reach.clone(),
+            by: other.by.clone(),
+            ..Task::default()
+        })
     }
 
     fn take_back(

@@ -73,7 +73,7 @@ impl Journal {
         Ok(seq)
     }
 
-    fn head(&self) -> Result<Head> {
+    pub fn head(&self) -> Result<Head> {
         let query = "SELECT seq, hash FROM audit ORDER BY seq DESC LIMIT 1";
         let head = self.connection.query_row(query, [], |row| Ok(Head { seq: row.get(0)?, hash: row.get(1)? }));
         Ok(head.optional()?.unwrap_or_default())
@@ -118,9 +118,12 @@ impl Journal {
         is_latest: bool,
         checkpoints: &[Head],
     ) -> Result<Option<&'static str>> {
+        // A blank entry is in order only if its task's latest, which is checked in its turn, says that it was erased.
+        let is_erased =
+            entry.content.is_empty() && !is_latest && self.task(&entry.task).is_ok_and(|task| task.is_erased);
         if entry.seq != previous.seq + 1 {
             return Ok(Some("is missing"));
-        } else if entry.digest != entry.true_digest() || entry.hash != entry.true_hash(&previous.hash) {
+        } else if !is_erased && entry.digest != entry.true_digest() || entry.hash != entry.true_hash(&previous.hash) {
             return Ok(Some("was altered or moved"));
         } else if checkpoints.iter().any(|head| head.seq == entry.seq && head.hash != entry.hash) {
             return Ok(Some("is not the one that the checkpoint saw: the log was rewritten at or before it"));
@@ -146,7 +149,7 @@ impl Journal {
                     Ok(())
                 })?;
             }
-            let content = RawValue::from_string(content)?;
+            let content = (!content.is_empty()).then(|| RawValue::from_string(content)).transpose()?;
             let line = json!({"seq": seq, "time": time, "task": task, "salt": salt, "digest": digest, "hash": hash,
                 "content": content, "effects": effects});
             writeln!(out, "{line}").map_err(|cause| Error::fault("write the log", cause))

@@ -21,7 +21,7 @@ impl Journal {
             self.connection.prepare("INSERT INTO effects VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for change in changes {
             let Change { effect, item, wave, state, reason, reverses, lineage, .. } = &*change;
-            let (shown, undoable) = (effect.describe().is_some(), effect.inverse().is_some());
+            let (shown, undoable) = (effect.is_shown(), effect.can_undo());
             let (domain, body, state) = (effect.domain().name, effect.encode()?, *state as u8);
             change.id = insert
                 .insert(params![task, domain, body, item, shown, undoable, wave, state, reason, reverses, lineage])?;
@@ -52,6 +52,29 @@ impl Journal {
 
     pub fn shown_changes(&self, id: &str, count: usize, registry: &Registry) -> Result<Vec<Change>> {
         self.select_changes(&format!("{OF_TASK} AND shown ORDER BY id LIMIT ?2"), params![id, clamp(count)], registry)
+    }
+
+    /// The rows of a task's shown effects.
+    pub fn shown_ids(&self, id: &str) -> Result<Vec<i64>> {
+        let mut statement =
+            self.connection.prepare_cached(&format!("SELECT id FROM effects WHERE {OF_TASK} AND shown ORDER BY id"))?;
+        Ok(statement.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn changes_at(&self, rows: &[i64], registry: &Registry) -> Result<Vec<Change>> {
+        self.select_changes(
+            "id IN (SELECT value FROM json_each(?)) ORDER BY id",
+            [serde_json::to_string(rows)?],
+            registry,
+        )
+    }
+
+    pub fn give_up_undo(&self, family: &str) -> Result<()> {
+        self.connection.execute(
+            "UPDATE effects SET undoable = 0 WHERE task IN (SELECT seq FROM tasks WHERE family = ?)",
+            [family],
+        )?;
+        Ok(())
     }
 
     /// A family's effects that are in force in one direction, in the order in which to take them back.

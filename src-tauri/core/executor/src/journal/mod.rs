@@ -3,6 +3,7 @@
 mod audit;
 mod effects;
 mod lock;
+mod search;
 mod tasks;
 
 use std::path::Path;
@@ -12,11 +13,12 @@ use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use audit::{AuditFault, AuditSummary, Checkpoint, Head};
 pub use lock::{ChangeLock, HoldLock};
+pub use search::{Day, Search, Sort};
 
 use crate::{Error, Result};
 
 /// A journal of format N has had the first N of these.
-const MIGRATIONS: &[&str] = &[include_str!("format-1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("format-1.sql"), include_str!("format-2.sql")];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Journal {
@@ -28,6 +30,8 @@ impl Journal {
         let connection = Connection::open(home.join("journal.sqlite"))?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
+        // So that what is erased is gone from the file too.
+        connection.pragma_update(None, "secure_delete", true)?;
         let journal = Self { connection };
         if journal.format()? as usize != MIGRATIONS.len() {
             // Switching to WAL does not wait for another process that is doing the same.
@@ -48,6 +52,11 @@ impl Journal {
             self.connection.execute_batch(migration)?;
         }
         Ok(self.connection.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?)
+    }
+
+    /// Empties the write-ahead log, which holds earlier versions of pages.
+    pub fn flush(&self) -> Result<()> {
+        Ok(self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
     /// Commits all that `work` writes, or none of it. Calls may nest.

@@ -1,8 +1,9 @@
 //! Task records and answers.
 
+use belay_intent::fold;
 use rusqlite::{OptionalExtension, Params, params};
 
-use super::{Journal, random};
+use super::{Journal, Sort, random};
 use crate::{Answer, Error, Result, Status, Task};
 
 /// No letters that look like digits.
@@ -27,20 +28,51 @@ impl Journal {
 
     /// Points the task's row at an audit entry, and returns the row's number.
     pub(super) fn index(&self, task: &Task, entry: i64) -> Result<i64> {
-        Ok(self.connection.query_row(
-            "INSERT INTO tasks (id, family, backward, status, entry) VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT (id) DO UPDATE SET status = ?4, entry = ?5 RETURNING seq",
-            params![task.id, task.family(), task.backward, task.status.name(), entry],
-            |row| row.get(0),
-        )?)
+        let day = task.created.to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string();
+        let places: String = task.reach.iter().flat_map(|it| &it.places).map(|place| format!("/{place}/")).collect();
+        let words = fold(&format!("{} {} {}", task.request, task.message, task.by.as_deref().unwrap_or_default()));
+        Ok(self
+            .connection
+            .prepare_cached(
+                "INSERT INTO tasks (id, family, backward, status, entry, day, sort, places, words)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+             ON CONFLICT (id) DO UPDATE SET status = ?4, entry = ?5, sort = ?7, places = ?8, words = ?9 RETURNING seq",
+            )?
+            .query_row(
+                params![
+                    task.id,
+                    task.family(),
+                    task.backward,
+                    task.status.name(),
+                    entry,
+                    day,
+                    Sort::of(task).name(),
+                    places,
+                    words
+                ],
+                |row| row.get(0),
+            )?)
     }
 
     pub fn task(&self, id: &str) -> Result<Task> {
         self.tasks("WHERE id = ?", [id])?.pop().ok_or_else(|| Error::NoSuchTask(id.to_owned()))
     }
 
-    pub fn newest(&self, skip: usize, count: usize) -> Result<Vec<Task>> {
-        self.tasks("ORDER BY tasks.seq DESC LIMIT ? OFFSET ?", [clamp(count), clamp(skip)])
+    pub fn family(&self, id: &str) -> Result<Vec<Task>> {
+        self.tasks("WHERE family = ? ORDER BY tasks.seq", [id])
+    }
+
+    /// The tasks that have been recorded since the log's entry `seq`.
+    pub fn since(&self, seq: i64) -> Result<Vec<Task>> {
+        self.tasks("WHERE entry > ? ORDER BY entry", [seq])
+    }
+
+    /// Blanks the task's entries, whose digests stay in the chain, and removes its effects and its answer.
+    pub fn erase(&self, id: &str) -> Result<()> {
+        self.connection.execute("UPDATE audit SET salt = '', content = '' WHERE task = ?", [id])?;
+        self.connection.execute("DELETE FROM effects WHERE task = (SELECT seq FROM tasks WHERE id = ?)", [id])?;
+        self.connection.execute("DELETE FROM answers WHERE task = ?", [id])?;
+        Ok(())
     }
 
     pub fn with_status(&self, status: Status) -> Result<Vec<Task>> {
@@ -56,7 +88,7 @@ impl Journal {
         Ok(self.tasks(filter, [backward])?.pop())
     }
 
-    fn tasks(&self, clauses: &str, parameters: impl Params) -> Result<Vec<Task>> {
+    pub(super) fn tasks(&self, clauses: &str, parameters: impl Params) -> Result<Vec<Task>> {
         let query = format!("SELECT content FROM tasks JOIN audit ON audit.seq = entry {clauses}");
         let mut statement = self.connection.prepare_cached(&query)?;
         let contents = statement.query_map(parameters, |row| row.get::<_, String>(0))?;

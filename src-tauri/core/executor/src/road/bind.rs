@@ -1,6 +1,6 @@
 //! L2: names become handles and values become typed, before any row is read.
 
-use belay_intent::{Risk, Schema};
+use belay_intent::{Field, Risk, Schema};
 
 use super::Checked;
 use super::sway::Sway;
@@ -16,6 +16,12 @@ pub(super) struct BoundStep {
     pub risk: Risk,
     pub source: Option<usize>,
     pub sway: Sway,
+}
+
+impl BoundPlan {
+    pub fn fields(mut self) -> Vec<Field> {
+        self.steps.pop().map(|last| last.bound.output.fields).unwrap_or_default()
+    }
 }
 
 impl Checked<'_> {

@@ -1,6 +1,6 @@
 //! L1: is this a plan at all, and may it be tried?
 
-use belay_intent::{Cause, Flow, Manifest, Plan, Refusal, Risk, Step};
+use belay_intent::{Cause, Flow, Manifest, Plan, Refusal, Step};
 
 use crate::{Limits, Registry, Skills};
 
@@ -39,9 +39,5 @@ impl<'a> Checked<'a> {
             steps.push(CheckedStep { step, manifest, skills, source });
         }
         Ok(Self { steps })
-    }
-
-    pub fn risk(&self) -> Risk {
-        self.steps.iter().map(|step| step.manifest.risk).max().unwrap_or(Risk::Generate)
     }
 }

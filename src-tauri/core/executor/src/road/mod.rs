@@ -9,5 +9,5 @@ mod waves;
 
 pub use change::{Change, State, by_domain, rehearse};
 pub use check::Checked;
-pub use preview::Previewing;
+pub use preview::{Preview, Previewing};
 pub use waves::assign_waves;

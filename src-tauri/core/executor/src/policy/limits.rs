@@ -1,8 +1,8 @@
-//! Which levels a plan must pass and how much it may touch. Pure functions only.
+//! How much any task may touch, whatever the rules say.
 
 use std::time::Duration;
 
-use belay_intent::{Cause, Refusal, Risk, counted};
+use belay_intent::{Cause, Refusal, counted};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -44,15 +44,4 @@ fn at_most(limit: usize, count: usize, noun: &str, advice: &str) -> Result<(), R
         return Err(Cause::Limit.because(format!("This needs more than {}. {advice}.", counted(limit, noun))));
     }
     Ok(())
-}
-
-/// 1 check, 2 bind, 3 preview and approval, 4 verify.
-pub fn levels(risk: Risk) -> &'static [u8] {
-    match risk {
-        Risk::Generate => &[1],
-        Risk::Read => &[1, 2],
-        Risk::Internal => &[1, 2, 4],
-        Risk::Notify => &[1, 2, 3],
-        Risk::Change => &[1, 2, 3, 4],
-    }
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { api } from '../api';
+  import { t } from '../language.svelte';
   import { session } from '../session.svelte';
   import type { Template } from '../types';
 
@@ -25,28 +26,26 @@
   onMount(() => void api.templates().then((all) => (templates = all)));
 </script>
 
-<div class="column">
-  <h1>Templates</h1>
-  <p class="muted">Name one in a request, and each row gets its own mail. <code>{'{{ column }}'}</code> is filled in from the row.</p>
+<div>
+  <p class="muted">{t('Name one in a request, and each row gets its own mail. {0} is filled in from the row.', '{{ column }}')}</p>
   <div class="tabs row">
     {#each templates as template (template.name)}
       <button aria-pressed={stored === template} onclick={() => (edited = { ...template })}>{template.name}</button>
     {/each}
-    <button aria-pressed={!stored} onclick={() => (edited = { ...BLANK })}>New template</button>
+    <button aria-pressed={!stored} onclick={() => (edited = { ...BLANK })}>{t('New template')}</button>
   </div>
   <form class="card padded" onsubmit={submit}>
-    <input type="text" aria-label="Template name" placeholder="Name" required bind:value={edited.name} />
-    <textarea aria-label="Template text" rows="12" required bind:value={edited.text}></textarea>
+    <input type="text" aria-label={t('Template name')} placeholder={t('Name')} required bind:value={edited.name} />
+    <textarea aria-label={t('Template text')} rows="9" required bind:value={edited.text}></textarea>
     <div class="row">
-      <p class="grow muted small" role="status">{stored?.text === edited.text ? 'Saved.' : 'The first line is the subject.'}</p>
-      {#if stored}<button type="button" onclick={() => save({ name: edited.name, text: '' })}>Remove</button>{/if}
-      <button class="primary" disabled={session.isBusy}>Save template</button>
+      <p class="grow muted small" role="status">{t(stored?.text === edited.text ? 'Saved.' : 'The first line is the subject.')}</p>
+      {#if stored}<button type="button" onclick={() => save({ name: edited.name, text: '' })}>{t('Remove')}</button>{/if}
+      <button class="primary" disabled={session.isBusy}>{t('Save template')}</button>
     </div>
   </form>
 </div>
 
 <style>
-  .tabs { margin-top: 1.25rem; }
+  .tabs { margin-top: 0.75rem; }
   form { display: grid; gap: 0.6rem; }
-  textarea { resize: vertical; }
 </style>

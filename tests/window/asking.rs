@@ -1,4 +1,4 @@
-//! The real window, with the real model.
+//! Requests in words, with the real model.
 
 use serde_json::json;
 
@@ -12,18 +12,12 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
         person.write(path, path);
     }
     let (before, window) = (person.picture(), Window::open(&person));
-    window.shows("Add a place");
-    window.screenshot("first-run");
-    window.press("Add a folder");
+    window.press("Places");
     for folder in ["Inbox", "Travel"] {
         window.fill("Folder path", person.path(folder).to_str().unwrap());
         window.press("Add folder");
         window.shows(person.path(folder).to_str().unwrap());
     }
-    window.screenshot("places");
-    window.press("Model");
-    window.shows("In use");
-    window.screenshot("model");
     window.press("Ask");
 
     window.ask("throw out the music in Inbox");
@@ -32,7 +26,7 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
     window.ask("put the pdfs from Inbox into Travel");
     window.shows("Name taken: saved as “map (2).pdf”");
     window.shows("<img src=x>.pdf");
-    window.screenshot("preview");
+    window.fill("Request", "\u{e007}");
     assert_eq!(window.script("return document.images.length"), 0);
     window.click("Include Inbox/<img src=x>.pdf → Travel/<img src=x>.pdf");
     window.shows("Move 2 files to Travel.");
@@ -45,18 +39,16 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
     assert_eq!(person.files(), moved);
     window.ask("what are the 3 largest files in Travel?");
     window.shows("Found 3 files.");
-    window.script("[...document.querySelectorAll('article button.quiet')].at(-1).click()");
+    window.click_on("article:last-of-type .head button");
     window.shows("After: what are the 3 largest");
-    window.screenshot("answer");
     window.ask("zip them");
     window.shows("Nothing has changed yet.");
     window.press("Cancel");
 
     window.press("History");
-    window.shows("put the pdfs from Inbox into Travel");
+    window.fill("Search history", "put pdfs");
     window.press("Undo");
     window.shows("Undone");
-    window.screenshot("history");
     assert_eq!(person.picture(), before);
     window.press("Redo");
     window.shows("Redo: put the pdfs");
@@ -75,7 +67,6 @@ fn a_database_is_added_charted_changed_and_changed_back() {
     window.fill("Database file or URL", &path);
     window.press("Add database");
     window.shows(&path);
-    window.screenshot("database");
     window.press("Ask");
 
     window.ask("chart the number of orders per status");
@@ -84,7 +75,6 @@ fn a_database_is_added_charted_changed_and_changed_back() {
     window.screenshot("chart");
     window.ask("lower the price of the ropes by 20%");
     window.shows("119.2");
-    window.screenshot("rows");
     let prices = || person.run("done", &[("db.find", json!({"in": "gear shop.products"}))])["tables"].clone();
     let before = prices();
     window.press("Update 2 rows");
@@ -111,19 +101,17 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
     for protocol in ["IMAP", "SMTP"] {
         window.fill(&format!("{protocol} server"), &format!("localhost:{}", Mailbox::ports(protocol)[0]));
     }
-    window.screenshot("account");
     window.press("Add account");
     window.shows(&mailbox.address);
+    window.press("Settings");
     window.press("Templates");
     window.fill("Template name", "invitation");
     window.fill("Template text", "Subject: Saturday\u{e007}Dear {{ name }}, do come.");
     window.press("Save template");
     window.shows("Saved.");
-    window.screenshot("template");
     window.press("Ask");
     window.ask("list my unread mail");
     window.shows("Can I bring a dog?");
-    window.screenshot("mail");
 
     let approve = || {
         window.ask("send the invitation template to all the guests");
@@ -131,7 +119,6 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
         window.shows("Saturday\nDear Ann <b>, do come.");
         window.screenshot("send");
         window.press("Send 2 mails");
-        window.screenshot("modal");
         window.press("Yes, go ahead");
     };
     approve();
@@ -144,4 +131,36 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
     approve();
     window.shows("Sent 2 mails");
     assert_eq!(mailbox.delivered(), ["ann@example.org", "zoe@example.org"]);
+}
+
+#[test]
+fn a_first_run_takes_three_steps() {
+    let (_turn, person) = (model_turn(), Person::new());
+    let models = person.path("models");
+    let window = Window::open_with(&person, &[("BELAY_MODELS", models.to_str().unwrap())]);
+    window.shows("Best for this computer");
+    window.shows("GB of memory");
+    window.screenshot("first-run");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+
+    // The download has its own tests, so here the model arrives as a file of one's own does.
+    let file = std::env::var("BELAY_MODELS").unwrap() + "/smollm2-1.7b.gguf";
+    person.expect("done", &["model", "use", &file]);
+    window.script("dispatchEvent(new Event('focus'))");
+    window.press("Try the demo");
+    window.shows("trash the duplicates in Demo");
+    window.screenshot("first-request");
+    window.press("move the receipts from Demo/Inbox to Demo/Papers");
+    window.shows("Nothing has changed yet.");
+    window.press("name contains receipt");
+    window.screenshot("best");
+    window.press("Move 3 files");
+    window.shows("Moved 3 files to Demo/Papers.");
+
+    window.fill("Request", "count the files in @Demo/Pa");
+    window.has("[role=option]");
+    window.screenshot("completing");
+    window.type_on("Request", "\u{e007}\u{e007}");
+    window.shows("count the files in Demo/Papers");
+    window.shows("The count is 5.");
 }

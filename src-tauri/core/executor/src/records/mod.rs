@@ -1,5 +1,7 @@
 //! Reading what has happened. It takes no lock, so it works while a task runs.
 
+mod pages;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +11,9 @@ use ts_rs::TS;
 
 use crate::journal::{ChangeLock, HoldLock, Journal};
 use crate::road::{Change, State};
-use crate::{Answer, AuditFault, AuditSummary, Detail, Head, Registry, Result, Status, Task};
+use crate::{Answer, AuditFault, AuditSummary, Day, Detail, Head, Registry, Result, Search, Status, Task};
+
+pub use pages::{EffectPage, Sorting};
 
 pub(crate) const INTERRUPTED: &str =
     "Belay was stopped in the middle of this task. Resume it, or undo it to roll it back.";
@@ -18,6 +22,7 @@ pub struct Records {
     pub(crate) journal: Journal,
     pub(crate) registry: Arc<Registry>,
     pub(crate) home: PathBuf,
+    pages: pages::Latest,
 }
 
 /// A task as the faces show it.
@@ -49,7 +54,7 @@ pub struct EffectView {
 
 impl Records {
     pub fn open(home: &Path, registry: Arc<Registry>) -> Result<Self> {
-        Ok(Self { journal: Journal::open(home)?, registry, home: home.to_owned() })
+        Ok(Self { journal: Journal::open(home)?, registry, home: home.to_owned(), pages: pages::Latest::default() })
     }
 
     /// The task with at most `limit` of its rows and of its effects.
@@ -62,8 +67,23 @@ impl Records {
     }
 
     /// Newest first, without rows and effects.
-    pub fn history(&self, skip: usize, count: usize) -> Result<Vec<Report>> {
-        self.journal.consistently(|| self.journal.newest(skip, count)?.into_iter().map(|it| self.outline(it)).collect())
+    pub fn history(&self, search: &Search, skip: usize, count: usize) -> Result<Vec<Report>> {
+        self.journal.consistently(|| {
+            self.journal.matching(search, skip, count)?.into_iter().map(|it| self.outline(it)).collect()
+        })
+    }
+
+    pub fn days(&self, search: &Search) -> Result<Vec<Day>> {
+        self.journal.days(search)
+    }
+
+    /// It grows with every record, whichever process makes it.
+    pub fn latest_entry(&self) -> Result<i64> {
+        Ok(self.journal.head()?.seq)
+    }
+
+    pub fn since(&self, entry: i64) -> Result<Vec<Task>> {
+        self.journal.since(entry)
     }
 
     pub fn with_status(&self, status: Status) -> Result<Vec<Report>> {
@@ -102,7 +122,7 @@ fn view(change: Change) -> Option<EffectView> {
         kind: description.kind.to_owned(),
         verb: description.verb.doing.to_owned(),
         summary: description.summary,
-        undoable: change.effect.inverse().is_some(),
+        undoable: change.effect.can_undo(),
         note: result.or(description.note),
         detail: description.detail,
         item: change.item,

@@ -1,0 +1,13 @@
+"""Whole programs, timed beside the bare operation in the same run. `scripts/bench` starts it."""
+
+import sys
+
+import changes
+import model
+import window
+
+PARTS = {"changes": changes.beside_the_bare_operation, "scale": changes.ten_times_larger, "model": model.run, "window": window.run}
+
+for name in sys.argv[1:] or PARTS:
+    print(f"\n{name}")
+    PARTS[name]()

@@ -1,0 +1,31 @@
+"""Requests from a cold process, then `belay model bench` for the warm ones."""
+
+import json
+import statistics
+import subprocess
+
+from bench import Home
+
+# The second half ramble, and so need the model.
+REQUESTS = [
+    "move the receipts from Demo/Inbox to Demo/Papers",
+    "which are the 3 largest files in Demo?",
+    "raise the price of the ropes by 5%",
+    "how many orders are there per status",
+    "honestly summit.svg is a daft name, it ought to go by peak",
+    "would you enumerate whatever lurks in Papers",
+    "packing-list.md wants to live over in Inbox",
+    "hw mny prodcts hv we got",
+]
+
+
+def run() -> None:
+    with Home() as home:
+        home.belay("demo")
+        home.belay("ask", REQUESTS[-1], "--dry-run")
+        runs = [home.belay("ask", request, "--dry-run") for request in REQUESTS]
+        loading = [run for run in runs if json.loads(run.output)["timing"]["load_ms"] > 0]
+        for name, group in (("all", runs), ("those that load the model", loading)):
+            print(f"cold, {name} ({len(group)}): median {statistics.median(run.seconds for run in group):.1f} s")
+        print(f"peak memory of one process: {max(run.megabytes for run in runs):.0f} MB", flush=True)
+        subprocess.run(["belay", "model", "bench"], env=home.env, check=True)

@@ -1,0 +1,75 @@
+//! One call. It goes last and once, like mail, and what comes back is only ever shown.
+
+use belay_executor::{
+    Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Outbox, PlaceKind, Result, Verb, World,
+};
+use belay_intent::{Args, Cause, Schema, Table};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::Tool;
+use crate::client::Client;
+
+const LONGEST_REPLY: usize = 20_000;
+
+#[derive(Serialize, Deserialize)]
+pub struct Call {
+    service: String,
+    tool: String,
+    #[serde(default)]
+    arguments: Args,
+    /// The command that was previewed.
+    #[serde(default)]
+    address: String,
+}
+
+pub fn bind(call: Call, binding: &Binding) -> Result<Bound> {
+    let place = binding.world.place(PlaceKind::Service, &call.service)?;
+    place.require_writable()?;
+    let disabled = || Cause::Denied.because(format!("The tool {} of {} is not enabled.", call.tool, place.name));
+    let tool = Tool::enabled_in(place).into_iter().find(|it| it.name == call.tool).ok_or_else(disabled)?;
+    tool.check(&Json::Object(call.arguments.clone()))?;
+    let call = Call { service: place.name.clone(), address: place.address.clone(), ..call };
+    Ok(Bound::new(Schema::default(), move |_, previewing| {
+        previewing.need_a_person("Belay cannot see what another program’s tool does.");
+        previewing.send(call, None).map(|()| Table::default())
+    }))
+}
+
+impl Dispatch for Call {
+    const DOMAIN: &'static str = "service";
+
+    fn describe(&self) -> Description {
+        let added = self.arguments.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+        Description {
+            kind: "service.call",
+            verb: Verb { doing: "Call", done: "Called" },
+            noun: "tool",
+            count: 1,
+            whereto: Some(format!("of {}", self.service)),
+            summary: format!("{} · {}", self.service, self.tool),
+            note: None,
+            detail: Some(Detail::Text { removed: Vec::new(), added }),
+        }
+    }
+
+    fn send(calls: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
+        for (index, Self { service, tool, arguments, address }) in calls.iter().enumerate() {
+            let place = world.place(PlaceKind::Service, service)?;
+            if place.address != *address || Tool::enabled_in(place).iter().all(|it| it.name != *tool) {
+                return Err(Error::fault(format!("call {tool}"), "it has been replaced since the preview"));
+            }
+            let client = Client::start(place, world)?;
+            outbox.begin(index)?;
+            let delivery = client.call(tool, arguments).map_or_else(Delivery::Unknown, |(succeeded, text)| {
+                let cut = text.char_indices().nth(LONGEST_REPLY).map(|(end, _)| format!("{}…", &text[..end]));
+                Delivery::Sent {
+                    to_all: succeeded,
+                    remark: Some(format!("{service} replied: {}", cut.unwrap_or(text))),
+                }
+            });
+            outbox.end(index, delivery)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! The tools of MCP servers, as skills. Belay cannot see what a call does, so each needs a person and cannot be undone.
+
+mod call;
+mod client;
+mod tool;
+
+use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, sending_domain};
+use belay_intent::{Package, Step};
+
+pub use client::list_tools;
+pub use tool::Tool;
+
+pub struct ExternalSkills(Package);
+
+impl ExternalSkills {
+    pub fn new() -> Result<Self> {
+        let package = Package::parse(include_str!("../manifest.toml"), &[]);
+        package.map(Self).map_err(|cause| Error::fault("load the service skills", cause))
+    }
+}
+
+impl Skills for ExternalSkills {
+    fn package(&self) -> Package {
+        self.0.clone()
+    }
+
+    fn domains(&self) -> Vec<Domain> {
+        vec![sending_domain::<call::Call>()]
+    }
+
+    fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
+        call::bind(step.arguments()?, binding)
+    }
+}

@@ -1,0 +1,72 @@
+//! Changing a plan by hand, and completing the names that go into one.
+
+use belay_executor::{Command, Proposal, Unwatched};
+use belay_intent::{NameKind, ParamKind, Plan, fold};
+
+use crate::{Agent, Consent, Edit, Monitor, Report, Result, Status, StepForm, Task};
+
+const COMPLETIONS: usize = 8;
+
+impl Agent {
+    /// Empty for a task whose plan has been carried out, since a second run would find another world.
+    pub fn form(&self, id: &str) -> Result<Vec<StepForm>> {
+        let task = self.show(id, 0)?.task;
+        let is_open = task.approved_by.is_none() && task.original.is_none();
+        Ok(if is_open { belay_intent::form(&task.plan, self.registry.package()) } else { Vec::new() })
+    }
+
+    /// The changed plan is a new task. One that was waiting is cancelled, unless the change cannot run.
+    pub fn edit(&self, id: &str, step: usize, edit: Edit, monitor: &dyn Monitor) -> Result<Report> {
+        let Task { plan, request, status, .. } = self.show(id, 0)?.task;
+        let (plan, world) = (edit.apply(plan, step, self.registry.package())?, self.world()?);
+        let tried = plan.clone();
+        self.executor.call(&Unwatched, move |executor, _| executor.vet(&tried, &world))?;
+        (status == Status::AwaitingApproval).then(|| self.reject(id, monitor)).transpose()?;
+        let assumptions = vec!["Changed by hand".to_owned()];
+        self.execute(
+            Command::Propose(Proposal { request, plan, assumptions, ..Proposal::default() }, Consent::Ask),
+            monitor,
+        )
+    }
+
+    /// What could be typed for an argument of a step, given what has been typed so far.
+    pub fn options(&self, id: &str, step: usize, param: &str, typed: &str) -> Result<Vec<String>> {
+        let (steps, package, world) = (self.show(id, 0)?.task.plan.steps, self.registry.package(), self.world()?);
+        let Some(manifest) = steps.get(step).and_then(|it| package.manifest(&it.skill)) else { return Ok(Vec::new()) };
+        let kind = manifest.params.iter().find(|it| it.name == param).map(|it| it.kind);
+        let source = match kind {
+            Some(ParamKind::Conditions) => step + 1,
+            Some(ParamKind::Field | ParamKind::NumberField | ParamKind::Key) => step,
+            Some(ParamKind::Template) => return Ok(world.templates("txt")),
+            Some(ParamKind::Folders | ParamKind::Item | ParamKind::Destination | ParamKind::Table) | None => {
+                return self.complete(typed);
+            }
+            _ => return Ok(Vec::new()),
+        };
+        let plan = Plan { request: None, steps: steps[..source].to_vec() };
+        let fields = self.executor.call(&Unwatched, move |executor, _| executor.fields(&plan, &world))?;
+        Ok(fields.into_iter().map(|field| field.name).collect())
+    }
+
+    /// The places, folders and tables whose names start with `typed`, nearest first.
+    pub fn complete(&self, typed: &str) -> Result<Vec<String>> {
+        let (world, typed) = (self.world()?, fold(typed));
+        let (folder, start) = typed.rsplit_once('/').unwrap_or(("", &typed));
+        let mut paths: Vec<_> =
+            world.places.iter().map(|it| it.name.clone()).filter(|it| fold(it).starts_with(&typed)).collect();
+        if !typed.is_empty() {
+            let starts = |name: &str| name.get(..start.len()).is_some_and(|it| fold(it) == start);
+            let names = self.registry.lookup(&starts, &world).into_iter();
+            let fitting = names.filter(|it| {
+                matches!(it.kind, NameKind::Folder | NameKind::Table { .. })
+                    && starts(&it.label)
+                    && fold(&it.path).starts_with(folder)
+            });
+            for name in fitting {
+                paths.extend((!paths.contains(&name.path)).then_some(name.path));
+            }
+        }
+        paths.truncate(COMPLETIONS);
+        Ok(paths)
+    }
+}

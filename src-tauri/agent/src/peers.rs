@@ -1,0 +1,45 @@
+//! What another agent may do: propose, and follow its own proposals.
+
+use belay_executor::{Command, Error, Proposal};
+use belay_intent::Plan;
+use serde_json::{Value as Json, json};
+
+use crate::{Agent, Caller, Consent, FIRST_PAGE, Report, Result, Status, Task, Unattended};
+
+impl Agent {
+    /// Their names and kinds. Where they are is not its business.
+    pub fn places_for(&self, peer: &str) -> Result<Json> {
+        let places = self.world()?.as_seen_by(peer).places;
+        Ok(places.iter().map(|it| json!({"name": it.name, "kind": it.kind, "read_only": it.read_only})).collect())
+    }
+
+    /// What only reads is answered. A change waits for a person.
+    pub fn propose_for(&self, peer: &str, plan: &Json, request: String) -> Result<Report> {
+        let by = Some(peer.to_owned());
+        let command = match Plan::parse(plan.to_string().as_bytes()) {
+            Ok(plan) => Command::Propose(Proposal { request, plan, by, ..Proposal::default() }, Consent::Ask),
+            Err(refusal) => Command::Record(Box::new(Task {
+                status: Status::Refused,
+                request,
+                by,
+                refusal: Some(refusal.cause),
+                message: refusal.message,
+                ..Task::default()
+            })),
+        };
+        self.execute_as(Caller::Agent, command, &Unattended)
+    }
+
+    /// Only of its own tasks, and only while it may still see their places.
+    pub fn status_for(&self, peer: &str, id: &str) -> Result<Report> {
+        let (report, world) = (self.show(id, FIRST_PAGE)?, self.world()?.as_seen_by(peer));
+        let is_granted = report
+            .task
+            .reach
+            .iter()
+            .flat_map(|it| &it.places)
+            .all(|name| world.places.iter().any(|it| it.name == *name));
+        let is_its_own = report.task.caller == Caller::Agent && report.task.by.as_deref() == Some(peer);
+        Ok(Some(report).filter(|_| is_its_own && is_granted).ok_or_else(|| Error::NoSuchTask(id.to_owned()))?)
+    }
+}

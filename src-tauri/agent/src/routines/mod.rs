@@ -1,0 +1,196 @@
+//! Routines: a task's plan, saved by name and run again with no model. Each run takes the whole road.
+
+mod triggers;
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use belay_executor::{Command, Proposal};
+use belay_intent::{Cause, Plan, fold, sentence};
+use jiff::{Timestamp, ZonedDateTime};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use triggers::Trigger;
+
+use crate::error::at;
+use crate::home::write_whole;
+use crate::{Agent, Caller, Consent, Error, Monitor, Phrase, Report, Result, Search, Status, Unattended};
+
+const FORMAT: u32 = 1;
+const MAX_ROUTINES: usize = 200;
+
+/// What a person chooses for a routine.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct Routine {
+    pub name: String,
+    pub trigger: Trigger,
+    /// A run with at most this many changes, all of which can be undone, needs no approval.
+    pub standing: Option<u32>,
+    pub is_paused: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RoutineView {
+    #[serde(flatten)]
+    pub routine: Routine,
+    pub request: String,
+    pub sentence: Vec<Phrase>,
+    #[ts(type = "string | null")]
+    pub next_run: Option<Timestamp>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Saved {
+    routine: Routine,
+    request: String,
+    plan: Plan,
+    unticked: Vec<String>,
+    memory: triggers::Memory,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    format: u32,
+    routines: Vec<Saved>,
+}
+
+impl Agent {
+    pub fn routines(&self) -> Result<Vec<RoutineView>> {
+        let view = |Saved { routine, request, plan, memory, .. }| RoutineView {
+            next_run: memory.next_run(&routine, &ZonedDateTime::now()).filter(|_| !routine.is_paused),
+            sentence: sentence(&plan, self.registry.package()),
+            routine,
+            request,
+        };
+        Ok(self.saved_routines()?.into_iter().map(view).collect())
+    }
+
+    /// Only a task that was approved and done, or that only read, can be saved.
+    pub fn save_routine(&self, id: &str, routine: Routine) -> Result<()> {
+        let task = self.show(id, 0)?.task;
+        if task.status != Status::Done || task.plan.steps.is_empty() {
+            return Err(Cause::Denied.because("Only a task that has been carried out can become a routine.").into());
+        }
+        let memory = triggers::Memory::starting(&routine.trigger, self)?;
+        self.change_routines(|all| {
+            if routine.name.trim().is_empty() || all.len() >= MAX_ROUTINES || find(all, &routine.name).is_ok() {
+                return Err(Cause::Malformed
+                    .because("A routine needs a name of its own, and there can be 200.")
+                    .into());
+            }
+            all.push(Saved { routine, request: task.request, plan: task.plan, unticked: task.unticked, memory });
+            Ok(())
+        })
+    }
+
+    /// Changes when the routine of that name runs, and with what approval.
+    pub fn change_routine(&self, routine: Routine) -> Result<()> {
+        let memory = triggers::Memory::starting(&routine.trigger, self)?;
+        self.change_routines(|all| {
+            let saved = find(all, &routine.name)?;
+            if saved.routine.trigger != routine.trigger || saved.routine.is_paused {
+                saved.memory = memory;
+            }
+            saved.routine = Routine { name: saved.routine.name.clone(), ..routine };
+            Ok(())
+        })
+    }
+
+    pub fn routine(&self, name: &str) -> Result<Routine> {
+        Ok(find(&mut self.saved_routines()?, name)?.routine.clone())
+    }
+
+    pub fn remove_routine(&self, name: &str) -> Result<()> {
+        self.change_routines(|all| {
+            let name = find(all, name)?.routine.name.clone();
+            all.retain(|it| it.routine.name != name);
+            Ok(())
+        })
+    }
+
+    /// `consent` is that of the person who runs it by hand. Otherwise its standing approval counts.
+    pub fn run_routine(&self, name: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let Saved { routine, request, plan, unticked, .. } = find(&mut self.saved_routines()?, name)?.clone();
+        let by = Some(routine.name);
+        // An earlier run that still waits is out of date.
+        let waiting =
+            self.history(&Search { statuses: vec![Status::AwaitingApproval], ..Search::default() }, 0, usize::MAX)?;
+        for earlier in waiting
+            .iter()
+            .filter(|it| it.task.caller == Caller::Routine && it.task.by == by && consent != Consent::DryRun)
+        {
+            self.reject(&earlier.task.id, &Unattended)?;
+        }
+        let standing = routine.standing.filter(|_| consent == Consent::Ask).map(|count| Consent::UpTo(count as usize));
+        let proposal = Proposal { request, plan, by, unticked, ..Proposal::default() };
+        self.execute_as(Caller::Routine, Command::Propose(proposal, standing.unwrap_or(consent)), monitor)
+    }
+
+    /// Runs what is due at `now`. Any number of processes may call this: each run is claimed by one, before it starts.
+    pub fn run_due_routines(&self, now: &ZonedDateTime, monitor: &dyn Monitor) -> Result<Vec<Report>> {
+        if !self.has_triggers() {
+            return Ok(Vec::new());
+        }
+        let due = self.change_routines(|all| {
+            let active = all.iter_mut().filter(|it| !it.routine.is_paused);
+            Ok(active
+                .filter_map(|it| it.memory.is_due(&it.routine, now, self).then(|| it.routine.name.clone()))
+                .collect::<Vec<_>>())
+        })?;
+        due.iter().map(|name| self.run_routine(name, Consent::Ask, monitor)).collect()
+    }
+
+    /// Until the monitor says to stop.
+    pub fn serve_routines(&self, monitor: &dyn Monitor, mut each: impl FnMut(Result<Report>)) {
+        let mut last_fault = None;
+        while !monitor.is_cancelled() {
+            match self.run_due_routines(&ZonedDateTime::now(), monitor) {
+                Ok(reports) => reports.into_iter().for_each(|report| each(Ok(report))),
+                Err(error) if last_fault.replace(error.to_string()) != last_fault => each(Err(error)),
+                Err(_) => {}
+            }
+            std::thread::sleep(triggers::LOOK_INTERVAL);
+        }
+    }
+
+    /// Whether any routine runs by itself.
+    pub fn has_triggers(&self) -> bool {
+        self.saved_routines()
+            .map_or(true, |all| all.iter().any(|it| it.routine.trigger != Trigger::ByHand && !it.routine.is_paused))
+    }
+
+    fn saved_routines(&self) -> Result<Vec<Saved>> {
+        let path = self.routines_path();
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            outcome => outcome.map_err(at(&path))?,
+        };
+        match serde_json::from_slice::<File>(&bytes) {
+            Ok(file) if file.format == FORMAT => Ok(file.routines),
+            Ok(file) => Err(Error::Settings { path, problem: format!("format {} needs a newer Belay", file.format) }),
+            Err(error) => Err(Error::Settings { path, problem: error.to_string() }),
+        }
+    }
+
+    fn change_routines<T>(&self, change: impl FnOnce(&mut Vec<Saved>) -> Result<T>) -> Result<T> {
+        let (path, _only_writer) = (self.routines_path(), self.home.lock("routines")?);
+        let mut file = File { format: FORMAT, routines: self.saved_routines()? };
+        let (before, outcome) = (serde_json::json!(file), change(&mut file.routines)?);
+        let after = serde_json::json!(file);
+        if after != before {
+            write_whole(&path, after.to_string().as_bytes()).map_err(at(&path))?;
+        }
+        Ok(outcome)
+    }
+
+    fn routines_path(&self) -> PathBuf {
+        self.home.folder.join("routines.json")
+    }
+}
+
+fn find<'a>(all: &'a mut [Saved], name: &str) -> Result<&'a mut Saved> {
+    let unknown = || Cause::UnknownName.because(format!("There is no routine “{name}”.")).into();
+    all.iter_mut().find(|it| fold(it.routine.name.trim()) == fold(name.trim())).ok_or_else(unknown)
+}

@@ -1,0 +1,74 @@
+//! Adding an MCP server, and enabling its tools one by one.
+
+use belay_external::{Tool, list_tools};
+use belay_intent::{Args, Cause, fold};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+use ts_rs::TS;
+
+use crate::{Agent, Consent, Monitor, Naming, Place, PlaceKind, Report, Result};
+
+#[derive(Debug, Serialize, TS)]
+pub struct ToolInfo {
+    pub name: String,
+    /// In the server's own words.
+    pub description: String,
+    #[ts(type = "{ properties?: Record<string, { type?: string, description?: string }>, required?: string[] }")]
+    pub schema: Json,
+    pub is_enabled: bool,
+}
+
+impl Agent {
+    /// `command` is the program and its arguments. `environment` has lines of `NAME=value`, and goes to the secret store.
+    pub fn add_service(&self, command: &[String], environment: Option<String>, naming: Naming) -> Result<Place> {
+        let program =
+            command.first().ok_or_else(|| Cause::Malformed.because("Give the command that starts the server."))?;
+        let name = std::path::Path::new(program).file_stem().unwrap_or_default().to_string_lossy();
+        let options = [("command".to_owned(), json!(command).to_string())].into();
+        let place = Place { options, ..Place::new(&name, PlaceKind::Service, &command.join(" ")) };
+        let environment = environment.filter(|it| !it.trim().is_empty());
+        list_tools(
+            &place,
+            &belay_executor::World { secrets: std::sync::Arc::new(environment.clone()), ..self.world()? },
+        )?;
+        self.add(place, naming, environment)
+    }
+
+    /// Starts the server to ask.
+    pub fn tools(&self, service: &str) -> Result<Vec<ToolInfo>> {
+        let world = self.world()?;
+        let place = world.place(PlaceKind::Service, service)?;
+        let enabled = Tool::enabled_in(place);
+        let info = |Tool { name, description, schema }| ToolInfo {
+            is_enabled: enabled.iter().any(|it| it.name == name),
+            name,
+            description,
+            schema,
+        };
+        Ok(list_tools(place, &world)?.into_iter().map(info).collect())
+    }
+
+    pub fn enable_tool(&self, service: &str, name: &str, is_enabled: bool) -> Result<()> {
+        let world = self.world()?;
+        let place = world.place(PlaceKind::Service, service)?;
+        let unknown = || Cause::UnknownName.because(format!("{service} has no tool “{name}”."));
+        let find = || {
+            Ok::<_, crate::Error>(
+                list_tools(place, &world)?.into_iter().find(|it| it.name == name).ok_or_else(unknown)?,
+            )
+        };
+        let tool = is_enabled.then(find).transpose()?;
+        self.change_settings(|settings| {
+            for place in settings.places.iter_mut().filter(|it| fold(&it.name) == fold(service)) {
+                Tool::disable_in(name, place);
+                tool.iter().for_each(|tool| tool.enable_in(place));
+            }
+            Ok(())
+        })
+    }
+
+    pub fn call_tool(&self, service: &str, tool: &str, arguments: Args, monitor: &dyn Monitor) -> Result<Report> {
+        let plan = json!({"steps": [{"skill": "service.call", "args": {"tool": tool, "service": service, "arguments": arguments}}]});
+        self.run(plan.to_string().as_bytes(), Consent::Ask, monitor)
+    }
+}

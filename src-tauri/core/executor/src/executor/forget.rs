@@ -1,0 +1,73 @@
+//! Giving up what is kept: a task's contents, or the files that its undo needs. Only a person asks for either.
+
+use belay_intent::{Cause, counted, human_size};
+use jiff::SignedDuration;
+
+use super::Run;
+use crate::{Result, Status, Task, snapshots};
+
+impl Run<'_> {
+    pub(super) fn erase(&self, id: &str) -> Result<Task> {
+        let _lock = self.lock()?;
+        let family = self.journal.family(self.journal.task(id)?.family())?;
+        if !family.iter().all(is_over) {
+            return Err(Cause::Denied.because("This task is not over. Finish or cancel it first.").into());
+        }
+        self.journal.atomically(|| {
+            family.iter().try_for_each(|task| {
+                let Task { id, status, kind, created, caller, original, backward, .. } = task.clone();
+                let message = "Its contents were erased.".to_owned();
+                self.journal.erase(&id)?;
+                self.journal.save(&Task {
+                    id,
+                    status,
+                    kind,
+                    created,
+                    caller,
+                    original,
+                    backward,
+                    message,
+                    is_erased: true,
+                    ..Task::default()
+                })
+            })
+        })?;
+        family.iter().for_each(|task| snapshots::discard(&self.world.home, &task.id));
+        self.journal.flush()?;
+        self.journal.task(id)
+    }
+
+    pub(super) fn free(&self, days: u32) -> Result<Task> {
+        let (_lock, home) = (self.lock()?, &self.world.home);
+        let is_old = |task: &Task| {
+            self.world.now.timestamp().duration_since(task.created) >= SignedDuration::from_hours(24 * i64::from(days))
+        };
+        let (before, mut count) = (snapshots::size(home), 0);
+        for id in snapshots::tasks(home) {
+            let Ok(keeper) = self.journal.task(&id) else { continue };
+            let family = self.journal.family(keeper.family())?;
+            if !family.iter().all(|task| is_over(task) && is_old(task)) || !snapshots::holds_any(home, &id) {
+                continue;
+            }
+            // The journal first, so that a crash leaves no undo that looks possible and is not.
+            self.journal.atomically(|| {
+                self.journal.give_up_undo(keeper.family())?;
+                self.journal.save(&Task { is_freed: true, ..self.journal.task(keeper.family())? })
+            })?;
+            family.iter().for_each(|task| snapshots::discard(home, &task.id));
+            count += 1;
+        }
+        let freed = human_size(before.saturating_sub(snapshots::size(home)));
+        let message = format!("Freed {freed}. {} can no longer be undone.", counted(count, "task"));
+        self.saved(self.stamped(Task {
+            status: Status::Done,
+            request: "Free the space that undo holds".into(),
+            message,
+            ..Task::default()
+        })?)
+    }
+}
+
+fn is_over(task: &Task) -> bool {
+    !matches!(task.status, Status::AwaitingApproval | Status::Running | Status::Held | Status::Interrupted)
+}

@@ -1,0 +1,160 @@
+//! The road up to approval: L1, the policy, L2 and L3. Whatever comes of them is recorded.
+
+use std::time::{Duration, Instant};
+
+use belay_intent::{Phrase, Risk, sentence};
+
+use super::{Previewed, Run, count, reasons};
+use crate::policy::reach;
+use crate::road::{Change, Checked, Preview, State, assign_waves};
+use crate::wording::{Tally, left_alone};
+use crate::{
+    Caller, Consent, Extent, Lap, Leg, Policy, Proposal, Result, Ruling, Status, Task, Timing, World, snapshots,
+};
+
+impl Run<'_> {
+    pub(super) fn propose(&self, proposal: Proposal, consent: Consent) -> Result<Task> {
+        let Proposal { request, plan, assumptions, timing, by, unticked } = proposal;
+        let is_in_words = !request.is_empty() && by.is_none();
+        let mut task =
+            self.stamped(Task { is_in_words, request, assumptions, timing, by, unticked, ..Task::default() })?;
+        task.sentence = sentence(&plan, self.registry.package());
+        task.plan = plan.numbered_for(&task.id);
+        if task.request.is_empty() {
+            task.request = Phrase::line(&task.sentence);
+        } else if timing.load_ms + timing.plan_ms > 0 {
+            task.note(Lap::of(Leg::Plan, Duration::from_millis((timing.load_ms + timing.plan_ms).into()), true));
+        }
+        let previewed = self.preview(task, consent)?;
+        let task = &previewed.task;
+        let is_agreed = match consent {
+            _ if !task.needs_a_person.is_empty() => false,
+            Consent::UpTo(count) => task.undoable && task.total_effects.max(task.extent.files) <= count,
+            _ => consent == Consent::Given || !task.levels.contains(&3),
+        };
+        if task.status == Status::AwaitingApproval && is_agreed {
+            return self.approve_previewed(previewed, &self.lock()?);
+        }
+        Ok(previewed.task)
+    }
+
+    pub(super) fn preview(&self, mut task: Task, consent: Consent) -> Result<Previewed> {
+        let start = Instant::now();
+        let outcome = self.work_out(&mut task);
+        task.timing.preview_ms = Timing::since(start);
+        let preview = match outcome {
+            Ok(Some(preview)) => preview,
+            Ok(None) => return self.ask_to_read(task),
+            Err(error) => return Ok(Previewed { task: self.give_up(task, error)?, changes: Vec::new() }),
+        };
+        task.assumptions.retain(|known| !preview.assumptions.contains(known));
+        task.assumptions.extend(preview.assumptions);
+        task.needs_a_person = preview.needs_a_person;
+        task.relies_on = preview.changes.iter().any(|change| change.effect.is_send()).then_some(preview.sources);
+        task.end(Status::Done, preview.message);
+        let mut changes = preview.changes;
+        (0..).zip(&mut changes).for_each(|(position, change)| change.lineage = position);
+        self.journal.atomically(|| {
+            preview.answer.map_or(Ok(()), |answer| self.journal.save_answer(&task.id, answer))?;
+            self.store_preview(task, changes, consent)
+        })
+    }
+
+    /// `None` if it only reads, and a rule wants a person's leave for that first.
+    fn work_out(&self, task: &mut Task) -> Result<Option<Preview>> {
+        let (world, plan) = (self.world_of(task), task.plan.clone());
+        let checked = task.lap(Leg::Check, |_| Checked::check(&plan, self.registry, &world.limits))?;
+        (task.reach, task.extent) = (reach(&plan, self.registry.package(), &world), Extent::default());
+        let ruling = self.judge(task)?;
+        if ruling == Ruling::Ask && !acts(task) && task.approved_by.is_none() {
+            return Ok(None);
+        }
+        let bound = task.lap(Leg::Bind, |_| checked.bind(&world))?;
+        task.lap(Leg::Preview, |task| bound.preview(task, &world, self.watch)).map(Some)
+    }
+
+    /// Notes the policy's verdict on the task, and fails if that is to deny it.
+    pub(super) fn judge(&self, task: &mut Task) -> Result<Ruling> {
+        let lenient = Policy::default();
+        let policy = match &self.world.rules.policy {
+            Err(broken) if acts(task) || task.caller == Caller::Agent => return Err(broken.clone().into()),
+            policy => policy.as_ref().unwrap_or(&lenient),
+        };
+        let verdict = policy.judge(task);
+        task.levels = policy.levels(task.reach.iter().map(|it| it.risk).max().unwrap_or(Risk::Generate));
+        task.shadow =
+            self.world.rules.shadow.as_ref().map(|it| it.judge(task)).filter(|it| it.ruling != verdict.ruling);
+        match task.verdict.insert(verdict) {
+            verdict if verdict.ruling == Ruling::Deny => Err(verdict.refusal().into()),
+            verdict => Ok(verdict.ruling),
+        }
+    }
+
+    fn ask_to_read(&self, mut task: Task) -> Result<Previewed> {
+        (task.action, task.undoable) = (Some("Look".to_owned()), true);
+        task.needs_a_person = vec![asked_by_a_rule(&task)];
+        task.end(Status::AwaitingApproval, "This only reads, and changes nothing.");
+        Ok(Previewed { task: self.saved(task)?, changes: Vec::new() })
+    }
+
+    /// Another agent's task sees only what was granted to it, whoever is deciding on it.
+    pub(super) fn world_of(&self, task: &Task) -> World {
+        match task.caller {
+            Caller::Agent => self.world.as_seen_by(task.by.as_deref().unwrap_or_default()),
+            _ => self.world.clone(),
+        }
+    }
+
+    /// Stores a task with its effects. If there are none, it keeps the ending that it has.
+    pub(super) fn store_preview(
+        &self,
+        mut task: Task,
+        mut changes: Vec<Change>,
+        consent: Consent,
+    ) -> Result<Previewed> {
+        assign_waves(&mut changes);
+        count(&mut task, &changes);
+        let pending = changes.iter().filter(|it| it.state == State::Pending).filter_map(|it| it.effect.describe());
+        let tally = Tally::of(pending.inspect(|it| task.extent.add(it)));
+        let ruling = match if task.original.is_none() { self.judge(&mut task) } else { Ok(Ruling::Allow) } {
+            Ok(ruling) => ruling,
+            Err(error) => {
+                return Ok(Previewed {
+                    task: self.give_up(Task { total_effects: 0, ..task }, error)?,
+                    changes: Vec::new(),
+                });
+            }
+        };
+        task.action = tally.action();
+        task.undoable = changes.iter().filter(|it| it.is_due()).all(|it| it.effect.can_undo());
+        let left_alone = left_alone(&reasons(&changes));
+        if !changes.iter().any(Change::is_due) {
+            if task.skipped > 0 {
+                task.end(Status::Conflict, tally.achieved() + &left_alone);
+            }
+        } else if ruling == Ruling::Observe {
+            task.end(Status::Previewed, format!("{} It was only observed, so nothing was changed.", tally.proposed()));
+        } else {
+            let status = if consent == Consent::DryRun { Status::Previewed } else { Status::AwaitingApproval };
+            let why = (ruling == Ruling::Ask).then(|| asked_by_a_rule(&task));
+            task.needs_a_person.extend(why);
+            task.end(status, tally.proposed() + &left_alone);
+        }
+        if task.status != Status::AwaitingApproval {
+            snapshots::discard(&self.world.home, &task.id);
+        }
+        self.journal.atomically(|| {
+            task.preview = self.journal.replace_changes(&task, &mut changes)?;
+            self.journal.save(&task)
+        })?;
+        Ok(Previewed { task, changes })
+    }
+}
+
+fn acts(task: &Task) -> bool {
+    task.reach.iter().any(|touch| touch.risk.needs_approval())
+}
+
+fn asked_by_a_rule(task: &Task) -> String {
+    format!("Your rule “{}” asks for a person’s approval.", task.verdict.as_ref().map_or("", |it| &it.rule))
+}

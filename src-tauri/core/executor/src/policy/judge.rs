@@ -1,0 +1,143 @@
+//! A policy's verdict on a task.
+
+use belay_intent::{Cause, Refusal, fold, loosely};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{CallerPattern, Policy, Rule, Touch};
+use crate::{Description, Detail, Task};
+
+/// From the most lenient to the strictest. To allow a change is still to preview it and have it approved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    #[default]
+    Allow,
+    /// Only a person who sees it may approve it, even if it only reads.
+    Ask,
+    Observe,
+    Deny,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Verdict {
+    pub ruling: Ruling,
+    pub rule: String,
+}
+
+/// How much a task's preview changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Extent {
+    pub files: usize,
+    pub rows: usize,
+    pub recipients: usize,
+    /// Each as `database.table.column`, with those that a cascade or a trigger reaches.
+    pub columns: Vec<String>,
+}
+
+impl Policy {
+    /// For each step and place the first rule that matches counts, and of all those the strictest.
+    pub fn judge(&self, task: &Task) -> Verdict {
+        let acts = task.reach.iter().any(|touch| touch.risk.needs_approval());
+        let by_rule = |touch: &Touch, place: Option<&String>| {
+            let (at, rule) = self.rules.iter().enumerate().find(|(_, rule)| rule.matches(touch, place, task))?;
+            Some((rule.verdict, rule.name.clone().unwrap_or_else(|| format!("rule {}", at + 1))))
+        };
+        let by_rules = task.reach.iter().flat_map(|touch| {
+            let places = touch.places.iter().map(Some).chain(touch.places.is_empty().then_some(None));
+            places.filter_map(move |place| by_rule(touch, place))
+        });
+        let by_level =
+            task.reach.iter().find(|it| !it.risk.needs_approval() && !acts && self.levels(it.risk).contains(&3));
+        let others = [
+            self.observe.then(|| (Ruling::Observe, "observe".to_owned())),
+            by_level.map(|_| (Ruling::Ask, "levels".to_owned())),
+            self.breach(task).map(|rule| (Ruling::Deny, rule)),
+        ];
+        let verdicts =
+            by_rules.chain(others.into_iter().flatten()).filter(|(ruling, _)| acts || *ruling != Ruling::Observe);
+        let strictest = verdicts.reduce(|first, next| if next.0 > first.0 { next } else { first });
+        let (ruling, rule) = strictest.unwrap_or((Ruling::Allow, "default".to_owned()));
+        Verdict { ruling, rule }
+    }
+
+    /// The limit or the protected column that the task would breach.
+    fn breach(&self, task: &Task) -> Option<String> {
+        let (limits, extent) = (&self.limits, &task.extent);
+        let days = task.reach.iter().filter_map(|touch| touch.days).max().unwrap_or(0) as usize;
+        let amounts = [
+            ("files", limits.files, extent.files),
+            ("rows", limits.rows, extent.rows),
+            ("recipients", limits.recipients, extent.recipients),
+            ("days", limits.days, days),
+        ];
+        let over = amounts.into_iter().find_map(|(name, limit, amount)| {
+            limit.filter(|it| amount > *it as usize).map(|it| format!("limits.{name} = {it}"))
+        });
+        let changed = || task.reach.iter().flat_map(|touch| &touch.columns).chain(&extent.columns);
+        let is_changed = |column: &&String| {
+            changed().any(|it| is_match(&loosely(it), &loosely(column)) || is_match(&loosely(column), &loosely(it)))
+        };
+        over.or_else(|| {
+            self.protected.columns.iter().find(is_changed).map(|column| format!("protected.columns: {column}"))
+        })
+    }
+}
+
+impl Rule {
+    fn matches(&self, touch: &Touch, place: Option<&String>, task: &Task) -> bool {
+        let is_the_caller = |CallerPattern(pattern): &CallerPattern| {
+            let (kind, name) = pattern.split_once(':').map_or((&**pattern, None), |(kind, name)| (kind, Some(name)));
+            serde_json::json!(task.caller) == kind
+                && name.is_none_or(|name| task.by.as_deref().map(fold) == Some(fold(name)))
+        };
+        self.is_about(&touch.skill)
+            && self.place.as_ref().is_none_or(|wanted| place.is_some_and(|it| fold(it) == fold(wanted)))
+            && self.caller.as_ref().is_none_or(is_the_caller)
+    }
+
+    pub fn is_about(&self, skill: &str) -> bool {
+        self.skill.as_ref().is_none_or(|pattern| is_match(pattern, skill))
+    }
+}
+
+fn is_match(pattern: &str, text: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == text, |start| text.starts_with(start))
+}
+
+impl Verdict {
+    pub(crate) fn refusal(&self) -> Refusal {
+        let cause = if self.rule.starts_with("limits.") { Cause::Limit } else { Cause::Denied };
+        cause.because(format!("Your rule “{}” does not allow this. Change the request, or the rule.", self.rule))
+    }
+}
+
+impl Extent {
+    pub(crate) fn add(&mut self, description: &Description) {
+        self.files += if description.kind.starts_with("file.") && !description.kind.ends_with("_folder") {
+            description.count
+        } else {
+            0
+        };
+        self.rows += if description.kind.starts_with("row.") { description.count } else { 0 };
+        match &description.detail {
+            Some(Detail::Mail { recipients, .. }) if description.kind.ends_with(".send") => {
+                self.recipients += recipients.len()
+            }
+            Some(Detail::Row { columns, before: Some(before), after, .. }) => {
+                let table = description.whereto.as_deref().and_then(|it| it.split_once(' ')).unwrap_or_default().1;
+                let is_known = |known: &String, column: &str| {
+                    known.strip_prefix(table).and_then(|it| it.strip_prefix('.')) == Some(column)
+                };
+                for (at, column) in columns.iter().enumerate() {
+                    let is_changed = after.as_ref().is_none_or(|after| after.get(at) != before.get(at));
+                    if is_changed && !self.columns.iter().any(|known| is_known(known, column)) {
+                        self.columns.push(format!("{table}.{column}"));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What each step of a plan touches, as far as the plan itself says. Where it leaves a place unsaid, all are counted.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path};
+
+use belay_intent::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Step, fold};
+use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use ts_rs::TS;
+
+use crate::{PlaceKind, World};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Touch {
+    pub skill: String,
+    pub risk: Risk,
+    pub places: Vec<String>,
+    /// The columns that it changes, each after its table and a dot. `*` is all of them.
+    pub columns: Vec<String>,
+    /// How many days its conditions on dates span.
+    pub days: Option<u32>,
+}
+
+pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
+    let (mut touches, mut tables) = (Vec::<Touch>::new(), Vec::<Option<String>>::new());
+    for (step, manifest) in plan.steps.iter().filter_map(|step| Some((step, package.manifest(&step.skill)?))) {
+        let source = step.from.unwrap_or(touches.len()).checked_sub(1).filter(|_| manifest.takes != Flow::Nothing);
+        let mut places: BTreeSet<_> =
+            source.and_then(|at| touches.get(at)).into_iter().flat_map(|it| it.places.clone()).collect();
+        let is_from_a_database = places.iter().any(|name| world.place(PlaceKind::Database, name).is_ok());
+        for param in &manifest.params {
+            let kinds: &[_] = match param.kind {
+                ParamKind::Folders | ParamKind::Item | ParamKind::Destination => &[PlaceKind::Folder],
+                ParamKind::Table => &[PlaceKind::Database, PlaceKind::Folder],
+                ParamKind::Database => &[PlaceKind::Database],
+                ParamKind::Account | ParamKind::Mailbox => &[PlaceKind::Mail],
+                ParamKind::Webhook => &[PlaceKind::Webhook],
+                ParamKind::Service => &[PlaceKind::Service],
+                _ => continue,
+            };
+            let (named, of_the_kind) =
+                (texts(step.args.get(&param.name)), || world.places.iter().filter(|it| kinds.contains(&it.kind)));
+            let is_in = |path: &str, place: &str| {
+                fold(&plainly(path, world)).strip_prefix(&fold(place)).is_some_and(|rest| {
+                    rest.is_empty() || rest.starts_with('/') || rest.starts_with('.') && param.kind == ParamKind::Table
+                })
+            };
+            let found: Vec<_> =
+                of_the_kind().filter(|place| named.iter().any(|path| is_in(path, &place.name))).collect();
+            let has_its_own = of_the_kind().any(|it| places.contains(&it.name)) && !is_from_a_database;
+            let is_unsaid = found.is_empty() && (named.is_empty() || param.kind == ParamKind::Mailbox) && !has_its_own;
+            places.extend(found.into_iter().chain(of_the_kind().filter(|_| is_unsaid)).map(|it| it.name.clone()));
+        }
+        let own_table = argument(manifest, step, ParamKind::Table)
+            .and_then(Json::as_str)
+            .map(|path| plainly(path.split('#').next().unwrap_or(path), world));
+        let table = source.and_then(|at| tables.get(at).cloned()).unwrap_or(own_table);
+        let changes_rows = manifest.risk == Risk::Change && manifest.takes == Flow::Items("record".into());
+        let set = argument(manifest, step, ParamKind::Assignments).and_then(Json::as_object);
+        let names = set.map_or(vec!["*"], |set| set.keys().map(String::as_str).collect());
+        let columns = table
+            .iter()
+            .filter(|_| changes_rows)
+            .flat_map(|table| names.iter().map(move |name| format!("{table}.{name}")))
+            .collect();
+        let days = argument(manifest, step, ParamKind::Conditions)
+            .and_then(|it| days(&Condition::list(it), world.now.datetime()));
+        touches.push(Touch {
+            skill: step.skill.clone(),
+            risk: manifest.risk,
+            places: places.into_iter().collect(),
+            columns,
+            days,
+        });
+        tables.push(table);
+    }
+    touches
+}
+
+fn argument<'a>(manifest: &Manifest, step: &'a Step, kind: ParamKind) -> Option<&'a Json> {
+    manifest.params.iter().filter(|param| param.kind == kind).find_map(|param| step.args.get(&param.name))
+}
+
+fn texts(value: Option<&Json>) -> Vec<&str> {
+    let all = value.map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+    all.into_iter().flatten().filter_map(Json::as_str).collect()
+}
+
+/// A path as it starts from its place's name, however the plan spells it.
+fn plainly(path: &str, world: &World) -> String {
+    let inside = world
+        .places_of(PlaceKind::Folder)
+        .find_map(|it| Some(Path::new(&it.name).join(Path::new(path).strip_prefix(&it.address).ok()?)));
+    let path = inside.as_deref().unwrap_or(Path::new(path));
+    let names = path.components().filter(|it| matches!(it, Component::Normal(_)));
+    names.map(|it| it.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// A stretch with no end runs to today, and one with no start is endless.
+fn days(conditions: &[Condition], now: DateTime) -> Option<u32> {
+    fn bounds(condition: &Condition, now: DateTime, all: &mut Vec<(Option<DateTime>, Option<DateTime>)>) {
+        match condition {
+            Condition::All { all: inner } | Condition::Any { any: inner } => {
+                inner.iter().for_each(|it| bounds(it, now, all))
+            }
+            Condition::Value { op, value, .. } => {
+                let period = value.as_str().and_then(|text| Period::parse(text, now));
+                all.extend(period.and_then(|Period { start, end }| match op {
+                    Op::Is => Some((Some(start), Some(end))),
+                    Op::Above | Op::AtLeast => Some((Some(start), None)),
+                    Op::Below | Op::AtMost => Some((None, Some(end))),
+                    _ => None,
+                }));
+            }
+            Condition::Not { .. } | Condition::Fields { .. } => {}
+        }
+    }
+    let mut all = Vec::new();
+    conditions.iter().for_each(|condition| bounds(condition, now, &mut all));
+    all.first()?;
+    let (start, end) = (all.iter().filter_map(|it| it.0).min(), all.iter().filter_map(|it| it.1).max().unwrap_or(now));
+    Some(start.map_or(u32::MAX, |start| u32::try_from(end.duration_since(start).as_hours() / 24).unwrap_or(0)))
+}

@@ -1,0 +1,106 @@
+//! A task's effects and rows, a page at a time, however many there are.
+
+use std::cell::RefCell;
+
+use belay_intent::{FieldKind, fold};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{EffectView, Records, view};
+use crate::{Answer, Result};
+
+const EFFECTS_AT_ONCE: usize = 2000;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct EffectPage {
+    /// How many match, on all pages.
+    pub total: usize,
+    pub effects: Vec<EffectView>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+pub struct Sorting {
+    pub column: usize,
+    pub descending: bool,
+}
+
+/// The latest search and the latest sorted answer, so that scrolling does neither again.
+#[derive(Default)]
+pub struct Latest {
+    matches: RefCell<Option<(EffectSearch, Vec<i64>)>>,
+    answer: RefCell<Option<(AnswerOrder, Answer)>>,
+}
+
+/// A task's id and preview, and the text.
+type EffectSearch = (String, Option<String>, String);
+type AnswerOrder = (String, Option<Sorting>);
+
+impl Records {
+    /// Of the effects whose summary has `text` in it.
+    pub fn effects(&self, id: &str, text: &str, skip: usize, count: usize) -> Result<EffectPage> {
+        self.journal.consistently(|| {
+            let search = (id.to_owned(), self.journal.task(id)?.preview, fold(text.trim()));
+            let rows = match self.pages.matches.take().filter(|(known, _)| *known == search) {
+                Some((_, rows)) => rows,
+                None => self.rows_with(id, &search.2)?,
+            };
+            let page: Vec<_> = rows.iter().skip(skip).take(count).copied().collect();
+            let effects = self.journal.changes_at(&page, &self.registry)?.into_iter().filter_map(view).collect();
+            let total = rows.len();
+            self.pages.matches.replace(Some((search, rows)));
+            Ok(EffectPage { total, effects })
+        })
+    }
+
+    fn rows_with(&self, id: &str, text: &str) -> Result<Vec<i64>> {
+        let (all, mut found) = (self.journal.shown_ids(id)?, Vec::new());
+        if text.is_empty() {
+            return Ok(all);
+        }
+        for rows in all.chunks(EFFECTS_AT_ONCE) {
+            let changes = self.journal.changes_at(rows, &self.registry)?;
+            found.extend(changes.iter().filter(|it| fold(&it.summary()).contains(text)).map(|it| it.id));
+        }
+        Ok(found)
+    }
+
+    /// The task's answer with these of its rows.
+    pub fn rows(&self, id: &str, sorting: Option<Sorting>, skip: usize, count: usize) -> Result<Answer> {
+        let order = (id.to_owned(), sorting);
+        let is_there = !self.journal.task(id)?.is_erased;
+        let whole = match self.pages.answer.take().filter(|(known, _)| *known == order && is_there) {
+            Some((_, answer)) => answer,
+            None => sorted(self.journal.answer(id, usize::MAX)?.unwrap_or_default(), sorting),
+        };
+        let Answer { columns, kinds, rows, chart, .. } = &whole;
+        let page = rows.iter().skip(skip).take(count).cloned().collect();
+        let answer = Answer {
+            columns: columns.clone(),
+            kinds: kinds.clone(),
+            rows: page,
+            total_rows: rows.len(),
+            chart: chart.clone(),
+        };
+        self.pages.answer.replace(Some((order, whole)));
+        Ok(answer)
+    }
+}
+
+/// Empty cells come last either way.
+fn sorted(mut answer: Answer, sorting: Option<Sorting>) -> Answer {
+    let Some(Sorting { column, descending }) = sorting else { return answer };
+    let is_numeric = answer.kinds.get(column).copied().is_some_and(FieldKind::is_numeric);
+    let key = |row: &Vec<Option<String>>| {
+        let cell = row.get(column)?.as_deref()?;
+        Some((cell.parse::<f64>().ok().filter(|_| is_numeric).unwrap_or(f64::MAX), fold(cell)))
+    };
+    let mut keyed: Vec<_> = std::mem::take(&mut answer.rows).into_iter().map(|row| (key(&row), row)).collect();
+    keyed.sort_by(|(a, _), (b, _)| match (a, b) {
+        (Some(a), Some(b)) => {
+            let (a, b) = if descending { (b, a) } else { (a, b) };
+            a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1))
+        }
+        _ => a.is_none().cmp(&b.is_none()),
+    });
+    Answer { rows: keyed.into_iter().map(|(_, row)| row).collect(), ..answer }
+}

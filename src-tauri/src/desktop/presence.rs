@@ -1,0 +1,84 @@
+//! The window's life on the desktop: one for each home, its size remembered, and a tray while routines need it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use belay_agent::{Agent, Unattended};
+use tauri::menu::MenuBuilder;
+use tauri::tray::TrayIconBuilder;
+use tauri::{AppHandle, Builder, Emitter, Manager, Window, WindowEvent, Wry};
+use tauri_plugin_window_state::StateFlags;
+
+const LOOK_INTERVAL: Duration = Duration::from_millis(400);
+const MODEL_IDLE: Duration = Duration::from_mins(10);
+const TRAY: &str = "belay";
+
+pub fn attend(builder: Builder<Wry>, agent: Arc<Agent>) -> Builder<Wry> {
+    let (mut home, closing) = (DefaultHasher::new(), agent.clone());
+    agent.folder().hash(&mut home);
+    let only_one = tauri_plugin_single_instance::Builder::new().dbus_id(format!("app.belay.home{:x}", home.finish()));
+    let state = agent.folder().join("window.json").to_string_lossy().into_owned();
+    builder
+        .plugin(only_one.callback(|app, _, _| come_forward(app)).build())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_filename(state)
+                .with_state_flags(StateFlags::SIZE | StateFlags::MAXIMIZED)
+                .build(),
+        )
+        .on_window_event(move |window, event| close_to_the_tray(window, event, &closing))
+        .setup(move |app| {
+            let (app, routines) = (app.handle().clone(), agent.clone());
+            std::thread::spawn(move || keep_watch(&app, &agent));
+            std::thread::spawn(move || routines.serve_routines(&Unattended, drop));
+            Ok(())
+        })
+}
+
+pub fn is_in_front(app: &AppHandle) -> bool {
+    app.get_webview_window("main").is_some_and(|window| window.is_focused().unwrap_or(true))
+}
+
+/// Tells the window of what other processes record, and frees the model when nobody uses it.
+fn keep_watch(app: &AppHandle, agent: &Agent) {
+    let mut known = agent.latest_entry().ok();
+    loop {
+        std::thread::sleep(LOOK_INTERVAL);
+        let latest = agent.latest_entry().ok();
+        if std::mem::replace(&mut known, latest) != latest {
+            let _ = app.emit("recorded", ());
+        }
+        if agent.free_idle_model(MODEL_IDLE) {
+            let _ = app.emit("resting", ());
+        }
+    }
+}
+
+fn come_forward(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window("main") {
+        let _ = window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus());
+    }
+}
+
+fn close_to_the_tray(window: &Window, event: &WindowEvent, agent: &Agent) {
+    let WindowEvent::CloseRequested { api, .. } = event else { return };
+    let is_needed = agent.has_triggers() || agent.outbox().is_ok_and(|held| !held.is_empty());
+    if is_needed && has_a_tray(window.app_handle(), agent) {
+        api.prevent_close();
+        let _ = window.hide();
+    }
+}
+
+fn has_a_tray(app: &AppHandle, agent: &Agent) -> bool {
+    let build = || {
+        let say = |text| agent.language().say(text);
+        let menu = MenuBuilder::new(app).text("open", say("Open Belay")).text("quit", say("Quit")).build()?;
+        let tray = TrayIconBuilder::with_id(TRAY).menu(&menu).tooltip("Belay");
+        let tray = tray.on_menu_event(|app, event| if event.id() == "quit" { app.exit(0) } else { come_forward(app) });
+        app.default_window_icon().into_iter().fold(tray, |tray, icon| tray.icon(icon.clone())).build(app)
+    };
+    // Where the system has no library for trays, the one that loads it panics.
+    app.tray_by_id(TRAY).is_some() || catch_unwind(AssertUnwindSafe(build)).is_ok_and(|tray| tray.is_ok())
+}

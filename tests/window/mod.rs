@@ -1,0 +1,5 @@
+//! The real window.
+
+mod asking;
+mod deciding;
+mod looks;

@@ -1,0 +1,91 @@
+<!-- Tasks by day. Days and tasks take one row each, so any row's place is known without fetching it. -->
+<script lang="ts">
+  import { api } from '../api';
+  import { day, time } from '../format';
+  import { t } from '../language.svelte';
+  import { Paged } from '../paged.svelte';
+  import { session } from '../session.svelte';
+  import StatusBadge from '../task/StatusBadge.svelte';
+  import type { Report, Search } from '../types';
+
+  const ROW_HEIGHT = 54;
+
+  const { search }: { search: Search } = $props();
+
+  const paged = new Paged<Report>(ROW_HEIGHT);
+  /** Each day with the row of its heading. */
+  let days = $state.raw<{ date: string; row: number }[] | null>(null);
+  let list = $state<HTMLElement>();
+  let shownFor: Search | undefined;
+
+  $effect(() => {
+    void session.revision;
+    void session.attempt(() => load(search));
+  });
+
+  async function load(wanted: Search): Promise<void> {
+    const isNew = wanted !== shownFor;
+    const [found, first] = await Promise.all([api.days(wanted), isNew ? api.history(wanted, 0, 100) : undefined]);
+    if (wanted !== search) return;
+    let rows = 0;
+    days = found.map(({ date, tasks }) => ({ date, row: (rows += tasks + 1) - tasks - 1 }));
+    paged.reset(rows, (skip, count) => api.history(wanted, skip, count), first);
+    shownFor = wanted;
+    if (isNew) list?.scrollTo({ top: 0 });
+    if (first?.[0] && first.every(({ id }) => id !== session.opened?.id)) await open(first[0]);
+  }
+
+  async function open({ id }: Report): Promise<void> {
+    session.opened = await api.show(id);
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const buttons = [...(list?.querySelectorAll('button') ?? [])];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const next = step && buttons[buttons.findIndex((button) => button === event.target) + step];
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+    next.click();
+  }
+</script>
+
+<div class="timeline" bind:this={list} {@attach paged.follow}>
+  {#if days?.length === 0}<p class="muted none">{t(search.text || search.place || search.sort || search.statuses.length ? 'No task matches.' : 'Everything that you ask for will be listed here.')}</p>{/if}
+  <ol style:padding-top={paged.spaces[0]} style:padding-bottom={paged.spaces[1]}>
+    {#each paged.visible as row (row)}
+      {const number = $derived(days?.findLastIndex((it) => it.row <= row) ?? 0)}
+      {const heading = $derived(days?.[number])}
+      <li style:height="{ROW_HEIGHT}px">
+        {#if heading?.row === row}
+          <h2 class="clipped">{day(heading.date)}</h2>
+        {:else}
+          {const task = $derived(paged.at(row - number - 1))}
+          {#if task}
+            <button aria-current={task.id === session.opened?.id} onclick={() => open(task)} {onkeydown}>
+              <span class="row">
+                <strong class="grow clipped">{task.title}</strong>
+                <time class="muted small" datetime={task.created}>{time(task.created)}</time>
+              </span>
+              <span class="row small">
+                <span class="grow muted clipped">{task.message}</span>
+                {#if task.status !== 'done' || task.can_redo}<StatusBadge {task} isBrief />{/if}
+              </span>
+            </button>
+          {/if}
+        {/if}
+      </li>
+    {/each}
+  </ol>
+</div>
+
+<style>
+  .timeline { overflow-y: auto; overflow-anchor: none; }
+  .none { padding: 1.5rem 1rem; }
+  li { padding: 1px 0.5rem; }
+  h2 { margin: 0; padding: 1.7rem 0.6rem 0; }
+  button { display: grid; grid-template-columns: minmax(0, 1fr); align-content: center; width: 100%; height: 100%; padding: 0 0.6rem; border-color: transparent; background: none; font-weight: 400; text-align: left; }
+  time { white-space: nowrap; }
+  button[aria-current='true'] { border-color: var(--line); background: var(--card); }
+  strong { font-weight: 600; }
+</style>

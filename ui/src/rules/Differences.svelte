@@ -1,0 +1,22 @@
+<script lang="ts">
+  import { t } from '../language.svelte';
+  import type { Difference } from '../types';
+  import { rulings } from './words';
+
+  const LISTED = 200;
+
+  const { differences }: { differences: Difference[] } = $props();
+</script>
+
+<ul class="card rows">
+  {#each differences.slice(0, LISTED) as { id, request, current, candidate } (id)}
+    <li class="row padded">
+      <span class="grow">{request}</span>
+      <span class="badge" title={current.rule}>{t(rulings[current.ruling])}</span> →
+      <span class="badge caution" title={candidate.rule}>{t(rulings[candidate.ruling])}</span>
+    </li>
+  {:else}
+    <li class="padded muted">{t('The two agree on every task.')}</li>
+  {/each}
+  {#if differences.length > LISTED}<li class="padded muted">{t('{0} of {1}', LISTED, differences.length)}</li>{/if}
+</ul>

@@ -1,0 +1,89 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { api } from '../api';
+  import { t } from '../language.svelte';
+  import Differences from '../rules/Differences.svelte';
+  import PolicyForm from '../rules/PolicyForm.svelte';
+  import { causes } from '../rules/words';
+  import { session } from '../session.svelte';
+  import type { Difference, Policy, RulesFile } from '../types';
+
+  let file = $state.raw<RulesFile>();
+  let policy = $state<Policy | null>(null);
+  let text = $state('');
+  let tab = $state<'Form' | 'Text' | 'Evidence'>('Form');
+  let compared = $state.raw<Difference[] | undefined>();
+
+  // The form would write the file anew, and lose its comments.
+  const tabs = $derived(file?.policy && !file.text.includes('#') ? (['Form', 'Text', 'Evidence'] as const) : (['Text', 'Evidence'] as const));
+  const isChanged = $derived(tab === 'Form' ? JSON.stringify(policy) !== JSON.stringify(file?.policy) : text !== file?.text);
+  const draft = async () => (tab === 'Form' && policy ? api.policyAsText(policy) : text);
+
+  async function load(): Promise<void> {
+    file = await session.attempt(api.rules);
+    [policy, text, compared] = [structuredClone(file?.policy ?? null), file?.text ?? '', undefined];
+    if (tab === 'Form' && tabs[0] !== 'Form') tab = 'Text';
+  }
+
+  const save = (inShadow: boolean, wanted = draft) =>
+    session.run(async () => {
+      await api.saveRules(await wanted(), inShadow);
+      await load();
+      if (inShadow) tab = 'Evidence';
+    });
+
+  onMount(() => void load());
+</script>
+
+<div class="column">
+  <h1>{t('Rules')}</h1>
+  <p class="muted">{t('No rule can let a change or a send go without a preview and an approval.')}</p>
+  {#if file?.problem}<p class="caution problem" role="alert">{file.problem}</p>{/if}
+  <div class="tabs row">
+    {#each tabs as name (name)}<button aria-pressed={tab === name} onclick={() => (tab = name)}>{t(name)}</button>{/each}
+  </div>
+
+  {#if tab === 'Evidence'}
+    <h2>{t('Refusals')}</h2>
+    {#await api.refusals() then groups}
+      <ul class="card rows">
+        {#each groups as { cause, count, examples } (cause)}
+          <li class="padded">
+            <p class="row"><strong class="grow">{t(causes[cause])}</strong><span class="badge">{count}</span></p>
+            {#each examples as example (example)}<p class="muted small grow">{example}</p>{/each}
+          </li>
+        {:else}
+          <li class="padded muted">{t('Nothing has been refused.')}</li>
+        {/each}
+      </ul>
+    {/await}
+    {#if typeof file?.shadow === 'string'}
+      <h2>{t('Where the rules in shadow differed')}</h2>
+      {#await api.shadowDifferences() then differences}<Differences {differences} />{/await}
+      <p class="after"><button onclick={() => save(true, async () => '')}>{t('Stop the shadow')}</button></p>
+    {/if}
+  {:else}
+    {#if tab === 'Form' && policy}
+      <PolicyForm bind:policy />
+    {:else}
+      <textarea class="code" aria-label="policy.toml" placeholder="policy.toml" rows="14" spellcheck="false" bind:value={text}></textarea>
+    {/if}
+    {#if compared}
+      <h2>{t('What would have gone otherwise')}</h2>
+      <div {@attach (list) => list.scrollIntoView({ block: 'center' })}><Differences differences={compared} /></div>
+    {/if}
+    <div class="row wrap bar">
+      <p class="grow muted small" role="status">{t(isChanged ? 'Not saved yet.' : 'These rules are in force.')}</p>
+      <button disabled={!isChanged} onclick={async () => (compared = await session.run(async () => api.compareRules(await draft())))}>{t('Compare with history')}</button>
+      <button disabled={!isChanged} onclick={() => save(true)}>{t('Try in shadow')}</button>
+      <button class="primary" disabled={!isChanged || session.isBusy} onclick={() => save(false)}>{t('Save rules')}</button>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .column { padding-bottom: 0; }
+  .tabs, .problem, .after { margin-block: 1rem 0.6rem; }
+  textarea { width: 100%; }
+  .bar { position: sticky; bottom: 0; margin-top: 0.75rem; padding-block: 0.75rem; border-top: 1px solid var(--line); background: var(--page); }
+</style>

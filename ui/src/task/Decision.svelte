@@ -1,0 +1,31 @@
+<script lang="ts">
+  import { api } from '../api';
+  import { t } from '../language.svelte';
+  import Confirm from '../parts/Confirm.svelte';
+  import { session } from '../session.svelte';
+  import type { Report } from '../types';
+
+  const LISTED = 6;
+
+  const { task }: { task: Report } = $props();
+  const lasting = $derived(task.effects.filter((effect) => !effect.undoable));
+  let isConfirming = $state(false);
+
+  const approve = () => session.act(() => api.approve(task));
+</script>
+
+<div class="row wrap padded ruled">
+  <p class={['grow small', task.needs_a_person.length > 0 ? 'caution' : 'muted']}>{task.needs_a_person.join(' ') || t('Nothing has changed yet.')}</p>
+  <button disabled={session.isBusy} onclick={() => session.act(() => api.reject(task.id))}>{t('Cancel')}</button>
+  <button class="primary" disabled={session.isBusy} onclick={() => (task.undoable ? approve() : (isConfirming = true))}>{task.action}</button>
+</div>
+
+{#if isConfirming}
+  <Confirm action={t('Yes, go ahead')} onconfirm={approve} onclose={() => (isConfirming = false)}>
+    <p>{task.message}</p>
+    <ul class="grow muted">
+      {#each lasting.slice(0, LISTED) as effect, index (index)}<li>{effect.verb} <bdi>{effect.summary}</bdi></li>{/each}
+      {#if lasting.length > LISTED}<li>{t('and more, as listed')}</li>{/if}
+    </ul>
+  </Confirm>
+{/if}
