@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::net::TcpStream;
 use std::path::PathBuf;
+use std::process::{Output, Stdio};
 
 use crate::support::Person;
 
@@ -15,17 +16,44 @@ impl Mailbox {
 
     /// Holds a mail for each sender and subject.
     pub fn of(person: &Person, mails: &[(&str, &str)]) -> Self {
-        let unique = person.home.parent().unwrap().file_name().unwrap().to_str().unwrap().replace('.', "");
-        let address = format!("{}@example.com", unique.to_lowercase());
-        let mut commands = format!("a LOGIN {address} {}\r\n", Self::PASSWORD);
-        for (from, subject) in mails {
+        let mailbox = Self { address: format!("{}@example.com", person.unique_name()) };
+        let append = |(from, subject): &(&str, &str)| {
             let mail = format!("From: {from}\r\nSubject: {subject}\r\n\r\nHello.");
-            commands += &format!("a APPEND INBOX {{{}+}}\r\n{mail}\r\n", mail.len());
-        }
+            format!("APPEND INBOX {{{}+}}\r\n{mail}", mail.len())
+        };
+        mailbox.session(mails.iter().map(append));
+        mailbox
+    }
+
+    fn session(&self, commands: impl IntoIterator<Item = String>) -> String {
+        let commands: String = commands.into_iter().map(|command| format!("a {command}\r\n")).collect();
         let mut imap = TcpStream::connect(format!("127.0.0.1:{}", Self::ports("IMAP")[0])).unwrap();
-        imap.write_all((commands + "a LOGOUT\r\n").as_bytes()).unwrap();
-        std::io::read_to_string(imap).unwrap();
-        Self { address }
+        write!(imap, "a LOGIN {} {}\r\n{commands}a LOGOUT\r\n", self.address, Self::PASSWORD).unwrap();
+        std::io::read_to_string(imap).unwrap()
+    }
+
+    /// Over verified TLS, with every diagnostic on.
+    pub fn add_to(&self, person: &Person, password: &str) -> Output {
+        let [imap, smtp] = ["IMAP", "SMTP"].map(|protocol| format!("localhost:{}", Self::ports(protocol)[1]));
+        let mut adding = person.belay(&["add", "mail", &self.address, "--imap", &imap, "--smtp", &smtp]);
+        adding.args(["--security", "tls", "--password-stdin"]).env("BELAY_LOG", "trace");
+        let mut adding = adding.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        adding.stdin.take().unwrap().write_all(password.as_bytes()).unwrap();
+        adding.wait_with_output().unwrap()
+    }
+
+    /// Each mail in these folders, with its flags and envelope.
+    pub fn contents(&self, folders: &[&str]) -> Vec<String> {
+        let of = |folder: &&str| {
+            let replies = self.session([format!("EXAMINE {folder}"), "FETCH 1:* (FLAGS ENVELOPE)".into()]);
+            let mails = replies
+                .lines()
+                .filter_map(|line| Some(line.split_once(" FETCH ")?.1.replace("\\Recent", "").replace(' ', "")));
+            mails.map(|mail| format!("{folder} {mail}")).collect::<Vec<_>>()
+        };
+        let mut mails: Vec<_> = folders.iter().flat_map(of).collect();
+        mails.sort();
+        mails
     }
 
     /// The plain port, which offers STARTTLS, and the one with TLS.

@@ -22,6 +22,11 @@ pub fn model_turn() -> MutexGuard<'static, ()> {
     TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
+/// `BELAY_PROGRAM` names another build to test.
+pub fn program() -> String {
+    std::env::var("BELAY_PROGRAM").unwrap_or_else(|_| env!("CARGO_BIN_EXE_belay").to_owned())
+}
+
 impl Person {
     pub fn new() -> Self {
         let root = TempDir::new().unwrap();
@@ -36,6 +41,11 @@ impl Person {
             person.add(&person.path(path.split('/').next().unwrap()));
         }
         person
+    }
+
+    /// Fit for a database or an address.
+    pub fn unique_name(&self) -> String {
+        self.root.path().file_name().unwrap().to_str().unwrap().replace('.', "").to_lowercase()
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -61,7 +71,7 @@ impl Person {
     }
 
     pub fn belay(&self, arguments: &[&str]) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_belay"));
+        let mut command = self.command(&program());
         command.args(arguments);
         command
     }

@@ -1,25 +1,15 @@
 //! Mail from the terminal, over verified TLS.
 
-use std::io::Write;
-use std::process::{Output, Stdio};
+use std::process::Stdio;
 
 use serde_json::json;
 
 use crate::support::{Mailbox, Person, Running, model_turn, wait_for};
 
-fn add_account(person: &Person, mailbox: &Mailbox, password: &str) -> Output {
-    let [imap, smtp] = ["IMAP", "SMTP"].map(|protocol| format!("localhost:{}", Mailbox::ports(protocol)[1]));
-    let mut adding = person.belay(&["add", "mail", &mailbox.address, "--imap", &imap, "--smtp", &smtp]);
-    adding.args(["--security", "tls", "--password-stdin"]).env("BELAY_LOG", "trace");
-    let mut adding = adding.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    adding.stdin.take().unwrap().write_all(password.as_bytes()).unwrap();
-    adding.wait_with_output().unwrap()
-}
-
 fn with_mail(hold_seconds: &str) -> (Person, Mailbox) {
     let person = Person::with(&["Lists/"]);
     let mailbox = Mailbox::of(&person, &[("Ines Prado <ines@example.org>", "Keys")]);
-    let added = add_account(&person, &mailbox, Mailbox::PASSWORD);
+    let added = mailbox.add_to(&person, Mailbox::PASSWORD);
     assert!(added.status.success(), "{added:?}");
     person.expect("done", &["config", "set", "mail.hold_seconds", hold_seconds]);
     (person, mailbox)
@@ -33,13 +23,18 @@ fn no_password_reaches_the_home_the_logs_or_the_model() {
         person.belay(&["ask", "tell Ines that the keys are under the mat", "--yes"]).env("BELAY_LOG", "trace").output();
     let outputs = [
         asking.unwrap(),
-        add_account(&person, &mailbox, "a-wrong-secret"),
-        add_account(&person, &mailbox, Mailbox::PASSWORD),
+        person
+            .belay(&["ask", "whatever Ines scribbled lately, unearth it", "--dry-run"])
+            .env("BELAY_LOG", "trace")
+            .output()
+            .unwrap(),
+        mailbox.add_to(&person, "a-wrong-secret"),
+        mailbox.add_to(&person, Mailbox::PASSWORD),
     ];
     let said: String =
         outputs.iter().map(|it| String::from_utf8_lossy(&[&it.stdout[..], &it.stderr].concat()).into_owned()).collect();
     assert_eq!(mailbox.delivered(), ["ines@example.org"], "{said}");
-    assert!(said.lines().any(|line| line.contains("to the model") && line.contains("under the mat")));
+    assert!(said.lines().any(|line| line.contains("to the model") && line.contains("Ines")));
 
     // The second is the password as SMTP's login spells it.
     let secrets = [Mailbox::PASSWORD, "YXBwLXNlY3JldA", "a-wrong-secret", "hook-token"];

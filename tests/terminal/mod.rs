@@ -4,6 +4,7 @@ mod mail;
 mod mcp;
 mod model;
 mod reading;
+mod reference;
 mod routines;
 mod rules;
 mod secrets;

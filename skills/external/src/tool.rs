@@ -32,11 +32,9 @@ impl Tool {
         let (mut compiler, mut schemas, name) = (boon::Compiler::new(), boon::Schemas::new(), &self.name);
         // A schema may refer to nothing outside itself.
         compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
-        let compiled = compiler
-            .add_resource("urn:tool", self.schema.clone())
-            .and_then(|()| compiler.compile("urn:tool", &mut schemas));
-        let schema = compiled
-            .map_err(|cause| Cause::Impossible.because(format!("The schema of {name} cannot be used: {cause}.")))?;
+        let unusable = |cause| Cause::Impossible.because(format!("The schema of {name} cannot be used: {cause}."));
+        compiler.add_resource("urn:tool", self.schema.clone()).map_err(unusable)?;
+        let schema = compiler.compile("urn:tool", &mut schemas).map_err(unusable)?;
         schemas.validate(arguments, schema).map_err(|problem| {
             let causes = problem.causes.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
             Cause::Malformed.because(format!("The arguments do not fit {name}: {causes}."))

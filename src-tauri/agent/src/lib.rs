@@ -57,6 +57,10 @@ pub use settings::{Preferences, Theme};
 pub use skills::SkillInfo;
 pub use templates::Template;
 
+/// A large task is millions of small allocations, made on one thread and freed on another.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How many rows and effects a report holds unless all are asked for.
 pub const FIRST_PAGE: usize = 1000;
 

@@ -1,10 +1,10 @@
 //! Previewing a change: it is tried in a transaction that is rolled back, and every row that it touched becomes an effect.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use belay_executor::{Binding, Place, Previewing, Result, Stage, World};
+use belay_executor::{Binding, Effect, Place, Previewing, Result, Stage, World};
 use belay_intent::{Cause, FieldKind, Item, Refusal, Row, Table, Value, fold};
+use foldhash::{HashMap, HashSet};
 
 use super::dialect::Dialect;
 use super::effect::{Change, Image, RowChange, TableEffect};
@@ -36,7 +36,7 @@ impl Drafted {
 }
 
 fn untouched(effects: &[TableEffect], table: &str) -> Result<(), Refusal> {
-    if effects.iter().any(|effect| effect.table == table) {
+    if effects.iter().any(|effect| *effect.table == *table) {
         return Err(
             Cause::Impossible.because(format!("An earlier step changes {table}. Do the rest as a second task."))
         );
@@ -65,7 +65,7 @@ impl Target {
 
     /// With no assignments, deletes.
     pub fn change(&self, rows: &[Row], assignments: Option<&Assignments>, previewing: &mut Previewing) -> Result<()> {
-        let (mut writes, mut seen, mut handles) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut writes, mut seen, mut handles) = (Vec::new(), Vec::new(), HashSet::default());
         let items = rows.iter().filter_map(|row| Some((row, &row.item::<DatabaseItem>()?.0)));
         for (row, stored) in items.filter(|(_, stored)| handles.insert(&stored.handle)) {
             let handle = stored.handle.clone();
@@ -88,7 +88,7 @@ impl Target {
         let (fill, attachments) =
             (reading.write(fill, &Cell::Null, previewing.world.now.time_zone()), self.relation.attachments);
         let change = Change::Column { adds: true, name, declared: declared.into(), fill, attachments };
-        let effect = TableEffect { database: self.place.name.clone(), table: self.relation.name.clone(), change };
+        let effect = TableEffect::new(&self.place.name, &self.relation.name, change);
         propose(&self.place, Some(effect), Vec::new(), &[], previewing)
     }
 
@@ -120,8 +120,7 @@ impl Target {
         };
         let writes = table.rows.iter().map(write).collect();
         let columns = columns.into_iter().map(|(_, name, (_, declared))| (name.clone(), declared.to_owned())).collect();
-        let effect =
-            TableEffect { database: place.name.clone(), table: name, change: Change::Table { creates: true, columns } };
+        let effect = TableEffect::new(&place.name, &name, Change::Table { creates: true, columns });
         propose(place, Some(effect), writes, &[], previewing)
     }
 
@@ -180,10 +179,9 @@ fn propose(
             let tables: HashSet<_> = effects.iter().map(|(effect, _)| &effect.table).collect();
             tables.into_iter().try_for_each(|table| untouched(earlier, table))?;
             let all: Vec<_> = earlier.iter().chain(effects.iter().map(|(effect, _)| effect)).collect();
-            let has_triggers =
-                |effect: &&TableEffect| matches!(&effect.change, Change::Row(row) if row.despite_triggers.is_some());
-            let obstacle = match (all.iter().any(has_triggers), earlier.is_empty()) {
+            let obstacle = match (!all.iter().all(|effect| effect.can_undo()), earlier.is_empty()) {
                 (true, true) => None,
+                (false, true) if database.is_replayed_as_tried(&writes, &all) => None,
                 (true, false) => {
                     Some("a change that runs triggers must be the task's only change to its database.".into())
                 }
@@ -193,20 +191,31 @@ fn propose(
                 .map_or(Ok(effects), |why| Err(Cause::Impossible.because(format!("This cannot be done: {why}")).into()))
         },
     )?;
-    earlier_writes.push(writes);
-    for (effect, item) in effects {
-        if matches!(&effect.change, Change::Row(row) if row.despite_triggers.is_some()) {
-            previewing
-                .assume("This runs triggers in PostgreSQL, so it cannot be undone, and what they write may differ");
-        }
-        earlier.push(effect.clone());
-        previewing.propose(effect, item)?;
+    if !previewing.is_last_step() {
+        earlier_writes.push(writes);
+        earlier.extend(effects.iter().map(|(effect, _)| effect.clone()));
     }
+    if !effects.iter().all(|(effect, _)| effect.can_undo()) {
+        previewing.assume("This runs triggers in PostgreSQL, so it cannot be undone, and what they write may differ");
+    }
+    effects.into_iter().try_for_each(|(effect, item)| previewing.propose(effect, item))?;
     previewing.share(drafted);
     Ok(())
 }
 
 impl Database {
+    /// An update by key that touches no link and sets nothing else off needs no second trial.
+    fn is_replayed_as_tried(&self, writes: &[Write], effects: &[&TableEffect]) -> bool {
+        let Some(Write { relation, act: Act::Update, .. }) = writes.first() else { return false };
+        let linked = relation.links.iter().flat_map(|link| &link.columns);
+        let linked_to = relation.children(&self.relations).flat_map(|(_, link)| &link.parent_columns);
+        let tied: HashSet<_> = linked.chain(linked_to).chain(&relation.key).collect();
+        let is_plain = |row: &RowChange| {
+            !row.is_consequence && !row.key.is_empty() && row.changed().all(|at| !tied.contains(&row.columns[at]))
+        };
+        !relation.has_triggers && effects.iter().all(|it| matches!(&it.change, Change::Row(row) if is_plain(row)))
+    }
+
     /// With the key of the item that each came from. Those that were asked for come first.
     fn effects_of(
         &mut self,
@@ -217,7 +226,12 @@ impl Database {
         let Some(request) = writes.first() else { return Ok(Vec::new()) };
         let seen: HashMap<_, _> = seen.iter().map(|stored| (&stored.handle, *stored)).collect();
         let (has_rowids, mut effects) = (self.engine.dialect() == Dialect::Sqlite, Vec::new());
+        let (database, mut layouts) = (Arc::<str>::from(&*self.name), HashMap::default());
         for Traced { relation, before, after } in trace.rows {
+            let (table, columns, key) = &*layouts.entry(Arc::as_ptr(&relation)).or_insert_with(|| {
+                let columns: Arc<[_]> = relation.stored().map(|column| column.name.clone()).collect();
+                (Arc::<str>::from(&*relation.name), columns, relation.positions(&relation.key))
+            });
             let is_target = relation.name == request.relation.name;
             let as_seen = before.as_ref().filter(|_| is_target).and_then(|row| seen.get(&row.handle).copied());
             if as_seen.is_some_and(|as_seen| Some(as_seen) != before.as_ref()) {
@@ -233,7 +247,7 @@ impl Database {
             let is_keyed = |key: &Vec<usize>| {
                 before.iter().chain(&after).all(|row| key.iter().all(|&at| row.cells[at] != Cell::Null))
             };
-            let key = relation.positions(&relation.key).filter(is_keyed).unwrap_or_default();
+            let key = key.clone().filter(is_keyed).unwrap_or_default();
             if trace.fired_triggers && is_asked && (key.is_empty() || Act::between(&before, &after) != request.act) {
                 let problem = format!(
                     "{} has triggers, and either no key or a trigger that does something else in its place.",
@@ -250,7 +264,7 @@ impl Database {
                 Image { cells, rowid, ..Image::default() }
             };
             let change = Change::Row(RowChange {
-                columns: relation.stored().map(|column| column.name.clone()).collect(),
+                columns: columns.clone(),
                 key,
                 before: before.map(image),
                 after: after.map(image),
@@ -260,7 +274,7 @@ impl Database {
             });
             let item =
                 as_seen.map(|stored| DatabaseItem(Stored { handle: stored.handle.clone(), cells: Vec::new() }).key());
-            effects.push((TableEffect { database: self.name.clone(), table: relation.name.clone(), change }, item));
+            effects.push((TableEffect { database: database.clone(), table: table.clone(), change }, item));
         }
         effects.sort_by_key(|(effect, _)| matches!(&effect.change, Change::Row(row) if row.is_consequence));
         self.complete(effects.iter_mut().map(|(effect, _)| effect))?;
@@ -269,18 +283,21 @@ impl Database {
 
     /// Notes what an undo must know of the rest of the table: how many rows are alike, and which were orphans already.
     fn complete<'a>(&mut self, effects: impl Iterator<Item = &'a mut TableEffect>) -> Result<()> {
-        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        let mut groups: HashMap<_, Vec<_>> = HashMap::default();
         for TableEffect { table, change, .. } in effects {
             if let Change::Row(row) = change {
-                groups.entry((table.as_str(), row.key.is_empty())).or_default().push(row);
+                groups.entry((&**table, row.key.is_empty())).or_default().push(row);
             }
         }
         for ((table, is_keyless), mut changes) in groups {
-            let group = Group::read(self, table, changes.iter().map(|change| &**change).collect())?;
-            let (orphans, mut copies) = (self.orphans(&group, Side::Before)?, HashMap::new());
+            let mut group = Group::of(self, table, changes.iter().map(|change| &**change).collect());
+            if is_keyless {
+                group.find_rows(self)?;
+            }
+            let (orphans, mut copies) = (self.orphans(&group, Side::Before)?, HashMap::default());
             for side in Side::BOTH.into_iter().filter(|_| is_keyless) {
-                for image in group.changes.iter().filter_map(|change| change.image(side)) {
-                    let [_, after] = copies.entry(image.cells.clone()).or_insert([group.rows_like(image).len(); 2]);
+                for (index, image) in group.images(side) {
+                    let [_, after] = copies.entry(image.cells.clone()).or_insert([group.rows(index, side).len(); 2]);
                     *after = if side == Side::Before { after.saturating_sub(1) } else { *after + 1 };
                 }
             }

@@ -1,5 +1,7 @@
 //! A change to a database, as data. All of one task's effects on a database are applied in one transaction.
 
+use std::sync::Arc;
+
 use belay_executor::{
     Description, Detail, Effect, Footprint, Occasion, Outlook, Phase, PlaceKind, Result, Verb, World,
 };
@@ -17,8 +19,8 @@ const LONGEST_CELL_SHOWN: usize = 200;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TableEffect {
-    pub(super) database: String,
-    pub(super) table: String,
+    pub(super) database: Arc<str>,
+    pub(super) table: Arc<str>,
     pub(super) change: Change,
 }
 
@@ -43,7 +45,7 @@ pub enum Change {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RowChange {
-    pub columns: Vec<String>,
+    pub columns: Arc<[String]>,
     /// The columns that identify the row. With none, it is known by all that it holds.
     pub key: Vec<usize>,
     pub before: Option<Image>,
@@ -77,6 +79,12 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+impl TableEffect {
+    pub(super) fn new(database: &str, table: &str, change: Change) -> Self {
+        Self { database: database.into(), table: table.into(), change }
+    }
+}
+
 impl RowChange {
     pub fn image(&self, side: Side) -> Option<&Image> {
         if side == Side::Before { self.before.as_ref() } else { self.after.as_ref() }
@@ -87,11 +95,10 @@ impl RowChange {
     }
 
     /// The columns that it writes: all of them, unless it is an update.
-    pub fn changed(&self) -> Vec<usize> {
+    pub fn changed(&self) -> impl Iterator<Item = usize> {
         let images = self.before.as_ref().zip(self.after.as_ref());
         (0..self.columns.len())
-            .filter(|&at| images.is_none_or(|(old, new)| old.cells.get(at) != new.cells.get(at)))
-            .collect()
+            .filter(move |&at| images.is_none_or(|(old, new)| old.cells.get(at) != new.cells.get(at)))
     }
 
     fn describe(&self, table: &str) -> (&'static str, Verb, String, Detail) {
@@ -123,7 +130,7 @@ impl RowChange {
             kind,
             Verb { doing, done },
             summary,
-            Detail::Row { table: table.into(), columns: self.columns.clone(), before, after },
+            Detail::Row { table: table.into(), columns: self.columns.to_vec(), before, after },
         )
     }
 }
@@ -172,10 +179,24 @@ impl Effect for TableEffect {
         Footprint::default()
     }
 
+    fn can_undo(&self) -> bool {
+        !matches!(self.change, Change::Row(RowChange { despite_triggers: Some(_), .. }))
+    }
+
+    fn is_shown(&self) -> bool {
+        true
+    }
+
+    fn is_alike(&self, other: &Self) -> bool {
+        let (Change::Row(a), Change::Row(b)) = (&self.change, &other.change) else { return false };
+        (&self.database, &self.table, a.act(), a.is_consequence)
+            == (&other.database, &other.table, b.act(), b.is_consequence)
+            && a.changed().eq(b.changed())
+    }
+
     fn inverse(&self) -> Option<Self> {
-        let mut inverse = self.clone();
+        let mut inverse = self.can_undo().then(|| self.clone())?;
         match &mut inverse.change {
-            Change::Row(RowChange { despite_triggers: Some(_), .. }) => return None,
             Change::Row(row) => {
                 std::mem::swap(&mut row.before, &mut row.after);
                 row.before.iter_mut().chain(&mut row.after).for_each(|image| image.copies.reverse());
@@ -190,7 +211,7 @@ impl Effect for TableEffect {
         let obstacles = for_each_database(effects, world, |mut database, own| {
             // The preview has just played them in full, and triggers are not run more often than need be.
             let finish =
-                if occasion == Occasion::First || own[0].inverse().is_none() { Finish::Look } else { Finish::RollBack };
+                if occasion == Occasion::First || !own[0].can_undo() { Finish::Look } else { Finish::RollBack };
             database.replay(own, finish)
         })?;
         Ok(obstacles.into_iter().map(|obstacle| obstacle.map_or(Outlook::Clear, Outlook::Blocked)).collect())
@@ -210,10 +231,10 @@ impl Effect for TableEffect {
             database.engine.begin(Purpose::Read)?;
             let standing = Standing::read(&mut database, own)?;
             let holds = |side| standing.obstacle(side, false).is_none();
-            Ok(match (holds(Side::After), holds(Side::Before)) {
-                (true, _) => Phase::After,
-                (_, true) => Phase::Before,
-                _ => Phase::Neither,
+            Ok(match () {
+                () if holds(Side::After) => Phase::After,
+                () if holds(Side::Before) => Phase::Before,
+                () => Phase::Neither,
             })
         })
     }
@@ -231,7 +252,7 @@ fn for_each_database<T: Clone>(
     work: impl Fn(Database, &[&TableEffect]) -> Result<T>,
 ) -> Result<Vec<T>> {
     let mut outcomes = std::collections::HashMap::new();
-    let mut outcome = |name: &String| -> Result<T> {
+    let mut outcome = |name: &Arc<str>| -> Result<T> {
         if !outcomes.contains_key(name) {
             let place = world.place(PlaceKind::Database, name)?;
             place.require_writable()?;

@@ -98,8 +98,8 @@ impl Relation {
         listed(self.handle.iter().chain(self.stored()), |column| dialect.exact(&format!("t.{}", column.sql)))
     }
 
-    pub fn row(&self, mut handle: Vec<Cell>) -> Stored {
-        Stored { cells: handle.split_off(self.handle.len().min(handle.len())), handle }
+    pub fn row(&self, mut cells: Vec<Cell>) -> Stored {
+        Stored { handle: cells.drain(..self.handle.len().min(cells.len())).collect(), cells }
     }
 }
 
@@ -125,22 +125,42 @@ impl dyn Engine + '_ {
 
     /// The rows that have one of `values` in `columns`.
     pub fn fetch(&mut self, relation: &Relation, columns: &[&Column], values: &[Vec<Cell>]) -> Result<Vec<Stored>> {
-        let (dialect, mut rows) = (self.dialect(), Vec::new());
-        for chunk in values.chunks(VALUES_AT_ONCE / columns.len().max(1)) {
-            let mut numbers = 1..;
-            let mut tuple =
-                || listed(columns.iter().zip(&mut numbers), |(it, number)| dialect.parameter(number, &it.declared));
-            let tuples: Vec<_> = chunk.iter().map(|_| format!("({})", tuple())).collect();
-            let sql = format!(
-                "SELECT {} FROM {} t WHERE ({}) IN (SELECT * FROM (VALUES {}) wanted)",
-                relation.stored_list(dialect),
-                relation.sql,
-                listed(columns, |column| format!("t.{}", column.sql)),
-                tuples.join(",")
-            );
-            rows.extend(self.rows(&sql, &chunk.concat())?.into_iter().map(|row| relation.row(row)));
-        }
+        let mut rows = Vec::new();
+        self.fetch_each(relation, columns, values.iter(), &mut |row| {
+            rows.push(row);
+            Ok(())
+        })?;
         Ok(rows)
+    }
+
+    pub fn fetch_each<'a>(
+        &mut self,
+        relation: &Relation,
+        columns: &[&Column],
+        mut values: impl Iterator<Item = &'a Vec<Cell>>,
+        each: Each<Stored>,
+    ) -> Result<()> {
+        let (dialect, width) = (self.dialect(), columns.len().max(1));
+        let (mut sql, mut places) = (String::new(), 0);
+        loop {
+            let cells: Vec<_> = values.by_ref().take(VALUES_AT_ONCE / width).flatten().cloned().collect();
+            if cells.is_empty() {
+                return Ok(());
+            }
+            if std::mem::replace(&mut places, cells.len()) != cells.len() {
+                let mut numbers = 1..;
+                let mut tuple =
+                    || listed(columns.iter().zip(&mut numbers), |(it, number)| dialect.parameter(number, &it.declared));
+                sql = format!(
+                    "SELECT {} FROM {} t WHERE ({}) IN (SELECT * FROM (VALUES {}) wanted)",
+                    relation.stored_list(dialect),
+                    relation.sql,
+                    listed(columns, |column| format!("t.{}", column.sql)),
+                    listed(0..places / width, |_| format!("({})", tuple()))
+                );
+            }
+            self.query(&sql, &cells, &mut |row| each(relation.row(row)))?;
+        }
     }
 }
 

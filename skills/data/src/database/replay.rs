@@ -50,7 +50,9 @@ impl Database {
         if let Some(lost) = before.groups.iter().find(|group| group.relation.is_none()) {
             return Ok(Some(format!("{} is gone, or has lost a column.", lost.table)));
         }
-        self.engine.write(&before.groups.iter().flat_map(writes).collect::<Vec<_>>())?;
+        let writes: Vec<_> = before.groups.into_iter().flat_map(|group| writes(&group)).collect();
+        self.engine.write(&writes)?;
+        drop(writes);
         self.restructure(effects, false)?;
 
         let after = Standing::read(self, effects)?;
@@ -102,8 +104,7 @@ impl Database {
                     |side| -> HashSet<_> { linked(group, &link.parent_columns, side).map(|(_, it)| it).collect() };
                 let going: Vec<_> = values(Side::Before).difference(&values(Side::After)).cloned().collect();
                 let dealt_with = groups.iter().filter(|group| group.table == child.name).flat_map(|group| {
-                    let images = group.changes.iter().filter_map(|change| change.before.as_ref());
-                    images.flat_map(|image| group.rows_like(image)).map(|row| &row.handle)
+                    (0..group.changes.len()).flat_map(|index| group.rows(index, Side::Before)).map(|row| &row.handle)
                 });
                 let dealt_with: HashSet<_> = dealt_with.collect();
                 let pointing = self.engine.fetch(child, &columns(child, &link.columns), &going)?;
@@ -131,7 +132,7 @@ impl Database {
             let mut pointers: HashMap<_, Vec<_>> = HashMap::new();
             for (index, value) in linked(group, &link.columns, side) {
                 let change = group.changes[index];
-                if change.changed().iter().any(|&at| link.columns.contains(&change.columns[at])) {
+                if change.changed().any(|at| link.columns.contains(&change.columns[at])) {
                     pointers.entry(value).or_default().push(index);
                 }
             }
@@ -164,10 +165,13 @@ fn writes(group: &Group) -> Vec<Write> {
     // Of identical rows each change takes another, and its own where that is still there.
     let mut free: HashMap<_, std::collections::BTreeSet<_>> = HashMap::new();
     let mut writes = Vec::new();
-    for change in group.changes.iter().filter(|change| !change.is_left_to_triggers()) {
+    for (index, change) in group.changes.iter().enumerate().filter(|(_, change)| !change.is_left_to_triggers()) {
         let handle = change.before.as_ref().and_then(|image| {
-            let rows = group.rows_like(image);
-            let free = free.entry(change.identity(&image.cells)).or_insert_with(|| (0..rows.len()).collect());
+            let rows = group.rows(index, Side::Before);
+            if let [only] = rows {
+                return Some(only.handle.clone());
+            }
+            let free = free.entry(group.identity(index, Side::Before)).or_insert_with(|| (0..rows.len()).collect());
             let own = rows.binary_search_by_key(&image.rowid, |row| row.handle[0].to_string().parse().ok()).ok();
             let index = own.filter(|own| free.remove(own)).or_else(|| free.pop_last())?;
             Some(rows[index].handle.clone())
@@ -175,7 +179,7 @@ fn writes(group: &Group) -> Vec<Write> {
         let written = match (change.act(), &change.despite_triggers) {
             (Act::Delete, _) => Vec::new(),
             (Act::Update, Some(asked)) => asked.clone(),
-            _ => change.changed(),
+            _ => change.changed().collect(),
         };
         writes.push(Write {
             relation: relation.clone(),

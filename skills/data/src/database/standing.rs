@@ -1,9 +1,11 @@
 //! Whether a database is as some effects find it, or as they leave it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use belay_executor::Result;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::Database;
 use super::effect::{Change, Image, RowChange, TableEffect};
@@ -29,7 +31,10 @@ pub struct Group<'a> {
     pub changes: Vec<&'a RowChange>,
     /// With where the changes' columns are in its rows.
     pub relation: Option<(Arc<Relation>, Vec<usize>)>,
-    found: HashMap<Vec<Cell>, Vec<Stored>>,
+    /// For each change and side, the number of the identity that its row has.
+    identities: Vec<[usize; 2]>,
+    /// The rows that have each identity.
+    found: Vec<Vec<Stored>>,
 }
 
 impl Side {
@@ -56,13 +61,14 @@ impl<'a> Standing<'a> {
     pub fn read(database: &mut Database, effects: &[&'a TableEffect]) -> Result<Self> {
         let (mut by_table, mut structure) = (BTreeMap::<_, Vec<_>>::new(), [None, None]);
         for TableEffect { table, change, .. } in effects {
+            if let Change::Row(row) = change {
+                by_table.entry((&**table, row.key.len())).or_default().push(row);
+                continue;
+            }
             let (relation, path) = (database.exactly(table), format!("{}.{table}", database.name));
             // Why it is not as if the thing were absent, and as if it were there and untouched.
             let (is_forward, mut obstacles) = match (change, relation) {
-                (Change::Row(row), _) => {
-                    by_table.entry((table.as_str(), row.key.len())).or_default().push(row);
-                    continue;
-                }
+                (Change::Row(_), _) => continue,
                 (Change::Table { creates, .. }, None) => (*creates, [None, Some(format!("{path} is gone."))]),
                 (Change::Column { .. }, None) => (true, [0, 1].map(|_| Some(format!("{path} is gone.")))),
                 (Change::Table { creates, columns }, Some(relation)) => {
@@ -98,8 +104,9 @@ impl<'a> Standing<'a> {
             }
             structure.iter_mut().zip(obstacles).for_each(|(known, obstacle)| *known = known.take().or(obstacle));
         }
-        let groups = by_table.into_iter().map(|((table, _), changes)| Group::read(database, table, changes));
-        Ok(Self { groups: groups.collect::<Result<_>>()?, structure })
+        let mut groups: Vec<_> = by_table.into_iter().map(|((table, _), it)| Group::of(database, table, it)).collect();
+        groups.iter_mut().try_for_each(|group| group.find_rows(database))?;
+        Ok(Self { groups, structure })
     }
 
     /// Why the database is not as on `side`. `is_strict` holds fresh changes to every cell that was previewed.
@@ -109,59 +116,82 @@ impl<'a> Standing<'a> {
 }
 
 impl<'a> Group<'a> {
-    pub fn read(database: &mut Database, table: &'a str, changes: Vec<&'a RowChange>) -> Result<Self> {
-        let first = changes[0];
-        let relation = database.exactly(table).and_then(|it| Some((it.clone(), it.positions(&first.columns)?)));
-        let images = changes.iter().flat_map(|change| Side::BOTH.map(|side| change.image(side))).flatten();
-        let mut found: HashMap<_, _> = images.map(|image| (first.identity(&image.cells), Vec::new())).collect();
-        if let Some((relation, positions)) = &relation {
-            let keys: Vec<_> = found.keys().filter(|_| !first.key.is_empty()).cloned().collect();
-            let mut note = |row: Stored| {
-                if let Some(rows) = found.get_mut(&first.identity(&picked(&row.cells, positions)))
-                    && rows.last().is_none_or(|last: &Stored| last.handle != row.handle)
-                {
-                    rows.push(row);
-                }
-                Ok(())
-            };
-            if first.key.is_empty() {
-                database.engine.scan(relation, &mut note)?;
-            } else {
-                let key: Vec<_> = first.key.iter().filter_map(|&at| relation.column(&first.columns[at])).collect();
-                database.engine.fetch(relation, &key, &keys)?.into_iter().try_for_each(note)?;
-            }
-        }
-        Ok(Self { table, changes, relation, found })
+    pub fn of(database: &Database, table: &'a str, changes: Vec<&'a RowChange>) -> Self {
+        let relation = database.exactly(table).and_then(|it| Some((it.clone(), it.positions(&changes[0].columns)?)));
+        Self { table, changes, relation, identities: Vec::new(), found: Vec::new() }
     }
 
-    pub fn rows_like(&self, image: &Image) -> &[Stored] {
-        self.found.get(&self.changes[0].identity(&image.cells)).map_or(&[], Vec::as_slice)
+    pub fn find_rows(&mut self, database: &mut Database) -> Result<()> {
+        let (first, mut known) = (self.changes[0], IndexSet::<_, RandomState>::default());
+        let mut number =
+            |change: &RowChange, side| Some(known.insert_full(change.identity(&change.image(side)?.cells)).0);
+        self.identities =
+            self.changes.iter().map(|it| Side::BOTH.map(|side| number(it, side).unwrap_or_default())).collect();
+        self.found = vec![Vec::new(); known.len()];
+        let Some((relation, positions)) = &self.relation else { return Ok(()) };
+        let identifying: Vec<_> = match first.key.is_empty() {
+            true => positions.clone(),
+            false => first.key.iter().map(|&at| positions[at]).collect(),
+        };
+        let mut note = |row: Stored| {
+            if let Some(rows) = known.get_index_of(&picked(&row.cells, &identifying)).map(|at| &mut self.found[at])
+                && rows.last().is_none_or(|last: &Stored| last.handle != row.handle)
+            {
+                rows.reserve_exact(usize::from(rows.is_empty()));
+                rows.push(row);
+            }
+            Ok(())
+        };
+        if first.key.is_empty() {
+            return database.engine.scan(relation, &mut note);
+        }
+        let key: Vec<_> = first.key.iter().filter_map(|&at| relation.column(&first.columns[at])).collect();
+        database.engine.fetch_each(relation, &key, known.iter(), &mut note)
+    }
+
+    /// With the index of each one's change.
+    pub fn images(&self, side: Side) -> impl Iterator<Item = (usize, &'a Image)> {
+        self.changes.iter().enumerate().filter_map(move |(index, change)| Some((index, change.image(side)?)))
+    }
+
+    /// Changes have the same number if their rows on that side have the same identity.
+    pub fn identity(&self, change: usize, side: Side) -> usize {
+        self.identities[change][side as usize]
+    }
+
+    /// The rows that are there now with the identity that a change's row has on `side`.
+    pub fn rows(&self, change: usize, side: Side) -> &[Stored] {
+        self.changes[change].image(side).map_or(&[], |_| &self.found[self.identity(change, side)])
     }
 
     fn obstacle(&self, side: Side, is_strict: bool) -> Option<String> {
-        let vouched = || self.changes.iter().filter(|change| !change.is_left_to_triggers());
-        let identity = |change: &RowChange| Some(change.identity(&change.image(side)?.cells));
-        let present: HashSet<_> = vouched().filter_map(|change| identity(change)).collect();
+        let is_vouched_for = |index: usize| !self.changes[index].is_left_to_triggers();
+        let mut is_present = vec![false; self.found.len()];
+        for (index, _) in self.images(side).filter(|(index, _)| is_vouched_for(*index)) {
+            is_present[self.identity(index, side)] = true;
+        }
         let positions = self.relation.as_ref().map_or(&[][..], |(_, positions)| positions);
-        vouched().find_map(|change| {
-            let (own, other) = (change.image(side), change.image(side.other()));
+        self.changes.iter().enumerate().filter(|(index, _)| is_vouched_for(*index)).find_map(|(index, change)| {
+            let (own, other, rows) = (change.image(side), change.image(side.other()), |side| self.rows(index, side));
             let is_same = |image: &Image, row: &Stored| {
-                let compared = match &change.despite_triggers {
-                    _ if is_strict && change.is_fresh && side == Side::Before => (0..positions.len()).collect(),
-                    Some(asked) => asked.clone(),
-                    None => change.changed(),
-                };
+                let agrees = |at: usize| image.cells.get(at) == row.cells.get(positions[at]);
                 let is_newer = |at: usize| !positions.contains(&at) && row.cells[at] != Cell::Null;
                 let would_lose = is_strict && change.act() == Act::Delete && (0..row.cells.len()).any(is_newer);
-                !would_lose && compared.into_iter().all(|at| image.cells.get(at) == row.cells.get(positions[at]))
+                !would_lose
+                    && match &change.despite_triggers {
+                        _ if is_strict && change.is_fresh && side == Side::Before => (0..positions.len()).all(agrees),
+                        Some(asked) => asked.iter().copied().all(agrees),
+                        None => change.changed().all(agrees),
+                    }
             };
-            let is_changed = own.is_some_and(|image| {
-                self.rows_like(image).is_empty() || !self.rows_like(image).iter().all(|row| is_same(image, row))
-            });
+            let is_changed =
+                own.is_some_and(|image| rows(side).is_empty() || !rows(side).iter().all(|row| is_same(image, row)));
             let is_crowded = if change.key.is_empty() {
-                own.into_iter().chain(other).any(|image| self.rows_like(image).len() != image.copies[side as usize])
+                let is_miscounted =
+                    |it| change.image(it).is_some_and(|image| rows(it).len() != image.copies[side as usize]);
+                Side::BOTH.into_iter().any(is_miscounted)
             } else {
-                other.is_some_and(|it| !self.rows_like(it).is_empty() && !present.contains(&change.identity(&it.cells)))
+                !rows(side.other()).is_empty() && !is_present[self.identity(index, side.other())]
             };
             let name = || Some(listed(change.identity(&own.or(other)?.cells).iter().take(3), Cell::to_string));
             match (is_changed, is_crowded) {

@@ -92,7 +92,7 @@ impl Reading {
             (Self::Flag, Cell::Integer(number @ (0 | 1))) => Some(Value::Flag(*number == 1)),
             (Self::Flag, Cell::Text(text)) => text.to_lowercase().parse().ok().map(Value::Flag),
             (Self::Number | Self::Written(_), Cell::Integer(number)) => Some(Value::Number((*number).into())),
-            (Self::Number | Self::Written(_), Cell::Real { .. }) => cell.to_string().parse().ok().map(Value::Number),
+            (Self::Number | Self::Written(_), Cell::Real { bits }) => decimal(f64::from_bits(*bits)).map(Value::Number),
             (Self::Written(mark), Cell::Text(text)) => numbers::read(text, mark).map(Value::Number),
             (Self::Date(order), Cell::Text(text)) => dates::read(text, order, zone),
             (Self::Counted(epoch), _) => epoch.read(cell.to_string().trim().parse().ok()?, zone),
@@ -150,6 +150,15 @@ impl Epoch {
             Self::Digits => Cell::Integer(time.strftime("%Y%m%d").to_string().parse().ok()?),
         })
     }
+}
+
+/// The shortest decimal that gives this double. Up to 15 digits there is only one, and it is found without printing.
+fn decimal(number: f64) -> Option<Decimal> {
+    let short = (0..).zip([1.0, 1e1, 1e2, 1e3, 1e4]).find_map(|(scale, power)| {
+        let digits = (number * power + 0.5_f64.copysign(number)) as i64;
+        (digits.unsigned_abs() < 10_u64.pow(15) && digits as f64 / power == number).then(|| Decimal::new(digits, scale))
+    });
+    short.or_else(|| number.to_string().parse().ok())
 }
 
 /// A whole number as an integer, and any other as the nearest double.

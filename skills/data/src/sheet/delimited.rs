@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use belay_intent::{Cause, Refusal};
 
+use super::admit_cells;
 use crate::cell::Cell;
 
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 16_384;
 const RECORDS_SNIFFED: usize = 500;
 
 pub struct Delimited {
@@ -21,8 +24,13 @@ pub fn parse(text: &str) -> Result<(Delimited, Vec<Vec<Cell>>), Refusal> {
     let declared = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii_punctuation);
     let separator = declared.unwrap_or_else(|| likeliest_separator(text));
     let (mut reader, mut record) = (reader(text, separator), csv::StringRecord::new());
-    let (mut spans, mut records, mut start) = (Vec::new(), Vec::new(), 0);
+    let (mut spans, mut records, mut start, mut width) = (Vec::new(), Vec::new(), 0, 0);
     while reader.read_record(&mut record).map_err(|error| Cause::Malformed.because(error.to_string()))? {
+        width = record.len().max(width);
+        if width > MAX_COLUMNS {
+            return Err(Cause::Limit.because("A row has more than 16,384 cells. Save a part of it."));
+        }
+        admit_cells(width * (records.len() + 1))?;
         let end = reader.position().byte() as usize;
         let raw = text[start..end].trim_start_matches(['\r', '\n']);
         let span = end - raw.len()..end - raw.len() + raw.trim_end_matches(['\r', '\n']).len();

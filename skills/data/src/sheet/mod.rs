@@ -23,6 +23,7 @@ use layout::Layout;
 use workbook::Workbook;
 
 const MAX_BYTES: u64 = 250_000_000;
+const MAX_CELLS: usize = 20_000_000;
 /// How much of a file the planner's catalog is made from.
 const GLANCE_BYTES: u64 = 500_000;
 const GLANCE_ROWS: usize = 5000;
@@ -231,4 +232,11 @@ fn dialect(coding: Coding, separator: char) -> impl Iterator<Item = String> {
         other => Some(format!("“{other}” separates the cells")),
     };
     encoding.into_iter().chain(separator)
+}
+
+fn admit_cells(count: usize) -> Result<(), belay_intent::Refusal> {
+    match count > MAX_CELLS {
+        true => Err(Cause::Limit.because("The sheet spans more than 20,000,000 cells. Save a part of it.")),
+        false => Ok(()),
+    }
 }

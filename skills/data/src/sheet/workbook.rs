@@ -9,8 +9,9 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Worksheet, XlsxError};
 
 use crate::cell::Cell;
 
-const MAX_CELLS: usize = 20_000_000;
 /// A spreadsheet keeps no more of a number.
+use super::admit_cells;
+
 const SIGNIFICANT_DIGITS: u32 = 15;
 
 pub struct Workbook<'a>(Xlsx<Cursor<&'a [u8]>>);
@@ -42,9 +43,7 @@ impl<'a> Workbook<'a> {
             }
             cells +=
                 (row + 1).saturating_sub(grid.len()) + (column + 1).saturating_sub(grid.get(row).map_or(0, Vec::len));
-            if cells > MAX_CELLS {
-                return Err(Cause::Limit.because("The sheet spans more than 20,000,000 cells. Save a part of it."));
-            }
+            admit_cells(cells)?;
             grid.resize(grid.len().max(row + 1), Vec::new());
             let record: &mut Vec<_> = &mut grid[row];
             record.resize(record.len().max(column + 1), Value::Null);

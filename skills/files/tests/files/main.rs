@@ -6,6 +6,7 @@ mod changing;
 mod crashes;
 mod finding;
 mod guards;
+mod histories;
 mod random_plans;
 mod record;
 mod scene;

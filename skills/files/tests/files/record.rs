@@ -47,6 +47,7 @@ fn each_kind_of_tampering_names_the_first_bad_entry() {
         ("", None),
         ("UPDATE audit SET content = replace(content, 'running', 'done') WHERE seq = 2", Some(2)),
         ("DELETE FROM audit WHERE seq = 2", Some(2)),
+        ("UPDATE audit SET content = '', salt = '' WHERE seq = 2", Some(2)),
         (
             "UPDATE audit SET seq = 9 WHERE seq = 1; UPDATE audit SET seq = 1 WHERE seq = 2; UPDATE audit SET seq = 2 WHERE seq = 9",
             Some(1),

@@ -18,7 +18,7 @@ fn desk() -> Scene {
     ])
 }
 
-fn office() -> Scene {
+pub fn office() -> Scene {
     let scene = desk().with(&["Accounts/"]);
     scene.write("Accounts/card statement.csv", include_str!("office/card.csv"));
     scene.write("Documents/volunteers.csv", include_str!("office/volunteers.csv"));

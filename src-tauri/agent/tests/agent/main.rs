@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod floor;
+mod fuzz;
 mod generated;
 mod grammar;
 mod messages;

@@ -40,6 +40,11 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
         self.describe().is_some()
     }
 
+    /// Whether a tally may count it as one more of `other`: their descriptions differ only in names and values.
+    fn is_alike(&self, _other: &Self) -> bool {
+        false
+    }
+
     /// Plays `effects` in order against the world as it is, changing nothing, and gives an outlook for each.
     fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>>;
 
@@ -153,6 +158,7 @@ pub(crate) trait AnyEffect: Any + Send {
     fn inverse(&self) -> Option<Boxed>;
     fn can_undo(&self) -> bool;
     fn is_shown(&self) -> bool;
+    fn is_alike(&self, other: &dyn AnyEffect) -> bool;
     fn encode(&self) -> Result<String>;
     fn is_send(&self) -> bool;
 }
@@ -184,6 +190,10 @@ impl<E: Effect> AnyEffect for E {
 
     fn is_shown(&self) -> bool {
         Effect::is_shown(self)
+    }
+
+    fn is_alike(&self, other: &dyn AnyEffect) -> bool {
+        (other as &dyn Any).downcast_ref().is_some_and(|other| Effect::is_alike(self, other))
     }
 
     fn is_send(&self) -> bool {

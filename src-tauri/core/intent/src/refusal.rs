@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+const KEPT_AT_EACH_END: usize = 900;
+
 /// Why a plan may not run. Nothing has changed when one is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, thiserror::Error)]
 #[error("{message}")]
@@ -26,7 +28,13 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// A message that quotes something huge loses its middle, and keeps the cause and the advice.
     pub fn because(self, message: impl Into<String>) -> Refusal {
-        Refusal { cause: self, message: message.into() }
+        let mut message = message.into();
+        if message.len() > 2 * KEPT_AT_EACH_END {
+            let (start, end) = (KEPT_AT_EACH_END, message.len() - KEPT_AT_EACH_END);
+            message.replace_range(message.floor_char_boundary(start)..message.ceil_char_boundary(end), "…");
+        }
+        Refusal { cause: self, message }
     }
 }

@@ -48,6 +48,7 @@ impl Planner {
     ) -> Result<Outcome, ModelError> {
         let said = first.request.text.trim();
         let (engine, observer) = counsel.engine()?;
+        tracing::trace!(request = said, "to the model");
         let reply = engine.reply(&self.restating, said, MAX_TOKENS, observer)?;
         // A reply in the first person is an answer, which is not what was asked of the model.
         let is_a_command = |it: &Request| it.covering(0).all(|it| it.meaning != Meaning::Speaker);

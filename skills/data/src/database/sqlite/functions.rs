@@ -2,7 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 
-use belay_intent::{Function, Operator, Value};
+use belay_intent::{Function, Operator, Value, fold};
 use jiff::tz::TimeZone;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::types::Value as Output;
@@ -27,11 +27,8 @@ pub fn register(connection: &Connection, zone: &TimeZone) -> Result<()> {
         let reader = Reader(zone.clone());
         connection.create_scalar_function(name, arguments, flags, move |call| output(function(&reader, call)?))
     };
-    scalar("belay_comparable", 2, |reader, call| Ok(comparable_cell(&reader.value(call, 0)?.comparable())))?;
-    scalar("belay_fitting", 2, |reader, call| match (reader.value(call, 0)?, reading(call, 1)?) {
-        (Value::Text(_), reading) if reading != Reading::Text => Ok(Cell::Null),
-        (value, _) => Ok(comparable_cell(&value.comparable())),
-    })?;
+    scalar("belay_comparable", 2, |reader, call| reader.comparable(call, true))?;
+    scalar("belay_fitting", 2, |reader, call| reader.comparable(call, false))?;
     scalar("belay_part", 3, |reader, call| {
         let (day, width) = (reader.value(call, 0)?.day(), call.get::<u32>(2)? as usize);
         Ok(day.map_or(Cell::Null, |day| Cell::Text(day.to_string().chars().take(width).collect())))
@@ -46,6 +43,18 @@ pub fn register(connection: &Connection, zone: &TimeZone) -> Result<()> {
 }
 
 impl Reader {
+    /// A misfit is text in a column of another kind.
+    fn comparable(&self, call: &Context, keeps_misfits: bool) -> Result<Cell> {
+        let is_text = reading(call, 1)? == Reading::Text;
+        Ok(match call.get_raw(0).as_str() {
+            Ok(text) if is_text && !text.is_empty() => Cell::Text(fold(text)),
+            _ => match self.value(call, 0)? {
+                Value::Text(_) if !is_text && !keeps_misfits => Cell::Null,
+                value => comparable_cell(&value.comparable()),
+            },
+        })
+    }
+
     fn value(&self, call: &Context, at: usize) -> Result<Value> {
         Ok(reading(call, at + 1)?.read(&call.get_raw(at).into(), &self.0))
     }
@@ -60,6 +69,7 @@ fn output(cell: Cell) -> Result<Output> {
         Cell::Null => Output::Null,
         Cell::Integer(number) => Output::Integer(number),
         Cell::Real { bits } => Output::Real(f64::from_bits(bits)),
+        Cell::Text(text) => Output::Text(text),
         other => Output::Text(other.to_string()),
     })
 }

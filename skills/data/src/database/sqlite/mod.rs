@@ -19,6 +19,10 @@ use super::structure::Relation;
 use crate::cell::Cell;
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
+/// A trial must not reach the file, and a commit must survive a power cut.
+const FOR_WRITING: &str = "PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL";
+/// A large sort goes in runs, through nameless private files, while the scan goes on.
+const FOR_READING: &str = "PRAGMA threads = 2";
 
 pub struct Sqlite {
     connection: Connection,
@@ -32,9 +36,7 @@ impl Sqlite {
             let connection = Connection::open_with_flags(&place.address, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
             connection.busy_timeout(BUSY_TIMEOUT)?;
             functions::register(&connection, zone)?;
-            // A trial must not reach the file, and a commit must survive a power cut.
-            connection
-                .execute_batch("PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL")?;
+            connection.execute_batch(if writable { FOR_WRITING } else { FOR_READING })?;
             Ok(connection)
         };
         Ok(Self { connection: open().map_err(|error| explain(&place.name, error))?, name: place.name.clone() })
@@ -44,29 +46,37 @@ impl Sqlite {
         outcome.map_err(|error| explain(&self.name, error))
     }
 
-    fn write_one(&self, write: &Write) -> rusqlite::Result<()> {
-        let (table, columns) = (&write.relation.sql, write.column_list());
-        let handle = listed(&write.relation.handle, |column| column.sql.clone());
-        let is_it = format!("({handle}) = ({})", listed(&write.relation.handle, |_| "?".into()));
-        let (mut names, mut cells): (Vec<_>, Vec<_>) = columns.iter().map(|it| &it.sql).zip(&write.cells).unzip();
+    /// They have the same table, act and columns.
+    fn write_alike(&self, writes: &[&Write]) -> rusqlite::Result<()> {
+        let Write { relation, act, .. } = writes[0];
+        let (table, handle) = (&relation.sql, listed(&relation.handle, |column| column.sql.clone()));
+        let is_it = format!("({handle}) = ({})", listed(&relation.handle, |_| "?".into()));
+        let names: Vec<_> = writes[0].column_list().into_iter().map(|column| &column.sql).collect();
         // ABORT overrides a table's own ON CONFLICT REPLACE, which would delete rows that nobody named.
-        let sql = match write.act {
+        let insert = |names: &[&String]| {
+            let marks = listed(names, |_| "?".into());
+            format!("INSERT OR ABORT INTO {table} ({}) VALUES ({marks})", listed(names, ToString::to_string))
+        };
+        let mut statement = self.connection.prepare(&match act {
             Act::Delete => format!("DELETE FROM {table} WHERE {is_it}"),
             Act::Update => {
-                format!("UPDATE OR ABORT {table} SET {} WHERE {is_it}", listed(names, |it| format!("{it} = ?")))
+                format!("UPDATE OR ABORT {table} SET {} WHERE {is_it}", listed(&names, |it| format!("{it} = ?")))
             }
-            Act::Insert => {
-                let mut is_taken = self.connection.prepare_cached(&format!("SELECT 1 FROM {table} WHERE {is_it}"))?;
-                if !write.handle.is_empty() && !is_taken.exists(bound(&write.handle))? {
-                    names.push(&handle);
-                    cells.extend(&write.handle);
-                }
-                let marks = listed(&names, |_| "?".into());
-                format!("INSERT OR ABORT INTO {table} ({}) VALUES ({marks})", listed(names, Clone::clone))
+            Act::Insert => insert(&names),
+        })?;
+        let (in_its_place, holder) =
+            (insert(&[&names[..], &[&handle]].concat()), format!("SELECT 1 FROM {table} WHERE {is_it}"));
+        for Write { cells, handle, .. } in writes {
+            let with_handle = bound(cells.iter().chain(handle));
+            if *act != Act::Insert {
+                statement.execute(with_handle)?;
+            } else if handle.is_empty() || self.connection.prepare_cached(&holder)?.exists(bound(handle))? {
+                statement.execute(bound(cells))?;
+            } else {
+                self.connection.prepare_cached(&in_its_place)?.execute(with_handle)?;
             }
-        };
-        cells.extend(write.handle.iter().filter(|_| write.act != Act::Insert));
-        self.connection.prepare_cached(&sql)?.execute(bound(cells)).map(drop)
+        }
+        Ok(())
     }
 }
 
@@ -84,7 +94,7 @@ impl Engine for Sqlite {
         let width = statement.column_count();
         let mut rows = self.explained(statement.query(bound(parameters)))?;
         while let Some(row) = self.explained(rows.next())? {
-            each(self.explained((0..width).map(|index| row.get_ref(index).map(Cell::from)).collect())?)?;
+            each((0..width).map(|index| row.get_ref_unwrap(index).into()).collect())?;
         }
         Ok(())
     }
@@ -104,8 +114,11 @@ impl Engine for Sqlite {
 
     fn write(&mut self, writes: &[Write]) -> Result<()> {
         let in_turn = |act| writes.iter().filter(move |write| write.act == act);
-        let mut ordered = [Act::Delete, Act::Update, Act::Insert].into_iter().flat_map(in_turn);
-        self.explained(ordered.try_for_each(|write| self.write_one(write)))
+        let ordered: Vec<_> = [Act::Delete, Act::Update, Act::Insert].into_iter().flat_map(in_turn).collect();
+        let are_alike = |a: &&Write, b: &&Write| {
+            Arc::ptr_eq(&a.relation, &b.relation) && (a.act, &a.columns) == (b.act, &b.columns)
+        };
+        self.explained(ordered.chunk_by(are_alike).try_for_each(|writes| self.write_alike(writes)))
     }
 
     fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace> {

@@ -1,10 +1,10 @@
 //! Finding every row that some writes change: temporary triggers note the handles, and the rows are read before and after.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use belay_executor::Result;
 use belay_intent::Cause;
+use foldhash::{HashMap, HashSet};
 
 use crate::cell::Cell;
 use crate::database::engine::{Engine, Trace, Traced, Write, listed};
@@ -79,7 +79,7 @@ fn journeys(notes: Vec<Vec<Cell>>) -> Vec<Journey> {
         let end = start.split_off(start.len() / 2);
         [start, end].map(|handle| (handle.first() != Some(&Cell::Null)).then_some(handle))
     };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     notes.into_iter().map(journey).filter(|journey| seen.insert(journey.clone())).collect()
 }
 

@@ -94,6 +94,12 @@ impl Purpose {
 }
 
 impl FileEffect {
+    /// All that a move has in common with others of its batch.
+    fn route(&self) -> Option<impl PartialEq> {
+        let Self::Move { from, to, state, purpose, .. } = self else { return None };
+        Some((from.as_path().parent(), to.as_path().parent(), state.kind, purpose))
+    }
+
     fn changed_spots(&self) -> Vec<&Spot> {
         match self {
             Self::Move { from, to, .. } => vec![from, to],
@@ -140,6 +146,18 @@ impl Effect for FileEffect {
             Self::RemoveFolder { at, mode } => Self::MakeFolder { at, mode },
             guard @ Self::Keep { .. } => guard,
         })
+    }
+
+    fn can_undo(&self) -> bool {
+        true
+    }
+
+    fn is_shown(&self) -> bool {
+        !matches!(self, Self::Keep { .. } | Self::Move { purpose: Purpose::Park { .. }, .. })
+    }
+
+    fn is_alike(&self, other: &Self) -> bool {
+        self.route().is_some_and(|route| Some(route) == other.route())
     }
 
     fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {

@@ -35,6 +35,16 @@ impl Run<'_> {
         }
     }
 
+    /// For an undo whose every effect has just been rehearsed under this same lock.
+    pub(super) fn approve_rehearsed(&self, previewed: Previewed, lock: &ChangeLock) -> Result<Task> {
+        let Previewed { mut task, changes } = previewed;
+        task.approved_by = Some(self.caller);
+        match self.require_leave(&mut task) {
+            Ok(()) => self.apply(Approved { task, changes }, lock),
+            Err(error) => self.give_up(task, error),
+        }
+    }
+
     /// The rules may have changed since the preview. Taking a change back needs only that they can be read.
     pub(super) fn require_leave(&self, task: &mut Task) -> Result<()> {
         if task.kind == TaskKind::Rollback {
@@ -84,7 +94,10 @@ impl Run<'_> {
         }
         task.timing.execute_ms += Timing::since(start);
         if let Err(error) = outcome {
-            return self.fail(task, changes, &error, lock);
+            // It may have been the journal that failed, and then only it knows which wave is open.
+            drop(changes);
+            let journalled = self.journal.changes(&task.id, self.registry)?;
+            return self.fail(task, journalled, &error, lock);
         }
         count(&mut task, &changes);
         if changes.iter().any(Change::is_waiting_to_go) {

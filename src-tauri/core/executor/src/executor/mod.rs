@@ -17,7 +17,9 @@ use belay_intent::{Cause, Field, Plan};
 use crate::journal::{ChangeLock, HoldLock, Journal};
 use crate::road::{Change, Checked, State};
 use crate::wording::Tally;
-use crate::{Caller, Checkpoint, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, snapshots};
+use crate::{
+    Caller, Checkpoint, Description, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, snapshots,
+};
 
 pub enum Command {
     Propose(Proposal, Consent),
@@ -280,8 +282,15 @@ fn another_preview() -> Error {
     Cause::Denied.because("This is no longer the preview that you saw. Look at it again.").into()
 }
 
+/// The changes in that state, with one description for each run of alike ones.
+fn described(changes: &[Change], state: State) -> impl Iterator<Item = Description> {
+    let runs = changes.chunk_by(|a, b| a.state == b.state && a.effect.is_alike(&*b.effect));
+    runs.filter(move |run| run[0].state == state)
+        .filter_map(|run| run[0].effect.describe().map(|it| Description { count: it.count * run.len(), ..it }))
+}
+
 fn tally(changes: &[Change], state: State) -> Tally {
-    Tally::of(changes.iter().filter(|change| change.state == state).filter_map(|change| change.effect.describe()))
+    Tally::of(described(changes, state))
 }
 
 fn reasons(changes: &[Change]) -> Vec<&str> {

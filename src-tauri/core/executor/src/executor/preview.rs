@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use belay_intent::{Phrase, Risk, sentence};
 
-use super::{Previewed, Run, count, reasons};
+use super::{Previewed, Run, count, described, reasons};
 use crate::policy::reach;
 use crate::road::{Change, Checked, Preview, State, assign_waves};
 use crate::wording::{Tally, left_alone};
@@ -114,8 +114,7 @@ impl Run<'_> {
     ) -> Result<Previewed> {
         assign_waves(&mut changes);
         count(&mut task, &changes);
-        let pending = changes.iter().filter(|it| it.state == State::Pending).filter_map(|it| it.effect.describe());
-        let tally = Tally::of(pending.inspect(|it| task.extent.add(it)));
+        let tally = Tally::of(described(&changes, State::Pending).inspect(|it| task.extent.add(it)));
         let ruling = match if task.original.is_none() { self.judge(&mut task) } else { Ok(Ruling::Allow) } {
             Ok(ruling) => ruling,
             Err(error) => {

@@ -86,10 +86,13 @@ impl Run<'_> {
         };
         let Previewed { task, changes } = self.store_preview(task, changes, consent)?;
         let agreed = consent == Consent::Given || consent == Consent::IfNoConflict && task.skipped == 0;
-        if task.status == Status::AwaitingApproval && agreed {
-            return self.approve_previewed(Previewed { task, changes }, lock);
+        let is_as_rehearsed =
+            occasion == Occasion::Later && changes.iter().all(|it| it.is_due() && it.reverses.is_some());
+        match task.status == Status::AwaitingApproval && agreed {
+            true if is_as_rehearsed => self.approve_rehearsed(Previewed { task, changes }, lock),
+            true => self.approve_previewed(Previewed { task, changes }, lock),
+            false => Ok(task),
         }
-        Ok(task)
     }
 
     /// Whatever has changed since is skipped, with the reason.

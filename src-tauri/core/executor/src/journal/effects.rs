@@ -1,6 +1,6 @@
 //! Each task's effects and how far they have come.
 
-use rusqlite::{Params, params};
+use rusqlite::{Params, Row, params};
 
 use super::Journal;
 use super::tasks::clamp;
@@ -8,13 +8,13 @@ use crate::road::{Change, State};
 use crate::{Registry, Result, Task};
 
 const OF_TASK: &str = "task = (SELECT seq FROM tasks WHERE id = ?1)";
-const UPDATE: &str = "UPDATE effects SET state = ?, reason = ? WHERE id = ?";
+const UPDATE: &str = "UPDATE effects SET state = ?, reason = ? WHERE id BETWEEN ? AND ?";
 const IN_FORCE: &str = "state = 1 AND undoable AND task IN (SELECT seq FROM tasks WHERE family = ?1 AND backward = ?2)";
 
 impl Journal {
     /// Makes `changes` the task's effects and gives each its row. Returns their hash, if there are any.
     pub fn replace_changes(&self, task: &Task, changes: &mut [Change]) -> Result<Option<String>> {
-        let (id, is_empty) = (&task.id, changes.is_empty());
+        let (id, is_empty, mut hash) = (&task.id, changes.is_empty(), PreviewHash::of(&task.id));
         self.connection.execute(&format!("DELETE FROM effects WHERE {OF_TASK}"), [id])?;
         let task = self.index(task, 0)?;
         let mut insert =
@@ -23,26 +23,32 @@ impl Journal {
             let Change { effect, item, wave, state, reason, reverses, lineage, .. } = &*change;
             let (shown, undoable) = (effect.is_shown(), effect.can_undo());
             let (domain, body, state) = (effect.domain().name, effect.encode()?, *state as u8);
+            hash.add(domain, &body);
             change.id = insert
                 .insert(params![task, domain, body, item, shown, undoable, wave, state, reason, reverses, lineage])?;
         }
-        if is_empty { Ok(None) } else { self.preview_hash(id).map(Some) }
+        Ok((!is_empty).then(|| hash.finish()))
     }
 
     /// Stores the changes' states. One that is applied marks the effect that it takes back.
     pub fn update_states<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> Result<()> {
-        let mut update = self.connection.prepare_cached(UPDATE)?;
+        let (mut marks, mut reversed) = (Vec::new(), Vec::new());
         for change in changes {
-            update.execute(params![change.state as u8, change.reason, change.id])?;
-            if let (State::Applied, Some(reversed)) = (change.state, change.reverses) {
-                update.execute(params![State::Reversed as u8, None::<&str>, reversed])?;
-            }
+            marks.push((change.id, change.state, change.reason.as_deref()));
+            reversed.extend(change.reverses.filter(|_| change.state == State::Applied));
+        }
+        reversed.sort_unstable();
+        marks.extend(reversed.into_iter().map(|id| (id, State::Reversed, None)));
+        let mut update = self.connection.prepare_cached(UPDATE)?;
+        for run in marks.chunk_by(|a, b| (a.0 + 1, a.1, a.2) == *b) {
+            let (first, state, reason) = run[0];
+            update.execute(params![state as u8, reason, first, run[run.len() - 1].0])?;
         }
         Ok(())
     }
 
     pub fn set_state(&self, id: i64, state: State, reason: Option<&str>) -> Result<()> {
-        self.connection.prepare_cached(UPDATE)?.execute(params![state as u8, reason, id])?;
+        self.connection.prepare_cached(UPDATE)?.execute(params![state as u8, reason, id, id])?;
         Ok(())
     }
 
@@ -79,12 +85,10 @@ impl Journal {
 
     /// A family's effects that are in force in one direction, in the order in which to take them back.
     pub fn in_force(&self, family: &str, backward: bool, registry: &Registry) -> Result<Vec<Change>> {
-        let order = if backward { "ASC" } else { "DESC" };
-        self.select_changes(
-            &format!("{IN_FORCE} ORDER BY lineage {order}, id DESC"),
-            params![family, backward],
-            registry,
-        )
+        let mut changes = self.select_changes(IN_FORCE, params![family, backward], registry)?;
+        let direction = if backward { 1 } else { -1 };
+        changes.sort_by_key(|change| (direction * i64::from(change.lineage), -change.id));
+        Ok(changes)
     }
 
     pub fn any_in_force(&self, family: &str, backward: bool) -> Result<bool> {
@@ -111,14 +115,12 @@ impl Journal {
 
     /// The hash of a task's effects as they are stored.
     pub fn preview_hash(&self, id: &str) -> Result<String> {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(id.as_bytes());
+        let mut hash = PreviewHash::of(id);
         self.each_body(id, |domain, body| {
-            // Compact JSON holds no line break, so the parts cannot run together.
-            hasher.update(b"\n").update(domain.as_bytes()).update(b"\n").update(body.as_bytes());
+            hash.add(domain, body);
             Ok(())
         })?;
-        Ok(hasher.finalize().to_string())
+        Ok(hash.finish())
     }
 
     fn select_changes(&self, clauses: &str, parameters: impl Params, registry: &Registry) -> Result<Vec<Change>> {
@@ -129,7 +131,7 @@ impl Journal {
         let changes = statement.query_and_then(parameters, |row| {
             Ok(Change {
                 id: row.get(0)?,
-                effect: registry.decode(&row.get::<_, String>(1)?, &row.get::<_, String>(2)?)?,
+                effect: registry.decode(text(row, 1)?, text(row, 2)?)?,
                 item: row.get(3)?,
                 wave: row.get(4)?,
                 state: State::from_code(row.get(5)?),
@@ -140,4 +142,25 @@ impl Journal {
         })?;
         changes.collect()
     }
+}
+
+struct PreviewHash(blake3::Hasher);
+
+impl PreviewHash {
+    fn of(task: &str) -> Self {
+        Self(blake3::Hasher::new().update(task.as_bytes()).clone())
+    }
+
+    /// Compact JSON holds no line break, so the parts cannot run together.
+    fn add(&mut self, domain: &str, body: &str) {
+        self.0.update(b"\n").update(domain.as_bytes()).update(b"\n").update(body.as_bytes());
+    }
+
+    fn finish(self) -> String {
+        self.0.finalize().to_string()
+    }
+}
+
+fn text<'a>(row: &'a Row, column: usize) -> rusqlite::Result<&'a str> {
+    Ok(row.get_ref(column)?.as_str()?)
 }

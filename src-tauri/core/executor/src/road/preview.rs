@@ -32,6 +32,7 @@ struct Next {
     shapes: Vec<Shape>,
     is_shown: bool,
     is_sent: bool,
+    is_last: bool,
 }
 
 pub struct Preview {
@@ -103,6 +104,10 @@ impl Previewing<'_> {
     /// Whether this step's rows go to a step that sends them, and to no other.
     pub fn is_only_sent(&self) -> bool {
         self.next.is_sent
+    }
+
+    pub fn is_last_step(&self) -> bool {
+        self.next.is_last
     }
 
     /// Says that the answer has `total` rows, of which only the first are returned.
@@ -230,6 +235,11 @@ impl BoundPlan {
         let chain = (index..self.steps.len()).take_while(|&source| users(source).eq([source + 1]));
         let shapes: Vec<_> = chain.map_while(|source| self.steps[source + 1].bound.shape.clone()).collect();
         let is_sent = users(index).map(|user| self.steps[user].risk).eq([Risk::Notify]);
-        Next { is_shown: index + shapes.len() + 1 == self.steps.len(), is_sent, shapes }
+        Next {
+            is_shown: index + shapes.len() + 1 == self.steps.len(),
+            is_sent,
+            is_last: index + 1 == self.steps.len(),
+            shapes,
+        }
     }
 }

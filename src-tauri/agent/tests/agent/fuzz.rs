@@ -1,0 +1,123 @@
+//! Sound input is mangled, and given to everything that Belay parses itself. `BELAY_FUZZ` is how many cases each gets.
+
+use belay_agent::{Consent, Language, Status, Template, Unattended};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::grammar::office;
+
+const SPLINTERS: &str = "{|}|(|)|\"|'|/|..|.|,|;|-|%|*|:|\\|\n|\r|\t| |\0|\u{202e}|\u{feff}|é|İ|ß|把|🪢|0|-1|1e309|0.1|\
+    99999999999999999999999999999999|9999-12-31|0000-01-01|2024-02-30|31/12/99|Q5|T25:61|days ago|years ago|last|{n:99}|GB|$|{{|{%";
+const REQUESTS: [&str; 2] = [include_str!("requests/files.txt"), include_str!("requests/tables.txt")];
+
+fn cases(mut each: impl FnMut(&mut Rng)) {
+    let count = std::env::var("BELAY_FUZZ").map_or(300, |it| it.parse().unwrap());
+    (0..count).for_each(|seed| each(&mut Rng::with_seed(seed)));
+}
+
+fn mangled(text: &str, dice: &mut Rng) -> String {
+    let (mut letters, splinters): (Vec<_>, Vec<_>) = (text.chars().collect(), SPLINTERS.split('|').collect());
+    for _ in 0..dice.usize(1..4) {
+        let start = dice.usize(..=letters.len());
+        let end = dice.usize(start..=letters.len().min(start + 4));
+        letters.splice(start..end, dice.choice(&splinters).unwrap().chars());
+    }
+    letters.into_iter().collect()
+}
+
+fn mangle(value: &mut Value, dice: &mut Rng) {
+    match value {
+        _ if dice.u8(..40) == 0 => {
+            *value =
+                dice.choice([json!(null), json!(u64::MAX), json!(-1e308), json!([]), json!({}), json!("")]).unwrap();
+        }
+        Value::String(text) if dice.u8(..3) == 0 => *text = mangled(text, dice),
+        Value::Array(items) => items.iter_mut().for_each(|item| mangle(item, dice)),
+        Value::Object(fields) => {
+            let is_free = |name: &String| !["skill", "op", "in", "field"].contains(&name.as_str());
+            fields.iter_mut().filter(|(name, _)| is_free(name)).for_each(|(_, field)| mangle(field, dice));
+        }
+        _ => {}
+    }
+}
+
+fn sound_plans() -> Vec<Value> {
+    let step = |skill: &str, args: Value| json!({"skill": skill, "args": args});
+    let find = |skill, place: &str, field: &str, op: &str, value: &str| {
+        step(skill, json!({"in": place, "where": [{"field": field, "op": op, "value": value}]}))
+    };
+    let orders = || find("db.find", "bakery.orders", "order_date", "<", "2031-Q1");
+    let files = || find("files.find", "Documents", "size", "<", "1.5 MB");
+    vec![
+        json!([files(), step("files.rename", json!({"to": "{year(modified)}-{n:3}"}))]),
+        json!([files(), step("files.move", json!({"to": "Backup/old"}))]),
+        json!([
+            find("files.find", "Documents", "modified", ">", "30 days ago"),
+            step("rows.limit", json!({"count": 1}))
+        ]),
+        json!([files(), step("files.replace_in_name", json!({"old": "notes", "new": "memo"}))]),
+        json!([orders(), step("rows.compute", json!({"name": "x", "formula": "{total} * (1 + 0.2) / 3"}))]),
+        json!([orders(), step("rows.sum", json!({"field": "total", "by": "month(order_date)"}))]),
+        json!([orders(), step("db.update", json!({"set": {"order_date": "2025-03-01T09:30", "total": "12.50"}}))]),
+        json!([orders(), step("report.export", json!({"to": "Backup/orders.xlsx"}))]),
+    ]
+}
+
+#[test]
+fn a_mangled_plan_is_previewed_or_refused() {
+    let (scene, plans, mut previewed) = (office(), sound_plans(), 0);
+    cases(|dice| {
+        let mut plan = json!({"steps": dice.choice(&plans)});
+        mangle(&mut plan["steps"], dice);
+        let text = if dice.u8(..10) == 0 { mangled(&plan.to_string(), dice) } else { plan.to_string() };
+        let task = scene.agent.run(text.as_bytes(), Consent::DryRun, &Unattended).expect(&text).task;
+        assert!(matches!(task.status, Status::Done | Status::Previewed | Status::Refused), "{text}: {}", task.message);
+        previewed += usize::from(task.status != Status::Refused);
+        Language::Zh.say(&task.message);
+    });
+    assert!(previewed > 50, "{previewed}");
+}
+
+#[test]
+fn a_mangled_request_is_grounded() {
+    let (scene, mut planned) = (office(), 0);
+    let requests: Vec<_> =
+        REQUESTS.iter().flat_map(|it| it.split("\n\n").skip(1)).filter_map(|it| it.lines().next()).collect();
+    cases(|dice| {
+        let request = mangled(dice.choice(&requests).unwrap(), dice);
+        planned += scene.agent.admitted_plans(&request).expect(&request).len().min(1);
+    });
+    assert!(planned > 50, "{planned}");
+}
+
+#[test]
+fn a_mangled_sheet_is_read_or_refused() {
+    let (scene, mut read) = (office(), 0);
+    cases(|dice| {
+        let sheet = mangled(
+            dice.choice([include_str!("office/card.csv"), include_str!("office/volunteers.csv")]).unwrap(),
+            dice,
+        );
+        scene.write("Accounts/odd.csv", &sheet);
+        let plan = br#"{"steps": [{"skill": "db.find", "args": {"in": "Accounts/odd.csv"}}]}"#;
+        let task = scene.agent.run(plan, Consent::Ask, &Unattended).expect(&sheet).task;
+        assert!(matches!(task.status, Status::Done | Status::Refused), "{sheet}: {}", task.message);
+        read += usize::from(task.status == Status::Done);
+    });
+    assert!(read > 50, "{read}");
+}
+
+#[test]
+fn a_mangled_policy_or_template_is_kept_or_refused() {
+    let (scene, mut kept) = (office(), 0);
+    cases(|dice| {
+        let policy = "[limits]\nfiles = 5\n[levels]\nread = [1, 2]\n[[rule]]\nskill = \"files.*\"\nverdict = \"ask\"\n";
+        let policy = mangled(policy, dice);
+        if let Err(error) = scene.agent.compare_rules(&policy) {
+            assert!(error.to_string().contains("broken at line"), "{policy}: {error}");
+        }
+        let text = mangled("Subject: For {{ name }}\n\nDear {{ name }}, {% if due %}pay{% endif %}.", dice);
+        kept += usize::from(scene.agent.save_template(&Template { name: "odd".into(), text }).is_ok());
+    });
+    assert!(kept > 20, "{kept}");
+}
