@@ -26,7 +26,7 @@ def timed(command: list, env: dict | None = None) -> Run:
     os.sync()
     if os.waitstatus_to_exitcode(status) not in (0, 3):
         raise RuntimeError(f"{command} failed: {output[:500]!r}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1000, output)
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
 
 
 class Home(tempfile.TemporaryDirectory):

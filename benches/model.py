@@ -26,6 +26,6 @@ def run() -> None:
         runs = [home.belay("ask", request, "--dry-run") for request in REQUESTS]
         loading = [run for run in runs if json.loads(run.output)["timing"]["load_ms"] > 0]
         for name, group in (("all", runs), ("those that load the model", loading)):
-            print(f"cold, {name} ({len(group)}): median {statistics.median(run.seconds for run in group):.1f} s")
+            print(f"cold, {name} ({len(group)}): median {statistics.median(run.seconds for run in group):.2f} s")
         print(f"peak memory of one process: {max(run.megabytes for run in runs):.0f} MB", flush=True)
         subprocess.run(["belay", "model", "bench"], env=home.env, check=True)

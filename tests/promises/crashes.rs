@@ -180,7 +180,7 @@ fn files_across_volumes() {
 
 #[test]
 fn sqlite() {
-    Trials::of(Stake::sqlite()).run(30, 800);
+    Trials::of(Stake::sqlite()).run(30, 1100);
 }
 
 #[test]

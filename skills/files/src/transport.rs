@@ -109,7 +109,8 @@ pub fn place(placements: Vec<Placement>, rows: &FileRows, draft: &mut Draft) -> 
         }));
     }
     draft.relocate(&following)?;
-    Ok(files.into_iter().zip(ends).map(|(file, entry)| rows.changed(file, entry, draft)).collect())
+    let wanted = if draft.previewing.is_last_step() { 0 } else { ends.len() };
+    Ok(files.into_iter().zip(ends).take(wanted).map(|(file, entry)| rows.changed(file, entry, draft)).collect())
 }
 
 fn without_followers<'a>(mut placements: Vec<Placement<'a>>, draft: &mut Draft) -> Result<Vec<Placement<'a>>> {

@@ -1,16 +1,20 @@
 //! The executor as a task of its own. Commands reach it, and progress leaves it, on bounded channels.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{Error, Executor, Progress, Result, Watch};
+use crate::{Error, Executor, Progress, Result, Stage, Watch};
 
 const WAITING_JOBS: usize = 16;
 /// Progress that the caller is too slow for is dropped, so the executor never waits for a face.
 const WAITING_EVENTS: usize = 4;
+/// Waking the caller for each of many items would cost as much as the work.
+const REPORT_INTERVAL: Duration = Duration::from_millis(10);
 
 #[derive(Clone)]
 pub struct Service {
@@ -27,11 +31,15 @@ enum Event {
 struct Reporter {
     events: mpsc::Sender<Event>,
     cancelled: Arc<AtomicBool>,
+    latest: Cell<Option<(Stage, Instant)>>,
 }
 
 impl Watch for Reporter {
     fn report(&self, progress: Progress) {
-        let _ = self.events.try_send(Event::Progress(progress));
+        if self.latest.get().is_none_or(|(stage, time)| stage != progress.stage || time.elapsed() >= REPORT_INTERVAL) {
+            self.latest.set(Some((progress.stage, Instant::now())));
+            let _ = self.events.try_send(Event::Progress(progress));
+        }
     }
 
     fn draft(&self, words: &str) {
@@ -59,7 +67,7 @@ impl Service {
         let gone = || Error::fault("reach the executor", "it has stopped; start Belay again");
         let ((events, mut received), (reply, outcome)) = (mpsc::channel(WAITING_EVENTS), oneshot::channel());
         let cancelled = Arc::new(AtomicBool::new(false));
-        let reporter = Reporter { events, cancelled: cancelled.clone() };
+        let reporter = Reporter { events, cancelled: cancelled.clone(), latest: Cell::default() };
         self.jobs
             .blocking_send(Box::new(move |executor| drop(reply.send(work(executor, &reporter)))))
             .map_err(|_| gone())?;

@@ -26,7 +26,8 @@ const BATCH_TOKENS: usize = 128;
 const ASIDE: usize = BRANCHES;
 
 pub fn load(_: &Confined, backend: &LlamaBackend, path: &Path) -> Result<LlamaModel, Failure> {
-    let model = LlamaModel::load_from_file(backend, path, &LlamaModelParams::default())
+    // llama.cpp repacks most weights for the CPU, so a mapped file would hold them a second time.
+    let model = LlamaModel::load_from_file(backend, path, &LlamaModelParams::default().with_use_mmap(false))
         .map_err(|_| Failure::Unusable(format!("{} is damaged or is not a GGUF model", path.display())))?;
     if model.is_recurrent() || model.is_hybrid() {
         return Err(Failure::Unusable("it is a recurrent model, which cannot step back during a search".into()));
