@@ -190,5 +190,5 @@ fn postgres() {
 
 #[test]
 fn mail() {
-    Trials::of(Stake::mail()).run(12, 80);
+    Trials::of(Stake::mail()).run(12, 130);
 }
