@@ -3,12 +3,13 @@
 use std::fmt;
 
 use rusqlite::types::ValueRef;
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 const LONGEST_BLOB_SHOWN: usize = 32;
 
 /// The journal holds these, so the serialised form may only be extended.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Cell {
     #[default]
@@ -20,12 +21,12 @@ pub enum Cell {
         bits: u64,
     },
     Blob {
-        #[serde(with = "hex")]
+        #[serde(serialize_with = "hex::serialize")]
         blob: Vec<u8>,
     },
     /// Text that is not UTF-8.
     Garbled {
-        #[serde(with = "hex")]
+        #[serde(serialize_with = "hex::serialize")]
         text: Vec<u8>,
     },
 }
@@ -69,6 +70,49 @@ impl From<ValueRef<'_>> for Cell {
                 String::from_utf8(bytes.into()).map_or_else(|bad| Self::Garbled { text: bad.into_bytes() }, Self::Text)
             }
             ValueRef::Blob(bytes) => Self::Blob { blob: bytes.into() },
+        }
+    }
+}
+
+/// A derived one would try each variant in turn, which takes several times as long.
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(CellVisitor)
+    }
+}
+
+struct CellVisitor;
+
+impl<'de> Visitor<'de> for CellVisitor {
+    type Value = Cell;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a cell")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Cell, E> {
+        Ok(Cell::Null)
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Cell, E> {
+        Ok(Cell::Integer(number))
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Cell, E> {
+        number.try_into().map(Cell::Integer).map_err(E::custom)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Cell, E> {
+        Ok(Cell::Text(text.to_owned()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Cell, A::Error> {
+        let bytes = |map: &mut A| hex::decode(map.next_value::<&str>()?).map_err(A::Error::custom);
+        match map.next_key()? {
+            Some("bits") => Ok(Cell::Real { bits: map.next_value()? }),
+            Some("blob") => Ok(Cell::Blob { blob: bytes(&mut map)? }),
+            Some("text") => Ok(Cell::Garbled { text: bytes(&mut map)? }),
+            _ => Err(A::Error::custom("an unknown kind of cell")),
         }
     }
 }

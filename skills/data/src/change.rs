@@ -71,7 +71,7 @@ pub fn rows(Arguments { set, .. }: Arguments, recent: &Recent, binding: &Binding
         Changeable::bind(&source.path, source.detail.downcast_ref().copied().unwrap_or_default(), recent, binding)?;
     let assignments = (!set.is_empty()).then(|| Assignments::bind(&set, target.columns(), binding)).transpose()?;
     Ok(acting(move |table, previewing| match target {
-        Changeable::Table(target) => target.change(&table.rows, assignments.as_ref(), previewing),
+        Changeable::Table(target) => target.change(table.rows, assignments.as_ref(), previewing),
         Changeable::Sheet(sheet) => edit(Edit::of_rows(&sheet, &table.rows, assignments.as_ref())?, &sheet, previewing),
     }))
 }

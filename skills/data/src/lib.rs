@@ -21,7 +21,7 @@ use belay_disk::FileEffect;
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
 use belay_intent::{Catalog, Cause, Package, Step};
 
-use database::{Database, TableEffect};
+use database::{Database, Page, TableEffect};
 use report::Format;
 
 pub struct DataSkills {
@@ -48,7 +48,7 @@ impl Skills for DataSkills {
     }
 
     fn domains(&self) -> Vec<Domain> {
-        vec![domain::<TableEffect>(), domain::<FileEffect>()]
+        vec![domain::<TableEffect>(), domain::<Page>(), domain::<FileEffect>()]
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {

@@ -3,7 +3,7 @@
 use belay_executor::{
     Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Outbox, PlaceKind, Result, Verb, World,
 };
-use belay_intent::{Args, Cause, Schema, Table};
+use belay_intent::{Args, Cause, Schema, Table, shortened};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -61,13 +61,11 @@ impl Dispatch for Call {
             }
             let client = Client::start(place, world)?;
             outbox.begin(index)?;
-            let delivery = client.call(tool, arguments).map_or_else(Delivery::Unknown, |(succeeded, text)| {
-                let cut = text.char_indices().nth(LONGEST_REPLY).map(|(end, _)| format!("{}…", &text[..end]));
-                Delivery::Sent {
+            let delivery =
+                client.call(tool, arguments).map_or_else(Delivery::Unknown, |(succeeded, text)| Delivery::Sent {
                     to_all: succeeded,
-                    remark: Some(format!("{service} replied: {}", cut.unwrap_or(text))),
-                }
-            });
+                    remark: Some(format!("{service} replied: {}", shortened(&text, LONGEST_REPLY))),
+                });
             outbox.end(index, delivery)?;
         }
         Ok(())

@@ -1,17 +1,14 @@
-//! A change to a database, as data. All of one task's effects on a database are applied in one transaction.
+//! A change to a database, as data.
 
 use std::sync::Arc;
 
-use belay_executor::{
-    Description, Detail, Effect, Footprint, Occasion, Outlook, Phase, PlaceKind, Result, Verb, World,
-};
-use belay_intent::Cause;
+use belay_executor::{Description, Detail, Effect, Occasion, Outlook, Phase, Result, Verb, World};
+use belay_intent::shortened;
 use serde::{Deserialize, Serialize};
 
-use super::Database;
-use super::engine::{Act, Purpose, listed};
-use super::replay::Finish;
-use super::standing::{Side, Standing};
+use super::batch::{self, Portion, Replayed};
+use super::engine::{Act, listed};
+use super::standing::Side;
 use crate::cell::Cell;
 
 const CELLS_IN_A_SUMMARY: usize = 3;
@@ -101,9 +98,16 @@ impl RowChange {
             .filter(move |&at| images.is_none_or(|(old, new)| old.cells.get(at) != new.cells.get(at)))
     }
 
-    fn describe(&self, table: &str) -> (&'static str, Verb, String, Detail) {
+    pub fn describe(&self, database: &str, table: &str) -> Description {
         let shown = |image: &Option<Image>| -> Option<Vec<_>> {
-            Some(image.as_ref()?.cells.iter().map(|cell| cell.shown().map(shortened)).collect())
+            Some(
+                image
+                    .as_ref()?
+                    .cells
+                    .iter()
+                    .map(|cell| cell.shown().map(|text| shortened(&text, LONGEST_CELL_SHOWN)))
+                    .collect(),
+            )
         };
         let (before, after) = (shown(&self.before), shown(&self.after));
         let cell = |row: &Option<Vec<Option<String>>>, at: usize| {
@@ -119,24 +123,25 @@ impl RowChange {
         telling.dedup();
         let label = format!("{table} {}", listed(telling.iter().take(CELLS_IN_A_SUMMARY), |&at| cell(known, at)));
         let difference = |at: usize| format!("{} {} → {}", names[at], cell(&before, at), cell(&after, at));
-        let (kind, doing, done, summary) = match self.act() {
-            Act::Insert => ("row.insert", "Add", "Added", label),
-            Act::Delete => ("row.delete", "Delete", "Deleted", label),
-            Act::Update => {
-                ("row.update", "Update", "Updated", format!("{label}: {}", listed(self.changed(), difference)))
-            }
-        };
-        (
-            kind,
-            Verb { doing, done },
-            summary,
-            Detail::Row { table: table.into(), columns: self.columns.to_vec(), before, after },
-        )
+        let is_an_update = self.act() == Act::Update;
+        let noun = if self.is_consequence { "related row" } else { "row" };
+        Description {
+            summary: if is_an_update { format!("{label}: {}", listed(self.changed(), difference)) } else { label },
+            detail: Some(Detail::Row { table: table.into(), columns: self.columns.to_vec(), before, after }),
+            ..describe_rows(self.act(), noun, 1, &format!("{database}.{table}"))
+        }
     }
 }
 
-fn shortened(text: String) -> String {
-    text.char_indices().nth(LONGEST_CELL_SHOWN).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
+/// With no summary. `path` is the table's.
+pub fn describe_rows(act: Act, noun: &'static str, count: usize, path: &str) -> Description {
+    let (kind, doing, done, preposition) = match act {
+        Act::Insert => ("row.insert", "Add", "Added", "to"),
+        Act::Delete => ("row.delete", "Delete", "Deleted", "in"),
+        Act::Update => ("row.update", "Update", "Updated", "in"),
+    };
+    let (verb, whereto) = (Verb { doing, done }, Some(format!("{preposition} {path}")));
+    Description { kind, verb, noun, count, whereto, summary: String::new(), note: None, detail: None }
 }
 
 impl Effect for TableEffect {
@@ -150,12 +155,7 @@ impl Effect for TableEffect {
         };
         let (add, remove) = (("Add", "Added"), ("Remove", "Removed"));
         Some(match &self.change {
-            Change::Row(row) => {
-                let (kind, Verb { doing, done }, summary, detail) = row.describe(&self.table);
-                let noun = if row.is_consequence { "related row" } else { "row" };
-                let whereto = Some(format!("{} {path}", if row.act() == Act::Insert { "to" } else { "in" }));
-                Description { whereto, detail: Some(detail), ..plain(kind, (doing, done), noun, summary) }
-            }
+            Change::Row(row) => row.describe(&self.database, &self.table),
             Change::Column { adds: true, name, declared, fill, .. } => Description {
                 whereto: Some(format!("to {path}")),
                 note: fill.shown().map(|fill| format!("“{fill}” in every row")),
@@ -170,21 +170,17 @@ impl Effect for TableEffect {
         })
     }
 
-    fn is_guard(&self) -> bool {
-        false
-    }
-
-    /// None, so that they share a wave. No task changes a table twice.
-    fn footprint(&self) -> Footprint {
-        Footprint::default()
-    }
-
     fn can_undo(&self) -> bool {
         !matches!(self.change, Change::Row(RowChange { despite_triggers: Some(_), .. }))
     }
 
-    fn is_shown(&self) -> bool {
-        true
+    fn lines(&self) -> usize {
+        1
+    }
+
+    fn columns(&self) -> Vec<String> {
+        let Change::Row(row @ RowChange { before: Some(_), .. }) = &self.change else { return Vec::new() };
+        row.changed().map(|at| format!("{}.{}.{}", self.database, self.table, row.columns[at])).collect()
     }
 
     fn is_alike(&self, other: &Self) -> bool {
@@ -208,58 +204,25 @@ impl Effect for TableEffect {
     }
 
     fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
-        let obstacles = for_each_database(effects, world, |mut database, own| {
-            // The preview has just played them in full, and triggers are not run more often than need be.
-            let finish =
-                if occasion == Occasion::First || !own[0].can_undo() { Finish::Look } else { Finish::RollBack };
-            database.replay(own, finish)
-        })?;
-        Ok(obstacles.into_iter().map(|obstacle| obstacle.map_or(Outlook::Clear, Outlook::Blocked)).collect())
+        batch::rehearse(effects, occasion, world)
     }
 
     fn apply(effects: &[&Self], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
-        let apply = |mut database: Database, own: &[&Self]| {
-            tick(0)?;
-            let obstacle = database.watched(&|| tick(0), |database| database.replay(own, Finish::Commit))?;
-            obstacle.map_or(Ok(()), |why| Err(Cause::Impossible.because(why).into()))
-        };
-        for_each_database(effects, world, apply).map(drop)
+        batch::apply(effects, world, tick)
     }
 
     fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>> {
-        for_each_database(effects, world, |mut database, own| {
-            database.engine.begin(Purpose::Read)?;
-            let standing = Standing::read(&mut database, own)?;
-            let holds = |side| standing.obstacle(side, false).is_none();
-            Ok(match () {
-                () if holds(Side::After) => Phase::After,
-                () if holds(Side::Before) => Phase::Before,
-                () => Phase::Neither,
-            })
-        })
-    }
-
-    /// The database itself rolls back a transaction that was cut short.
-    fn settle(_: &[&Self], _: &World) -> Result<()> {
-        Ok(())
+        batch::probe(effects, world)
     }
 }
 
-/// Gives each effect what `work` finds for its database as a whole.
-fn for_each_database<T: Clone>(
-    effects: &[&TableEffect],
-    world: &World,
-    work: impl Fn(Database, &[&TableEffect]) -> Result<T>,
-) -> Result<Vec<T>> {
-    let mut outcomes = std::collections::HashMap::new();
-    let mut outcome = |name: &Arc<str>| -> Result<T> {
-        if !outcomes.contains_key(name) {
-            let place = world.place(PlaceKind::Database, name)?;
-            place.require_writable()?;
-            let own: Vec<_> = effects.iter().copied().filter(|effect| effect.database == *name).collect();
-            outcomes.insert(name.clone(), work(Database::open(place, true, world)?, &own)?);
-        }
-        Ok(outcomes[name].clone())
-    };
-    effects.iter().map(|effect| outcome(&effect.database)).collect()
+impl Replayed for TableEffect {
+    fn database(&self) -> &str {
+        &self.database
+    }
+
+    /// They may depend on each other, so all go at once.
+    fn in_portions(effects: &[&Self], each: Portion) -> Result<()> {
+        each(effects)
+    }
 }

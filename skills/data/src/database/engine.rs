@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use belay_executor::Result;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::dialect::Dialect;
 use super::structure::{Column, Relation, Stored};
@@ -31,6 +33,10 @@ pub trait Engine: Send {
     /// Writes, and tells every row that this changed. The transaction is then only fit to be rolled back.
     fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace>;
 
+    /// What could make one row's change bear on another. Each row is `delete` or `update`, and for an update the column,
+    /// or null for any.
+    fn ties(&mut self, relation: &Relation) -> Result<Vec<Vec<Cell>>>;
+
     /// Stops, from another thread, whatever statement is running.
     fn stopper(&self) -> Box<dyn Fn() + Send>;
 }
@@ -41,7 +47,9 @@ pub enum Purpose {
     /// Writes have their cascades and fire their triggers.
     Trial,
     /// Writes change only the rows that they name, where the database allows that.
-    Replay,
+    Rehearsal,
+    /// As a rehearsal, and the only one whose writes are kept.
+    Commit,
 }
 
 #[derive(Clone)]
@@ -128,6 +136,23 @@ impl dyn Engine + '_ {
         let mut rows = Vec::new();
         self.fetch_each(relation, columns, values.iter(), &mut |row| {
             rows.push(row);
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    /// The row that each of these handles has, if any. No two handles are the same.
+    pub fn by_handle<'a>(
+        &mut self,
+        relation: &Relation,
+        handles: impl Iterator<Item = &'a Vec<Cell>>,
+    ) -> Result<Vec<Option<Stored>>> {
+        let handles: IndexSet<_, RandomState> = handles.collect();
+        let mut rows = vec![None; handles.len()];
+        self.fetch_each(relation, &relation.handle.iter().collect::<Vec<_>>(), handles.iter().copied(), &mut |row| {
+            if let Some(at) = handles.get_index_of(&row.handle) {
+                rows[at] = Some(row);
+            }
             Ok(())
         })?;
         Ok(rows)

@@ -1,69 +1,45 @@
-//! Applying effects: exactly the previewed rows, in one transaction, read back before it is committed.
+//! Applying effects: exactly the previewed rows, read back before they are committed.
 
 use std::collections::{HashMap, HashSet};
 
-use belay_executor::{Error, Result};
+use belay_executor::Result;
+use belay_intent::Cause;
 
 use super::Database;
 use super::dialect::Dialect;
 use super::effect::{Change, Image, TableEffect};
-use super::engine::{Act, Purpose, Write, listed};
+use super::engine::{Act, Write, listed};
 use super::standing::{Group, Side, Standing};
 use super::structure::{Link, Relation, quoted};
 use crate::cell::{Cell, picked};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Finish {
-    /// Write nothing.
-    Look,
-    RollBack,
-    Commit,
-}
-
 impl Database {
-    /// Returns what stands in the way, if anything does. Nothing has changed then.
-    pub(super) fn replay(&mut self, effects: &[&TableEffect], finish: Finish) -> Result<Option<String>> {
-        self.engine.begin(if finish == Finish::Look { Purpose::Read } else { Purpose::Replay })?;
-        let obstacle = match self.play(effects, finish) {
-            Err(Error::Refused(refusal)) => Some(refusal.message),
-            outcome => outcome?,
-        };
-        self.engine.run(if finish == Finish::Commit && obstacle.is_none() { "COMMIT" } else { "ROLLBACK" })?;
-        Ok(obstacle)
+    /// Refuses unless the database is as the effects expect to find it.
+    pub(super) fn require_before<'a>(&mut self, effects: &[&'a TableEffect]) -> Result<Standing<'a>> {
+        let before = Standing::read(self, effects)?;
+        refuse(before.obstacle(Side::Before, true))?;
+        refuse(self.bystander(&before.groups)?)?;
+        Ok(before)
     }
 
-    fn play(&mut self, effects: &[&TableEffect], finish: Finish) -> Result<Option<String>> {
-        self.read_structure()?;
-        let mut before = Standing::read(self, effects)?;
-        if let Some(obstacle) = before.obstacle(Side::Before, true) {
-            return Ok(Some(obstacle));
-        }
-        if let Some(obstacle) = self.bystander(&before.groups)? {
-            return Ok(Some(obstacle));
-        }
-        if finish == Finish::Look {
-            return Ok(None);
-        }
+    /// Whatever stands in the way comes as a refusal, after which the transaction must be rolled back.
+    pub(super) fn replay(&mut self, effects: &[&TableEffect]) -> Result<()> {
+        let mut before = self.require_before(effects)?;
         if self.restructure(effects, true)? {
             before = Standing::read(self, effects)?;
         }
-        if let Some(lost) = before.groups.iter().find(|group| group.relation.is_none()) {
-            return Ok(Some(format!("{} is gone, or has lost a column.", lost.table)));
-        }
-        let writes: Vec<_> = before.groups.into_iter().flat_map(|group| writes(&group)).collect();
-        self.engine.write(&writes)?;
-        drop(writes);
+        let lost = before.groups.iter().find(|group| group.relation.is_none());
+        refuse(lost.map(|lost| format!("{} is gone, or has lost a column.", lost.table)))?;
+        self.engine.write(&before.groups.into_iter().flat_map(|group| writes(&group)).collect::<Vec<_>>())?;
         self.restructure(effects, false)?;
 
         let after = Standing::read(self, effects)?;
         for group in &after.groups {
-            let orphans = self.orphans(group, Side::After)?;
             let is_new = |&index: &usize| group.changes[index].after.as_ref().is_some_and(|image| !image.is_orphan);
-            if orphans.iter().any(is_new) {
-                return Ok(Some(format!("a row of {} would point at a row that is not there.", group.table)));
-            }
+            let is_orphaned = self.orphans(group, Side::After)?.iter().any(is_new);
+            refuse(is_orphaned.then(|| format!("a row of {} would point at a row that is not there.", group.table)))?;
         }
-        Ok(after.obstacle(Side::After, false).map(|why| format!("it did not read back as previewed: {why}")))
+        refuse(after.obstacle(Side::After, false).map(|why| format!("it did not read back as previewed: {why}")))
     }
 
     /// Does the effects that make tables and columns, or else those that remove them. Says whether there were any.
@@ -144,6 +120,10 @@ impl Database {
         }
         Ok(orphans)
     }
+}
+
+fn refuse(obstacle: Option<String>) -> Result<()> {
+    obstacle.map_or(Ok(()), |why| Err(Cause::Impossible.because(why).into()))
 }
 
 fn columns<'a>(relation: &'a Relation, names: &[String]) -> Vec<&'a super::Column> {

@@ -3,22 +3,19 @@
 use std::sync::Arc;
 
 use belay_executor::{Limits, Result};
-use belay_intent::{Comparison, Filter, Formula, Function, Item, Key, Row, Shape, Test, Value};
+use belay_intent::{Comparison, Filter, Formula, Function, Key, Row, Shape, Test, Value};
 
 use super::Database;
 use super::dialect::{Dialect, Term};
 use super::engine::{Purpose, listed};
 use super::fields::{Resolved, Scope};
-use super::structure::{Relation, Stored};
+use super::item::DatabaseItem;
+use super::structure::Relation;
 use crate::cell::Cell;
 use crate::reading::{Reading, Survey};
 
 /// An answer keeps this many rows, and tells how many there are.
 const ROWS_ANSWERED: usize = 100_000;
-
-/// What a row of a database stands for.
-#[derive(Debug)]
-pub struct DatabaseItem(pub(super) Stored);
 
 pub struct Search<'a> {
     pub relation: Arc<Relation>,
@@ -62,12 +59,6 @@ enum Summary {
     },
 }
 
-impl Item for DatabaseItem {
-    fn key(&self) -> String {
-        listed(&self.0.handle, Cell::to_string)
-    }
-}
-
 impl Search<'_> {
     pub fn run(self, database: &mut Database) -> Result<Found> {
         database.engine.begin(Purpose::Read)?;
@@ -97,7 +88,9 @@ impl Search<'_> {
             &mut |mut cells| {
                 let stored = has_items.then(|| self.relation.row(cells.split_off(select.fields.len())));
                 let cells = select.fields.iter().zip(&cells).map(|(field, cell)| field.term.reading.read(cell, &zone));
-                found.rows.push(Row { cells: cells.collect(), item: stored.map(|it| Arc::new(DatabaseItem(it)) as _) });
+                found
+                    .rows
+                    .push(Row { cells: cells.collect(), item: stored.map(|it| Arc::new(DatabaseItem::of(it)) as _) });
                 Ok(self.limits.admit_rows(found.rows.len())?)
             },
         )?;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use belay_intent::{Cause, Refusal, Schema, Table, Value};
+use belay_intent::{Cause, Refusal, Schema, Table, Value, shortened};
 use minijinja::HtmlEscape;
 use serde::Deserialize;
 
@@ -55,8 +55,11 @@ pub fn draw(table: &Table, axes: Axes, form: Form) -> Result<String, Refusal> {
     let point = |row: &belay_intent::Row| {
         let Value::Number(size) = row.cell(axes.size) else { return None };
         let label = row.cell(axes.label).to_cell().unwrap_or_else(|| "(empty)".into());
-        let cut = label.char_indices().nth(LONGEST_LABEL).map(|(end, _)| format!("{}…", &label[..end]));
-        Some(Point { label: cut.unwrap_or(label), size: size.to_string().parse().ok()?, figure: size.to_string() })
+        Some(Point {
+            label: shortened(&label, LONGEST_LABEL),
+            size: size.to_string().parse().ok()?,
+            figure: size.to_string(),
+        })
     };
     let points: Vec<_> = table.rows.iter().filter_map(point).collect();
     let (most, things) = match form {

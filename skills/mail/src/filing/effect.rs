@@ -168,10 +168,6 @@ impl Effect for MailEffect {
         })
     }
 
-    fn is_guard(&self) -> bool {
-        false
-    }
-
     fn footprint(&self) -> Footprint {
         let named = |name: &String| format!("mail {} {name}", self.account);
         let (changed, holder) = match &self.change {

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Description, Domain, Effect, Error, Footprint, Occasion, Outlook, Phase, Result, World};
+use crate::{Description, Domain, Effect, Error, Occasion, Outlook, Phase, Result, World};
 
 /// The serialised form is stored, so it may only be extended.
 pub trait Dispatch: Serialize + DeserializeOwned + Send + 'static {
@@ -52,14 +52,6 @@ impl<D: Dispatch> Effect for Outgoing<D> {
         Some(self.0.describe())
     }
 
-    fn is_guard(&self) -> bool {
-        false
-    }
-
-    fn footprint(&self) -> Footprint {
-        Footprint::default()
-    }
-
     fn inverse(&self) -> Option<Self> {
         None
     }
@@ -74,9 +66,5 @@ impl<D: Dispatch> Effect for Outgoing<D> {
 
     fn probe(effects: &[&Self], _: &World) -> Result<Vec<Phase>> {
         Ok(vec![Phase::Neither; effects.len()])
-    }
-
-    fn settle(_: &[&Self], _: &World) -> Result<()> {
-        Ok(())
     }
 }

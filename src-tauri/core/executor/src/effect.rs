@@ -1,12 +1,10 @@
 //! A change as data, and the few things that each kind of change must know about itself.
 
-use std::any::Any;
-use std::marker::PhantomData;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::erased::Boxed;
 use crate::{Outbox, Result, World};
 
 pub type Sender<E> = fn(&[&E], &World, &mut dyn Outbox) -> Result<()>;
@@ -23,9 +21,14 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
     fn describe(&self) -> Option<Description>;
 
     /// A guard changes nothing. It states what the other effects rely on, and is only rehearsed.
-    fn is_guard(&self) -> bool;
+    fn is_guard(&self) -> bool {
+        false
+    }
 
-    fn footprint(&self) -> Footprint;
+    /// With none, it shares a wave with all of its kind.
+    fn footprint(&self) -> Footprint {
+        Footprint::default()
+    }
 
     /// `None` if it cannot be undone.
     fn inverse(&self) -> Option<Self>;
@@ -35,9 +38,19 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
         self.inverse().is_some()
     }
 
-    /// As [`Self::describe`] would say.
-    fn is_shown(&self) -> bool {
-        self.describe().is_some()
+    /// How many lines a preview gives it: none for plumbing, and one for each of its [`Self::parts`] if it has any.
+    fn lines(&self) -> usize {
+        self.describe().map_or(0, |_| 1)
+    }
+
+    /// None, unless it stands for many items.
+    fn parts(&self) -> Result<Vec<Part>> {
+        Ok(Vec::new())
+    }
+
+    /// The columns whose cells it replaces or removes, each as `database.table.column`.
+    fn columns(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// Whether a tally may count it as one more of `other`: their descriptions differ only in names and values.
@@ -48,14 +61,29 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
     /// Plays `effects` in order against the world as it is, changing nothing, and gives an outlook for each.
     fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>>;
 
-    /// Applies one wave and makes it durable. `tick` takes the number done so far and may stop the work.
+    /// Applies one wave and makes it durable. `tick` takes the number of items done so far and may stop the work.
     fn apply(effects: &[&Self], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()>;
 
     /// Reads back which state each target is in.
     fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>>;
 
     /// Clears away what an interrupted `apply` left half done, so that `probe` can tell.
-    fn settle(effects: &[&Self], world: &World) -> Result<()>;
+    fn settle(_effects: &[&Self], _world: &World) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// One of the many items that an effect stands for, to be shown as an effect of its own.
+pub struct Part {
+    pub(crate) effect: Boxed,
+    pub(crate) item: Option<String>,
+}
+
+impl Part {
+    /// `item` is the key by which it can be unticked.
+    pub fn new(effect: impl Effect, item: Option<String>) -> Self {
+        Self { effect: Box::new(effect), item }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -145,120 +173,4 @@ pub enum Phase {
     Before,
     After,
     Neither,
-}
-
-pub(crate) type Boxed = Box<dyn AnyEffect>;
-
-/// An [`Effect`] of a type that the executor does not know.
-pub(crate) trait AnyEffect: Any + Send {
-    fn domain(&self) -> Domain;
-    fn describe(&self) -> Option<Description>;
-    fn is_guard(&self) -> bool;
-    fn footprint(&self) -> Footprint;
-    fn inverse(&self) -> Option<Boxed>;
-    fn can_undo(&self) -> bool;
-    fn is_shown(&self) -> bool;
-    fn is_alike(&self, other: &dyn AnyEffect) -> bool;
-    fn encode(&self) -> Result<String>;
-    fn is_send(&self) -> bool;
-}
-
-impl<E: Effect> AnyEffect for E {
-    fn domain(&self) -> Domain {
-        domain::<E>()
-    }
-
-    fn describe(&self) -> Option<Description> {
-        Effect::describe(self)
-    }
-
-    fn is_guard(&self) -> bool {
-        Effect::is_guard(self)
-    }
-
-    fn footprint(&self) -> Footprint {
-        Effect::footprint(self)
-    }
-
-    fn inverse(&self) -> Option<Boxed> {
-        Some(Box::new(Effect::inverse(self)?))
-    }
-
-    fn can_undo(&self) -> bool {
-        Effect::can_undo(self)
-    }
-
-    fn is_shown(&self) -> bool {
-        Effect::is_shown(self)
-    }
-
-    fn is_alike(&self, other: &dyn AnyEffect) -> bool {
-        (other as &dyn Any).downcast_ref().is_some_and(|other| Effect::is_alike(self, other))
-    }
-
-    fn is_send(&self) -> bool {
-        E::SEND.is_some()
-    }
-
-    fn encode(&self) -> Result<String> {
-        Ok(serde_json::to_string(self)?)
-    }
-}
-
-/// One type of effect, as a value.
-#[derive(Clone, Copy)]
-pub struct Domain {
-    pub(crate) name: &'static str,
-    pub(crate) batches: &'static dyn Batches,
-}
-
-pub fn domain<E: Effect>() -> Domain {
-    Domain { name: E::DOMAIN, batches: const { &Of::<E>(PhantomData) } }
-}
-
-/// The batch functions of [`Effect`], for effects that are all of one domain.
-pub(crate) trait Batches: Sync {
-    fn decode(&self, body: &str) -> Result<Boxed>;
-    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>>;
-    fn apply(&self, effects: &[&dyn AnyEffect], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()>;
-    fn probe(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<Vec<Phase>>;
-    fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()>;
-    fn send(&self, effects: &[&dyn AnyEffect], world: &World, outbox: &mut dyn Outbox) -> Result<()>;
-}
-
-struct Of<E>(PhantomData<fn() -> E>);
-
-fn typed<'a, E: Effect>(effects: &[&'a dyn AnyEffect]) -> Vec<&'a E> {
-    effects.iter().filter_map(|&effect| (effect as &dyn Any).downcast_ref()).collect()
-}
-
-impl<E: Effect> Batches for Of<E> {
-    fn decode(&self, body: &str) -> Result<Boxed> {
-        Ok(Box::new(serde_json::from_str::<E>(body)?))
-    }
-
-    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>> {
-        let erased = |outlook: Outlook<E>| match outlook {
-            Outlook::Clear => Outlook::Clear,
-            Outlook::Blocked(why) => Outlook::Blocked(why),
-            Outlook::Instead(others) => Outlook::Instead(others.into_iter().map(|it| Box::new(it) as Boxed).collect()),
-        };
-        Ok(E::rehearse(&typed(effects), occasion, world)?.into_iter().map(erased).collect())
-    }
-
-    fn apply(&self, effects: &[&dyn AnyEffect], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
-        E::apply(&typed(effects), world, tick)
-    }
-
-    fn probe(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<Vec<Phase>> {
-        E::probe(&typed(effects), world)
-    }
-
-    fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()> {
-        E::settle(&typed(effects), world)
-    }
-
-    fn send(&self, effects: &[&dyn AnyEffect], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
-        E::SEND.map_or(Ok(()), |send| send(&typed(effects), world, outbox))
-    }
 }

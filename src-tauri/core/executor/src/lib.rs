@@ -4,6 +4,7 @@
 
 mod dispatch;
 mod effect;
+mod erased;
 mod error;
 mod executor;
 mod journal;
@@ -21,7 +22,8 @@ mod wording;
 mod world;
 
 pub use dispatch::{Delivery, Dispatch, Outbox, sending_domain};
-pub use effect::{Description, Detail, Domain, Effect, Footprint, Occasion, Outlook, Phase, Recipient, Verb, domain};
+pub use effect::{Description, Detail, Effect, Footprint, Occasion, Outlook, Part, Phase, Recipient, Verb};
+pub use erased::{Domain, domain};
 pub use error::{Error, Result};
 pub use executor::{Command, Consent, Executor, Proposal, Reversal};
 pub use journal::{AuditFault, AuditSummary, Checkpoint, Day, Head, Search, Sort};

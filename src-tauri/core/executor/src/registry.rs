@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use belay_intent::{Catalog, Cause, Manifest, Package, Refusal};
 
-use crate::effect::Boxed;
+use crate::erased::Boxed;
 use crate::{Domain, Error, Result, Skills, World};
 
 /// Every skill there is. An intent with no skill here is not authorised.

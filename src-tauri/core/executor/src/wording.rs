@@ -50,15 +50,16 @@ impl Tally {
     }
 }
 
-/// Names what was left alone, and why.
-pub fn left_alone(reasons: &[&str]) -> String {
+/// Names what was left alone, and why. Each reason comes with how many items it holds for.
+pub fn left_alone(reasons: &[(&str, usize)]) -> String {
+    let items = counted(reasons.iter().map(|(_, count)| count).sum(), "item");
     match reasons {
         [] => String::new(),
-        [only] => format!(" Left alone: {only}"),
-        [first, ..] if reasons.iter().all(|reason| reason == first) => {
-            format!(" Left {} alone: {first}", counted(reasons.len(), "item"))
+        [(only, 1)] => format!(" Left alone: {only}"),
+        [(first, _), ..] if reasons.iter().all(|(reason, _)| reason == first) => {
+            format!(" Left {items} alone: {first}")
         }
-        [first, ..] => format!(" Left {} alone. The first: {first}", counted(reasons.len(), "item")),
+        [(first, _), ..] => format!(" Left {items} alone. The first: {first}"),
     }
 }
 

@@ -33,4 +33,4 @@ pub use rows::{
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};
-pub use text::{counted, defused, fold, human_size, loosely, name_words, parse_size, singular};
+pub use text::{counted, defused, fold, human_size, loosely, name_words, parse_size, shortened, singular};

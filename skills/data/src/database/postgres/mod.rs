@@ -25,6 +25,13 @@ const SESSION: &str = "SET DateStyle = 'ISO, YMD'; SET IntervalStyle = postgres;
     SET extra_float_digits = 3; SET bytea_output = hex; SET lock_timeout = '3s'; SET jit = off";
 const ABILITIES: &str = "SELECT current_setting('server_encoding') = 'UTF8',
     EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu'), set_config('belay.zone', $1, false)";
+/// The partitions of a table may have ties of their own.
+const TIES: &str = "SELECT act, NULL FROM pg_class c, unnest(ARRAY['delete', 'update']) act
+      WHERE oid = $1::text::regclass AND (relkind <> 'r' OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal))
+    UNION SELECT 'delete', NULL FROM pg_constraint WHERE confrelid = $1::text::regclass
+    UNION SELECT 'update', attname::text FROM pg_index
+      LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey) AND indexprs IS NULL AND indpred IS NULL
+      WHERE indrelid = $1::text::regclass AND (indisunique OR indisexclusion)";
 
 pub struct Postgres {
     client: Client,
@@ -97,6 +104,10 @@ impl Engine for Postgres {
 
     fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace> {
         trace::trace(self, writes, relations)
+    }
+
+    fn ties(&mut self, relation: &Relation) -> Result<Vec<Vec<Cell>>> {
+        <dyn Engine>::rows(self, TIES, &[Cell::Text(relation.sql.clone())])
     }
 
     fn stopper(&self) -> Box<dyn Fn() + Send> {

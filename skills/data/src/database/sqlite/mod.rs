@@ -19,10 +19,20 @@ use super::structure::Relation;
 use crate::cell::Cell;
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
-/// A trial must not reach the file, and a commit must survive a power cut.
-const FOR_WRITING: &str = "PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL";
+const FOR_WRITING: &str = "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL";
+/// A large change goes to the file as it is made, behind the database's own journal, so that memory stays small.
+const FOR_A_COMMIT: &str = "PRAGMA cache_spill = 4096";
+/// A trial must not reach the file.
+const FOR_A_TRIAL: &str = "PRAGMA cache_spill = OFF";
 /// A large sort goes in runs, through nameless private files, while the scan goes on.
 const FOR_READING: &str = "PRAGMA threads = 2";
+
+const TIES: &str = r#"SELECT column1, NULL FROM (VALUES ('delete'), ('update')), sqlite_schema
+      WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE
+    UNION SELECT 'delete', NULL FROM sqlite_schema child, pragma_foreign_key_list(child.name) link
+      WHERE child.type = 'table' AND link."table" = ?1 COLLATE NOCASE
+    UNION SELECT 'update', iif(list.partial, NULL, part.name) FROM pragma_index_list(?1) list, pragma_index_info(list.name) part
+      WHERE list."unique""#;
 
 pub struct Sqlite {
     connection: Connection,
@@ -109,7 +119,8 @@ impl Engine for Sqlite {
         }
         let has_consequences = purpose == Purpose::Trial;
         self.explained(self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, has_consequences))?;
-        self.run(&format!("PRAGMA foreign_keys = {has_consequences}; BEGIN IMMEDIATE"))
+        let spilling = if purpose == Purpose::Commit { FOR_A_COMMIT } else { FOR_A_TRIAL };
+        self.run(&format!("{spilling}; PRAGMA foreign_keys = {has_consequences}; BEGIN IMMEDIATE"))
     }
 
     fn write(&mut self, writes: &[Write]) -> Result<()> {
@@ -123,6 +134,10 @@ impl Engine for Sqlite {
 
     fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace> {
         trace::trace(self, writes, relations)
+    }
+
+    fn ties(&mut self, relation: &Relation) -> Result<Vec<Vec<Cell>>> {
+        <dyn Engine>::rows(self, TIES, &[Cell::Text(relation.name.clone())])
     }
 
     fn stopper(&self) -> Box<dyn Fn() + Send> {

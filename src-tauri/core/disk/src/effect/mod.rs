@@ -152,8 +152,8 @@ impl Effect for FileEffect {
         true
     }
 
-    fn is_shown(&self) -> bool {
-        !matches!(self, Self::Keep { .. } | Self::Move { purpose: Purpose::Park { .. }, .. })
+    fn lines(&self) -> usize {
+        usize::from(!matches!(self, Self::Keep { .. } | Self::Move { purpose: Purpose::Park { .. }, .. }))
     }
 
     fn is_alike(&self, other: &Self) -> bool {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use super::{Previewed, Run, another_preview, count, reasons, tally};
+use super::counting::{count, reasons, skipped, tally};
+use super::{Previewed, Run, another_preview};
+use crate::erased::AnyEffect;
 use crate::journal::ChangeLock;
 use crate::road::{Change, State, by_domain, rehearse};
-use crate::wording::left_alone;
 use crate::{
     Error, Lap, Leg, Occasion, Outlook, Phase, Result, Ruling, Stage, Status, Task, TaskKind, Timing, snapshots,
 };
@@ -17,30 +18,28 @@ pub(super) struct Approved {
     changes: Vec<Change>,
 }
 
+/// How reading the effects back has gone.
+#[derive(Default)]
+struct ReadBack {
+    took: Duration,
+    found_a_mismatch: bool,
+}
+
 impl Run<'_> {
     pub(super) fn approve_previewed(&self, previewed: Previewed, lock: &ChangeLock) -> Result<Task> {
-        let Previewed { mut task, changes } = previewed;
+        let Previewed { mut task, changes, is_rehearsed } = previewed;
         // Another process may have decided or changed it while this one waited for the lock.
         if self.awaiting(&task.id)?.preview != task.preview {
             return Err(another_preview());
         }
         task.approved_by = Some(self.caller);
         let start = Instant::now();
-        let staleness = self.require_leave(&mut task).and_then(|()| self.why_stale(&task, &changes));
+        let why_stale = |task: &Task| if is_rehearsed { Ok(None) } else { self.why_stale(task, &changes) };
+        let staleness = self.require_leave(&mut task).and_then(|()| why_stale(&task));
         task.note(Lap::of(Leg::Recheck, start.elapsed(), matches!(staleness, Ok(None))));
         match staleness {
             Ok(None) => self.apply(Approved { task, changes }, lock),
             Ok(Some(why)) => self.out_of_date(task, &why),
-            Err(error) => self.give_up(task, error),
-        }
-    }
-
-    /// For an undo whose every effect has just been rehearsed under this same lock.
-    pub(super) fn approve_rehearsed(&self, previewed: Previewed, lock: &ChangeLock) -> Result<Task> {
-        let Previewed { mut task, changes } = previewed;
-        task.approved_by = Some(self.caller);
-        match self.require_leave(&mut task) {
-            Ok(()) => self.apply(Approved { task, changes }, lock),
             Err(error) => self.give_up(task, error),
         }
     }
@@ -82,15 +81,12 @@ impl Run<'_> {
         let start = Instant::now();
         task.status = Status::Running;
         self.journal.save(&task)?;
-        let mut verifying = (Duration::ZERO, true);
-        let outcome = self.apply_waves(&task, &mut changes, &mut verifying);
+        let mut read_back = ReadBack::default();
+        let outcome = self.apply_waves(&task, &mut changes, &mut read_back);
         if changes.iter().any(|change| !change.effect.is_send()) {
-            task.note(Lap::of(
-                Leg::Apply,
-                start.elapsed().saturating_sub(verifying.0),
-                outcome.is_ok() || !verifying.1,
-            ));
-            task.note(Lap::of(Leg::Verify, verifying.0, outcome.is_ok()));
+            let applying = start.elapsed().saturating_sub(read_back.took);
+            task.note(Lap::of(Leg::Apply, applying, outcome.is_ok() || read_back.found_a_mismatch));
+            task.note(Lap::of(Leg::Verify, read_back.took, outcome.is_ok()));
         }
         task.timing.execute_ms += Timing::since(start);
         if let Err(error) = outcome {
@@ -104,14 +100,14 @@ impl Run<'_> {
             // What is sent may speak of the rest as done.
             return match reasons(&changes)
                 .first()
-                .map(|why| Error::fault("finish what comes before the sending", why.trim_end_matches('.')))
+                .map(|(why, _)| Error::fault("finish what comes before the sending", why.trim_end_matches('.')))
             {
                 Some(error) => self.fail(task, changes, &error, lock),
                 None => self.hold(task, &changes),
             };
         }
         let status = if task.skipped == 0 { Status::Done } else { Status::Conflict };
-        task.end(status, tally(&changes, State::Applied).achieved() + &left_alone(&reasons(&changes)));
+        task.end(status, tally(&changes, State::Applied).achieved() + &skipped(&changes));
         self.journal.atomically(|| {
             self.journal.save(&task)?;
             self.close_interrupted_relatives(&task)
@@ -119,8 +115,7 @@ impl Run<'_> {
         Ok(task)
     }
 
-    /// `reading_back` is how long that took, and whether all was found as previewed.
-    fn apply_waves(&self, task: &Task, changes: &mut [Change], reading_back: &mut (Duration, bool)) -> Result<()> {
+    fn apply_waves(&self, task: &Task, changes: &mut [Change], read_back: &mut ReadBack) -> Result<()> {
         let mut waves: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
         for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.is_in_a_wave()) {
             waves.entry(change.wave).or_default().push(index);
@@ -129,18 +124,19 @@ impl Run<'_> {
             TaskKind::Rollback => (Stage::RollingBack, Stage::RollingBack),
             _ => (Stage::Applying, Stage::Verifying),
         };
-        let (mut done, total) = (0, Some(waves.values().map(Vec::len).sum()));
+        let steps = |effect: &dyn AnyEffect| effect.lines().max(1);
+        let (mut done, total) = (0, Some(waves.values().flatten().map(|&at| steps(&*changes[at].effect)).sum()));
         self.journal.set_open_wave(&task.id, waves.keys().next().copied())?;
         while let Some((_, wave)) = waves.pop_first() {
             for batch in by_domain(changes, wave.iter().copied()) {
                 let batches = batch.domain.batches;
                 batches.apply(&batch.effects, self.world, &|more| self.watch.advance(applying, done + more, total))?;
-                done += batch.effects.len();
+                done += batch.effects.iter().copied().map(steps).sum::<usize>();
                 self.watch.advance(verifying, done, total)?;
                 let (start, phases) = (Instant::now(), batches.probe(&batch.effects, self.world)?);
-                reading_back.0 += start.elapsed();
+                read_back.took += start.elapsed();
                 if let Some(wrong) = (0..batch.effects.len()).find(|&index| phases.get(index) != Some(&Phase::After)) {
-                    reading_back.1 = false;
+                    read_back.found_a_mismatch = true;
                     let what = changes[batch.indices[wrong]].summary();
                     return Err(Error::fault(format!("verify {what}"), "it did not read back as previewed"));
                 }
@@ -171,7 +167,7 @@ impl Run<'_> {
             task.end(Status::Failed, error.to_string());
             return self.saved(task);
         }
-        let unclear = left_alone(&reasons(&changes));
+        let unclear = skipped(&changes);
         let all_accounted_for = changes.iter().all(|change| change.state != State::Skipped || change.effect.is_send());
         let applied: Vec<_> = changes.into_iter().filter(|change| change.state == State::Applied).collect();
         let is_reversible = applied.iter().all(|change| change.effect.can_undo());

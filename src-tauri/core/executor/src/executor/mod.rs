@@ -1,6 +1,7 @@
 //! The commands that faces send, and deciding on a stored preview.
 
 mod apply;
+mod counting;
 mod forget;
 mod outbox;
 mod preview;
@@ -15,11 +16,8 @@ use std::sync::Arc;
 use belay_intent::{Cause, Field, Plan};
 
 use crate::journal::{ChangeLock, HoldLock, Journal};
-use crate::road::{Change, Checked, State};
-use crate::wording::Tally;
-use crate::{
-    Caller, Checkpoint, Description, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, snapshots,
-};
+use crate::road::{Change, Checked};
+use crate::{Caller, Checkpoint, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, snapshots};
 
 pub enum Command {
     Propose(Proposal, Consent),
@@ -109,6 +107,14 @@ struct Run<'a> {
 struct Previewed {
     task: Task,
     changes: Vec<Change>,
+    /// Every effect has just been rehearsed, under the lock that is still held.
+    is_rehearsed: bool,
+}
+
+impl Previewed {
+    fn new(task: Task, changes: Vec<Change>) -> Self {
+        Self { task, changes, is_rehearsed: false }
+    }
 }
 
 impl Executor {
@@ -192,9 +198,7 @@ impl Run<'_> {
             return Err(another_preview());
         }
         match self.has_other_sources(&task) {
-            Ok(false) => {
-                self.approve_previewed(Previewed { changes: self.journal.changes(id, self.registry)?, task }, &lock)
-            }
+            Ok(false) => self.approve_previewed(Previewed::new(task, self.journal.changes(id, self.registry)?), &lock),
             Ok(true) => self.out_of_date(task, "the rows that its mail was written from have changed."),
             Err(error) => self.give_up(task, error),
         }
@@ -280,27 +284,4 @@ impl Run<'_> {
 
 fn another_preview() -> Error {
     Cause::Denied.because("This is no longer the preview that you saw. Look at it again.").into()
-}
-
-/// The changes in that state, with one description for each run of alike ones.
-fn described(changes: &[Change], state: State) -> impl Iterator<Item = Description> {
-    let runs = changes.chunk_by(|a, b| a.state == b.state && a.effect.is_alike(&*b.effect));
-    runs.filter(move |run| run[0].state == state)
-        .filter_map(|run| run[0].effect.describe().map(|it| Description { count: it.count * run.len(), ..it }))
-}
-
-fn tally(changes: &[Change], state: State) -> Tally {
-    Tally::of(described(changes, state))
-}
-
-fn reasons(changes: &[Change]) -> Vec<&str> {
-    let shown = changes.iter().filter(|it| it.reason.is_some() && !it.effect.is_send() && it.effect.is_shown());
-    shown.filter_map(|change| change.reason.as_deref()).collect()
-}
-
-fn count(task: &mut Task, changes: &[Change]) {
-    let shown: Vec<_> = changes.iter().filter(|it| it.effect.is_shown()).map(|it| it.state).collect();
-    task.total_effects = shown.len();
-    task.applied = shown.iter().filter(|state| matches!(state, State::Applied | State::Reversed)).count();
-    task.skipped = shown.iter().filter(|state| **state == State::Skipped).count();
 }

@@ -2,7 +2,8 @@
 
 use belay_intent::Cause;
 
-use super::{Run, count, tally};
+use super::Run;
+use super::counting::{count, tally};
 use crate::journal::{ChangeLock, HoldLock};
 use crate::road::{Change, State, by_domain};
 use crate::{Delivery, Error, Lap, Leg, Outbox, Result, Stage, Status, Task};

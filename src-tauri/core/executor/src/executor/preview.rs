@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use belay_intent::{Phrase, Risk, sentence};
 
-use super::{Previewed, Run, count, described, reasons};
+use super::counting::{count, extent, skipped, tally};
+use super::{Previewed, Run};
 use crate::policy::reach;
 use crate::road::{Change, Checked, Preview, State, assign_waves};
-use crate::wording::{Tally, left_alone};
 use crate::{
     Caller, Consent, Extent, Lap, Leg, Policy, Proposal, Result, Ruling, Status, Task, Timing, World, snapshots,
 };
@@ -45,7 +45,7 @@ impl Run<'_> {
         let preview = match outcome {
             Ok(Some(preview)) => preview,
             Ok(None) => return self.ask_to_read(task),
-            Err(error) => return Ok(Previewed { task: self.give_up(task, error)?, changes: Vec::new() }),
+            Err(error) => return Ok(Previewed::new(self.give_up(task, error)?, Vec::new())),
         };
         task.assumptions.retain(|known| !preview.assumptions.contains(known));
         task.assumptions.extend(preview.assumptions);
@@ -94,7 +94,7 @@ impl Run<'_> {
         (task.action, task.undoable) = (Some("Look".to_owned()), true);
         task.needs_a_person = vec![asked_by_a_rule(&task)];
         task.end(Status::AwaitingApproval, "This only reads, and changes nothing.");
-        Ok(Previewed { task: self.saved(task)?, changes: Vec::new() })
+        Ok(Previewed::new(self.saved(task)?, Vec::new()))
     }
 
     /// Another agent's task sees only what was granted to it, whoever is deciding on it.
@@ -114,19 +114,16 @@ impl Run<'_> {
     ) -> Result<Previewed> {
         assign_waves(&mut changes);
         count(&mut task, &changes);
-        let tally = Tally::of(described(&changes, State::Pending).inspect(|it| task.extent.add(it)));
+        task.extent = extent(&changes);
         let ruling = match if task.original.is_none() { self.judge(&mut task) } else { Ok(Ruling::Allow) } {
             Ok(ruling) => ruling,
             Err(error) => {
-                return Ok(Previewed {
-                    task: self.give_up(Task { total_effects: 0, ..task }, error)?,
-                    changes: Vec::new(),
-                });
+                return Ok(Previewed::new(self.give_up(Task { total_effects: 0, ..task }, error)?, Vec::new()));
             }
         };
+        let (tally, left_alone) = (tally(&changes, State::Pending), skipped(&changes));
         task.action = tally.action();
         task.undoable = changes.iter().filter(|it| it.is_due()).all(|it| it.effect.can_undo());
-        let left_alone = left_alone(&reasons(&changes));
         if !changes.iter().any(Change::is_due) {
             if task.skipped > 0 {
                 task.end(Status::Conflict, tally.achieved() + &left_alone);
@@ -146,7 +143,7 @@ impl Run<'_> {
             task.preview = self.journal.replace_changes(&task, &mut changes)?;
             self.journal.save(&task)
         })?;
-        Ok(Previewed { task, changes })
+        Ok(Previewed::new(task, changes))
     }
 }
 

@@ -2,8 +2,9 @@
 
 use belay_intent::Cause;
 
+use super::Run;
+use super::counting::count;
 use super::outbox::trouble;
-use super::{Run, count};
 use crate::journal::{ChangeLock, HoldLock};
 use crate::records::INTERRUPTED;
 use crate::road::{Change, State, by_domain};

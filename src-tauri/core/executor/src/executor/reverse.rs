@@ -84,15 +84,13 @@ impl Run<'_> {
             Ok(changes) => changes,
             Err(error) => return self.give_up(task, error),
         };
-        let Previewed { task, changes } = self.store_preview(task, changes, consent)?;
+        let Previewed { task, changes, .. } = self.store_preview(task, changes, consent)?;
         let agreed = consent == Consent::Given || consent == Consent::IfNoConflict && task.skipped == 0;
-        let is_as_rehearsed =
-            occasion == Occasion::Later && changes.iter().all(|it| it.is_due() && it.reverses.is_some());
-        match task.status == Status::AwaitingApproval && agreed {
-            true if is_as_rehearsed => self.approve_rehearsed(Previewed { task, changes }, lock),
-            true => self.approve_previewed(Previewed { task, changes }, lock),
-            false => Ok(task),
+        if task.status != Status::AwaitingApproval || !agreed {
+            return Ok(task);
         }
+        let is_rehearsed = occasion == Occasion::Later && changes.iter().all(|it| it.is_due() && it.reverses.is_some());
+        self.approve_previewed(Previewed { task, changes, is_rehearsed }, lock)
     }
 
     /// Whatever has changed since is skipped, with the reason.

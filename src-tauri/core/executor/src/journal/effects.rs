@@ -11,6 +11,13 @@ const OF_TASK: &str = "task = (SELECT seq FROM tasks WHERE id = ?1)";
 const UPDATE: &str = "UPDATE effects SET state = ?, reason = ? WHERE id BETWEEN ? AND ?";
 const IN_FORCE: &str = "state = 1 AND undoable AND task IN (SELECT seq FROM tasks WHERE family = ?1 AND backward = ?2)";
 
+/// One line of a preview: an effect's row in the journal, and which of its parts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    effect: i64,
+    part: usize,
+}
+
 impl Journal {
     /// Makes `changes` the task's effects and gives each its row. Returns their hash, if there are any.
     pub fn replace_changes(&self, task: &Task, changes: &mut [Change]) -> Result<Option<String>> {
@@ -21,11 +28,11 @@ impl Journal {
             self.connection.prepare("INSERT INTO effects VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for change in changes {
             let Change { effect, item, wave, state, reason, reverses, lineage, .. } = &*change;
-            let (shown, undoable) = (effect.is_shown(), effect.can_undo());
+            let (lines, undoable) = (clamp(effect.lines()), effect.can_undo());
             let (domain, body, state) = (effect.domain().name, effect.encode()?, *state as u8);
             hash.add(domain, &body);
             change.id = insert
-                .insert(params![task, domain, body, item, shown, undoable, wave, state, reason, reverses, lineage])?;
+                .insert(params![task, domain, body, item, lines, undoable, wave, state, reason, reverses, lineage])?;
         }
         Ok((!is_empty).then(|| hash.finish()))
     }
@@ -56,23 +63,30 @@ impl Journal {
         self.select_changes(&format!("{OF_TASK} ORDER BY id"), [id], registry)
     }
 
-    pub fn shown_changes(&self, id: &str, count: usize, registry: &Registry) -> Result<Vec<Change>> {
-        self.select_changes(&format!("{OF_TASK} AND shown ORDER BY id LIMIT ?2"), params![id, clamp(count)], registry)
+    /// The first `count` lines of a task's preview.
+    pub fn lines(&self, id: &str, count: usize) -> Result<Vec<Line>> {
+        let query = format!("SELECT id, lines FROM effects WHERE {OF_TASK} AND lines ORDER BY id");
+        let (mut statement, mut found) = (self.connection.prepare_cached(&query)?, Vec::new());
+        let mut rows = statement.query([id])?;
+        while found.len() < count
+            && let Some(row) = rows.next()?
+        {
+            let (effect, lines): (_, u32) = row.try_into()?;
+            found.extend((0..lines as usize).map(|part| Line { effect, part }).take(count - found.len()));
+        }
+        Ok(found)
     }
 
-    /// The rows of a task's shown effects.
-    pub fn shown_ids(&self, id: &str) -> Result<Vec<i64>> {
-        let mut statement =
-            self.connection.prepare_cached(&format!("SELECT id FROM effects WHERE {OF_TASK} AND shown ORDER BY id"))?;
-        Ok(statement.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
-    }
-
-    pub fn changes_at(&self, rows: &[i64], registry: &Registry) -> Result<Vec<Change>> {
-        self.select_changes(
-            "id IN (SELECT value FROM json_each(?)) ORDER BY id",
-            [serde_json::to_string(rows)?],
-            registry,
-        )
+    /// One change for each of these lines, which are in their order.
+    pub fn changes_on(&self, lines: &[Line], registry: &Registry) -> Result<Vec<Change>> {
+        let effects: Vec<_> = lines.chunk_by(|a, b| a.effect == b.effect).map(|run| run[0].effect).collect();
+        let (clauses, mut found) = ("id IN (SELECT value FROM json_each(?)) ORDER BY id", Vec::new());
+        for change in self.select_changes(clauses, [serde_json::to_string(&effects)?], registry)? {
+            let is_wanted = |part: &usize, effect| lines.binary_search(&Line { effect, part: *part }).is_ok();
+            let parts = change.into_lines()?.into_iter().enumerate();
+            found.extend(parts.filter(|(part, change)| is_wanted(part, change.id)).map(|(_, change)| change));
+        }
+        Ok(found)
     }
 
     pub fn give_up_undo(&self, family: &str) -> Result<()> {

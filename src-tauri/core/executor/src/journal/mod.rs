@@ -12,13 +12,14 @@ use std::time::Duration;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use audit::{AuditFault, AuditSummary, Checkpoint, Head};
+pub use effects::Line;
 pub use lock::{ChangeLock, HoldLock};
 pub use search::{Day, Search, Sort};
 
 use crate::{Error, Result};
 
 /// A journal of format N has had the first N of these.
-const MIGRATIONS: &[&str] = &[include_str!("format-1.sql"), include_str!("format-2.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("format-1.sql"), include_str!("format-2.sql"), include_str!("format-3.sql")];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Journal {

@@ -114,30 +114,19 @@ impl Verdict {
 }
 
 impl Extent {
-    pub(crate) fn add(&mut self, description: &Description) {
-        self.files += if description.kind.starts_with("file.") && !description.kind.ends_with("_folder") {
-            description.count
-        } else {
-            0
-        };
-        self.rows += if description.kind.starts_with("row.") { description.count } else { 0 };
-        match &description.detail {
-            Some(Detail::Mail { recipients, .. }) if description.kind.ends_with(".send") => {
-                self.recipients += recipients.len()
+    pub(crate) fn add(&mut self, description: &Description, columns: Vec<String>) {
+        let Description { kind, count, detail, .. } = description;
+        if kind.starts_with("file.") && !kind.ends_with("_folder") {
+            self.files += count;
+        } else if kind.starts_with("row.") {
+            self.rows += count;
+        } else if let Some(Detail::Mail { recipients, .. }) = detail.as_ref().filter(|_| kind.ends_with(".send")) {
+            self.recipients += recipients.len();
+        }
+        for column in columns {
+            if !self.columns.contains(&column) {
+                self.columns.push(column);
             }
-            Some(Detail::Row { columns, before: Some(before), after, .. }) => {
-                let table = description.whereto.as_deref().and_then(|it| it.split_once(' ')).unwrap_or_default().1;
-                let is_known = |known: &String, column: &str| {
-                    known.strip_prefix(table).and_then(|it| it.strip_prefix('.')) == Some(column)
-                };
-                for (at, column) in columns.iter().enumerate() {
-                    let is_changed = after.as_ref().is_none_or(|after| after.get(at) != before.get(at));
-                    if is_changed && !self.columns.iter().any(|known| is_known(known, column)) {
-                        self.columns.push(format!("{table}.{column}"));
-                    }
-                }
-            }
-            _ => {}
         }
     }
 }

@@ -9,12 +9,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::journal::{ChangeLock, HoldLock, Journal};
+use crate::journal::{ChangeLock, HoldLock, Journal, Line};
 use crate::road::{Change, State};
 use crate::{Answer, AuditFault, AuditSummary, Day, Detail, Head, Registry, Result, Search, Status, Task};
 
 pub use pages::{EffectPage, Sorting};
 
+const LINES_AT_ONCE: usize = 10_000;
 pub(crate) const INTERRUPTED: &str =
     "Belay was stopped in the middle of this task. Resume it, or undo it to roll it back.";
 
@@ -61,7 +62,7 @@ impl Records {
     pub fn report(&self, id: &str, limit: usize) -> Result<Report> {
         self.journal.consistently(|| {
             let report = self.outline(self.journal.task(id)?)?;
-            let effects = self.journal.shown_changes(id, limit, &self.registry)?.into_iter().filter_map(view).collect();
+            let effects = self.views(&self.journal.lines(id, limit)?)?;
             Ok(Report { effects, tables: self.journal.answer(id, limit)?.into_iter().collect(), ..report })
         })
     }
@@ -96,6 +97,14 @@ impl Records {
 
     pub fn export_audit(&self, out: &mut dyn Write) -> Result<()> {
         self.journal.consistently(|| self.journal.export(out))
+    }
+
+    fn views(&self, lines: &[Line]) -> Result<Vec<EffectView>> {
+        let mut views = Vec::new();
+        for some in lines.chunks(LINES_AT_ONCE) {
+            views.extend(self.journal.changes_on(some, &self.registry)?.into_iter().filter_map(view));
+        }
+        Ok(views)
     }
 
     fn outline(&self, mut task: Task) -> Result<Report> {

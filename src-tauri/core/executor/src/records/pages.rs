@@ -6,10 +6,9 @@ use belay_intent::{FieldKind, fold};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{EffectView, Records, view};
+use super::{EffectView, LINES_AT_ONCE, Records};
+use crate::journal::Line;
 use crate::{Answer, Result};
-
-const EFFECTS_AT_ONCE: usize = 2000;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct EffectPage {
@@ -27,7 +26,7 @@ pub struct Sorting {
 /// The latest search and the latest sorted answer, so that scrolling does neither again.
 #[derive(Default)]
 pub struct Latest {
-    matches: RefCell<Option<(EffectSearch, Vec<i64>)>>,
+    matches: RefCell<Option<(EffectSearch, Vec<Line>)>>,
     answer: RefCell<Option<(AnswerOrder, Answer)>>,
 }
 
@@ -40,26 +39,25 @@ impl Records {
     pub fn effects(&self, id: &str, text: &str, skip: usize, count: usize) -> Result<EffectPage> {
         self.journal.consistently(|| {
             let search = (id.to_owned(), self.journal.task(id)?.preview, fold(text.trim()));
-            let rows = match self.pages.matches.take().filter(|(known, _)| *known == search) {
-                Some((_, rows)) => rows,
-                None => self.rows_with(id, &search.2)?,
+            let lines = match self.pages.matches.take().filter(|(known, _)| *known == search) {
+                Some((_, lines)) => lines,
+                None => self.lines_with(id, &search.2)?,
             };
-            let page: Vec<_> = rows.iter().skip(skip).take(count).copied().collect();
-            let effects = self.journal.changes_at(&page, &self.registry)?.into_iter().filter_map(view).collect();
-            let total = rows.len();
-            self.pages.matches.replace(Some((search, rows)));
-            Ok(EffectPage { total, effects })
+            let page: Vec<_> = lines.iter().skip(skip).take(count).copied().collect();
+            let page = EffectPage { total: lines.len(), effects: self.views(&page)? };
+            self.pages.matches.replace(Some((search, lines)));
+            Ok(page)
         })
     }
 
-    fn rows_with(&self, id: &str, text: &str) -> Result<Vec<i64>> {
-        let (all, mut found) = (self.journal.shown_ids(id)?, Vec::new());
+    fn lines_with(&self, id: &str, text: &str) -> Result<Vec<Line>> {
+        let (all, mut found) = (self.journal.lines(id, usize::MAX)?, Vec::new());
         if text.is_empty() {
             return Ok(all);
         }
-        for rows in all.chunks(EFFECTS_AT_ONCE) {
-            let changes = self.journal.changes_at(rows, &self.registry)?;
-            found.extend(changes.iter().filter(|it| fold(&it.summary()).contains(text)).map(|it| it.id));
+        for lines in all.chunks(LINES_AT_ONCE) {
+            let changes = lines.iter().zip(self.journal.changes_on(lines, &self.registry)?);
+            found.extend(changes.filter(|(_, change)| fold(&change.summary()).contains(text)).map(|(line, _)| line));
         }
         Ok(found)
     }

@@ -1,7 +1,7 @@
 //! An effect together with what the journal knows of it.
 
-use crate::effect::{AnyEffect, Boxed};
-use crate::{Domain, Error, Occasion, Outlook, Result, World};
+use crate::erased::{AnyEffect, Boxed};
+use crate::{Domain, Error, Occasion, Outlook, Part, Result, World};
 
 pub struct Change {
     /// Its row in the journal, once it has one.
@@ -48,6 +48,18 @@ impl Change {
 
     pub fn summary(&self) -> String {
         self.effect.describe().map_or_else(|| "a temporary name".to_owned(), |description| description.summary)
+    }
+
+    /// One change for each line that a preview gives it.
+    pub fn into_lines(self) -> Result<Vec<Self>> {
+        let parts = self.effect.parts()?;
+        if parts.is_empty() {
+            return Ok(vec![self]);
+        }
+        Ok(parts
+            .into_iter()
+            .map(|Part { effect, item }| Self { effect, item, reason: self.reason.clone(), ..self })
+            .collect())
     }
 
     pub fn skip(&mut self, reason: String) {

@@ -1,0 +1,137 @@
+//! Many rows of one table as one effect, where no row's change depends on another's. They stay packed as the journal
+//! stores them, and only one page at a time is unpacked.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use belay_executor::{Description, Effect, Occasion, Outlook, Part, Phase, Result, World};
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::batch::{self, Portion, Replayed};
+use super::effect::{Change, Image, RowChange, TableEffect, describe_rows};
+use super::engine::Act;
+use crate::cell::{Cell, picked};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Page {
+    database: Arc<str>,
+    table: Arc<str>,
+    columns: Arc<[String]>,
+    key: Vec<usize>,
+    /// The columns that were first updated. With none, the rows were first deleted.
+    updated: Vec<usize>,
+    /// It takes that first change back.
+    is_inverse: bool,
+    /// As in [`RowChange`].
+    is_fresh: bool,
+    count: usize,
+    /// A list of [`Packed`].
+    rows: Arc<RawValue>,
+}
+
+/// A row before its first change, its new cells in the updated columns, and the key of its item.
+type Packed = (Image, Vec<Cell>, Option<String>);
+
+impl Page {
+    /// `effects` all update rows of one table that have a key, or all delete such rows. `None` if there are none.
+    pub fn of(effects: Vec<(TableEffect, Option<String>)>) -> Result<Option<Self>> {
+        let Some((TableEffect { database, table, change: Change::Row(first) }, _)) = effects.first().cloned() else {
+            return Ok(None);
+        };
+        let rows = effects.into_iter().filter_map(|(effect, item)| match effect.change {
+            Change::Row(row) => Some((row, item)),
+            _ => None,
+        });
+        let rows: Vec<_> = rows.collect();
+        let updates = rows.iter().filter(|(row, _)| row.act() == Act::Update);
+        let updated = Vec::from_iter(updates.flat_map(|(row, _)| row.changed()).collect::<BTreeSet<_>>());
+        let pack = |(row, item): (RowChange, _)| {
+            Some((row.before?, row.after.map(|after| picked(&after.cells, &updated)).unwrap_or_default(), item))
+        };
+        let packed: Vec<Packed> = rows.into_iter().filter_map(pack).collect();
+        let (count, rows, RowChange { columns, key, .. }) = (packed.len(), to_raw_value(&packed)?.into(), first);
+        Ok(Some(Self { database, table, columns, key, updated, is_inverse: false, is_fresh: true, count, rows }))
+    }
+
+    fn unpacked(&self) -> Result<impl Iterator<Item = (RowChange, Option<String>)>> {
+        let unpack = |(old, cells, item): Packed| {
+            let mut new = (!self.updated.is_empty()).then(|| old.clone());
+            for (position, cell) in self.updated.iter().zip(cells) {
+                if let Some(place) = new.as_mut().and_then(|new| new.cells.get_mut(*position)) {
+                    *place = cell;
+                }
+            }
+            let (before, after) = if self.is_inverse { (new, Some(old)) } else { (Some(old), new) };
+            let (columns, key, is_fresh) = (self.columns.clone(), self.key.clone(), self.is_fresh);
+            let row =
+                RowChange { columns, key, before, after, is_fresh, is_consequence: false, despite_triggers: None };
+            (row, item.filter(|_| is_fresh))
+        };
+        Ok(serde_json::from_str::<Vec<Packed>>(self.rows.get())?.into_iter().map(unpack))
+    }
+
+    fn effect(&self, row: RowChange) -> TableEffect {
+        TableEffect { database: self.database.clone(), table: self.table.clone(), change: Change::Row(row) }
+    }
+
+    fn act(&self) -> Act {
+        match (self.updated.is_empty(), self.is_inverse) {
+            (false, _) => Act::Update,
+            (true, false) => Act::Delete,
+            (true, true) => Act::Insert,
+        }
+    }
+}
+
+impl Effect for Page {
+    const DOMAIN: &'static str = "page";
+
+    fn describe(&self) -> Option<Description> {
+        let path = format!("{}.{}", self.database, self.table);
+        Some(Description { summary: path.clone(), ..describe_rows(self.act(), "row", self.count, &path) })
+    }
+
+    fn inverse(&self) -> Option<Self> {
+        Some(Self { is_inverse: !self.is_inverse, is_fresh: false, ..self.clone() })
+    }
+
+    fn lines(&self) -> usize {
+        self.count
+    }
+
+    fn parts(&self) -> Result<Vec<Part>> {
+        Ok(self.unpacked()?.map(|(row, item)| Part::new(self.effect(row), item)).collect())
+    }
+
+    fn columns(&self) -> Vec<String> {
+        let is_changed = |at: &usize| self.act() == Act::Delete || self.updated.contains(at);
+        let changed = (0..self.columns.len()).filter(is_changed);
+        changed.map(|at| format!("{}.{}.{}", self.database, self.table, self.columns[at])).collect()
+    }
+
+    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
+        batch::rehearse(effects, occasion, world)
+    }
+
+    fn apply(effects: &[&Self], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
+        batch::apply(effects, world, tick)
+    }
+
+    fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>> {
+        batch::probe(effects, world)
+    }
+}
+
+impl Replayed for Page {
+    fn database(&self) -> &str {
+        &self.database
+    }
+
+    fn in_portions(pages: &[&Self], each: Portion) -> Result<()> {
+        pages.iter().try_for_each(|page| {
+            let effects: Vec<_> = page.unpacked()?.map(|(row, _)| page.effect(row)).collect();
+            each(&effects.iter().collect::<Vec<_>>())
+        })
+    }
+}

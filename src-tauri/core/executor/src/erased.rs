@@ -1,0 +1,132 @@
+//! Effects of types that the executor does not know.
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+use crate::{Description, Effect, Footprint, Occasion, Outbox, Outlook, Part, Phase, Result, World};
+
+pub(crate) type Boxed = Box<dyn AnyEffect>;
+
+/// The methods of one [`Effect`].
+pub(crate) trait AnyEffect: Any + Send {
+    fn domain(&self) -> Domain;
+    fn describe(&self) -> Option<Description>;
+    fn is_guard(&self) -> bool;
+    fn footprint(&self) -> Footprint;
+    fn inverse(&self) -> Option<Boxed>;
+    fn can_undo(&self) -> bool;
+    fn lines(&self) -> usize;
+    fn parts(&self) -> Result<Vec<Part>>;
+    fn columns(&self) -> Vec<String>;
+    fn is_alike(&self, other: &dyn AnyEffect) -> bool;
+    fn encode(&self) -> Result<String>;
+    fn is_send(&self) -> bool;
+}
+
+impl<E: Effect> AnyEffect for E {
+    fn domain(&self) -> Domain {
+        domain::<E>()
+    }
+
+    fn describe(&self) -> Option<Description> {
+        Effect::describe(self)
+    }
+
+    fn is_guard(&self) -> bool {
+        Effect::is_guard(self)
+    }
+
+    fn footprint(&self) -> Footprint {
+        Effect::footprint(self)
+    }
+
+    fn inverse(&self) -> Option<Boxed> {
+        Some(Box::new(Effect::inverse(self)?))
+    }
+
+    fn can_undo(&self) -> bool {
+        Effect::can_undo(self)
+    }
+
+    fn lines(&self) -> usize {
+        Effect::lines(self)
+    }
+
+    fn parts(&self) -> Result<Vec<Part>> {
+        Effect::parts(self)
+    }
+
+    fn columns(&self) -> Vec<String> {
+        Effect::columns(self)
+    }
+
+    fn is_alike(&self, other: &dyn AnyEffect) -> bool {
+        (other as &dyn Any).downcast_ref().is_some_and(|other| Effect::is_alike(self, other))
+    }
+
+    fn is_send(&self) -> bool {
+        E::SEND.is_some()
+    }
+
+    fn encode(&self) -> Result<String> {
+        Ok(serde_json::to_string(self)?)
+    }
+}
+
+/// One type of effect, as a value.
+#[derive(Clone, Copy)]
+pub struct Domain {
+    pub(crate) name: &'static str,
+    pub(crate) batches: &'static dyn Batches,
+}
+
+pub fn domain<E: Effect>() -> Domain {
+    Domain { name: E::DOMAIN, batches: const { &Of::<E>(PhantomData) } }
+}
+
+/// The batch functions of [`Effect`], for effects that are all of one domain.
+pub(crate) trait Batches: Sync {
+    fn decode(&self, body: &str) -> Result<Boxed>;
+    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>>;
+    fn apply(&self, effects: &[&dyn AnyEffect], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()>;
+    fn probe(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<Vec<Phase>>;
+    fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()>;
+    fn send(&self, effects: &[&dyn AnyEffect], world: &World, outbox: &mut dyn Outbox) -> Result<()>;
+}
+
+struct Of<E>(PhantomData<fn() -> E>);
+
+fn typed<'a, E: Effect>(effects: &[&'a dyn AnyEffect]) -> Vec<&'a E> {
+    effects.iter().filter_map(|&effect| (effect as &dyn Any).downcast_ref()).collect()
+}
+
+impl<E: Effect> Batches for Of<E> {
+    fn decode(&self, body: &str) -> Result<Boxed> {
+        Ok(Box::new(serde_json::from_str::<E>(body)?))
+    }
+
+    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>> {
+        let erased = |outlook: Outlook<E>| match outlook {
+            Outlook::Clear => Outlook::Clear,
+            Outlook::Blocked(why) => Outlook::Blocked(why),
+            Outlook::Instead(others) => Outlook::Instead(others.into_iter().map(|it| Box::new(it) as Boxed).collect()),
+        };
+        Ok(E::rehearse(&typed(effects), occasion, world)?.into_iter().map(erased).collect())
+    }
+
+    fn apply(&self, effects: &[&dyn AnyEffect], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
+        E::apply(&typed(effects), world, tick)
+    }
+
+    fn probe(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<Vec<Phase>> {
+        E::probe(&typed(effects), world)
+    }
+
+    fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()> {
+        E::settle(&typed(effects), world)
+    }
+
+    fn send(&self, effects: &[&dyn AnyEffect], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
+        E::SEND.map_or(Ok(()), |send| send(&typed(effects), world, outbox))
+    }
+}

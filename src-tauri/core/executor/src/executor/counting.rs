@@ -1,0 +1,48 @@
+//! How much a task's changes come to.
+
+use crate::road::{Change, State};
+use crate::wording::{Tally, left_alone};
+use crate::{Description, Extent, Task};
+
+/// The changes in that state, as the first of each run of alike ones and a description of the whole run.
+fn runs(changes: &[Change], state: State) -> impl Iterator<Item = (&Change, Description)> {
+    let runs = changes.chunk_by(|a, b| a.state == b.state && a.effect.is_alike(&*b.effect));
+    runs.filter(move |run| run[0].state == state).filter_map(|run| {
+        run[0].effect.describe().map(|it| (&run[0], Description { count: it.count * run.len(), ..it }))
+    })
+}
+
+pub fn tally(changes: &[Change], state: State) -> Tally {
+    Tally::of(runs(changes, state).map(|(_, description)| description))
+}
+
+pub fn extent(changes: &[Change]) -> Extent {
+    let mut extent = Extent::default();
+    runs(changes, State::Pending).for_each(|(first, description)| extent.add(&description, first.effect.columns()));
+    extent
+}
+
+/// Why each shown change was skipped, with its number of lines.
+pub fn reasons(changes: &[Change]) -> Vec<(&str, usize)> {
+    let explained = changes.iter().filter(|change| !change.effect.is_send());
+    let reasons = explained.filter_map(|change| Some((change.reason.as_deref()?, change.effect.lines())));
+    reasons.filter(|(_, lines)| *lines > 0).collect()
+}
+
+/// A sentence on what was skipped, if anything was.
+pub fn skipped(changes: &[Change]) -> String {
+    left_alone(&reasons(changes))
+}
+
+pub fn count(task: &mut Task, changes: &[Change]) {
+    (task.total_effects, task.applied, task.skipped) = (0, 0, 0);
+    for change in changes {
+        let lines = change.effect.lines();
+        task.total_effects += lines;
+        match change.state {
+            State::Applied | State::Reversed => task.applied += lines,
+            State::Skipped => task.skipped += lines,
+            State::Pending | State::Unknown => {}
+        }
+    }
+}
