@@ -82,7 +82,7 @@ pub fn replace_text(replacement: Replacement, rows: FileRows) -> Result<Bound> {
                 continue;
             }
             match target.map(|target| replace_in(&target, &replacement, &file.key, draft)).transpose()? {
-                Some(Outcome::Edited(entry)) => edited.push(rows.changed(file, entry, draft)),
+                Some(Outcome::Edited(entry)) => edited.extend(rows.changed(file, entry, draft)),
                 Some(Outcome::NoMatch) => {}
                 Some(Outcome::NotText) | None => not_text += 1,
             }

@@ -47,10 +47,10 @@ pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound>
         let (mut found, mut passed_over) = (Vec::new(), PassedOver::default());
         for (done, item) in search.walk(draft, &mut passed_over)?.into_iter().enumerate() {
             draft.previewing.watch.advance(Stage::Looking, done, None)?;
-            let (entry, mut row) = (item.entry.clone(), rows.row(item, draft));
-            if !by_details.holds(&row) {
+            if !rows.passes(&item.entry, &by_details, draft) {
                 continue;
             }
+            let (entry, mut row) = (item.entry.clone(), rows.row(item, draft));
             if by_content.reads(content) {
                 // What cannot be read neither has nor lacks a word.
                 let Some((_, text)) = read_text(&entry, &draft.tree) else {

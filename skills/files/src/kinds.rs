@@ -1,5 +1,8 @@
 //! What sort of thing a file is, by its extension.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 const KINDS: &[(&str, &str)] = &[
     ("image", "jpg jpeg png gif webp heic heif avif bmp tif tiff svg dng cr2 cr3 nef arw raf psd ico"),
     ("video", "mp4 mov mkv avi webm m4v wmv mpg mpeg 3gp flv"),
@@ -13,8 +16,11 @@ const KINDS: &[(&str, &str)] = &[
     ("other", "log tmp temp bak part crdownload ics vcf eml srt torrent sqlite db ini cfg ttf otf gpx"),
 ];
 
+static BY_EXTENSION: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| KINDS.iter().flat_map(|(kind, known)| known.split(' ').map(|it| (it, *kind))).collect());
+
 pub fn kind_of(extension: &str) -> &'static str {
-    KINDS.iter().find(|(_, known)| known.split(' ').any(|it| it == extension)).map_or("other", |(kind, _)| kind)
+    BY_EXTENSION.get(extension).unwrap_or(&"other")
 }
 
 pub fn extensions() -> Vec<String> {

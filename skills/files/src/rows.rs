@@ -1,11 +1,12 @@
 //! Files as rows.
 
+use std::cell::LazyCell;
 use std::io::BufReader;
 use std::sync::Arc;
 
 use belay_disk::{Draft, Entry, FileItem, Kind, Text, Tree, split_extension};
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Row, Schema, Table, Value, fold};
+use belay_intent::{Filter, Row, Schema, Table, Value, fold};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -14,6 +15,7 @@ use crate::kinds;
 
 /// Larger files are not searched or edited as text.
 const MAX_TEXT_BYTES: u64 = 256_000_000;
+const UNDATED: &str = "A photo or video that records no date counts as taken when it was last modified";
 
 pub struct FileRows {
     pub schema: Schema,
@@ -35,9 +37,10 @@ impl FileRows {
         })
     }
 
-    /// The same item, after a step has put it somewhere else or changed it.
-    pub fn changed(&self, item: &FileItem, entry: Entry, draft: &mut Draft) -> Row {
-        self.row(FileItem { key: item.key.clone(), twin: item.twin.clone(), ..FileItem::alone(entry) }, draft)
+    /// The same item, after a step has put it somewhere else or changed it. `None` if no step follows to take it.
+    pub fn changed(&self, item: &FileItem, entry: Entry, draft: &mut Draft) -> Option<Row> {
+        let item = || FileItem { key: item.key.clone(), twin: item.twin.clone(), ..FileItem::alone(entry) };
+        (!draft.previewing.is_last_step()).then(|| self.row(item(), draft))
     }
 
     pub fn row(&self, item: FileItem, draft: &mut Draft) -> Row {
@@ -46,18 +49,33 @@ impl FileRows {
 
     /// `inside` is how many things a folder holds, and their size.
     pub fn measured_row(&self, item: FileItem, inside: Option<(usize, u64)>, draft: &mut Draft) -> Row {
-        let (entry, name) = (&item.entry, item.entry.name());
+        Row { cells: self.cells(&item.entry, inside, |_| true, draft), item: Some(Arc::new(item)) }
+    }
+
+    /// Whether the file's row would pass `filter`. Only the cells that it reads are worked out.
+    pub fn passes(&self, entry: &Entry, filter: &Filter, draft: &mut Draft) -> bool {
+        filter.holds(&Row::plain(self.cells(entry, None, |field| filter.reads(field), draft)))
+    }
+
+    fn cells(
+        &self,
+        entry: &Entry,
+        inside: Option<(usize, u64)>,
+        is_wanted: impl Fn(usize) -> bool,
+        draft: &mut Draft,
+    ) -> Vec<Value> {
+        let name = entry.name();
         let (stem, extension) = (if entry.is_folder() { &name } else { split_extension(&name).0 }, extension_of(entry));
         let kind = if entry.is_folder() { "folder" } else { kinds::kind_of(&extension) };
-        let modified = self.time(entry.state.modified_ns);
-        let taken = (self.reads_photos && matches!(kind, "image" | "video")).then(|| {
-            let recorded = if kind == "image" { photo_date(entry, &draft.tree) } else { None };
-            if recorded.is_none() {
-                draft
-                    .previewing
-                    .assume("A photo or video that records no date counts as taken when it was last modified");
-            }
-            recorded.map_or(modified.clone(), Value::Time)
+        let modified = || self.time(entry.state.modified_ns);
+        let taken = LazyCell::new(|| {
+            (self.reads_photos && matches!(kind, "image" | "video")).then(|| {
+                let recorded = if kind == "image" { photo_date(entry, &draft.tree) } else { None };
+                if recorded.is_none() {
+                    draft.previewing.assume(UNDATED);
+                }
+                recorded.map_or_else(modified, Value::Time)
+            })
         });
         let (things, size) = inside.unwrap_or((0, entry.state.size));
         let cell = |field: &str| match field {
@@ -69,15 +87,14 @@ impl FileRows {
             "path" => Value::Text(entry.spot.to_string()),
             "size" => size.into(),
             "empty" => Value::Flag(things == 0 && size == 0),
-            "modified" => modified.clone(),
-            "created" => entry.state.created_ns.map_or(modified.clone(), |time| self.time(time)),
+            "modified" => modified(),
+            "created" => entry.state.created_ns.map_or_else(modified, |time| self.time(time)),
             "taken" => taken.clone().into(),
-            "date" => taken.clone().unwrap_or(modified.clone()),
+            "date" => taken.clone().unwrap_or_else(modified),
             _ => Value::Null,
         };
-        let cells =
-            self.schema.fields.iter().filter(|field| !field.search_only).map(|field| cell(&field.name)).collect();
-        Row { cells, item: Some(Arc::new(item)) }
+        let carried = self.schema.fields.iter().filter(|field| !field.search_only).enumerate();
+        carried.map(|(at, field)| if is_wanted(at) { cell(&field.name) } else { Value::Null }).collect()
     }
 
     fn time(&self, nanoseconds: i64) -> Value {

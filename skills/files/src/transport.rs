@@ -42,7 +42,7 @@ pub fn copy(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Resul
                 None => draft.copy(&file.entry, &folder, &name, &file.key)?,
                 whole => whole,
             };
-            copies.extend(copy.map(|copy| rows.changed(file, copy, draft)));
+            copies.extend(copy.and_then(|copy| rows.changed(file, copy, draft)));
         }
         Ok(copies)
     }))
@@ -109,8 +109,7 @@ pub fn place(placements: Vec<Placement>, rows: &FileRows, draft: &mut Draft) -> 
         }));
     }
     draft.relocate(&following)?;
-    let wanted = if draft.previewing.is_last_step() { 0 } else { ends.len() };
-    Ok(files.into_iter().zip(ends).take(wanted).map(|(file, entry)| rows.changed(file, entry, draft)).collect())
+    Ok(files.into_iter().zip(ends).filter_map(|(file, entry)| rows.changed(file, entry, draft)).collect())
 }
 
 fn without_followers<'a>(mut placements: Vec<Placement<'a>>, draft: &mut Draft) -> Result<Vec<Placement<'a>>> {

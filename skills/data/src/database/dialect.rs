@@ -100,6 +100,9 @@ impl Dialect {
             // The bare column, so that its index is used. Every text sorts after every number.
             return format!("({sql} {sign} {placeholder} AND {sql} < '')");
         }
+        if (self, term.reading, comparison) == (Self::Sqlite, Reading::Text, Comparison::Equal) {
+            return format!("belay_is_text({sql}, {placeholder})");
+        }
         format!("{} {sign} {placeholder}", self.fitting(term))
     }
 

@@ -131,7 +131,7 @@ impl dyn Engine + '_ {
         self.query(&sql, &[], &mut |row| each(relation.row(row)))
     }
 
-    /// The rows that have one of `values` in `columns`.
+    /// The rows that have one of `values` in `columns`, once for each that the database takes to be the same.
     pub fn fetch(&mut self, relation: &Relation, columns: &[&Column], values: &[Vec<Cell>]) -> Result<Vec<Stored>> {
         let mut rows = Vec::new();
         self.fetch_each(relation, columns, values.iter(), &mut |row| {
@@ -177,11 +177,12 @@ impl dyn Engine + '_ {
                 let mut tuple =
                     || listed(columns.iter().zip(&mut numbers), |(it, number)| dialect.parameter(number, &it.declared));
                 sql = format!(
-                    "SELECT {} FROM {} t WHERE ({}) IN (SELECT * FROM (VALUES {}) wanted)",
+                    "SELECT {} FROM (VALUES {}) wanted JOIN {} t ON ({}) = ({})",
                     relation.stored_list(dialect),
+                    listed(0..places / width, |_| format!("({})", tuple())),
                     relation.sql,
                     listed(columns, |column| format!("t.{}", column.sql)),
-                    listed(0..places / width, |_| format!("({})", tuple()))
+                    listed(1..=width, |number| format!("wanted.column{number}")),
                 );
             }
             self.query(&sql, &cells, &mut |row| each(relation.row(row)))?;

@@ -1,15 +1,16 @@
 //! What a row that a search has found stands for.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use belay_intent::Item;
+use foldhash::quality::RandomState;
 
 use super::engine::listed;
 use super::structure::Stored;
 use crate::cell::Cell;
 
-static DIGESTS: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+static DIGESTS: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
 #[derive(Debug)]
 pub struct DatabaseItem {

@@ -1,8 +1,9 @@
 //! Many rows of one table as one effect, where no row's change depends on another's. They stay packed as the journal
-//! stores them, and only one page at a time is unpacked.
+//! stores them, and only a few pages at a time are unpacked.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
 
 use belay_executor::{Description, Effect, Occasion, Outlook, Part, Phase, Result, World};
 use serde::{Deserialize, Serialize};
@@ -128,10 +129,13 @@ impl Replayed for Page {
         &self.database
     }
 
+    /// Another thread unpacks the next page while the database works on this one.
     fn in_portions(pages: &[&Self], each: Portion) -> Result<()> {
-        pages.iter().try_for_each(|page| {
-            let effects: Vec<_> = page.unpacked()?.map(|(row, _)| page.effect(row)).collect();
-            each(&effects.iter().collect::<Vec<_>>())
+        let unpack = |page: &&Self| Ok(page.unpacked()?.map(|(row, _)| page.effect(row)).collect());
+        std::thread::scope(|scope| {
+            let (sender, unpacked) = sync_channel::<Result<Vec<_>>>(1);
+            scope.spawn(move || pages.iter().map(unpack).all(|effects| sender.send(effects).is_ok()));
+            unpacked.into_iter().try_for_each(|effects| each(&effects?.iter().collect::<Vec<_>>()))
         })
     }
 }

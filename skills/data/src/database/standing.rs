@@ -51,6 +51,11 @@ impl RowChange {
         if self.key.is_empty() { cells.to_vec() } else { picked(cells, &self.key) }
     }
 
+    fn keeps_its_key(&self) -> bool {
+        let cell = |side, at: usize| self.image(side).and_then(|image| image.cells.get(at));
+        !self.key.is_empty() && self.key.iter().all(|&at| cell(Side::Before, at) == cell(Side::After, at))
+    }
+
     /// The database will do it by itself, and perhaps differently.
     pub fn is_left_to_triggers(&self) -> bool {
         self.is_consequence && self.despite_triggers.is_some()
@@ -122,11 +127,15 @@ impl<'a> Group<'a> {
     }
 
     pub fn find_rows(&mut self, database: &mut Database) -> Result<()> {
-        let (first, mut known) = (self.changes[0], IndexSet::<_, RandomState>::default());
-        let mut number =
-            |change: &RowChange, side| Some(known.insert_full(change.identity(&change.image(side)?.cells)).0);
-        self.identities =
-            self.changes.iter().map(|it| Side::BOTH.map(|side| number(it, side).unwrap_or_default())).collect();
+        let (first, mut known) =
+            (self.changes[0], IndexSet::with_capacity_and_hasher(self.changes.len(), RandomState::default()));
+        let mut number = |change: &RowChange, image: &Image| known.insert_full(change.identity(&image.cells)).0;
+        let numbers = |change: &&RowChange| match (&change.before, &change.after) {
+            (Some(before), Some(after)) if !change.keeps_its_key() => [number(change, before), number(change, after)],
+            (Some(image), _) | (_, Some(image)) => [number(change, image); 2],
+            (None, None) => [0; 2],
+        };
+        self.identities = self.changes.iter().map(numbers).collect();
         self.found = vec![Vec::new(); known.len()];
         let Some((relation, positions)) = &self.relation else { return Ok(()) };
         let identifying: Vec<_> = match first.key.is_empty() {

@@ -1,7 +1,6 @@
 //! The real folders, reached by handle, one name at a time and never through a link.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -11,13 +10,15 @@ use std::rc::Rc;
 use belay_executor::{PlaceKind, World};
 use belay_intent::{Cause, Refusal, fold};
 use cap_fs_ext::DirExt;
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, DirEntry};
+use foldhash::HashMap;
 
 use crate::os::{self, Volume};
 use crate::{Kind, Spot, State};
 
 /// Well under the usual limit of open files.
 const HANDLES_KEPT: usize = 128;
+const WORTH_A_THREAD: usize = 1000;
 
 pub struct Folders {
     pub world: World,
@@ -148,15 +149,18 @@ impl Folders {
     }
 
     pub fn list(&self, folder: &Spot) -> io::Result<Vec<(OsString, State)>> {
-        let mut entries = Vec::new();
-        for entry in self.handle(folder)?.dir.entries()? {
-            let entry = entry?;
-            match entry.metadata() {
-                Ok(metadata) => entries.push((entry.file_name(), os::state_of(&metadata))),
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                Err(error) => return Err(error),
-            }
-        }
+        let listed: Vec<_> = self.handle(folder)?.dir.entries()?.collect::<Result<_, _>>()?;
+        let mut entries = if listed.len() < WORTH_A_THREAD {
+            states_of(&listed)?
+        } else {
+            let (front, back) = listed.split_at(listed.len() / 2);
+            let mut later = Ok(Vec::new());
+            let earlier = std::thread::scope(|scope| {
+                scope.spawn(|| later = states_of(back));
+                states_of(front)
+            });
+            earlier?.into_iter().chain(later?).collect()
+        };
         entries.retain(|(name, state)| state.kind != Kind::Folder || !self.is_off_limits(&folder.join(name)));
         Ok(entries)
     }
@@ -182,4 +186,13 @@ impl Folders {
         }
         Dir::open_ambient_dir(path, cap_std::ambient_authority())
     }
+}
+
+/// Without those that have gone since they were listed.
+fn states_of(entries: &[DirEntry]) -> io::Result<Vec<(OsString, State)>> {
+    let state = |entry: &DirEntry| match entry.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        metadata => Some(metadata.map(|it| (entry.file_name(), os::state_of(&it)))),
+    };
+    entries.iter().filter_map(state).collect()
 }

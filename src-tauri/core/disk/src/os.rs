@@ -1,9 +1,9 @@
 //! All that depends on the operating system. This is the Unix version.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::{File, FileTimes, Permissions};
 use std::io;
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt as _, PermissionsExt};
 use std::time::{Duration, SystemTime};
 
@@ -71,8 +71,8 @@ pub fn settled_stamp(dir: &Dir) -> Option<(u64, u64, i64)> {
     (system_time(changed).elapsed().ok()? > Duration::from_secs(1)).then_some((metadata.dev(), inode, changed))
 }
 
-pub fn name_from_bytes(bytes: Vec<u8>) -> OsString {
-    OsString::from_vec(bytes)
+pub fn name_from_bytes(bytes: &[u8]) -> &OsStr {
+    OsStr::from_bytes(bytes)
 }
 
 /// Follows no link, and does not wait if a pipe has taken the file's place.

@@ -1,21 +1,29 @@
+use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::os;
 
 /// Stands for the snapshots folder. No added folder can have this name.
 const KEPT: &str = ":kept";
+const SEPARATOR: u8 = b'/';
 
 /// Where something is: the name of an added folder, then exact stored names. It never holds `..`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
-pub struct Spot(PathBuf);
+#[derive(Clone)]
+pub struct Spot {
+    /// Its path is the first `length` of these, so that copies and parents cost nothing.
+    bytes: Arc<[u8]>,
+    length: usize,
+}
 
 /// File names need not be Unicode.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(untagged)]
 enum Stored {
     Text(String),
@@ -24,41 +32,41 @@ enum Stored {
 
 impl Spot {
     pub fn place(name: &str) -> Self {
-        Self(name.into())
+        Self::of(name.as_bytes())
     }
 
     pub(crate) fn kept(task: &str, slot: usize) -> Self {
-        Self([KEPT, task, &slot.to_string()].iter().collect())
+        Self::place(&format!("{KEPT}/{task}/{slot}"))
     }
 
     pub(crate) fn is_kept(&self) -> bool {
-        self.0.starts_with(KEPT)
+        self.names().next() == Some(KEPT.as_ref())
     }
 
     /// `name` is one usable name: read from a folder, or made by [`crate::names::usable`].
     pub(crate) fn join(&self, name: impl AsRef<OsStr>) -> Self {
-        Self(self.0.join(name.as_ref()))
+        Self::of(&[self.path(), name.as_ref().as_encoded_bytes()].join(&SEPARATOR))
     }
 
     /// `None` for an added folder itself.
     pub fn parent(&self) -> Option<Self> {
-        self.0.parent().filter(|parent| !parent.as_os_str().is_empty()).map(|parent| Self(parent.to_owned()))
+        Some(Self { bytes: self.bytes.clone(), length: self.path().iter().rposition(|byte| *byte == SEPARATOR)? })
     }
 
     pub fn name(&self) -> &OsStr {
-        self.0.file_name().unwrap_or_default()
+        self.names().next_back().unwrap_or_default()
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &OsStr> {
-        self.0.iter()
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &OsStr> {
+        self.path().split(|byte| *byte == SEPARATOR).map(os::name_from_bytes)
     }
 
     pub(crate) fn root(&self) -> Self {
-        Self(self.names().take(1).collect())
+        Self { bytes: self.bytes.clone(), length: self.names().next().map_or(0, OsStr::len) }
     }
 
     pub fn is_within(&self, folder: &Self) -> bool {
-        self.0.starts_with(&folder.0)
+        self.path().strip_prefix(folder.path()).is_some_and(|rest| matches!(rest, [] | [SEPARATOR, ..]))
     }
 
     pub(crate) fn ancestors(&self) -> impl Iterator<Item = Self> {
@@ -66,31 +74,72 @@ impl Spot {
     }
 
     pub(crate) fn as_path(&self) -> &Path {
-        &self.0
+        os::name_from_bytes(self.path()).as_ref()
+    }
+
+    fn of(path: &[u8]) -> Self {
+        Self { bytes: path.into(), length: path.len() }
+    }
+
+    fn path(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+}
+
+impl PartialEq for Spot {
+    fn eq(&self, other: &Self) -> bool {
+        self.path() == other.path()
+    }
+}
+
+impl Eq for Spot {}
+
+impl Hash for Spot {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.path().hash(hasher);
+    }
+}
+
+impl Ord for Spot {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.names().cmp(other.names())
+    }
+}
+
+impl PartialOrd for Spot {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for Spot {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.as_path().fmt(formatter)
     }
 }
 
 impl fmt::Display for Spot {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if self.is_kept() { formatter.write_str("Belay's saved copy") } else { self.0.display().fmt(formatter) }
+        if self.is_kept() { "Belay's saved copy".into() } else { String::from_utf8_lossy(self.path()) }.fmt(formatter)
     }
 }
 
-impl From<Spot> for Stored {
-    fn from(spot: Spot) -> Self {
-        spot.0.into_os_string().into_string().map_or_else(|raw| Self::Bytes(raw.into_encoded_bytes()), Self::Text)
+impl Serialize for Spot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match str::from_utf8(self.path()) {
+            Ok(text) => text.serialize(serializer),
+            Err(_) => self.path().serialize(serializer),
+        }
     }
 }
 
-impl TryFrom<Stored> for Spot {
-    type Error = &'static str;
-
-    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let path: PathBuf = match stored {
-            Stored::Text(text) => text.into(),
-            Stored::Bytes(bytes) => os::name_from_bytes(bytes).into(),
+impl<'de> Deserialize<'de> for Spot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let spot = match Stored::deserialize(deserializer)? {
+            Stored::Text(text) => Self::of(text.as_bytes()),
+            Stored::Bytes(bytes) => Self::of(&bytes),
         };
-        let is_plain = path.components().all(|part| matches!(part, Component::Normal(_)));
-        if is_plain { Ok(Self(path)) } else { Err("a path that leaves its folder") }
+        let is_plain = spot.names().all(|name| !matches!(name.as_encoded_bytes(), b"" | b"." | b".."));
+        if is_plain { Ok(spot) } else { Err(D::Error::custom("a path that leaves its folder")) }
     }
 }

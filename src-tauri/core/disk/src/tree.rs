@@ -1,6 +1,7 @@
 //! The folders as they would be after some effects: what has been touched is in memory, and the rest is read from disk.
 
-use std::collections::{HashMap, hash_map};
+use std::borrow::Cow;
+use std::collections::hash_map;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use belay_executor::{Error, PlaceKind, Result, World};
 use belay_intent::{Cause, fold};
+use foldhash::HashMap;
 
 use crate::folders::Folders;
 use crate::os::{self, Volume};
@@ -32,7 +34,7 @@ pub(crate) struct Node {
     pub content: Option<Spot>,
     pub volume: Volume,
     /// What is known of the names inside. `None` is a name known to be free.
-    pub children: HashMap<OsString, Option<Node>>,
+    pub children: HashMap<OsString, Option<Box<Node>>>,
 }
 
 pub struct Tree {
@@ -50,7 +52,7 @@ pub struct Visit {
 }
 
 impl Entry {
-    pub fn name(&self) -> std::borrow::Cow<'_, str> {
+    pub fn name(&self) -> Cow<'_, str> {
         self.spot.name().to_string_lossy()
     }
 
@@ -60,20 +62,20 @@ impl Entry {
 }
 
 impl Node {
-    pub fn key(&self, name: &OsStr) -> OsString {
+    pub fn key<'a>(&self, name: &'a OsStr) -> Cow<'a, OsStr> {
         // The usual volumes of macOS and Windows ignore case too.
         let ignores_case = self.volume.is_foreign || !cfg!(target_os = "linux");
-        if ignores_case { name.to_string_lossy().to_lowercase().into() } else { name.to_owned() }
+        if ignores_case { Cow::Owned(name.to_string_lossy().to_lowercase().into()) } else { Cow::Borrowed(name) }
     }
 
-    fn child(&mut self, name: &OsStr, folders: &Folders) -> io::Result<&mut Option<Node>> {
+    fn child(&mut self, name: &OsStr, folders: &Folders) -> io::Result<Option<&mut Node>> {
         let key = self.key(name);
-        let unknown = match self.children.entry(key) {
-            hash_map::Entry::Occupied(known) => return Ok(known.into_mut()),
-            hash_map::Entry::Vacant(unknown) => unknown,
-        };
-        let content = self.content.as_ref().filter(|_| self.state.kind == Kind::Folder).map(|folder| folder.join(name));
-        Ok(unknown.insert(content.map(|content| Self::read(content, folders)).transpose()?.flatten()))
+        if !self.children.contains_key(&*key) {
+            let content = self.content.as_ref().filter(|_| self.state.kind == Kind::Folder).map(|it| it.join(name));
+            let child = content.map(|content| Self::read(content, folders)).transpose()?.flatten();
+            return Ok(self.children.entry(key.into_owned()).or_insert(child.map(Box::new)).as_deref_mut());
+        }
+        Ok(self.children.get_mut(&*key).and_then(Option::as_deref_mut))
     }
 
     fn read(content: Spot, folders: &Folders) -> io::Result<Option<Self>> {
@@ -81,7 +83,7 @@ impl Node {
         // A folder may be where another volume is mounted.
         let own = (state.kind == Kind::Folder).then(|| folders.handle(&content).ok()).flatten();
         let (name, volume) = (content.name().to_owned(), own.map_or(holder, |handle| handle.volume));
-        Ok(Some(Self { name, state, content: Some(content), volume, children: HashMap::new() }))
+        Ok(Some(Self { name, state, content: Some(content), volume, children: HashMap::default() }))
     }
 
     fn entry(&self, spot: Spot) -> Entry {
@@ -91,7 +93,7 @@ impl Node {
 
 impl Tree {
     pub fn new(world: &World) -> Self {
-        Self { folders: Folders::new(world), roots: HashMap::new(), demands: HashMap::new() }
+        Self { folders: Folders::new(world), roots: HashMap::default(), demands: HashMap::default() }
     }
 
     pub fn places(&self) -> Vec<Spot> {
@@ -157,23 +159,23 @@ impl Tree {
         let on_disk = content.as_ref().map(|content| self.folders.list(content)).transpose();
         let on_disk = on_disk.map_err(|cause| Error::fault(format!("read {folder}"), cause))?.unwrap_or_default();
         let Some(node) = self.node(folder)? else { return Ok(Vec::new()) };
-        let mut known: HashMap<_, _> = node.children.iter().collect();
+        let mut known: HashMap<_, _> = node.children.iter().map(|(key, child)| (&**key, child)).collect();
         let mut entries = Vec::new();
         for (name, state) in on_disk {
-            let content = content.as_ref().map(|folder| folder.join(&name));
-            match known.remove(&node.key(&name)) {
-                None => entries.push(Entry { spot: folder.join(&name), state, content }),
+            let spot = folder.join(&name);
+            let content =
+                content.as_ref().map(|stored| if stored == folder { spot.clone() } else { stored.join(&name) });
+            match known.remove(&*node.key(&name)) {
+                None => entries.push(Entry { spot, state, content }),
                 Some(None) => {}
                 // A volume that ignores case may have been asked for another spelling than the stored one.
-                Some(Some(child)) if child.is_unmoved_from(content.as_ref()) => {
-                    entries.push(child.entry(folder.join(&name)))
-                }
+                Some(Some(child)) if child.is_unmoved_from(content.as_ref()) => entries.push(child.entry(spot)),
                 Some(Some(child)) => entries.push(child.entry(folder.join(&child.name))),
             }
         }
         entries.extend(known.into_values().flatten().map(|child| child.entry(folder.join(&child.name))));
         entries.retain(|entry| !entry.is_folder() || !self.folders.is_off_limits(&entry.spot));
-        entries.sort_by(|a, b| a.spot.name().cmp(b.spot.name()));
+        entries.sort_unstable_by(|a, b| a.spot.as_path().as_os_str().cmp(b.spot.as_path().as_os_str()));
         Ok(entries)
     }
 
@@ -275,13 +277,25 @@ impl Tree {
         Ok(Some(node))
     }
 
+    /// Takes a file that was listed to be still as it was, which spares a second look until the approval.
+    pub(crate) fn recall(&mut self, file: &Entry) -> Result<()> {
+        let Entry { spot, state, content } = file.clone();
+        let Some(holder) = spot.parent().filter(|_| !file.is_folder()) else { return Ok(()) };
+        if let Some(holder) = self.node(&holder)?.filter(|it| it.content == content.as_ref().and_then(Spot::parent)) {
+            let (name, volume, children) = (spot.name().to_owned(), holder.volume, HashMap::default());
+            let key = holder.key(spot.name()).into_owned();
+            holder.children.entry(key).or_insert(Some(Box::new(Node { name, state, content, volume, children })));
+        }
+        Ok(())
+    }
+
     /// Puts `node` at `spot`, whose folder must be there, and returns what was known to be there.
     pub(crate) fn put(&mut self, spot: &Spot, node: Option<Node>) -> Result<Option<Node>> {
         let Some(holder) = spot.parent().map(|parent| self.node(&parent)).transpose()?.flatten() else {
             return Ok(None);
         };
-        let node = node.map(|node| Node { name: spot.name().to_owned(), volume: holder.volume, ..node });
-        Ok(holder.children.insert(holder.key(spot.name()), node).flatten())
+        let node = node.map(|node| Box::new(Node { name: spot.name().to_owned(), volume: holder.volume, ..node }));
+        Ok(holder.children.insert(holder.key(spot.name()).into_owned(), node).flatten().map(|node| *node))
     }
 
     /// The volume that `spot` is on, or would be on.

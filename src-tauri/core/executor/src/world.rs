@@ -91,7 +91,8 @@ impl World {
     }
 
     pub fn place(&self, kind: PlaceKind, name: &str) -> Result<&Place, Refusal> {
-        self.places_of(kind).find(|place| fold(&place.name) == fold(name)).ok_or_else(|| {
+        let exact = self.places_of(kind).find(|place| place.name == name);
+        exact.or_else(|| self.places_of(kind).find(|place| fold(&place.name) == fold(name))).ok_or_else(|| {
             let known: Vec<_> = self.places_of(kind).map(|place| place.name.as_str()).collect();
             let next = if known.is_empty() { String::new() } else { format!(", or use {}", known.join(", ")) };
             Cause::UnknownName.because(format!("“{name}” has not been added to Belay. Add it first{next}."))

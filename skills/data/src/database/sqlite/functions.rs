@@ -1,11 +1,11 @@
-//! The evaluator's own code, as functions that SQLite can call. Each takes a cell and the code of its reading.
+//! The evaluator's own code, as functions that SQLite can call. Most take a cell and the code of its reading.
 
 use std::panic::AssertUnwindSafe;
 
 use belay_intent::{Function, Operator, Value, fold};
 use jiff::tz::TimeZone;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
-use rusqlite::types::Value as Output;
+use rusqlite::types::{Value as Output, ValueRef};
 use rusqlite::{Connection, Error, Result};
 use rust_decimal::Decimal;
 
@@ -29,6 +29,13 @@ pub fn register(connection: &Connection, zone: &TimeZone) -> Result<()> {
     };
     scalar("belay_comparable", 2, |reader, call| reader.comparable(call, true))?;
     scalar("belay_fitting", 2, |reader, call| reader.comparable(call, false))?;
+    // The commonest test of all, which mostly needs no folded copy.
+    connection.create_scalar_function("belay_is_text", 2, flags, |call| {
+        Ok(match (call.get_raw(0), call.get_raw(1)) {
+            (ValueRef::Text(own), ValueRef::Text(wanted)) if own.is_ascii() => own.eq_ignore_ascii_case(wanted),
+            (own, wanted) => wanted.as_str().is_ok_and(|wanted| fold(&Cell::from(own).to_string()) == wanted),
+        })
+    })?;
     scalar("belay_part", 3, |reader, call| {
         let (day, width) = (reader.value(call, 0)?.day(), call.get::<u32>(2)? as usize);
         Ok(day.map_or(Cell::Null, |day| Cell::Text(day.to_string().chars().take(width).collect())))

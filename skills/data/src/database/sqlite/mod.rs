@@ -19,11 +19,7 @@ use super::structure::Relation;
 use crate::cell::Cell;
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
-const FOR_WRITING: &str = "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL";
-/// A large change goes to the file as it is made, behind the database's own journal, so that memory stays small.
-const FOR_A_COMMIT: &str = "PRAGMA cache_spill = 4096";
-/// A trial must not reach the file.
-const FOR_A_TRIAL: &str = "PRAGMA cache_spill = OFF";
+const FOR_WRITING: &str = "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL; PRAGMA cache_size = -8192";
 /// A large sort goes in runs, through nameless private files, while the scan goes on.
 const FOR_READING: &str = "PRAGMA threads = 2";
 
@@ -119,8 +115,13 @@ impl Engine for Sqlite {
         }
         let has_consequences = purpose == Purpose::Trial;
         self.explained(self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, has_consequences))?;
-        let spilling = if purpose == Purpose::Commit { FOR_A_COMMIT } else { FOR_A_TRIAL };
-        self.run(&format!("{spilling}; PRAGMA foreign_keys = {has_consequences}; BEGIN IMMEDIATE"))
+        // A large change goes to the file as it is made, so that memory stays small. A trial must never reach it.
+        let is_final = purpose == Purpose::Commit;
+        let mode = self.explained(self.connection.pragma_query_value(None, "journal_mode", |row| row.get(0)))?;
+        if String::as_str(&mode) != "wal" {
+            self.run(if is_final { "PRAGMA journal_mode = DELETE" } else { "PRAGMA journal_mode = MEMORY" })?;
+        }
+        self.run(&format!("PRAGMA cache_spill = {is_final}; PRAGMA foreign_keys = {has_consequences}; BEGIN IMMEDIATE"))
     }
 
     fn write(&mut self, writes: &[Write]) -> Result<()> {

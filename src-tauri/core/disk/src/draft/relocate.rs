@@ -1,9 +1,9 @@
 //! Moving and renaming many things as one mapping, so that chains and swaps come out right.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 
 use belay_executor::Result;
+use foldhash::HashSet;
 
 use super::Draft;
 use crate::effect::Purpose;
@@ -38,7 +38,7 @@ impl Draft<'_, '_> {
         let leaving = moving.iter().map(|(_, relocation)| identity(&mut self.tree, &relocation.entry.spot));
         let leaving: HashSet<_> = leaving.collect::<Result<_>>()?;
 
-        let (mut claimed, mut routes) = (HashSet::new(), Vec::new());
+        let (mut claimed, mut routes) = (HashSet::default(), Vec::new());
         for (index, relocation) in moving {
             let (to, note) = self.name_unless(&relocation.folder, &relocation.name, |tree, spot| {
                 let identity = identity(tree, spot)?;
@@ -73,6 +73,7 @@ impl Draft<'_, '_> {
             return Ok(false);
         }
         self.tree.folders.require_changeable(&entry.spot)?;
+        self.tree.recall(entry)?;
         let target = self.tree.volume(folder)?;
         if self.tree.volume(&entry.spot)?.device == target.device {
             return Ok(true);
@@ -114,5 +115,5 @@ impl Draft<'_, '_> {
 /// Equal for two spots that the volume takes for one.
 fn identity(tree: &mut Tree, spot: &Spot) -> Result<(Option<Spot>, OsString)> {
     let holder = spot.parent().map(|parent| tree.node(&parent)).transpose()?.flatten();
-    Ok((spot.parent(), holder.map_or_else(|| spot.name().to_owned(), |holder| holder.key(spot.name()))))
+    Ok((spot.parent(), holder.map_or_else(|| spot.name().to_owned(), |holder| holder.key(spot.name()).into_owned())))
 }

@@ -1,9 +1,9 @@
 //! Making file effects happen.
 
-use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 
 use belay_executor::{Error, Result};
+use foldhash::HashSet;
 
 use super::FileEffect;
 use super::transfer::Partial;

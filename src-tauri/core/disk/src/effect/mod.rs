@@ -97,7 +97,7 @@ impl FileEffect {
     /// All that a move has in common with others of its batch.
     fn route(&self) -> Option<impl PartialEq> {
         let Self::Move { from, to, state, purpose, .. } = self else { return None };
-        Some((from.as_path().parent(), to.as_path().parent(), state.kind, purpose))
+        Some((from.parent(), to.parent(), state.kind, purpose))
     }
 
     fn changed_spots(&self) -> Vec<&Spot> {
@@ -123,7 +123,7 @@ impl Effect for FileEffect {
 
     fn footprint(&self) -> Footprint {
         // Treating two spellings as one target is safe on every volume: at worst it costs a wave.
-        let target = |spot: &Spot| format!("file:{}", belay_intent::fold(&spot.as_path().to_string_lossy()));
+        let target = |spot: &Spot| belay_intent::fold(&spot.as_path().to_string_lossy());
         let (changed, read) =
             (self.changed_spots(), if let Self::Copy { from, .. } = self { Some(from) } else { None });
         let folders = changed.iter().copied().chain(read).flat_map(Spot::ancestors).map(|folder| target(&folder));

@@ -14,12 +14,12 @@ pub fn probe(effect: &FileEffect, folders: &Folders) -> io::Result<Phase> {
     let holds = |spot, state| holds(folders, spot, state);
     let is_free = |spot| folders.state(spot).map(|found| found.is_none());
     let (before, after) = match effect {
-        FileEffect::Move { from, state, .. } if holds(from, state)? => (true, false),
-        FileEffect::Move { to, state, .. } => {
+        FileEffect::Move { from, to, state, .. } => match folders.state(to)? {
+            Some((found, volume)) if state.has_inode_of(&found) && state.is_like(&found, volume) => (false, true),
+            _ if holds(from, state)? => (true, false),
             // A file that another program goes on writing has still been moved.
-            let is_same_inode = || folders.state(to).map(|found| found.is_some_and(|(it, _)| state.has_inode_of(&it)));
-            (false, holds(to, state)? || is_same_inode()?)
-        }
+            found => (false, found.is_some_and(|(found, _)| state.has_inode_of(&found)) || holds(to, state)?),
+        },
         FileEffect::Copy { to, state, .. } => (is_free(to)?, holds(to, state)?),
         FileEffect::Replace { at, before, after } => (holds(at, &before.state)?, holds(at, &after.state)?),
         FileEffect::MakeFolder { at, .. } => (is_free(at)?, holds(at, &State::new_folder())?),

@@ -1,8 +1,7 @@
 //! Playing effects on a [`Tree`]. The preview, the check before applying, and undo all use this one account.
 
-use std::collections::HashMap;
-
 use belay_executor::{Error, Occasion, Outlook, Result, World};
+use foldhash::HashMap;
 
 use super::{FileEffect, Purpose};
 use crate::state::hash_of;
@@ -13,7 +12,7 @@ use crate::{Kind, Spot, State, Tree};
 type Obstacle = Option<String>;
 
 pub fn rehearse(effects: &[&FileEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<FileEffect>>> {
-    let mut held_back: HashMap<usize, String> = HashMap::new();
+    let mut held_back: HashMap<usize, String> = HashMap::default();
     loop {
         let mut tree = Tree::new(world);
         let mut outlooks = Vec::with_capacity(effects.len());
@@ -40,7 +39,7 @@ fn hold_back_stranded(
     outlooks: &[Outlook<FileEffect>],
     held: &mut HashMap<usize, String>,
 ) -> bool {
-    let (mut parked_at, mut waiting_for, mut stranded) = (HashMap::new(), HashMap::new(), Vec::new());
+    let (mut parked_at, mut waiting_for, mut stranded) = (HashMap::default(), HashMap::default(), Vec::new());
     for (index, (effect, outlook)) in effects.iter().zip(outlooks).enumerate() {
         match (effect, outlook) {
             (FileEffect::Move { to, purpose: Purpose::Park { .. }, .. }, Outlook::Blocked(why)) => {
@@ -114,9 +113,11 @@ impl Tree {
                 if to.is_within(from) {
                     return Ok(Some(format!("{from} cannot go inside itself.")));
                 }
-                let named = if from.is_kept() { format!("Belay's saved copy of {to}") } else { from.to_string() };
-                self.difference(from, state, occasion)?
-                    .map_or_else(|| self.lack_of_room(to), |it| Ok(Some(format!("{named} {it}."))))
+                match self.difference(from, state, occasion)? {
+                    None => self.lack_of_room(to),
+                    Some(it) if from.is_kept() => Ok(Some(format!("Belay's saved copy of {to} {it}."))),
+                    Some(it) => Ok(Some(format!("{from} {it}."))),
+                }
             }
             FileEffect::Replace { at, before, after } => Ok(match self.difference(at, &before.state, occasion)? {
                 Some(difference) => Some(format!("{at} {difference}.")),
@@ -164,7 +165,7 @@ impl Tree {
     }
 
     fn put_new(&mut self, spot: &Spot, state: State, content: Option<Spot>) -> Result<()> {
-        let (name, volume, children) = (spot.name().to_owned(), self.volume(spot)?, HashMap::new());
+        let (name, volume, children) = (spot.name().to_owned(), self.volume(spot)?, HashMap::default());
         self.put(spot, Some(Node { name, state, content, volume, children })).map(drop)
     }
 

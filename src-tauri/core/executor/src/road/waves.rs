@@ -1,6 +1,6 @@
 //! Orders effects into waves that touch each target once, so that after a crash one probe tells what was done.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Change;
 
@@ -12,7 +12,7 @@ struct Free {
 }
 
 pub fn assign_waves(changes: &mut [Change]) {
-    let mut targets: HashMap<String, Free> = HashMap::new();
+    let mut targets: HashMap<String, Free> = HashMap::default();
     let (mut domain, mut first, mut last) = (None, 0, 0);
     for change in changes.iter_mut().filter(|change| change.is_in_a_wave()) {
         // Rows are deleted only once their export is in place.
