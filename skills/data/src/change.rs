@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use belay_disk::{Draft, Tree, split_extension};
+use belay_disk::{Draft, Tree};
 use belay_executor::{Binding, Bound, PlaceKind, Previewing, Result};
 use belay_intent::{Args, Cause, Field, FieldKind, Schema, Table, Value, loosely};
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use crate::assignment::{Assignments, Destination};
 use crate::database::Target;
-use crate::location::Location;
+use crate::location::{Location, is_in_a_file};
 use crate::reading::Habits;
 use crate::sheet::{Edit, Recent, Sheet};
 
@@ -55,8 +55,15 @@ fn acting(work: impl FnOnce(Table, &mut Previewing) -> Result<()> + 'static) -> 
     Bound::new(Schema::default(), |table, previewing| work(table, previewing).map(|()| Table::default()))
 }
 
-fn edit(edit: Edit, sheet: &Sheet, previewing: &mut Previewing) -> Result<()> {
-    Draft::during(previewing, |draft| edit.propose(sheet, draft))
+/// `sheet` was read before any step ran, so its records are not those of a file that a step has changed.
+fn edit(sheet: &Sheet, previewing: &mut Previewing, make: impl FnOnce() -> Result<Edit>) -> Result<()> {
+    Draft::during(previewing, |draft| {
+        if draft.tree.entry(&sheet.entry.spot)?.is_none_or(|now| now.state != sheet.entry.state) {
+            let problem = format!("An earlier step changes {}. Do the rest as a second task.", sheet.entry.spot);
+            return Err(Cause::Impossible.because(problem).into());
+        }
+        make()?.propose(sheet, draft)
+    })
 }
 
 /// Updates the rows or, if nothing is set, deletes them.
@@ -72,7 +79,9 @@ pub fn rows(Arguments { set, .. }: Arguments, recent: &Recent, binding: &Binding
     let assignments = (!set.is_empty()).then(|| Assignments::bind(&set, target.columns(), binding)).transpose()?;
     Ok(acting(move |table, previewing| match target {
         Changeable::Table(target) => target.change(table.rows, assignments.as_ref(), previewing),
-        Changeable::Sheet(sheet) => edit(Edit::of_rows(&sheet, &table.rows, assignments.as_ref())?, &sheet, previewing),
+        Changeable::Sheet(sheet) => {
+            edit(&sheet, previewing, || Edit::of_rows(&sheet, &table.rows, assignments.as_ref()))
+        }
     }))
 }
 
@@ -81,7 +90,7 @@ pub fn insert(Arguments { r#in, set, .. }: Arguments, recent: &Recent, binding: 
     let assignments = Assignments::bind(&set, target.columns(), binding)?;
     Ok(acting(move |_, previewing| match target {
         Changeable::Table(target) => target.insert(&assignments, previewing),
-        Changeable::Sheet(sheet) => edit(Edit::adding_row(&sheet, &assignments)?, &sheet, previewing),
+        Changeable::Sheet(sheet) => edit(&sheet, previewing, || Edit::adding_row(&sheet, &assignments)),
     }))
 }
 
@@ -98,14 +107,14 @@ pub fn add_column(
     let fill = Value::given(&Json::from(value), &field, binding.world.now.datetime())?;
     Ok(acting(move |_, previewing| match target {
         Changeable::Table(target) => target.add_column(field.name, field.kind, &fill, previewing),
-        Changeable::Sheet(sheet) => edit(Edit::adding_column(&sheet, &field.name, &fill), &sheet, previewing),
+        Changeable::Sheet(sheet) => edit(&sheet, previewing, || Ok(Edit::adding_column(&sheet, &field.name, &fill))),
     }))
 }
 
 pub fn import(Arguments { r#in, name, .. }: Arguments, binding: &Binding) -> Result<Bound> {
     let place = binding.world.place(PlaceKind::Database, &r#in)?.clone();
-    let file = binding.input.source.as_ref().and_then(|source| source.path.rsplit_once('/')).map(|(_, file)| file);
-    let own_name = file.map(|file| file.split_once('#').map_or(split_extension(file).0, |(_, tab)| tab).to_owned());
+    let own_name =
+        binding.input.source.as_ref().filter(|source| is_in_a_file(source)).map(|source| source.name.clone());
     let name = name.or(own_name).ok_or_else(|| Cause::Malformed.because("Give the new table a name."))?;
     Target::require_new(&place, &name, binding.world)?;
     Ok(acting(move |table, previewing| Target::import(&place, name, &table, previewing)))

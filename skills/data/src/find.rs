@@ -41,9 +41,13 @@ impl Find {
         }
     }
 
-    fn schema(&self, fields: Vec<belay_intent::Field>) -> Schema {
-        let source =
-            Source { path: self.r#in.clone(), is_whole: self.r#where.is_empty(), detail: Arc::new(self.habits()) };
+    fn schema(&self, name: String, fields: Vec<belay_intent::Field>) -> Schema {
+        let source = Source {
+            path: self.r#in.clone(),
+            name,
+            is_whole: self.r#where.is_empty(),
+            detail: Arc::new(self.habits()),
+        };
         Schema { fields, noun: "row".into(), source: Some(source) }
     }
 
@@ -53,7 +57,7 @@ impl Find {
         let (relation, named, wanted) =
             (database.relation(table)?, binding.fields_named.to_vec(), binding.fields_wanted.to_vec());
         let fields = Scope::new(relation.clone(), false).fields(&mut database, &named, &wanted)?;
-        let schema = self.schema(fields.into_iter().map(|(field, _)| field).collect());
+        let schema = self.schema(relation.name.clone(), fields.into_iter().map(|(field, _)| field).collect());
         let (filter, carried) = (Filter::bind(&self.r#where, &schema, binding.world.now.datetime())?, schema.carried());
         Ok(Bound::new(carried.clone(), move |_, previewing| {
             Drafted::require_unchanged(previewing, &database.name, &relation.name)?;
@@ -73,8 +77,10 @@ impl Find {
 
     fn in_sheet(self, recent: Arc<Recent>, binding: &Binding) -> Result<Bound> {
         let sheet = recent.sheet(&self.r#in, self.habits(), &mut Tree::new(binding.world))?;
-        let (own, mut named) =
-            (self.schema(sheet.fields()), binding.fields_named.iter().map(|it| loosely(it)).collect::<Vec<_>>());
+        let (own, mut named) = (
+            self.schema(sheet.name(), sheet.fields()),
+            binding.fields_named.iter().map(|it| loosely(it)).collect::<Vec<_>>(),
+        );
         let factors = derived::factors(&sheet.columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
         let factors = factors.filter(|_| named.iter().any(|name| name == LINE_TOTAL));
         named.extend(factors.iter().flatten().map(|name| loosely(name)));

@@ -24,3 +24,7 @@ impl<'a> Location<'a> {
         }
     }
 }
+
+pub fn is_in_a_file(source: &belay_intent::Source) -> bool {
+    source.path.contains('/')
+}

@@ -9,7 +9,7 @@ use belay_intent::{Catalog, Condition, Field, FieldKind, Name, NameKind, Op, Rol
 use crate::database::{Database, Relation};
 use crate::derived::{self, LINE_TOTAL};
 use crate::profile::{self, Profile, Profiles};
-use crate::sheet::{Sheet, is_a_sheet};
+use crate::sheet::{Sheet, is_a_sheet, is_a_workbook};
 
 const TABLES_OFFERED: usize = 10;
 /// Beyond those that the request names, only the nearest files are opened.
@@ -68,7 +68,7 @@ fn sheets(is_mentioned: IsMentioned, world: &World) -> Catalog {
     for (closeness, spot) in found.into_iter().take(FILES_GLANCED) {
         let Ok(Some(entry)) = tree.entry(&spot) else { continue };
         if !tree.is_local(&entry)
-            || closeness > 1 && entry.state.size > LARGEST_UNNAMED_WORKBOOK && entry.name().ends_with(['x', 'X'])
+            || closeness > 1 && entry.state.size > LARGEST_UNNAMED_WORKBOOK && is_a_workbook(&entry.name())
         {
             continue;
         }

@@ -4,7 +4,7 @@ mod call;
 mod client;
 mod tool;
 
-use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, sending_domain};
+use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, sending_domain};
 use belay_intent::{Package, Step};
 
 pub use client::list_tools;
@@ -30,5 +30,9 @@ impl Skills for ExternalSkills {
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
         call::bind(step.arguments()?, binding)
+    }
+
+    fn test(&self, place: &Place, world: &World) -> Result<()> {
+        if place.kind == PlaceKind::Service { list_tools(place, world).map(drop) } else { Ok(()) }
     }
 }

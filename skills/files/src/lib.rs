@@ -5,14 +5,13 @@ mod databases;
 mod duplicates;
 mod edit;
 mod find;
-mod kinds;
 mod rename;
 mod rows;
 mod transport;
 
 use std::collections::BTreeSet;
 
-use belay_disk::{FileEffect, Survey, Tree, split_extension};
+use belay_disk::{FileEffect, Survey, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
 use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step};
 

@@ -4,14 +4,12 @@ use std::cell::LazyCell;
 use std::io::BufReader;
 use std::sync::Arc;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Text, Tree, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Kind, Text, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Filter, Row, Schema, Table, Value, fold};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-
-use crate::kinds;
 
 /// Larger files are not searched or edited as text.
 const MAX_TEXT_BYTES: u64 = 256_000_000;

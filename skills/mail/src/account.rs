@@ -104,6 +104,8 @@ impl Account {
     }
 
     pub fn wrong_password(&self, server: &Server, answer: impl std::fmt::Display) -> Error {
+        let answer = answer.to_string();
+        let answer = if self.password.is_empty() { answer } else { answer.replace(&self.password, "…") };
         let cause = format!("{answer}. Check the user name, and use an app password if your provider has them");
         Error::fault(format!("sign in to {} as {}", server.host, self.user), cause)
     }

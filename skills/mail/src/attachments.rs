@@ -1,16 +1,15 @@
 //! The skill that saves attachments as files.
 
 use std::io::Write;
-use std::sync::Arc;
 
-use belay_disk::{Draft, FileItem, Stamped, Tree, split_extension};
+use belay_disk::{Draft, FileItem, Stamped, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Error, Result};
-use belay_intent::{Field, FieldKind, Item, Row, Schema, Table};
+use belay_intent::{Item, Table};
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Encoding, Message, MessagePart};
 
-use crate::find::read_each;
+use crate::item::read_each;
 use crate::message;
 
 /// Each with the name that its sender gave it, which is no safe path.
@@ -36,8 +35,7 @@ pub fn of(message: &Message) -> Vec<(String, Vec<u8>)> {
 
 pub fn save(to: String, only: Option<String>, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&to)?;
-    let schema = Schema { fields: vec![Field::new("name", FieldKind::Text)], noun: "file".into(), source: None };
-    Ok(Bound::new(schema.clone(), move |table, previewing| {
+    Ok(Bound::new(FileItem::schema(), move |table, previewing| {
         let mut rows = Vec::new();
         read_each(&table.rows, previewing, |item, bytes, previewing| {
             for (name, contents) in of(&message::parse(bytes))
@@ -53,24 +51,16 @@ pub fn save(to: String, only: Option<String>, binding: &Binding) -> Result<Bound
                         file.write_all(&contents).map_err(|cause| Error::fault(format!("prepare {name}"), cause))
                     })
                 })?;
-                rows.push(Row {
-                    cells: vec![entry.name().as_ref().into()],
-                    item: Some(Arc::new(FileItem::alone(entry))),
-                });
+                rows.push(FileItem::row(entry));
             }
             Ok(())
         })?;
-        Ok(Table { schema, rows })
+        Ok(Table { schema: FileItem::schema(), rows })
     }))
 }
 
+/// `kind` is a kind of file, or an extension.
 fn is_a(kind: &str, name: &str) -> bool {
-    let extensions = match kind {
-        "image" => "jpg jpeg png gif heic webp tif tiff",
-        "spreadsheet" => "xlsx xls csv ods",
-        other => other,
-    };
-    extensions
-        .split(' ')
-        .any(|extension| split_extension(name).1.trim_start_matches('.').eq_ignore_ascii_case(extension))
+    let extension = split_extension(name).1.trim_start_matches('.').to_lowercase();
+    kind.eq_ignore_ascii_case(&extension) || kind == kinds::kind_of(&extension)
 }

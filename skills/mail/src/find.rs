@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use belay_executor::{Binding, Bound, Opener, Place, Previewing, Result, Stage, World};
-use belay_intent::{Cause, Condition, Filter, Item, Refusal, Row, Schema, Table, Value, fold, loosely};
+use belay_executor::{Binding, Bound, Opener, Previewing, Result, Stage, World};
+use belay_intent::{Cause, Condition, Filter, Row, Schema, Table, Value, fold, loosely, one_line};
 use serde::Deserialize;
 
-use crate::account::{self, Account};
+use crate::account::Account;
 use crate::filing::{self, Mail, Position};
-use crate::imap::{Folder, Imap, Purpose, folders};
+use crate::imap::{Folder, Imap, MESSAGES_AT_ONCE, Purpose, folders};
+use crate::item::{MessageItem, as_text};
+use crate::mailbox::Mailbox;
 use crate::message::{self, Head};
 use crate::search;
 
-const MESSAGES_AT_ONCE: usize = 1000;
 /// Text comes before attachments, so the start of a large mail holds it.
 const BYTES_SEARCHED: u32 = 2_000_000;
 
@@ -24,49 +25,20 @@ pub struct Search {
     r#where: Vec<Condition>,
 }
 
-/// What a row of the kind "message" stands for.
-#[derive(Clone, Debug)]
-pub struct MessageItem {
-    pub account: String,
-    pub mail: Mail,
-    pub at: Position,
-    pub head: Head,
-    /// It was filed somewhere, and the plan did not name its folder.
-    pub is_incidental: bool,
-}
-
-impl Item for MessageItem {
-    fn key(&self) -> String {
-        format!("{} {}", self.account, self.mail.key)
-    }
-}
-
 struct Finder {
     schema: Schema,
-    places: Vec<Place>,
-    folder: Option<String>,
+    mailbox: Mailbox,
     lists_attachments: bool,
     includes_sent: bool,
 }
 
-/// The accounts that `path` may be in, and the rest of it. It starts with an account's name only where that is needed.
-pub fn accounts_for<'a>(path: &'a str, world: &'a World) -> Result<(Vec<&'a Place>, &'a str), Refusal> {
-    let (all, (first, rest)) = (account::places(world)?, path.split_once('/').unwrap_or((path, "")));
-    Ok(all
-        .iter()
-        .find(|place| fold(&place.name) == fold(first))
-        .map_or_else(|| (all.clone(), path), |place| (vec![*place], rest)))
-}
-
 pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound> {
-    let (now, (places, folder)) =
-        (binding.world.now.datetime(), accounts_for(search.r#in.as_deref().unwrap_or_default(), binding.world)?);
+    let now = binding.world.now.datetime();
     let filter = Filter::bind(&search.r#where, schema, now)?;
     let deeper = Filter::bind(&search.r#where.iter().cloned().map(in_the_text).collect::<Vec<_>>(), schema, now)?;
     let finder = Finder {
         schema: schema.clone(),
-        places: places.into_iter().cloned().collect(),
-        folder: Some(folder.to_owned()).filter(|folder| !folder.is_empty()),
+        mailbox: Mailbox::of(search.r#in.as_deref().unwrap_or_default(), binding.world)?,
         lists_attachments: binding.fields_named.iter().any(|name| loosely(name).contains("attachment")),
         includes_sent: filter.reads(schema.index_of("to")?),
     };
@@ -82,16 +54,6 @@ pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound>
     }))
 }
 
-/// A mail as the model reads it, without its attachments.
-fn as_text(row: &Row, previewing: &mut Previewing) -> Result<String> {
-    let mut text = String::new();
-    read_each(std::slice::from_ref(row), previewing, |MessageItem { head, .. }, bytes, _| {
-        text = format!("From: {}\nSubject: {}\n\n{}", head.sender, head.subject, message::text(&message::parse(bytes)));
-        Ok(())
-    })?;
-    Ok(text)
-}
-
 /// The same test, of the whole text where it was of the topic.
 fn in_the_text(condition: Condition) -> Condition {
     match condition {
@@ -104,8 +66,8 @@ fn in_the_text(condition: Condition) -> Condition {
 
 impl Finder {
     fn rows(&self, filter: &Filter, previewing: &mut Previewing) -> Result<Vec<Row>> {
-        let (mut rows, mut is_anywhere) = (Vec::new(), self.folder.is_none());
-        for place in &self.places {
+        let (mut rows, mut is_anywhere) = (Vec::new(), false);
+        for place in &self.mailbox.accounts {
             filing::require_unchanged(previewing, &place.name)?;
             let (mut imap, mut seen) = (Imap::open(Account::of(place, previewing.world)?)?, HashSet::new());
             for folder in self.folders_of(&imap, previewing) {
@@ -120,15 +82,14 @@ impl Finder {
                 previewing.world.limits.admit_rows(rows.len())?;
             }
         }
-        let unknown = || {
-            Cause::UnknownName
-                .because(format!("There is no mail folder “{}”.", self.folder.as_deref().unwrap_or_default()))
-        };
+        let unknown =
+            || Cause::UnknownName.because(format!("There is no mail folder “{}”.", self.mailbox.path_among(&[])));
         if is_anywhere { Ok(rows) } else { Err(unknown().into()) }
     }
 
     fn folders_of(&self, imap: &Imap, previewing: &mut Previewing) -> Vec<Folder> {
-        let Some(wanted) = &self.folder else {
+        let wanted = self.mailbox.path_among(&imap.folders);
+        if wanted.is_empty() {
             previewing.assume(format!(
                 "All folders but {}drafts, junk and trash",
                 if self.includes_sent { "" } else { "sent mail, " }
@@ -140,7 +101,7 @@ impl Finder {
                 _ => false,
             };
             return imap.folders.iter().filter(is_searched).cloned().collect();
-        };
+        }
         folders::find(&imap.folders, wanted)
             .filter(|folder| folder.purpose != Purpose::Holder)
             .into_iter()
@@ -150,42 +111,43 @@ impl Finder {
 
     fn search(&self, imap: &mut Imap, folder: &Folder, filter: &Filter, previewing: &Previewing) -> Result<Vec<Row>> {
         let (text, opened) = (self.schema.index_of("text")?, imap.examine(&folder.stored)?);
+        let is_everywhere = self.mailbox.path_among(&imap.folders).is_empty();
         let (by_head, by_text) = filter.clone().split(|part| !part.reads(text));
         let (uids, mut found) = (imap.search(search::criteria(filter, &self.schema, !imap.has_labels()))?, Vec::new());
         for (number, batch) in uids.chunks(MESSAGES_AT_ONCE).enumerate() {
             previewing.watch.advance(Stage::Looking, number * MESSAGES_AT_ONCE, Some(uids.len()))?;
             let attachments = if self.lists_attachments { imap.attachment_names(batch)? } else { HashMap::new() };
             let heads = imap.heads(batch)?;
-            let is_own = |head: &Head| {
+            let is_outgoing = |head: &Head| {
                 let mut labels = head.labelled.iter().flat_map(|(_, labels)| labels);
                 let is_left_out =
                     |label: &String| label.ends_with("\\Draft") || label.ends_with("\\Sent") && !self.includes_sent;
-                folder.purpose == Purpose::All && self.folder.is_none() && labels.any(is_left_out)
+                folder.purpose == Purpose::All && is_everywhere && labels.any(is_left_out)
             };
             let item = |head: Head| MessageItem {
                 account: imap.account.name.clone(),
                 mail: Mail::of(&head, folder),
                 at: Position { uid: Some(head.uid), ..Position::in_folder(folder, Some(opened), imap.has_labels()) },
-                is_incidental: self.folder.is_none() && folder.purpose != Purpose::Inbox,
+                is_incidental: is_everywhere && folder.purpose != Purpose::Inbox,
                 head,
             };
             let mut rows: HashMap<_, _> = HashMap::new();
-            for head in heads.into_iter().filter(|head| !is_own(head)) {
-                let (uid, names) = (head.uid, attachments.get(&head.uid).map_or(&[][..], Vec::as_slice));
+            for head in heads.into_iter().filter(|head| !is_outgoing(head)) {
+                let (uid, names) = (head.uid, attachments.get(&head.uid));
                 rows.extend(
                     Some((uid, self.row(item(head), names, previewing.world))).filter(|(_, row)| by_head.holds(row)),
                 );
             }
             if by_text.reads(text) {
-                let (candidates, subject): (Vec<_>, _) = (
+                let (candidates, topic): (Vec<_>, _) = (
                     batch.iter().copied().filter(|uid| rows.contains_key(uid)).collect(),
                     self.schema.index_of("topic")?,
                 );
                 imap.bodies(&candidates, Some(BYTES_SEARCHED), &mut |uid, bytes| {
                     let Some(mut row) = rows.remove(&uid) else { return };
-                    row.cells.push(Value::Text(message::one_line(&format!(
+                    row.cells.push(Value::Text(one_line(&format!(
                         "{} {}",
-                        row.cell(subject),
+                        row.cell(topic),
                         message::text(&message::parse(bytes))
                     ))));
                     if by_text.holds(&row) {
@@ -200,7 +162,8 @@ impl Finder {
         Ok(found)
     }
 
-    fn row(&self, item: MessageItem, attachments: &[String], world: &World) -> Row {
+    /// Attachments that are not known leave their cells empty.
+    fn row(&self, item: MessageItem, attachments: Option<&Vec<String>>, world: &World) -> Row {
         let head = &item.head;
         let cell = |field: &str| match field {
             "date" => head.arrived.map(|time| Value::Time(world.now.time_zone().to_datetime(time))).into(),
@@ -209,55 +172,17 @@ impl Finder {
             "to" => Value::Text(head.recipients.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
             "subject" => head.subject.as_str().into(),
             "topic" => Value::Text(format!("{} {}", head.sender, head.subject)),
-            "folder" => item.at.path.as_str().into(),
-            "unread" => Value::Flag(!head.has("\\Seen")),
-            "flagged" => Value::Flag(head.has("\\Flagged")),
             "answered" => Value::Flag(head.has("\\Answered")),
             "newsletter" => {
                 Value::Flag(head.is_bulk || fold(&format!("{} {}", head.sender, head.subject)).contains("newsletter"))
             }
             "size" => u64::from(head.size).into(),
-            "has_attachments" => Value::Flag(!attachments.is_empty()),
-            "attachments" => Value::Text(attachments.join(", ")),
-            _ => Value::Null,
+            "has_attachments" => attachments.map(|names| Value::Flag(!names.is_empty())).into(),
+            "attachments" => attachments.map(|names| Value::Text(names.join(", "))).into(),
+            other => item.filed_cell(other).into(),
         };
         let cells =
             self.schema.fields.iter().filter(|field| !field.search_only).map(|field| cell(&field.name)).collect();
         Row { cells, item: Some(Arc::new(item)) }
     }
-}
-
-/// Calls `each` with every row's message, whole, as long as it is still the one that was found.
-pub fn read_each(
-    rows: &[Row],
-    previewing: &mut Previewing,
-    mut each: impl FnMut(&MessageItem, &[u8], &mut Previewing) -> Result<()>,
-) -> Result<()> {
-    let mut open: Option<(Imap, String)> = None;
-    for (done, item) in rows.iter().filter_map(Row::item::<MessageItem>).enumerate() {
-        previewing.watch.advance(Stage::Preparing, done, Some(rows.len()))?;
-        let (imap, folder) = match open.take().filter(|(imap, _)| imap.account.name == item.account) {
-            Some(known) => open.insert(known),
-            None => {
-                let account = Account::of(
-                    previewing.world.place(belay_executor::PlaceKind::Mail, &item.account)?,
-                    previewing.world,
-                )?;
-                open.insert((Imap::open(account)?, String::new()))
-            }
-        };
-        let (stored, mut bytes) = (item.mail.folder(), Vec::new());
-        if folder != stored {
-            imap.examine(stored)?;
-            stored.clone_into(folder);
-        }
-        imap.bodies(&[item.head.uid], None, &mut |_, body| bytes = body.to_vec())?;
-        if message::print(&message::parse(&bytes)) != item.mail.print {
-            return Err(Cause::Impossible
-                .because(format!("{} has just gone from its folder. Ask again.", item.mail.summary))
-                .into());
-        }
-        each(item, &bytes, previewing)?;
-    }
-    Ok(())
 }

@@ -5,6 +5,8 @@ mod attachments;
 mod filing;
 mod find;
 mod imap;
+mod item;
+mod mailbox;
 mod message;
 mod people;
 mod search;

@@ -1,4 +1,6 @@
 //! What the server is asked for: never less than a filter accepts. The evaluator then has the last word.
+//!
+//! The one exception is the text of mails on a server that knows only whole words. The alternative is to download them all.
 
 use belay_intent::{Comparison, Filter, Schema, Test, Value};
 use jiff::ToSpan;

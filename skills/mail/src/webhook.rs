@@ -125,7 +125,9 @@ pub fn tell(place: &Place, text: &str, world: &World) -> Result<()> {
     let ((media_type, body), url) = (payload(place, text)?, world.secrets.of(place)?.unwrap_or_default());
     let answer =
         client().post(url).config().timeout_global(Some(TELLING_TIME)).build().content_type(media_type).send(body);
-    answer.map(drop).map_err(|_| Error::fault(format!("post to {}", place.name), "it did not answer"))
+    let fault = |why: &str| Error::fault(format!("post to {}", place.name), why);
+    let status = answer.map_err(|_| fault("it did not answer"))?.status();
+    if status.is_success() { Ok(()) } else { Err(fault(status.as_str())) }
 }
 
 fn client() -> ureq::Agent {

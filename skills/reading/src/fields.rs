@@ -2,12 +2,12 @@
 
 use belay_disk::{FileItem, Spot, Tree, is_hidden};
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Field, FieldKind, Origin, Row, Table, Value, fold, loosely};
+use belay_intent::{Cause, Field, FieldKind, Origin, Row, Table, Value, fold, loosely, one_line};
 use serde::Deserialize;
 
 use crate::dates;
 use crate::documents::{self, Document};
-use crate::passages::{self, SHORT, one_line};
+use crate::passages::{self, SHORT};
 
 const MAX_DOCUMENTS: usize = 200;
 const MAX_CHOICES: usize = 40;

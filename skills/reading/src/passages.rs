@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use belay_intent::{fold, singular};
+use belay_intent::{fold, one_line, singular};
 
 /// About 1,100 tokens of English, and under 3,000 of anything.
 pub const LONG: usize = 4800;
@@ -11,11 +11,6 @@ pub const SHORT: usize = 1600;
 /// Without blank lines, runs of spaces or control characters, which cost tokens and say nothing.
 pub fn tidied(text: &str) -> String {
     text.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|it: char| it.is_whitespace() || it.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
 }
 
 /// A byte of an ordinary word is a fraction of a token. Any other byte can be a whole one.

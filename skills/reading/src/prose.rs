@@ -1,11 +1,11 @@
 //! The skills that write about a document: summarise and answer.
 
 use belay_executor::{Binding, Bound, Previewing, Result, Writing};
-use belay_intent::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value};
+use belay_intent::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value, one_line};
 use serde::Deserialize;
 
 use crate::documents::{self, Document};
-use crate::passages::{self, LONG, SHORT, one_line};
+use crate::passages::{self, LONG, SHORT};
 
 const MAX_DOCUMENTS: usize = 20;
 /// About 60 pages, which take a small computer a quarter of an hour.

@@ -7,7 +7,7 @@ use belay_intent::{Cause, Refusal, name_words, singular};
 use crate::cell::Cell;
 
 /// A table or a view.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Relation {
     pub name: String,
     /// Its name, quoted.

@@ -8,11 +8,12 @@ use std::fs::File;
 use std::io::Write;
 
 use belay_disk::{Draft, FileItem, Stamped, Tree, split_extension};
-use belay_executor::{Binding, Bound, Error, PlaceKind, Result};
-use belay_intent::{Cause, Field, FieldKind, Row, Schema, Shape, Table, fold};
+use belay_executor::{Binding, Bound, Error, PlaceKind, Result, World};
+use belay_intent::{Cause, Refusal, Shape, Table, counted, fold, name_of};
 use serde::Deserialize;
-use serde::de::IntoDeserializer;
 
+use crate::location::is_in_a_file;
+use crate::sheet::file_and_tab;
 use chart::{Axes, Form};
 use page::Page;
 
@@ -57,39 +58,22 @@ pub fn write(
     usual: Format,
     binding: &Binding,
 ) -> Result<Bound> {
-    let source = binding.input.source.as_ref().map(|source| source.path.as_str());
-    let own_name = source.map(|path| match path.rsplit_once('/') {
-        Some((_, file)) => format!("{} export", split_extension(file.split('#').next().unwrap_or(file)).0),
-        None => path.rsplit('.').next().unwrap_or(path).to_owned(),
-    });
-    let is_unplaced = name.is_none() && r#in.is_none();
+    let (source, is_unplaced) = (binding.input.source.as_ref(), name.is_none() && r#in.is_none());
+    let own_name =
+        source.map(|it| if is_in_a_file(it) { format!("{} export", it.name) } else { it.name.replace('.', " ") });
     let name = name.or(own_name).unwrap_or_else(|| if usual == Format::Html { "report" } else { "export" }.into());
-    let (stem, extension) = split_extension(&name);
-    let named = Format::deserialize(extension.trim_start_matches('.').to_lowercase().into_deserializer());
-    let named = named.map_err(|_: serde::de::value::Error| ()).ok();
-    if named.is_none() && extension.contains(char::is_alphabetic)
-        || named.zip(format).is_some_and(|(one, other)| one != other)
-    {
-        let problem =
-            format!("“{name}” does not fit the format. End it in .csv, .tsv, .xlsx, .json, .html, .md or .svg.");
-        return Err(Cause::Impossible.because(problem).into());
-    }
-    let (stem, format) = (if named.is_some() { stem } else { &name }.to_owned(), format.or(named));
+    let (stem, format) = stem_and_format(&name, format)?;
     let page = Page::bind(template.as_deref(), format != Some(Format::Md), binding.world)?;
     r#in.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
 
-    let fields = binding.input.fields.iter().enumerate();
-    let shown = Shape::Columns(
-        fields.filter(|(_, it)| !it.hidden || binding.fields_named.contains(&it.name)).map(|(at, _)| at).collect(),
-    );
-    let beside = source.and_then(|path| Some(path.rsplit_once('/')?.0.to_owned()));
-    let schema = Schema { fields: vec![Field::new("name", FieldKind::Text)], noun: "file".into(), source: None };
-    Ok(Bound::new(schema.clone(), move |table, previewing| {
+    let shown = Shape::Columns(binding.input.shown(binding.fields_named));
+    let beside = source.and_then(|it| Some(file_and_tab(&it.path).0.rsplit_once('/')?.0.to_owned()));
+    Ok(Bound::new(FileItem::schema(), move |table, previewing| {
         let (table, world, drawn) =
             (shown.apply(table)?, previewing.world, previewing.take_shared().map(|Drawn(svg)| svg));
         let format = format.unwrap_or(if drawn.is_some() && usual == Format::Csv { Format::Svg } else { usual });
         let bars = || chart::draw(&table, Axes::of(&table.schema)?, Form::Bar);
-        let file_name = format!("{stem}.{}", serde_json::json!(format).as_str().unwrap_or_default());
+        let file_name = format!("{stem}.{}", name_of(format));
         let fault =
             |cause: Box<dyn std::error::Error + Send + Sync>| Error::fault(format!("prepare {file_name}"), cause);
         let text = |file: &mut File, text: String| file.write_all(text.as_bytes()).map_err(|cause| fault(cause.into()));
@@ -107,22 +91,32 @@ pub fn write(
             }
         };
         let entry = Draft::during(previewing, |draft| {
-            draft
-                .previewing
-                .assume(format!("{file_name} holds {}", belay_intent::counted(table.rows.len(), &table.schema.noun)));
+            draft.previewing.assume(format!("{file_name} holds {}", counted(table.rows.len(), &table.schema.noun)));
             if is_unplaced && draft.previewing.is_only_sent() {
                 return draft.stage_only(file_name.as_ref(), |_, file| write(file));
             }
-            let mut writable: Vec<_> = world.places_of(PlaceKind::Folder).filter(|place| !place.read_only).collect();
-            writable.sort_by_key(|place| fold(&place.name) != "documents");
-            let folder = r#in.or(beside).or_else(|| Some(writable.first()?.name.clone()));
-            let folder =
-                folder.ok_or_else(|| Cause::UnknownName.because("There is no folder to save it in. Add one first."))?;
+            let folder = r#in.or(beside).map_or_else(|| usual_folder(world), Ok)?;
             let folder = draft.tree.resolve_for_writing(&folder)?;
             draft.create((&folder, file_name.as_ref()), Stamped::default(), None, |_, file| write(file))
         })?;
-        let row =
-            Row { cells: vec![entry.name().as_ref().into()], item: Some(std::sync::Arc::new(FileItem::alone(entry))) };
-        Ok(Table { schema, rows: vec![row] })
+        Ok(Table { schema: FileItem::schema(), rows: vec![FileItem::row(entry)] })
     }))
+}
+
+/// `asked` is the format that the plan gives outright. The name's extension must agree with it.
+fn stem_and_format(name: &str, asked: Option<Format>) -> Result<(String, Option<Format>), Refusal> {
+    let (stem, extension) = split_extension(name);
+    let named = serde_json::from_value(extension.trim_start_matches('.').to_lowercase().into()).ok();
+    if named.map_or(extension.contains(char::is_alphabetic), |named| asked.is_some_and(|asked| asked != named)) {
+        let problem =
+            format!("“{name}” does not fit the format. End it in .csv, .tsv, .xlsx, .json, .html, .md or .svg.");
+        return Err(Cause::Impossible.because(problem));
+    }
+    Ok((if named.is_some() { stem } else { name }.to_owned(), asked.or(named)))
+}
+
+fn usual_folder(world: &World) -> Result<String, Refusal> {
+    let writable = world.places_of(PlaceKind::Folder).filter(|place| !place.read_only);
+    let folder = writable.min_by_key(|place| fold(&place.name) != "documents").map(|place| place.name.clone());
+    folder.ok_or_else(|| Cause::UnknownName.because("There is no folder to save it in. Add one first."))
 }

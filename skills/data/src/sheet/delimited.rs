@@ -48,6 +48,16 @@ pub fn parse(text: &str) -> Result<(Delimited, Vec<Vec<Cell>>), Refusal> {
     Ok((Delimited { separator: separator.into(), spans }, records))
 }
 
+/// The last line break that is in no quoted cell, or else the last of all.
+pub fn end_of_last_record(bytes: &[u8]) -> Option<usize> {
+    let mut is_quoted = false;
+    let ends = bytes.iter().enumerate().filter(|(_, byte)| {
+        is_quoted ^= **byte == b'"';
+        **byte == b'\n' && !is_quoted
+    });
+    ends.map(|(at, _)| at).max().or_else(|| bytes.iter().rposition(|byte| *byte == b'\n'))
+}
+
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text[..offset].matches(if text.contains('\n') { '\n' } else { '\r' }).count()
 }

@@ -1,6 +1,6 @@
 //! CSV, TSV and XLSX files as tables.
 
-pub mod delimited;
+mod delimited;
 mod edit;
 mod layout;
 pub mod workbook;
@@ -62,16 +62,19 @@ pub fn is_a_sheet(name: &str) -> bool {
     is_a_workbook(name) || matches!(&*split_extension(name).1.to_lowercase(), ".csv" | ".tsv" | ".tab")
 }
 
-fn is_a_workbook(name: &str) -> bool {
+pub fn is_a_workbook(name: &str) -> bool {
     matches!(&*split_extension(name).1.to_lowercase(), ".xlsx" | ".xlsm")
 }
 
+/// `path` may end in `#` and the name of a workbook's sheet.
+pub fn file_and_tab(path: &str) -> (&str, Option<&str>) {
+    let mut splits = path.match_indices('#').map(|(at, _)| (&path[..at], Some(&path[at + 1..])));
+    splits.find(|(file, _)| is_a_workbook(file)).unwrap_or((path, None))
+}
+
 impl Recent {
-    /// `path` may end in `#` and the name of a workbook's sheet.
     pub fn sheet(&self, path: &str, habits: Habits, tree: &mut Tree) -> Result<Arc<Sheet>> {
-        let tabbed =
-            path.match_indices('#').map(|(at, _)| (&path[..at], Some(&path[at + 1..]))).find(|it| is_a_workbook(it.0));
-        let (file, tab) = tabbed.unwrap_or((path, None));
+        let (file, tab) = file_and_tab(path);
         let entry = tree.existing(file)?;
         let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_it = |it: &&Arc<Sheet>| (&*it.path, &it.entry.state, it.habits) == (path, &entry.state, habits);
@@ -100,7 +103,7 @@ impl Sheet {
         let read = tree.open(entry)?.take(if is_workbook { MAX_BYTES } else { GLANCE_BYTES }).read_to_end(&mut bytes);
         read.map_err(|cause| Error::fault(format!("read {}", entry.spot), cause))?;
         if !is_workbook {
-            let whole_lines = bytes.iter().rposition(|byte| *byte == b'\n').filter(|_| entry.state.size > GLANCE_BYTES);
+            let whole_lines = delimited::end_of_last_record(&bytes).filter(|_| entry.state.size > GLANCE_BYTES);
             bytes.truncate(whole_lines.map_or(bytes.len(), |end| end + 1));
             return Ok(vec![Self::parse(bytes, entry.clone(), None, GLANCE_ROWS, Habits::default())?]);
         }
@@ -116,9 +119,13 @@ impl Sheet {
             let (mut workbook, mut grid, mut chosen) = (Workbook::open(&bytes)?, Vec::new(), None);
             let tabs = workbook.tabs();
             for name in tabs.iter().filter(|name| tab.is_none_or(|tab| fold(tab) == fold(name))) {
-                (grid, chosen) = (workbook.values(name, rows)?, Some(name.clone()));
+                let values = workbook.values(name, rows)?;
                 // A cover page is no table.
-                if grid.iter().filter(|record| record.len() > 1).count() > 1 {
+                let is_a_table = values.iter().filter(|record| record.len() > 1).count() > 1;
+                if is_a_table || chosen.is_none() || values.len() > grid.len() {
+                    (grid, chosen) = (values, Some(name.clone()));
+                }
+                if is_a_table {
                     break;
                 }
             }
@@ -194,6 +201,11 @@ impl Sheet {
 
     fn cell(&self, index: usize, at: usize) -> &Cell {
         self.records[index].get(at).unwrap_or(&Cell::Null)
+    }
+
+    /// As [`belay_intent::Source::name`].
+    pub fn name(&self) -> String {
+        file_and_tab(&self.path).1.map_or_else(|| split_extension(&self.entry.name()).0.to_owned(), str::to_owned)
     }
 
     pub fn fields(&self) -> Vec<Field> {

@@ -7,11 +7,10 @@ use calamine::{DataRef, Reader, SheetType, Xlsx};
 use jiff::civil::{Date, DateTime, Time};
 use rust_xlsxwriter::{ExcelDateTime, Format, Worksheet, XlsxError};
 
+use super::admit_cells;
 use crate::cell::Cell;
 
 /// A spreadsheet keeps no more of a number.
-use super::admit_cells;
-
 const SIGNIFICANT_DIGITS: u32 = 15;
 
 pub struct Workbook<'a>(Xlsx<Cursor<&'a [u8]>>);

@@ -24,6 +24,7 @@ macro_rules! on_both {
 
 mod changing;
 mod faults;
+mod pages;
 mod querying;
 mod random;
 mod reports;

@@ -174,3 +174,57 @@ fn a_workbook_that_counts_days_from_1904_is_read_so() {
         ["2024-01-01|"]
     );
 }
+
+#[test]
+fn a_hash_starts_a_comment_only_where_it_cannot_start_a_cell() {
+    for (content, expected) in [
+        ("street,rent\nHigh St,10\n# 12 Mill Lane,40\nLow St,5\n", "55"),
+        ("# of guests,rent\n2,10\n3,45\n", "55"),
+        ("# exported today, by the agency\nstreet,rent\nHigh St,10\n# checked so far\nLow St,45\n", "55"),
+    ] {
+        assert_eq!(
+            Scene::with_file("a.csv", content).answer(&[find("a.csv", &[]), sum("rent")]),
+            [expected],
+            "{content}"
+        );
+    }
+}
+
+#[test]
+fn a_file_is_not_edited_twice_in_one_task() {
+    let scene = Scene::with_file("a.csv", "name,n\nx,1\n");
+    let add = step("db.insert", json!({"in": "A/a.csv", "set": {"name": "y", "n": 2}}));
+    for change in [set(json!({"n": 3})), delete()] {
+        scene.refuses(&[add.clone(), find("a.csv", &[test("name", "=", "y")]), change], "second task");
+    }
+}
+
+#[test]
+fn a_list_of_one_column_is_found_among_empty_sheets() {
+    let mut book = Workbook::new();
+    book.add_worksheet().write_column(0, 0, ["guest", "Ann", "Bo"]).unwrap();
+    book.add_worksheet();
+    assert_eq!(
+        Scene::with_file("a.xlsx", book.save_to_buffer().unwrap()).answer(&[find("a.xlsx", &[])]),
+        ["Ann", "Bo"]
+    );
+}
+
+#[test]
+fn a_hash_in_a_file_name_is_part_of_it() {
+    let scene = Scene::with_file("order #3.csv", BANK);
+    scene.done(&[find("order #3.csv", &[]), step("report.export", json!({}))]);
+    assert!(scene.path("order #3 export.csv").exists());
+    scene.done(&[find("order #3.csv", &[]), step("db.import", json!({"in": "db"}))]);
+    assert_eq!(scene.select(r#"SELECT count(*) FROM "order #3""#), ["3"]);
+}
+
+#[test]
+fn a_large_file_is_offered_though_its_glance_ends_inside_a_cell() {
+    let scene = Scene::with_file(
+        "visits.csv",
+        format!("who,notes\n{}", format!("Ann,\"{}\"\n", "line\n".repeat(999)).repeat(120)),
+    );
+    let catalog = belay_data::DataSkills::new().unwrap().lookup(&|name| name == "visits", &scene.world);
+    assert!(catalog.iter().any(|name| matches!(name.kind, belay_intent::NameKind::Table { .. })), "{catalog:?}");
+}

@@ -13,8 +13,9 @@ use belay_intent::{Cause, Item, Refusal, Row, Schema, Table, counted};
 pub use effect::{Filing, Mail, MailEffect, Position};
 
 use crate::account::Account;
-use crate::find::{MessageItem, accounts_for};
 use crate::imap::{Folder, Imap, Purpose, folders};
+use crate::item::MessageItem;
+use crate::mailbox::Mailbox;
 use crate::message;
 use crate::sending::Letter;
 use effect::Change;
@@ -44,15 +45,17 @@ fn propose(account: &str, change: Change, item: Option<&MessageItem>, previewing
     previewing.propose(MailEffect { account: account.to_owned(), change }, item.map(Item::key))
 }
 
-/// Where mail goes in the folder that `path` means, which is made if it is missing.
-fn destination(account: &str, path: &str, previewing: &mut Previewing) -> Result<Position> {
+/// Where mail goes in the folder that `mailbox` means, which is made if it is missing.
+fn destination(account: &str, mailbox: &Mailbox, previewing: &mut Previewing) -> Result<Position> {
     let mut imap = Imap::open(Account::writable(account, previewing.world)?)?;
     let (mut known, has_labels) = (imap.folders.clone(), imap.has_labels());
     known.extend(
         previewing.shared::<Drafted>().folders.iter().filter(|(own, _)| own == account).map(|(_, it)| it.clone()),
     );
+    let path = mailbox.path_among(&known);
     let everything = imap.folder_for(Purpose::All).filter(|_| has_labels && path == "Archive");
-    let mut folder = folders::find(&known, path).or(everything).cloned();
+    let own = folders::find(&known, path);
+    let mut folder = own.filter(|it| it.purpose == Purpose::Archive).or(everything).or(own).cloned();
     if folder.is_none() {
         let delimiter = known.first().map_or("/", |it| &it.delimiter);
         // Some servers keep every folder inside the inbox.
@@ -89,33 +92,31 @@ fn destination(account: &str, path: &str, previewing: &mut Previewing) -> Result
 }
 
 pub fn new_folder(path: String, binding: &Binding) -> Result<Bound> {
-    let (accounts, path) = accounts_for(&path, binding.world)?;
-    let (account, path) = (accounts[0].name.clone(), path.to_owned());
+    let mailbox = Mailbox::of(&path, binding.world)?;
     Ok(Bound::new(Schema::default(), move |_, previewing| {
-        destination(&account, &path, previewing).map(|_| Table::default())
+        destination(&mailbox.accounts[0].name, &mailbox, previewing).map(|_| Table::default())
     }))
 }
 
 pub fn relocate(path: String, filing: Filing, binding: &Binding) -> Result<Bound> {
-    let (accounts, path) = accounts_for(&path, binding.world)?;
-    let (accounts, path): (Vec<_>, _) = (accounts.into_iter().map(|it| it.name.clone()).collect(), path.to_owned());
+    let mailbox = Mailbox::of(&path, binding.world)?;
     Ok(Bound::new(binding.input.clone(), move |mut table, previewing| {
         let is_filed = |row: &Row| row.item::<MessageItem>().is_some_and(|item| item.is_incidental);
         let filed = table.rows.iter().filter(|row| is_filed(row)).count();
         // Tidying the inbox does not pull other folders apart.
         if filed > 0
             && (filing == Filing::Archive
-                || filing == Filing::Move && filed < table.rows.len() && !path.eq_ignore_ascii_case("INBOX"))
+                || filing == Filing::Move && filed < table.rows.len() && !mailbox.is_an_inbox())
         {
             table.rows.retain(|row| !is_filed(row));
             previewing.assume(format!("{} already filed left alone", counted(filed, "mail")));
         }
         let mut targets = HashMap::new();
         change_each(table, |item| {
-            if !accounts.contains(&item.account) {
+            if mailbox.accounts.iter().all(|place| place.name != item.account) {
                 return Err(Cause::Impossible.because("Mail cannot be moved from one account to another.").into());
             } else if !targets.contains_key(&item.account) {
-                targets.insert(item.account.clone(), destination(&item.account, &path, previewing)?);
+                targets.insert(item.account.clone(), destination(&item.account, &mailbox, previewing)?);
             }
             let (to, labels) = (targets[&item.account].clone(), item.head.labelled.clone().unwrap_or_default().1);
             if to.folder != item.at.folder {
@@ -141,8 +142,7 @@ pub fn flag(flag: &'static str, on: bool, binding: &Binding) -> Bound {
             if item.head.has(flag) != on {
                 let change = Change::Flag { mail: item.mail.clone(), at: item.at.clone(), flag: flag.to_owned(), on };
                 propose(&item.account, change, Some(item), previewing)?;
-                item.head.flags.retain(|own| own != flag);
-                item.head.flags.extend(on.then(|| flag.to_owned()));
+                item.head.mark(flag, on);
             }
             Ok(())
         })
@@ -156,14 +156,17 @@ fn change_each(mut table: Table, mut change: impl FnMut(&mut MessageItem) -> Res
     for row in &mut table.rows {
         let Some(mut item) = row.item::<MessageItem>().cloned() else { continue };
         change(&mut item)?;
+        for (field, cell) in table.schema.fields.iter().zip(&mut row.cells) {
+            *cell = item.filed_cell(&field.name).unwrap_or_else(|| std::mem::take(cell));
+        }
         row.item = Some(Arc::new(item));
     }
     Ok(table)
 }
 
 pub fn save_draft(account: &str, letter: Letter, previewing: &mut Previewing) -> Result<()> {
-    let print = message::print(&message::parse(&letter.compose(None, previewing.world)?));
+    let print = message::fingerprint(&message::parse(&letter.compose(None, previewing.world)?));
     let mail = Mail { key: letter.id.clone(), print, size: None, summary: letter.summary() };
-    let at = destination(account, "Drafts", previewing)?;
+    let at = destination(account, &Mailbox::of("Drafts", previewing.world)?, previewing)?;
     propose(account, Change::Draft { saves: true, mail, at, letter: Box::new(letter) }, None, previewing)
 }

@@ -114,8 +114,7 @@ impl Whereabouts {
                 if is_exact && head.has(flag) == *on {
                     return Some(format!("{} has been marked by someone else.", mail.summary));
                 }
-                head.flags.retain(|own| own != flag);
-                head.flags.extend(on.then(|| flag.clone()));
+                head.mark(flag, *on);
             }
             Change::Draft { saves: false, mail, at, .. } if self.find(mail, at).take().is_none() => {
                 return gone(mail, at);

@@ -90,7 +90,7 @@ pub fn recognise_unmarked(folders: &mut [Folder]) {
     folders.sort_by(|a, b| (a.purpose, &a.path).cmp(&(b.purpose, &b.path)));
 }
 
-/// The folder that a plan means: by its path, by its own name if only one has it, or by what it is for.
+/// The folder that a plan means: by its path, by what it is for, or by its own name if only one has it.
 pub fn find<'a>(folders: &'a [Folder], wanted: &str) -> Option<&'a Folder> {
     let (wanted, all) = (fold(wanted), || folders.iter());
     let mut namesakes = all().filter(|folder| fold(folder.name()) == wanted);
@@ -98,6 +98,6 @@ pub fn find<'a>(folders: &'a [Folder], wanted: &str) -> Option<&'a Folder> {
     let by_name = namesakes.next().filter(|_| namesakes.next().is_none());
     all()
         .find(|folder| fold(&folder.path) == wanted)
-        .or(by_name)
         .or_else(|| all().find(|it| Some(it.purpose) == purpose))
+        .or(by_name)
 }

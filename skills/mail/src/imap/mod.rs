@@ -1,11 +1,12 @@
 //! A signed-in IMAP session. Looking uses EXAMINE and PEEK, and nothing here closes or expunges a whole folder.
 
+mod fetch;
 pub mod folders;
 mod names;
 mod wire;
 
 use belay_executor::{Error, Result};
-use imap_proto::{AttributeValue, Capability, MailboxDatum, Response, ResponseCode};
+use imap_proto::{Capability, MailboxDatum, Response, ResponseCode};
 
 pub use folders::{Folder, Purpose};
 pub use wire::Command;
@@ -13,7 +14,7 @@ pub use wire::Command;
 use crate::account::Account;
 use wire::Wire;
 
-const MESSAGES_AT_ONCE: usize = 1000;
+pub const MESSAGES_AT_ONCE: usize = 1000;
 
 pub struct Imap {
     pub account: Account,
@@ -36,7 +37,7 @@ impl Imap {
         let mut imap = Self { wire: Wire::connect(&account)?, account, folders: Vec::new(), capabilities: Vec::new() };
         let login = Command::new("LOGIN").text(&imap.account.user).text(&imap.account.password);
         if let Some(answer) = imap.attempt(&login, &mut |_| {})?.refusal {
-            return Err(imap.account.wrong_password(&imap.account.imap, answer.replace(&imap.account.password, "…")));
+            return Err(imap.account.wrong_password(&imap.account.imap, answer));
         }
         let mut capabilities = Vec::new();
         imap.run("ask what it can do", &Command::new("CAPABILITY"), &mut |response| {
@@ -86,7 +87,7 @@ impl Imap {
     }
 
     /// Returns how many responses about messages could not be read.
-    pub fn run(&mut self, doing: &str, command: &Command, each: &mut dyn FnMut(Response)) -> Result<usize> {
+    fn run(&mut self, doing: &str, command: &Command, each: &mut dyn FnMut(Response)) -> Result<usize> {
         let outcome = self.attempt(command, each)?;
         let refused =
             |why| Error::fault(format!("{doing} on {}", self.account.name), format!("the server says “{why}”"));
@@ -133,28 +134,6 @@ impl Imap {
         Ok(uids)
     }
 
-    /// Calls `each` with the number and the `items` of every message. Returns how many could not be read.
-    pub fn fetch(
-        &mut self,
-        uids: &[u32],
-        items: &str,
-        each: &mut dyn FnMut(u32, Vec<AttributeValue>),
-    ) -> Result<usize> {
-        let mut garbled = 0;
-        for set in sets(uids) {
-            garbled +=
-                self.run("read mail", &Command::new(&format!("UID FETCH {set} (UID {items})")), &mut |response| {
-                    let Response::Fetch(_, attributes) = response else { return };
-                    if let Some(&AttributeValue::Uid(uid)) =
-                        attributes.iter().find(|it| matches!(it, AttributeValue::Uid(_)))
-                    {
-                        each(uid, attributes);
-                    }
-                })?;
-        }
-        Ok(garbled)
-    }
-
     /// Runs `UID verb`, with `rest` after the numbers, on these messages.
     pub fn with_each(&mut self, verb: &str, uids: &[u32], rest: impl Fn(Command) -> Command) -> Result<()> {
         sets(uids).try_for_each(|set| {
@@ -179,6 +158,6 @@ fn sets(uids: &[u32]) -> impl Iterator<Item = String> {
 }
 
 /// The parser leaves a quoted string's escapes in.
-pub fn unescaped(text: &str) -> String {
+fn unescaped(text: &str) -> String {
     text.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }

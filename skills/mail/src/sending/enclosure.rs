@@ -2,10 +2,9 @@
 
 use belay_disk::{Draft, FileItem, Kind};
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Origin, Refusal, Schema, Table, human_size};
+use belay_intent::{Cause, Origin, Refusal, Schema, Table, human_size, one_line};
 
 use super::letter::Staged;
-use crate::message::one_line;
 
 /// More than most providers take.
 const MAX_BYTES: u64 = 50_000_000;
@@ -43,9 +42,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
     if !binding.later_skills.iter().any(|skill| carriers.iter().any(|carrier| carrier == skill)) {
         return Err(Cause::Malformed.because("Nothing later in the plan sends what is attached.").into());
     }
-    let fields = binding.input.fields.iter().enumerate();
-    let shown: Vec<_> =
-        fields.filter(|(_, it)| !it.hidden || binding.fields_named.contains(&it.name)).map(|(at, _)| at).collect();
+    let shown = binding.input.shown(binding.fields_named);
     Ok(Bound::new(Schema::default(), move |table, previewing| {
         let mut enclosure = Enclosure::take(previewing);
         if table.rows.is_empty() {
@@ -70,8 +67,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
         if files.is_empty() {
             enclosure.text = enclosure.after(&lines(&table, &shown)?);
         }
-        let title =
-            table.schema.source.as_ref().and_then(|source| source.path.rsplit(['/', '.']).find(|it| it.len() > 4));
+        let title = table.schema.source.as_ref().map(|source| &*source.name);
         let title = title.or(table.schema.fields.iter().find(|it| it.origin == Origin::Model).map(|it| &*it.name));
         enclosure.title = enclosure.files.first().map_or(title.unwrap_or("List"), |file| &file.name).to_owned();
         previewing.share(enclosure);

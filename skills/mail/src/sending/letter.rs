@@ -65,7 +65,7 @@ impl Staged {
         let written = fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(&hash), contents));
         written.map_err(|cause| Error::fault(format!("prepare {name} in Belay's own folder"), cause))?;
         Ok(Self {
-            name: crate::message::one_line(name),
+            name: belay_intent::one_line(name),
             size: contents.len() as u64,
             task: previewing.task.to_owned(),
             hash,

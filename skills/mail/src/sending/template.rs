@@ -1,9 +1,7 @@
 //! A subject and a body with `{{ column }}` placeholders. What fills one is never read as a template again.
 
 use belay_executor::{Previewing, Result, World, Writing};
-use belay_intent::{Cause, Refusal, Row, Schema};
-
-use crate::message::one_line;
+use belay_intent::{Cause, Refusal, Row, Schema, one_line};
 
 const WORDS_IN_A_SUBJECT: usize = 8;
 const LONGEST_SUBJECT: usize = 70;

@@ -141,3 +141,35 @@ fn a_draft_is_saved_and_taken_back_and_nothing_is_sent() {
     assert_eq!(scene.column(&[step("find", json!({"in": "Drafts"}))], "to"), ["hut@example.org", "ines@example.com"]);
     assert_eq!(scene.recipients().len(), 0);
 }
+
+#[test]
+fn trash_is_the_servers_own_and_not_a_subfolder_of_that_name() {
+    let scene = Scene::with_mail();
+    scene.imap("CREATE Old/Trash");
+    scene.done(&[about("helmets"), bare("trash")]);
+    assert_eq!((scene.subjects("Bin"), scene.subjects("Old/Trash")), (vec!["Helmets".to_owned()], vec![]));
+}
+
+#[test]
+fn a_folder_goes_before_the_only_account_if_they_have_one_name() {
+    let scene = Scene::with_mail();
+    let in_me = [step("find", json!({"in": "me"}))];
+    assert_eq!(scene.column(&in_me, "subject").len(), 3);
+    scene.imap("CREATE me");
+    scene.done(&[about("helmets"), to("move", "me")]);
+    assert_eq!(scene.column(&in_me, "subject"), ["Helmets"]);
+}
+
+#[test]
+fn later_steps_see_mail_as_it_will_be_filed() {
+    let scene = Scene::with_mail();
+    let shown = step("rows.columns", json!({"fields": ["folder", "flagged"]}));
+    scene.done(&[
+        about("helmets"),
+        bare("flag"),
+        to("move", "Gear"),
+        shown,
+        step("report.export", json!({"name": "a.csv"})),
+    ]);
+    assert_eq!(fs::read_to_string(scene.path("a.csv")).unwrap(), "folder,flagged\nGear,true\n");
+}

@@ -118,3 +118,17 @@ fn a_refused_search_is_not_an_empty_answer() {
     scene.refuse(&[], "UID SEARCH");
     scene.stops(&[find(&[])], Status::Failed, "Not today");
 }
+
+#[test]
+fn a_mail_whose_parts_cannot_be_read_neither_has_nor_lacks_attachments() {
+    let scene = Scene::with_mail();
+    let nested: String =
+        (0..99).map(|n| format!("Content-Type: multipart/mixed; boundary=b{n}x\r\n\r\n--b{n}x\r\n")).collect();
+    scene.put(
+        "INBOX",
+        "",
+        "01-Jan-2024",
+        &format!("Subject: Deep\r\n{nested}Content-Type: application/pdf; name=a.pdf\r\n\r\n."),
+    );
+    assert_eq!(scene.found(&[test("has_attachments", "=", false)]), ["Booking", "Helmets", "Rope order"]);
+}

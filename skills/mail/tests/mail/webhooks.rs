@@ -59,3 +59,10 @@ fn a_redirect_a_refusal_and_a_silence_are_told_apart_and_not_retried() {
         assert_eq!(received.try_iter().count(), 1);
     }
 }
+
+#[test]
+fn a_status_that_the_endpoint_refuses_is_not_taken_as_posted() {
+    let (scene, _received) = endpoint("json", "HTTP/1.1 404 Gone\r\nContent-Length: 0\r\n\r\n");
+    let refusal = belay_mail::tell(&scene.world.places[2], "done", &scene.world).unwrap_err();
+    assert!(refusal.to_string().contains("404"), "{refusal}");
+}

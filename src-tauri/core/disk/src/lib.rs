@@ -5,6 +5,8 @@
 mod draft;
 mod effect;
 mod folders;
+mod item;
+pub mod kinds;
 mod names;
 mod os;
 mod spot;
@@ -13,8 +15,9 @@ mod survey;
 mod text;
 mod tree;
 
-pub use draft::{Draft, FileItem, Relocation, Stamped};
+pub use draft::{Draft, Relocation, Stamped};
 pub use effect::FileEffect;
+pub use item::FileItem;
 pub use names::split_extension;
 pub use spot::Spot;
 pub use state::{Kind, State};

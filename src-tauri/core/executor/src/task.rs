@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use belay_intent::{Cause, FieldKind, Phrase, Plan, Table};
+use belay_intent::{Cause, FieldKind, Phrase, Plan, Table, name_of};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -206,7 +206,7 @@ impl Task {
 
 impl Status {
     pub fn name(self) -> String {
-        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+        name_of(self)
     }
 }
 
@@ -218,12 +218,11 @@ impl Timing {
 
 impl Answer {
     pub(crate) fn of(table: &Table, fields_named: &[String]) -> Self {
-        let fields = table.schema.fields.iter().enumerate();
-        let shown: Vec<_> = fields.filter(|(_, field)| !field.hidden || fields_named.contains(&field.name)).collect();
+        let (fields, shown) = (&table.schema.fields, table.schema.shown(fields_named));
         Self {
-            columns: shown.iter().map(|(_, field)| field.name.clone()).collect(),
-            kinds: shown.iter().map(|(_, field)| field.kind).collect(),
-            rows: table.rows.iter().map(|row| shown.iter().map(|(at, _)| row.cell(*at).to_cell()).collect()).collect(),
+            columns: shown.iter().map(|&at| fields[at].name.clone()).collect(),
+            kinds: shown.iter().map(|&at| fields[at].kind).collect(),
+            rows: table.rows.iter().map(|row| shown.iter().map(|&at| row.cell(at).to_cell()).collect()).collect(),
             total_rows: table.rows.len(),
             chart: None,
         }

@@ -33,4 +33,6 @@ pub use rows::{
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};
-pub use text::{counted, defused, fold, human_size, loosely, name_words, parse_size, shortened, singular};
+pub use text::{
+    counted, defused, fold, human_size, loosely, name_of, name_words, one_line, parse_size, shortened, singular,
+};

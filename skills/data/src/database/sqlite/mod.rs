@@ -11,7 +11,7 @@ use belay_executor::{Error, Place, Result};
 use belay_intent::Cause;
 use jiff::tz::TimeZone;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags, Params, params_from_iter};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, ffi, params_from_iter};
 
 use super::dialect::Dialect;
 use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
@@ -37,15 +37,22 @@ pub struct Sqlite {
 
 impl Sqlite {
     pub fn open(place: &Place, writable: bool, zone: &TimeZone) -> Result<Self> {
-        let access = if writable { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
-        let open = || {
+        let open = |writable| {
+            let access = if writable { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
             let connection = Connection::open_with_flags(&place.address, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
             connection.busy_timeout(BUSY_TIMEOUT)?;
             functions::register(&connection, zone)?;
             connection.execute_batch(if writable { FOR_WRITING } else { FOR_READING })?;
-            Ok(connection)
+            connection.execute_batch("PRAGMA schema_version").map(|()| connection)
         };
-        Ok(Self { connection: open().map_err(|error| explain(&place.name, error))?, name: place.name.clone() })
+        let connection = match open(writable) {
+            // SQLite takes back a commit that was cut short, but only for someone who may write.
+            Err(error) if is_caused_by(&error, ffi::SQLITE_READONLY_ROLLBACK) && !place.read_only => {
+                open(true).and_then(|_| open(false))
+            }
+            outcome => outcome,
+        };
+        Ok(Self { connection: connection.map_err(|error| explain(&place.name, error))?, name: place.name.clone() })
     }
 
     fn explained<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
@@ -151,12 +158,14 @@ fn bound<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> impl Params {
     params_from_iter(cells.into_iter().map(Cell::as_sqlite))
 }
 
+fn is_caused_by(error: &rusqlite::Error, code: i32) -> bool {
+    error.sqlite_error().is_some_and(|it| it.extended_code.get() == code)
+}
+
 fn explain(name: &str, error: rusqlite::Error) -> Error {
     let advice = match error.sqlite_error_code() {
         Some(ErrorCode::ConstraintViolation | ErrorCode::TypeMismatch) => {
-            let is_a_link = error
-                .sqlite_error()
-                .is_some_and(|it| it.extended_code.get() == rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY);
+            let is_a_link = is_caused_by(&error, ffi::SQLITE_CONSTRAINT_FOREIGNKEY);
             let advice = if is_a_link { " Other rows still point at these, or these would point at none." } else { "" };
             return Cause::Impossible.because(format!("{name} does not allow this: {error}.{advice}")).into();
         }

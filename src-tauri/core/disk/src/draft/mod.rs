@@ -7,29 +7,13 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 
 use belay_executor::{Occasion, Previewing, Result, Stage};
-use belay_intent::{Cause, Item};
+use belay_intent::Cause;
 
 pub use content::Stamped;
 pub use relocate::Relocation;
 
 use crate::effect::Purpose;
 use crate::{Entry, FileEffect, Kind, Spot, Tree};
-
-/// What a row of the kind "file" stands for.
-#[derive(Clone, Debug)]
-pub struct FileItem {
-    pub entry: Entry,
-    /// Its path when it was found, which later steps do not change.
-    pub key: String,
-    /// The folder that was searched.
-    pub base: Spot,
-    /// It is in a subfolder, and the plan did not ask for subfolders outright.
-    pub is_incidental: bool,
-    /// The search took everything, so the folder's layout is part of what is meant.
-    pub keeps_layout: bool,
-    /// For a duplicate: the file with the same content that is kept.
-    pub twin: Option<Entry>,
-}
 
 pub struct Draft<'a, 'b> {
     pub tree: Tree,
@@ -42,20 +26,6 @@ pub struct Draft<'a, 'b> {
 
 /// What one step's draft leaves for the next.
 struct Carried(Tree, usize);
-
-impl FileItem {
-    /// A file that the plan named or made, as opposed to one that a search found.
-    pub fn alone(entry: Entry) -> Self {
-        let (key, base) = (entry.spot.to_string(), entry.spot.parent().unwrap_or_else(|| entry.spot.clone()));
-        Self { entry, key, base, is_incidental: false, keeps_layout: false, twin: None }
-    }
-}
-
-impl Item for FileItem {
-    fn key(&self) -> String {
-        self.key.clone()
-    }
-}
 
 impl<'a, 'b> Draft<'a, 'b> {
     pub fn during<T>(previewing: &'a mut Previewing<'b>, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -103,6 +103,8 @@ pub struct Schema {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: String,
+    /// What a person calls it: a table's name, a workbook's sheet if the plan names one, or else its file's stem.
+    pub name: String,
     /// No step has left any row out.
     pub is_whole: bool,
     /// Only the skills that made it know its type.
@@ -166,6 +168,11 @@ impl Schema {
             return Err(Cause::Impossible.because(format!("{name} does not hold numbers. Choose a field that does.")));
         }
         Ok(field)
+    }
+
+    /// The fields that a person sees: all but the hidden ones that the plan does not name.
+    pub fn shown(&self, named: &[String]) -> Vec<usize> {
+        (0..self.fields.len()).filter(|&at| !self.fields[at].hidden || named.contains(&self.fields[at].name)).collect()
     }
 
     /// What the steps after a source can see of it.

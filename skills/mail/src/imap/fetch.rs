@@ -1,0 +1,115 @@
+//! Reading messages of the folder that is open.
+
+use std::collections::HashMap;
+
+use belay_executor::{Error, Result};
+use belay_intent::one_line;
+use imap_proto::{AttributeValue, BodyStructure, Response};
+use jiff::Timestamp;
+
+use super::{Command, Imap, sets, unescaped};
+use crate::message::{Head, file_name, fingerprint, parse, people};
+
+const HEADERS: &str = "BODY.PEEK[HEADER.FIELDS (FROM TO CC SUBJECT DATE MESSAGE-ID LIST-ID LIST-UNSUBSCRIBE)]";
+
+/// Takes a message's number and what was asked of it.
+type Each<'a> = &'a mut dyn FnMut(u32, Vec<AttributeValue>);
+
+impl Imap {
+    pub fn heads(&mut self, uids: &[u32]) -> Result<Vec<Head>> {
+        let (mut heads, labels) = (Vec::new(), if self.has_labels() { "X-GM-MSGID X-GM-LABELS " } else { "" });
+        let items = format!("FLAGS INTERNALDATE RFC822.SIZE {labels}{HEADERS}");
+        self.fetch_all(uids, &items, &mut |uid, attributes| {
+            let mut head = Head { uid, ..Head::default() };
+            attributes.into_iter().for_each(|attribute| note(attribute, &mut head));
+            // The server may also tell, unasked, of flags that another program has changed.
+            heads.extend((!head.print.is_empty()).then_some(head));
+        })?;
+        Ok(heads)
+    }
+
+    /// With `most`, only so many bytes of each.
+    pub fn bodies(&mut self, uids: &[u32], most: Option<u32>, each: &mut dyn FnMut(u32, &[u8])) -> Result<()> {
+        let items = format!("BODY.PEEK[]{}", most.map_or(String::new(), |most| format!("<0.{most}>")));
+        self.fetch_all(uids, &items, &mut |uid, attributes| {
+            for attribute in attributes {
+                if let AttributeValue::BodySection { data: Some(bytes), .. } = attribute {
+                    each(uid, &bytes);
+                }
+            }
+        })
+    }
+
+    /// A message whose structure cannot be read is left out, since any sender could otherwise stop every search.
+    pub fn attachment_names(&mut self, uids: &[u32]) -> Result<HashMap<u32, Vec<String>>> {
+        let mut names = HashMap::new();
+        self.fetch(uids, "BODYSTRUCTURE", &mut |uid, attributes| {
+            for attribute in attributes {
+                if let AttributeValue::BodyStructure(structure) = attribute {
+                    names.insert(uid, attached(&structure));
+                }
+            }
+        })?;
+        Ok(names)
+    }
+
+    fn fetch_all(&mut self, uids: &[u32], items: &str, each: Each) -> Result<()> {
+        match self.fetch(uids, items, each)? {
+            0 => Ok(()),
+            _ => Err(Error::fault(format!("read mail on {}", self.account.name), "the server's answer is malformed")),
+        }
+    }
+
+    /// Returns how many answers could not be read.
+    fn fetch(&mut self, uids: &[u32], items: &str, each: Each) -> Result<usize> {
+        let mut hear = |response: Response| {
+            if let Response::Fetch(_, attributes) = response
+                && let Some(&AttributeValue::Uid(uid)) =
+                    attributes.iter().find(|it| matches!(it, AttributeValue::Uid(_)))
+            {
+                each(uid, attributes);
+            }
+        };
+        sets(uids)
+            .map(|set| self.run("read mail", &Command::new(&format!("UID FETCH {set} (UID {items})")), &mut hear))
+            .sum()
+    }
+}
+
+fn note(attribute: AttributeValue, head: &mut Head) {
+    match attribute {
+        AttributeValue::Flags(flags) => head.flags = flags.into_iter().map(Into::into).collect(),
+        AttributeValue::InternalDate(date) => head.arrived = Timestamp::strptime("%d-%b-%Y %T %z", date.trim()).ok(),
+        AttributeValue::Rfc822Size(size) => head.size = size,
+        AttributeValue::GmailMsgId(id) => head.labelled.get_or_insert_default().0 = id,
+        AttributeValue::GmailLabels(labels) => {
+            head.labelled.get_or_insert_default().1 = labels.iter().map(|it| unescaped(it)).collect()
+        }
+        AttributeValue::BodySection { data, .. } => {
+            let bytes = data.unwrap_or_default();
+            let message = parse(&bytes);
+            head.sender = people(message.from()).into_iter().next().unwrap_or_default();
+            head.recipients = [people(message.to()), people(message.cc())].concat();
+            head.subject = one_line(message.subject().unwrap_or_default());
+            head.is_bulk = message.header("List-Id").or(message.header("List-Unsubscribe")).is_some();
+            head.print = fingerprint(&message);
+        }
+        _ => {}
+    }
+}
+
+fn attached(structure: &BodyStructure) -> Vec<String> {
+    let common = match structure {
+        BodyStructure::Multipart { bodies, .. } => return bodies.iter().flat_map(attached).collect(),
+        BodyStructure::Basic { common, .. }
+        | BodyStructure::Text { common, .. }
+        | BodyStructure::Message { common, .. } => common,
+    };
+    // The names come as the header had them, so the parser of headers decodes them.
+    let parameters = common.ty.params.iter().chain(common.disposition.iter().flat_map(|it| &it.params)).flatten();
+    let parameters: String =
+        parameters.map(|(key, value)| format!("; {key}=\"{}\"", one_line(value).replace(['"', '\\'], "_"))).collect();
+    let header = format!("Content-Type: a/b{parameters}\r\nContent-Disposition: a{parameters}\r\n\r\n");
+    let is_marked = common.disposition.as_ref().is_some_and(|it| it.ty.eq_ignore_ascii_case("attachment"));
+    file_name(header.as_bytes()).or(is_marked.then(|| "attachment".to_owned())).into_iter().collect()
+}

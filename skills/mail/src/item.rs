@@ -1,0 +1,80 @@
+//! A message that a search has found, as later steps take it.
+
+use belay_executor::{PlaceKind, Previewing, Result, Stage};
+use belay_intent::{Cause, Item, Row, Value};
+
+use crate::account::Account;
+use crate::filing::{Mail, Position};
+use crate::imap::Imap;
+use crate::message::{self, Head};
+
+/// What a row of the kind "message" stands for.
+#[derive(Clone, Debug)]
+pub struct MessageItem {
+    pub account: String,
+    pub mail: Mail,
+    pub at: Position,
+    pub head: Head,
+    /// It was filed somewhere, and the plan did not name its folder.
+    pub is_incidental: bool,
+}
+
+impl MessageItem {
+    /// Its cell in `field`, if that is one which filing changes.
+    pub fn filed_cell(&self, field: &str) -> Option<Value> {
+        match field {
+            "folder" => Some(self.at.path.as_str().into()),
+            "unread" => Some(Value::Flag(!self.head.has("\\Seen"))),
+            "flagged" => Some(Value::Flag(self.head.has("\\Flagged"))),
+            _ => None,
+        }
+    }
+}
+
+impl Item for MessageItem {
+    fn key(&self) -> String {
+        format!("{} {}", self.account, self.mail.key)
+    }
+}
+
+/// A mail as the model reads it, without its attachments.
+pub fn as_text(row: &Row, previewing: &mut Previewing) -> Result<String> {
+    let mut text = String::new();
+    read_each(std::slice::from_ref(row), previewing, |MessageItem { head, .. }, bytes, _| {
+        text = format!("From: {}\nSubject: {}\n\n{}", head.sender, head.subject, message::text(&message::parse(bytes)));
+        Ok(())
+    })?;
+    Ok(text)
+}
+
+/// Calls `each` with every row's message, whole, as long as it is still the one that was found.
+pub fn read_each(
+    rows: &[Row],
+    previewing: &mut Previewing,
+    mut each: impl FnMut(&MessageItem, &[u8], &mut Previewing) -> Result<()>,
+) -> Result<()> {
+    let mut open: Option<(Imap, String)> = None;
+    for (done, item) in rows.iter().filter_map(Row::item::<MessageItem>).enumerate() {
+        previewing.watch.advance(Stage::Preparing, done, Some(rows.len()))?;
+        let (imap, folder) = match open.take().filter(|(imap, _)| imap.account.name == item.account) {
+            Some(known) => open.insert(known),
+            None => {
+                let account = Account::of(previewing.world.place(PlaceKind::Mail, &item.account)?, previewing.world)?;
+                open.insert((Imap::open(account)?, String::new()))
+            }
+        };
+        let (stored, mut bytes) = (item.mail.folder(), Vec::new());
+        if folder != stored {
+            imap.examine(stored)?;
+            stored.clone_into(folder);
+        }
+        imap.bodies(&[item.head.uid], None, &mut |_, body| bytes = body.to_vec())?;
+        if message::fingerprint(&message::parse(&bytes)) != item.mail.print {
+            return Err(Cause::Impossible
+                .because(format!("{} has just gone from its folder. Ask again.", item.mail.summary))
+                .into());
+        }
+        each(item, &bytes, previewing)?;
+    }
+    Ok(())
+}
