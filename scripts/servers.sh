@@ -1,4 +1,8 @@
-# Sourced by scripts/test. Starts real servers on loopback, in a folder that goes when the shell ends.
+# Sourced after setup.sh. Starts real servers on loopback, in a folder that goes when the shell ends.
+
+need_packages openssl python3-aiosmtpd
+need_server dovecot-imapd dovecot
+need_server postgresql postgresql
 
 servers=$(mktemp -d)
 chmod 755 "$servers"

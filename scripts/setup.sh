@@ -8,6 +8,17 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# Keeps sudo from asking again, in the middle of a long run.
+stay_root() {
+  [ "$(id -u)" = 0 ] && return
+  sudo true
+  while sleep 60 && kill -0 $$ && sudo -n true; do :; done &>/dev/null &
+}
+
+is_installed() {
+  [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
 need_packages() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian. Make sure that you have the equivalents of: $*" >&2
@@ -15,12 +26,20 @@ need_packages() {
   fi
   local package missing=()
   for package in "$@"; do
-    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   [ ${#missing[@]} = 0 ] && return
   echo "Installing with apt: ${missing[*]}" >&2
   as_root apt-get update -qq >&2
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Debian starts a server as it installs it. The tests start their own, on loopback.
+need_server() {
+  local package=$1 service=$2
+  is_installed "$package" && return
+  need_packages "$package"
+  [ ! -d /run/systemd/system ] || as_root systemctl disable --now --quiet "$service"
 }
 
 need_build_tools() {
