@@ -6,8 +6,8 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::stakes::Stake;
-use crate::support::{Person, Volume};
+use super::stakes::{LINKED_ROWS, Stake};
+use crate::support::{Person, Volume, program};
 
 fn waiting(stake: &Stake) -> String {
     stake.person.expect("awaiting_approval", &["run", &stake.plan])["id"].as_str().unwrap().to_owned()
@@ -25,7 +25,7 @@ fn a_folder_that_may_not_be_written_stops_the_task_with_nothing_changed() {
     fs::set_permissions(stake.person.path("Out"), Permissions::from_mode(0o555)).unwrap();
     // In a namespace where it has no identity, even root is held to a folder's mode.
     let mut approving = stake.person.command("unshare");
-    approving.args(["--user", env!("CARGO_BIN_EXE_belay"), "approve", &id, "--json"]);
+    approving.args(["--user", &program(), "approve", &id, "--json"]);
     names(&serde_json::from_slice(&approving.output().unwrap().stdout).unwrap(), "ermission");
     assert_eq!(stake.look(), before);
 }
@@ -49,7 +49,7 @@ fn a_folder_that_vanishes_is_named_and_undo_works_once_it_is_back() {
 
 #[test]
 fn a_locked_database_is_named_and_left_as_it_was() {
-    let stake = Stake::sqlite();
+    let stake = Stake::sqlite(&LINKED_ROWS);
     let (before, id) = (stake.look(), waiting(&stake));
     let other = rusqlite::Connection::open(stake.person.path("Data/shop.sqlite")).unwrap();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
@@ -92,7 +92,7 @@ fn a_damaged_journal_is_named_and_never_replaced() {
 
 #[test]
 fn of_processes_that_do_the_same_at_once_exactly_one_does_it() {
-    for stake in [Stake::files(), Stake::sqlite()] {
+    for stake in [Stake::files(), Stake::sqlite(&LINKED_ROWS)] {
         let successes = |command: &[&str]| {
             let start = |_| stake.person.belay(command).arg("--json").stdout(Stdio::piped()).spawn().unwrap();
             let replies = [1, 2, 3, 4].map(start).map(|it| it.wait_with_output().unwrap().stdout);

@@ -1,9 +1,11 @@
 //! What Belay promises, tried under kills, faults and hostile input.
 
 mod crashes;
+mod cuts;
 mod faults;
 mod formats;
 mod oversize;
 mod privacy;
+mod sends;
 mod stakes;
 mod syncs;

@@ -5,12 +5,12 @@ use std::io::Write;
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
-use crate::support::Person;
+use crate::support::{Person, program};
 
 #[track_caller]
 fn refused(person: &Person, plan: &str) -> String {
     let mut capped = person.command("prlimit");
-    capped.args(["--data=400000000", "--cpu=20", env!("CARGO_BIN_EXE_belay"), "run", plan, "--yes"]);
+    capped.args(["--data=400000000", "--cpu=20", &program(), "run", plan, "--yes"]);
     Person::expect_of("refused", capped)["message"].as_str().unwrap().to_owned()
 }
 

@@ -1,6 +1,6 @@
 use std::os::unix::fs::MetadataExt;
 
-use crate::support::{Person, model_turn};
+use crate::support::{Person, model_turn, program};
 
 #[test]
 fn a_request_and_its_undo_work_with_no_network_and_attempt_no_connection() {
@@ -18,10 +18,7 @@ fn a_request_and_its_undo_work_with_no_network_and_attempt_no_connection() {
             "-qq",
             "-o",
         ]);
-        command
-            .arg(&trace)
-            .args(["--trace=socket,connect,bind", "--signal=none", env!("CARGO_BIN_EXE_belay")])
-            .args(arguments);
+        command.arg(&trace).args(["--trace=socket,connect,bind", "--signal=none", &program()]).args(arguments);
         let reply = Person::expect_of("done", command);
         assert_eq!(std::fs::read_to_string(&trace).unwrap(), "");
         reply

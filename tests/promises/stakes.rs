@@ -7,14 +7,40 @@ use serde_json::{Value, json};
 
 use crate::support::{Likeness, Mailbox, Person, Volume};
 
-const SHOP: &str = "
+/// A database, and a task that deletes from one table and updates another. Each is a table, a column and a value.
+pub struct Shop {
+    script: &'static str,
+    tables: &'static [&'static str],
+    deleted: [&'static str; 3],
+    updated: [&'static str; 3],
+}
+
+/// The delete cascades, and the updated rows have no key.
+pub const LINKED_ROWS: Shop = Shop {
+    script: "
     CREATE TABLE makers (id INTEGER PRIMARY KEY, name TEXT);
     CREATE TABLE parts (id INTEGER PRIMARY KEY, maker INTEGER REFERENCES makers ON DELETE CASCADE, name TEXT);
     CREATE TABLE bins (label TEXT, state TEXT);
     INSERT INTO makers VALUES (1, 'Alba'), (2, 'Brant');
     INSERT INTO parts VALUES (1, 1, 'cam'), (2, 1, 'nut'), (3, 2, 'hex');
-    INSERT INTO bins VALUES ('a', 'full'), ('a', 'full'), ('b', 'empty');";
-const TABLES: [&str; 3] = ["makers", "parts", "bins"];
+    INSERT INTO bins VALUES ('a', 'full'), ('a', 'full'), ('b', 'empty');",
+    tables: &["makers", "parts", "bins"],
+    deleted: ["shop.makers", "name", "Alba"],
+    updated: ["shop.bins", "state", "full"],
+};
+
+/// More than a page of each.
+pub const INDEPENDENT_ROWS: Shop = Shop {
+    script: "
+    CREATE TABLE bins (id INTEGER PRIMARY KEY, state TEXT);
+    CREATE TABLE visits (id INTEGER PRIMARY KEY, state TEXT);
+    INSERT INTO bins WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 1300)
+        SELECT id, CASE id % 10 WHEN 0 THEN 'empty' ELSE 'full' END FROM n;
+    INSERT INTO visits SELECT * FROM bins;",
+    tables: &["bins", "visits"],
+    deleted: ["shop.visits", "state", "full"],
+    updated: ["shop.bins", "state", "full"],
+};
 
 pub struct Stake {
     _volume: Option<Volume>,
@@ -64,13 +90,13 @@ impl Stake {
         Self { _volume: mount(&person), person, plan, look: Box::new(look) }
     }
 
-    pub fn sqlite() -> Self {
+    pub fn sqlite(shop: &'static Shop) -> Self {
         let person = Person::new();
         person.write("Data/", "");
         let path = person.path("Data/shop.sqlite");
-        rusqlite::Connection::open(&path).unwrap().execute_batch(SHOP).unwrap();
+        rusqlite::Connection::open(&path).unwrap().execute_batch(shop.script).unwrap();
         person.expect("done", &["add", "database", path.to_str().unwrap()]);
-        Self::shop(person, move |query| {
+        Self::shop(person, shop, move |query| {
             let database = rusqlite::Connection::open(&path).unwrap();
             let mut rows = database.prepare(query).unwrap();
             let rows = rows.query_map([], |row| Ok((0..3).map(|at| row.get::<_, Cell>(at).ok()).collect::<Vec<_>>()));
@@ -78,7 +104,7 @@ impl Stake {
         })
     }
 
-    pub fn postgres() -> Self {
+    pub fn postgres(shop: &'static Shop) -> Self {
         let person = Person::new();
         let port = std::env::var("BELAY_TEST_POSTGRES_PORT").expect("this test needs PostgreSQL: run scripts/test");
         let url = move |database: &str| format!("postgres://tester:p%40ss%20w%2Frd@127.0.0.1:{port}/{database}");
@@ -89,21 +115,18 @@ impl Stake {
         };
         psql(&url("postgres"), &format!("CREATE DATABASE {}", person.unique_name()));
         let own = url(&person.unique_name());
-        psql(&own, SHOP);
+        psql(&own, shop.script);
         person.expect("done", &["add", "database", &own, "--name", "shop"]);
-        Self::shop(person, move |query| psql(&own, query))
+        Self::shop(person, shop, move |query| psql(&own, query))
     }
 
-    /// A delete that cascades, and an update of rows that have no key.
-    fn shop(person: Person, query: impl Fn(&str) -> String + 'static) -> Self {
-        let plan = person.plan(&[
-            ("db.find", where_is("shop.makers", "name", "Alba")),
-            ("db.delete", json!({})),
-            ("db.find", where_is("shop.bins", "state", "full")),
-            ("db.update", json!({"set": {"state": "counted"}})),
-        ]);
-        let look =
-            move |_: &Person| TABLES.map(|table| query(&format!("SELECT * FROM {table} ORDER BY 1, 2"))).concat();
+    fn shop(person: Person, shop: &'static Shop, query: impl Fn(&str) -> String + 'static) -> Self {
+        let find = |[table, column, value]: [&str; 3]| ("db.find", where_is(table, column, value));
+        let update = ("db.update", json!({"set": {"state": "counted"}}));
+        let plan = person.plan(&[find(shop.deleted), ("db.delete", json!({})), find(shop.updated), update]);
+        let look = move |_: &Person| {
+            shop.tables.iter().map(|it| query(&format!("SELECT * FROM {it} ORDER BY 1, 2"))).collect()
+        };
         Self { _volume: None, person, plan, look: Box::new(look) }
     }
 

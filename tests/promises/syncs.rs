@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::crashes::trace_of;
-use super::stakes::Stake;
+use super::cuts::trace_of;
+use super::stakes::{INDEPENDENT_ROWS, LINKED_ROWS, Stake};
 
 const CALLS: &str = "write,pwrite64,copy_file_range,sendfile,fsync,fdatasync,renameat,renameat2,mkdirat,unlinkat";
 
 /// Counts the changes to the person's data, each of which must follow a synced journal and precede a sync.
 fn changes_in_order(stake: &Stake, command: &[&str]) -> usize {
-    let trace = trace_of(stake, &["--successful-only".into(), "-y".into(), format!("--trace={CALLS}")], command);
+    let trace =
+        trace_of(&stake.person, &["--successful-only".into(), "-y".into(), format!("--trace={CALLS}")], command);
     let [own, snapshots] =
         [stake.person.path(""), stake.person.home.join("snapshots")].map(|it| it.display().to_string());
     let (mut unsynced, mut is_journal_synced, mut changes) = (BTreeSet::new(), None, 0);
@@ -46,7 +47,9 @@ fn changes_in_order(stake: &Stake, command: &[&str]) -> usize {
 
 #[test]
 fn the_journal_is_synced_before_each_change_and_each_change_before_the_journal_says_so() {
-    for stake in [Stake::files(), Stake::files_across_volumes(), Stake::sqlite()] {
+    for stake in
+        [Stake::files(), Stake::files_across_volumes(), Stake::sqlite(&LINKED_ROWS), Stake::sqlite(&INDEPENDENT_ROWS)]
+    {
         assert!(changes_in_order(&stake, &["run", &stake.plan, "--yes"]) > 2);
         assert!(changes_in_order(&stake, &["undo", "--yes"]) > 2);
     }

@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use crate::support::Person;
+use crate::support::{Person, program};
 
 fn move_all() -> [(&'static str, Value); 2] {
     [("files.find", json!({"in": "In"})), ("files.move", json!({"to": "Out/New"}))]
@@ -117,7 +117,7 @@ fn the_keyring_shows_a_log_that_was_cut_along_with_its_checkpoint_file() {
         kill $keyring"#;
     let mut session = person.command("dbus-run-session");
     session.env_remove("BELAY_PASSPHRASE").env("HOME", person.path("")).env("XDG_DATA_HOME", person.path("data"));
-    session.args(["--", "bash", "-c", script, "-", env!("CARGO_BIN_EXE_belay"), &person.plan(&move_all())]);
+    session.args(["--", "bash", "-c", script, "-", &program(), &person.plan(&move_all())]);
     let said = String::from_utf8(session.output().unwrap().stdout).unwrap();
     assert!(said.contains("intact: 3 records.\n") && said.ends_with("the log was cut short.\nexit 1\n"), "{said}");
 }

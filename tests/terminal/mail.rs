@@ -72,3 +72,16 @@ fn after_a_kill_in_the_middle_of_a_merge_resume_sends_only_the_rest() {
     assert_eq!(mailbox.delivered(), everyone);
     person.expect("done", &["audit", "verify"]);
 }
+
+#[test]
+fn a_mail_is_shown_however_many_changes_come_before_it() {
+    let (person, _) = with_mail("0");
+    (0..1100).for_each(|number| person.write(&format!("Lists/{number}.txt"), ""));
+    let plan = person.plan(&[
+        ("files.find", json!({"in": "Lists"})),
+        ("files.trash", json!({})),
+        ("mail.send", json!({"to": ["Ines"], "body": "All tidy."})),
+    ]);
+    let shown = String::from_utf8(person.belay(&["run", &plan, "--dry-run"]).output().unwrap().stdout).unwrap();
+    assert!(shown.contains("│ All tidy.") && shown.contains("and 1060 more"), "{shown}");
+}

@@ -44,6 +44,7 @@ fn another_agent_sees_only_its_grant_and_its_move_waits_for_a_person() {
         call("task_status", json!({"id": task["id"]}))["message"],
         "Moved 1 file to Inbox/Filed and created 1 folder."
     );
+    person.expect("refused", &["routine", "save", task["id"].as_str().unwrap(), "Filing"]);
     person.expect("done", &["undo", "--yes"]);
     assert_eq!(person.picture(), before);
     runtime.block_on(client.cancel()).unwrap();
@@ -51,13 +52,11 @@ fn another_agent_sees_only_its_grant_and_its_move_waits_for_a_person() {
 
 #[test]
 fn a_real_servers_tool_is_a_skill_once_enabled_and_each_call_needs_a_person() {
-    let (person, server) = (
-        Person::with(&["Inbox/"]),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools/node_modules/.bin/mcp-server-memory"),
-    );
+    let (person, server) = (Person::with(&["Inbox/"]), "node_modules/.bin/mcp-server-memory");
     let (memory, variables) = (person.path("memory.jsonl"), person.path("variables"));
     std::fs::write(&variables, format!("MEMORY_FILE_PATH={}\nTOKEN=hunter2", memory.display())).unwrap();
     let mut adding = person.belay(&["add", "service", "--name", "memory", "--env-stdin", "--", server]);
+    adding.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools"));
     assert!(adding.stdin(std::fs::File::open(variables).unwrap()).output().unwrap().status.success());
     person.expect("done", &["config", "set", "mail.hold_seconds", "0"]);
     let remember = |entities: Value| {

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Person, model_turn, wait_for};
+use crate::support::{Person, model_turn, program, wait_for};
 
 /// No word list has its verb, so it needs the model.
 const RAMBLING: &str = "would you enumerate whatever lurketh in Inbox";
@@ -138,7 +138,7 @@ fn an_old_processor_gets_a_message_and_keeps_everything_but_the_model() {
     let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
     let emulated = |arguments: &[&str]| {
         let mut command = person.command("qemu-x86_64");
-        command.args(["-cpu", "Nehalem", env!("CARGO_BIN_EXE_belay")]).args(arguments);
+        command.args(["-cpu", "Nehalem", &program()]).args(arguments);
         command
     };
     person.run("done", &[("files.find", json!({})), ("files.trash", json!({}))]);

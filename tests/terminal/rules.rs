@@ -5,7 +5,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::support::Person;
+use crate::support::{Person, program};
 
 fn adopt(person: &Person, policy: &str) {
     std::fs::write(person.home.join("policy.toml"), policy).unwrap();
@@ -129,7 +129,7 @@ fn observe_mode_records_and_tells_and_changes_nothing() {
     );
     let mut command = person.command("dbus-run-session");
     command.args(["--", "sh", "-c", script]).arg(&bus).args([
-        env!("CARGO_BIN_EXE_belay"),
+        &program(),
         "run",
         &person.plan(&trashing("Inbox")),
         "--yes",
@@ -196,4 +196,16 @@ fn freeing_space_ends_undo_only_for_tasks_that_keep_files() {
     person.expect("done", &["audit", "verify"]);
     let csv = String::from_utf8(person.belay(&["audit", "export", "--csv"]).output().unwrap().stdout).unwrap();
     assert_eq!(csv.lines().count(), 7, "{csv}");
+}
+
+#[test]
+fn a_read_that_is_approved_at_the_prompt_shows_its_answer() {
+    let person = Person::with(&["Inbox/first.txt", "Inbox/second.txt"]);
+    adopt(&person, "levels.read = [1, 2, 3]");
+    person.write("reply", "y\n");
+    let line = format!("'{}' run '{}'", program(), person.plan(&[("files.find", json!({"in": "Inbox"}))]));
+    let mut terminal = person.command("script");
+    terminal.args(["-qec", &line, "/dev/null"]).stdin(std::fs::File::open(person.path("reply")).unwrap());
+    let shown = String::from_utf8(terminal.output().unwrap().stdout).unwrap();
+    assert!(shown.split_once("[y/N]").unwrap().1.contains("second.txt"), "{shown}");
 }

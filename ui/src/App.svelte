@@ -16,7 +16,7 @@
   const screens = { Ask, History, Routines, Places, Rules, Settings };
   const names = Object.keys(screens) as Screen[];
   const Current = $derived(screens[session.screen]);
-  const states = { resting: 'Model resting', loading: 'Model loading', ready: 'Model ready' } as const;
+  const states = { resting: 'Model resting', loading: 'Model loading', ready: 'Model ready', failed: 'Model not loaded' } as const;
 
   function onkeydown(event: KeyboardEvent): void {
     const chosen = event.ctrlKey || event.metaKey ? names[Number(event.key) - 1] : undefined;
@@ -79,5 +79,4 @@
   .notice { padding: 0.5rem 1.5rem; background: var(--caution-tint); color: var(--caution); }
   .notice p { white-space: pre-wrap; }
   .working { position: absolute; inset: auto 0 0; padding: 0.6rem 1.5rem; border-top: 1px solid var(--line); background: var(--card); animation: appear 0.3s step-end; }
-  @keyframes appear { from { visibility: hidden; } }
 </style>

@@ -81,5 +81,5 @@ export const api = {
 };
 
 export function messageOf(failure: unknown): string {
-  return failure instanceof Object && 'message' in failure ? String(failure.message) : String(failure);
+  return failure instanceof Error ? failure.message : String(failure);
 }

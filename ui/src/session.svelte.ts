@@ -20,7 +20,7 @@ class Session {
   isVaultUnlocked = $state(false);
   isLoaded = $state(false);
   isBusy = $state(false);
-  warmth = $state<'resting' | 'loading' | 'ready'>('resting');
+  warmth = $state<'resting' | 'loading' | 'ready' | 'failed'>('resting');
   /** It grows whenever anything is recorded, here or elsewhere. */
   revision = $state(0);
   waiting = $state(0);
@@ -31,6 +31,7 @@ class Session {
   update = $state.raw<Update | null>(null);
   notice = $state<string | null>(null);
   model = $derived(this.models.find((model) => model.in_use && model.installed));
+  private running: Promise<unknown> = Promise.resolve();
 
   async start(): Promise<void> {
     await Promise.all([
@@ -46,8 +47,7 @@ class Session {
   async warm(): Promise<void> {
     if (!this.model || this.warmth !== 'resting') return;
     this.warmth = 'loading';
-    await this.attempt(api.warmModel);
-    this.warmth = 'ready';
+    this.warmth = (await this.attempt(api.warmModel)) === undefined ? 'failed' : 'ready';
   }
 
   /** A failure becomes the notice, and the result is then undefined. */
@@ -74,15 +74,18 @@ class Session {
     this.isLoaded = true;
   }
 
-  /** Runs one command at a time. */
+  /** Runs one command at a time. Another waits for its turn. */
   async run<T>(command: () => Promise<T>): Promise<T | undefined> {
-    if (this.isBusy) return undefined;
-    [this.isBusy, this.notice, this.update] = [true, null, null];
-    const result = await this.attempt(command);
-    this.asking = null;
-    await this.refresh();
-    this.isBusy = false;
-    return result;
+    if (!this.isBusy) this.notice = null;
+    while (this.isBusy) await this.running;
+    [this.isBusy, this.update] = [true, null];
+    const running = this.attempt(command).finally(async () => {
+      this.asking = null;
+      await this.refresh();
+      this.isBusy = false;
+    });
+    this.running = running;
+    return running;
   }
 
   /** Runs a command that gives a task. `replaced` is the id of one whose card it takes over. */

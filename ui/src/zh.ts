@@ -13,6 +13,7 @@ export const zh = {
   'Model resting': '模型休眠中',
   'Model loading': '模型加载中',
   'Model ready': '模型已就绪',
+  'Model not loaded': '模型未能加载',
   'No model yet': '还没有模型',
   Working: '处理中',
   '{0} of {1}': '{0} / {1}',
@@ -173,7 +174,7 @@ export const zh = {
   'Free the space': '释放空间',
   'The files that these tasks trashed or replaced are deleted for good, and the tasks can no longer be undone.': '这些任务移入回收区或替换掉的文件将被永久删除，任务也无法再撤销。',
   // Routines
-  'They run the same plan again, with no model, while Belay is open or in the tray.': 'Belay 打开或在托盘中时，它们会重复执行同一个计划，无需模型。',
+  'They run the same plan again, while Belay is open or in the tray.': 'Belay 打开或在托盘中时，它们会再次运行同一计划。',
   'None yet. Open a finished task’s Details and choose “Save as a routine”.': '还没有。打开已完成任务的“详情”，选择“存为例行任务”。',
   'Save as a routine': '存为例行任务',
   'Routine name': '例行任务名称',

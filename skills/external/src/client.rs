@@ -1,5 +1,6 @@
 //! Starting a server for one exchange.
 
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -46,6 +47,9 @@ impl Client {
             .args(arguments)
             .env_clear()
             .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        if let Some(folder) = place.options.get("folder").filter(|it| Path::new(it).is_dir()) {
+            command.current_dir(folder);
+        }
         command.envs(world.secrets.of(place)?.unwrap_or_default().lines().filter_map(|line| line.split_once('=')));
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| fault(it.to_string()))?;

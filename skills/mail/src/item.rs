@@ -69,7 +69,10 @@ pub fn read_each(
             stored.clone_into(folder);
         }
         imap.bodies(&[item.head.uid], None, &mut |_, body| bytes = body.to_vec())?;
-        if message::fingerprint(&message::parse(&bytes)) != item.mail.print {
+        // The print was taken of the headers that the server picked out. Of a malformed message, it may pick others.
+        let is_the_same = message::fingerprint(&message::parse(&bytes)) == item.mail.print
+            || imap.heads(&[item.head.uid])?.iter().any(|head| head.print == item.mail.print);
+        if !is_the_same {
             return Err(Cause::Impossible
                 .because(format!("{} has just gone from its folder. Ask again.", item.mail.summary))
                 .into());

@@ -7,7 +7,8 @@ use belay_intent::{Cause, Phrase, Plan, sentence};
 use belay_model::ModelError;
 use belay_planner::Outcome;
 
-use crate::outlook::{OnDemand, Outlook};
+use crate::engine::OnDemand;
+use crate::outlook::Outlook;
 use crate::{Agent, Consent, Error, Monitor, Report, Result, Status, Task, Update};
 
 /// Who settles which reading of a request is meant.
@@ -55,13 +56,13 @@ impl Agent {
         timing.plan_ms = Timing::since(start) - timing.load_ms;
 
         let request = earlier.map(|task| task.request.clone() + "; ").unwrap_or_default() + request.trim();
-        let ended = |status, message| Task { status, message, request: request.clone(), timing, ..Task::default() };
+        let unticked = earlier.map(|task| task.unticked.clone()).unwrap_or_default();
+        let asked = Task { request: request.clone(), unticked: unticked.clone(), timing, ..Task::default() };
+        let ended = |status, message| Task { status, message, ..asked };
         let task = match outcome {
             Ok(Outcome::Plan { plan, assumptions }) => {
-                return self.execute(
-                    Command::Propose(Proposal { request, plan, assumptions, timing, ..Proposal::default() }, consent),
-                    monitor,
-                );
+                let proposal = Proposal { request, plan, assumptions, timing, unticked, by: None };
+                return self.execute(Command::Propose(proposal, consent), monitor);
             }
             Ok(Outcome::Question { text, choices }) => {
                 let choice = |plan| Choice { sentence: sentence(&plan, self.registry.package()), plan };
@@ -88,13 +89,13 @@ impl Agent {
             is_replaced.then(|| self.reject(id, monitor)).transpose()?;
             return Ok(report);
         }
-        let Task { request, choices, .. } = task;
-        let Ok(number) = reply.trim().parse::<usize>() else {
+        let Task { request, choices, unticked, .. } = task;
+        let Some(number) = reply.trim().parse::<usize>().ok().filter(|_| !choices.is_empty()) else {
             return self.ask(&format!("{request} {reply}"), consent, monitor);
         };
         let unknown = Cause::UnknownName.because(format!("Choose a number from 1 to {}, or say more.", choices.len()));
         let Choice { plan, .. } = choices.into_iter().nth(number.wrapping_sub(1)).ok_or(unknown)?;
-        self.execute(Command::Propose(Proposal { request, plan, ..Proposal::default() }, consent), monitor)
+        self.execute(Command::Propose(Proposal { request, plan, unticked, ..Proposal::default() }, consent), monitor)
     }
 
     /// Every plan that the model could choose for `request`, in words, best supported first.

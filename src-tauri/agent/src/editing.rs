@@ -17,14 +17,14 @@ impl Agent {
 
     /// The changed plan is a new task. One that was waiting is cancelled, unless the change cannot run.
     pub fn edit(&self, id: &str, step: usize, edit: Edit, monitor: &dyn Monitor) -> Result<Report> {
-        let Task { plan, request, status, .. } = self.show(id, 0)?.task;
+        let Task { plan, request, status, unticked, .. } = self.show(id, 0)?.task;
         let (plan, world) = (edit.apply(plan, step, self.registry.package())?, self.world()?);
         let tried = plan.clone();
         self.executor.call(&Unwatched, move |executor, _| executor.vet(&tried, &world))?;
         (status == Status::AwaitingApproval).then(|| self.reject(id, monitor)).transpose()?;
         let assumptions = vec!["Changed by hand".to_owned()];
         self.execute(
-            Command::Propose(Proposal { request, plan, assumptions, ..Proposal::default() }, Consent::Ask),
+            Command::Propose(Proposal { request, plan, assumptions, unticked, ..Proposal::default() }, Consent::Ask),
             monitor,
         )
     }

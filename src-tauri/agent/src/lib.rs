@@ -4,8 +4,10 @@ mod asking;
 mod checkpoint;
 mod demo;
 mod editing;
+mod engine;
 mod error;
 mod eval;
+mod exports;
 mod history;
 mod home;
 mod language;
@@ -40,7 +42,7 @@ pub use belay_executor::{
     Answer, Caller, Consent, Day, Detail, EffectPage, EffectView, Lap, Leg, Place, PlaceKind, Policy, Recipient,
     Report, Reversal, Ruling, Search, Sorting, Status, Task, TaskKind,
 };
-pub use belay_intent::{Edit, FieldKind, Part, Phrase, StepForm, counted, human_size};
+pub use belay_intent::{Edit, FieldKind, Part, Phrase, StepForm, counted, human_size, name_of};
 pub use error::{Error, Result};
 pub use eval::{EvalOptions, Mark, Scores, Verdict};
 pub use history::{Integrity, Storage};
@@ -75,7 +77,7 @@ pub struct Agent {
     planner: Planner,
     prompt: Arc<Prompt>,
     store: Arc<Store>,
-    engine: Arc<Mutex<Option<models::Loaded>>>,
+    engine: Arc<Mutex<Option<engine::Loaded>>>,
     /// Last, so that the executor's inbox closes before the runtime waits for it.
     _runtime: tokio::runtime::Runtime,
 }

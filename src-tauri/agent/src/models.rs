@@ -1,21 +1,14 @@
-//! Getting, choosing and loading the model.
+//! Getting and choosing the model.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use belay_intent::Cause;
-use belay_model::{Engine, ModelError, Query, machine_memory_gb};
+use belay_model::{ModelError, Query, machine_memory_gb};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::monitor::Relay;
-use crate::{Agent, Monitor, Result, locked};
-
-pub struct Loaded {
-    path: PathBuf,
-    pub engine: Engine,
-    used: Instant,
-}
+use crate::{Agent, Monitor, Result};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ModelInfo {
@@ -101,64 +94,11 @@ impl Agent {
         Ok(())
     }
 
-    /// Loads the model now, so that the first request need not wait.
-    pub fn warm_model(&self, monitor: &dyn Monitor) -> Result<()> {
-        self.with_model(monitor, |_| Ok(()))
-    }
-
-    pub(crate) fn with_model<T>(
-        &self,
-        monitor: &dyn Monitor,
-        work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
-    ) -> Result<T> {
-        self.with_engine(&self.model_path()?, monitor, work)
-    }
-
     pub(crate) fn model_path(&self) -> Result<PathBuf> {
         Ok(self.store.locate(&self.chosen_model()?.ok_or(ModelError::NoneInstalled)?)?)
     }
 
-    /// Gives the model's memory back if it has not been used for a while, and says whether it did.
-    pub fn free_idle_model(&self, idle: Duration) -> bool {
-        self.engine.try_lock().is_ok_and(|mut slot| slot.take_if(|loaded| loaded.used.elapsed() >= idle).is_some())
-    }
-
-    fn with_engine<T>(
-        &self,
-        path: &Path,
-        monitor: &dyn Monitor,
-        work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
-    ) -> Result<T> {
-        let start = || Engine::start(&self.store, path, &self.prompt, &Relay(monitor));
-        Ok(run_in(&mut locked(&self.engine), path, start, work)?)
-    }
-
     fn chosen_model(&self) -> Result<Option<String>> {
         Ok(self.settings()?.model.or_else(|| self.store.best_installed()))
-    }
-}
-
-/// Works with the engine in `slot`, after starting one if that is not a live one of the model at `path`.
-pub fn run_in<T>(
-    slot: &mut Option<Loaded>,
-    path: &Path,
-    start: impl FnOnce() -> Result<Engine, ModelError>,
-    work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
-) -> Result<T, ModelError> {
-    let mut loaded = Loaded::take(slot, path, start)?;
-    // An engine that failed, or was stopped in mid-reply, is dropped with its process.
-    let value = work(&mut loaded.engine)?;
-    *slot = Some(Loaded { used: Instant::now(), ..loaded });
-    Ok(value)
-}
-
-impl Loaded {
-    pub fn take(
-        slot: &mut Option<Self>,
-        path: &Path,
-        start: impl FnOnce() -> Result<Engine, ModelError>,
-    ) -> Result<Self, ModelError> {
-        let running = slot.take().and_then(|mut it| (it.path == path && it.engine.is_alive()).then_some(it.engine));
-        Ok(Self { path: path.to_owned(), engine: running.map_or_else(start, Ok)?, used: Instant::now() })
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use crate::{Lap, Task};
+use crate::{Lap, Task, name_of};
 
 const PATIENCE: Duration = Duration::from_secs(2);
 const ERROR: u8 = 2;
@@ -23,10 +23,7 @@ pub fn export(task: &Task) {
     let Some(whole) = task.trace.iter().map(times).reduce(|all, lap| (all.0.min(lap.0), all.1.max(lap.1))) else {
         return;
     };
-    let laps = task
-        .trace
-        .iter()
-        .map(|lap| span(json!(lap.leg).as_str().unwrap_or_default(), id("task", 16), times(lap), lap.passed));
+    let laps = task.trace.iter().map(|lap| span(&name_of(lap.leg), id("task", 16), times(lap), lap.passed));
     let spans: Vec<_> = laps.chain([span("task", String::new(), whole, true)]).collect();
     let body = json!({"resourceSpans": [{"resource": {"attributes": [text("service.name", "belay")]}, "scopeSpans": [{"spans": spans}]}]});
     let request = ureq::post(format!("{}/v1/traces", endpoint.trim_end_matches('/')))

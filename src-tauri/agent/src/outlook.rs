@@ -1,20 +1,14 @@
-//! All that the planner gets of the world: names, the verdicts of L1 and L2, and the model.
+//! All that the planner gets of the world: names, the verdicts of L1 and L2, and glances.
 
 use std::cell::Cell;
-use std::path::PathBuf;
-use std::sync::MutexGuard;
 use std::time::{Duration, Instant};
 
-use belay_executor::{Progress, Timing, Unwatched, Watch, World};
+use belay_executor::{Progress, Unwatched, Watch, World};
 use belay_intent::{Catalog, Plan, Refusal, Step};
-use belay_model::{Engine, ModelError, Observer};
-use belay_planner::{Counsel, Finds, Surroundings};
+use belay_planner::{Finds, Surroundings};
 use jiff::civil::DateTime;
 
-use crate::error::at;
-use crate::models::Loaded;
-use crate::monitor::Relay;
-use crate::{Agent, Monitor, Result, Update, locked};
+use crate::{Agent, Result};
 
 /// For all of one request's trial searches together.
 const GLANCING_TIME: Duration = Duration::from_millis(150);
@@ -73,52 +67,5 @@ impl Watch for Deadline {
 
     fn is_cancelled(&self) -> bool {
         Instant::now() >= self.0
-    }
-}
-
-/// The model, loaded when it is first asked for.
-pub struct OnDemand<'a> {
-    agent: &'a Agent,
-    relay: Relay<'a>,
-    path: PathBuf,
-    bytes: u64,
-    held: Option<(MutexGuard<'a, Option<Loaded>>, Loaded)>,
-    pub load_ms: u32,
-}
-
-impl<'a> OnDemand<'a> {
-    pub fn of(agent: &'a Agent, monitor: &'a dyn Monitor) -> Result<Self> {
-        let path = agent.model_path()?;
-        let bytes = path.metadata().map_err(at(&path))?.len();
-        Ok(Self { agent, relay: Relay(monitor), path, bytes, held: None, load_ms: 0 })
-    }
-
-    /// An engine that failed, or was stopped in mid-reply, is dropped with its process.
-    pub fn put_back<T>(self, outcome: Result<T, ModelError>) -> Result<T, ModelError> {
-        if let Some((mut slot, loaded)) = self.held.filter(|_| outcome.is_ok()) {
-            *slot = Some(loaded);
-        }
-        outcome
-    }
-}
-
-impl Counsel for OnDemand<'_> {
-    fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
-    fn engine(&mut self) -> Result<(&mut Engine, &dyn Observer), ModelError> {
-        let held = match self.held.take() {
-            Some(held) => held,
-            None => {
-                let (start, Self { agent, path, relay, .. }) = (Instant::now(), &*self);
-                let mut slot = locked(&agent.engine);
-                let loaded = Loaded::take(&mut slot, path, || Engine::start(&agent.store, path, &agent.prompt, relay))?;
-                relay.0.update(Update::of("Planning"));
-                self.load_ms = Timing::since(start);
-                (slot, loaded)
-            }
-        };
-        Ok((&mut self.held.insert(held).1.engine, &self.relay))
     }
 }

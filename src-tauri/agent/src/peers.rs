@@ -1,10 +1,10 @@
 //! What another agent may do: propose, and follow its own proposals.
 
-use belay_executor::{Command, Error, Proposal};
-use belay_intent::Plan;
+use belay_executor::{Error, Proposal};
 use serde_json::{Value as Json, json};
 
-use crate::{Agent, Caller, Consent, FIRST_PAGE, Report, Result, Status, Task, Unattended};
+use crate::tasks::proposing;
+use crate::{Agent, Caller, Consent, FIRST_PAGE, Report, Result, Unattended};
 
 impl Agent {
     /// Their names and kinds. Where they are is not its business.
@@ -15,19 +15,8 @@ impl Agent {
 
     /// What only reads is answered. A change waits for a person.
     pub fn propose_for(&self, peer: &str, plan: &Json, request: String) -> Result<Report> {
-        let by = Some(peer.to_owned());
-        let command = match Plan::parse(plan.to_string().as_bytes()) {
-            Ok(plan) => Command::Propose(Proposal { request, plan, by, ..Proposal::default() }, Consent::Ask),
-            Err(refusal) => Command::Record(Box::new(Task {
-                status: Status::Refused,
-                request,
-                by,
-                refusal: Some(refusal.cause),
-                message: refusal.message,
-                ..Task::default()
-            })),
-        };
-        self.execute_as(Caller::Agent, command, &Unattended)
+        let proposal = Proposal { request, by: Some(peer.to_owned()), ..Proposal::default() };
+        self.execute_as(Caller::Agent, proposing(plan.to_string().as_bytes(), proposal, Consent::Ask), &Unattended)
     }
 
     /// Only of its own tasks, and only while it may still see their places.

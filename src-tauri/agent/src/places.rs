@@ -1,7 +1,7 @@
 //! Adding and removing what Belay may reach.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use belay_intent::{Cause, Refusal, fold};
@@ -88,6 +88,15 @@ impl Agent {
             ..Place::new(style, PlaceKind::Webhook, &address)
         };
         self.add(place, naming, Some(url.to_owned()))
+    }
+
+    /// Where a path that starts with an added folder is on this computer.
+    pub fn locate(&self, path: &str) -> Result<PathBuf> {
+        let (world, (place, rest)) = (self.world()?, path.split_once('/').unwrap_or((path, "")));
+        let whole = Path::new(&world.place(PlaceKind::Folder, place)?.address).join(rest);
+        let is_inside = Path::new(rest).components().all(|part| matches!(part, Component::Normal(_)));
+        let gone = || Cause::UnknownName.because(format!("There is no {path}. Check the name.")).into();
+        Some(whole).filter(|it| is_inside && it.symlink_metadata().is_ok()).ok_or_else(gone)
     }
 
     /// Keeps secrets in the vault that `passphrase` opens, for as long as this program runs.

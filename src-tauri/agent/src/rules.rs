@@ -1,7 +1,6 @@
 //! Reading and writing `policy.toml`, and the evidence by which a person tunes it.
 
 use std::fs;
-use std::io::ErrorKind;
 
 use belay_executor::{Rules, Verdict};
 use belay_intent::{Cause, Refusal};
@@ -9,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::error::at;
-use crate::home::write_whole;
+use crate::home::{if_there, write_whole};
 use crate::{Agent, Policy, Report, Result, Search, Status};
 
 const POLICY: &str = "policy.toml";
@@ -115,10 +114,7 @@ impl Agent {
     }
 
     fn policy_text(&self, name: &str) -> Result<Option<String>, Refusal> {
-        match fs::read_to_string(self.home.folder.join(name)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            outcome => outcome.map(Some).map_err(|error| broken(name, 1, &error.to_string())),
-        }
+        if_there(fs::read_to_string(self.home.folder.join(name))).map_err(|error| broken(name, 1, &error.to_string()))
     }
 
     fn parse_policy(&self, text: &str, name: &str) -> Result<Policy, Refusal> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -12,13 +11,13 @@ use belay_executor::{Error, Place, Result, Secrets};
 use belay_intent::Cause;
 use serde::{Deserialize, Serialize};
 
-use crate::home::write_whole;
+use crate::home::{if_there, write_whole};
 use crate::{Home, locked};
 
 const FORMAT: u32 = 1;
 /// 2^17 rounds of scrypt and 128 MB. Every command that connects pays it once.
 const WORK_FACTOR: u8 = 17;
-const USE_THE_VAULT: &str = "give a passphrase for Belay's own vault (BELAY_PASSPHRASE, or Places in the window)";
+const USE_THE_VAULT: &str = "give a passphrase for Belay's own vault (BELAY_PASSPHRASE, or Settings in the window)";
 
 pub struct SecretStore {
     vault: PathBuf,
@@ -74,12 +73,8 @@ impl SecretStore {
     }
 
     fn open(&self, passphrase: &SecretString) -> Result<Vault> {
-        let sealed = match fs::read(&self.vault) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                return Ok(Vault { format: FORMAT, secrets: BTreeMap::new() });
-            }
-            outcome => outcome.map_err(|cause| Error::fault("read the vault", cause))?,
-        };
+        let sealed = if_there(fs::read(&self.vault)).map_err(|cause| Error::fault("read the vault", cause))?;
+        let Some(sealed) = sealed else { return Ok(Vault { format: FORMAT, secrets: BTreeMap::new() }) };
         let mut opened = locked(&self.opened);
         if let Some((_, vault)) = opened.as_ref().filter(|(known, _)| *known == sealed) {
             return Ok(vault.clone());

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 use ts_rs::TS;
 
+use crate::error::at;
 use crate::{Agent, Consent, Monitor, Naming, Place, PlaceKind, Report, Result};
 
 #[derive(Debug, Serialize, TS)]
@@ -24,14 +25,11 @@ impl Agent {
         let program =
             command.first().ok_or_else(|| Cause::Malformed.because("Give the command that starts the server."))?;
         let name = std::path::Path::new(program).file_stem().unwrap_or_default().to_string_lossy();
-        let options = [("command".to_owned(), json!(command).to_string())].into();
+        // It always starts here, so that a relative path in its command keeps its meaning.
+        let folder = std::env::current_dir().map_err(at(".".as_ref()))?.to_string_lossy().into_owned();
+        let options = [("command".to_owned(), json!(command).to_string()), ("folder".to_owned(), folder)].into();
         let place = Place { options, ..Place::new(&name, PlaceKind::Service, &command.join(" ")) };
-        let environment = environment.filter(|it| !it.trim().is_empty());
-        list_tools(
-            &place,
-            &belay_executor::World { secrets: std::sync::Arc::new(environment.clone()), ..self.world()? },
-        )?;
-        self.add(place, naming, environment)
+        self.add(place, naming, environment.filter(|it| !it.trim().is_empty()))
     }
 
     /// Starts the server to ask.

@@ -1,7 +1,6 @@
 //! `settings.toml`: what the person has added and chosen. It never holds a secret.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::at;
-use crate::home::write_whole;
+use crate::home::{if_there, write_whole};
 use crate::{Agent, Error, Language, Place, PlaceKind, Result};
 
 const FORMAT: u32 = 1;
@@ -118,10 +117,7 @@ impl Agent {
 
     pub(crate) fn settings(&self) -> Result<Settings> {
         let path = self.settings_path();
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => format!("format = {FORMAT}"),
-            outcome => outcome.map_err(at(&path))?,
-        };
+        let text = if_there(fs::read_to_string(&path)).map_err(at(&path))?.unwrap_or(format!("format = {FORMAT}"));
         match toml::from_str::<Settings>(&text) {
             Ok(settings) if settings.format == FORMAT => Ok(settings),
             Ok(settings) => {

@@ -1,7 +1,7 @@
 //! Commands on tasks.
 
 use belay_executor::{Command, Proposal};
-use belay_intent::Plan;
+use belay_intent::{Plan, Refusal};
 
 use crate::monitor::Relay;
 use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task};
@@ -9,16 +9,7 @@ use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversa
 impl Agent {
     /// The same road as a request, without the model.
     pub fn run(&self, plan_json: &[u8], consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        let command = match Plan::parse(plan_json) {
-            Ok(plan) => Command::Propose(Proposal { plan, ..Proposal::default() }, consent),
-            Err(refusal) => {
-                let (status, request) = (Status::Refused, "A plan file".to_owned());
-                let task =
-                    Task { status, request, refusal: Some(refusal.cause), message: refusal.message, ..Task::default() };
-                Command::Record(Box::new(task))
-            }
-        };
-        self.execute(command, monitor)
+        self.execute(proposing(plan_json, Proposal::default(), consent), monitor)
     }
 
     /// `preview` is the hash of the preview that was shown, so that no other can be approved in its place.
@@ -70,5 +61,18 @@ impl Agent {
         let report = self.show(&id, FIRST_PAGE)?;
         self.tell_of(&report, caller);
         Ok(report)
+    }
+}
+
+/// Text that is no plan is recorded as refused.
+pub(crate) fn proposing(plan_json: &[u8], proposal: Proposal, consent: Consent) -> Command {
+    match Plan::parse(plan_json) {
+        Ok(plan) => Command::Propose(Proposal { plan, ..proposal }, consent),
+        Err(Refusal { cause, message }) => {
+            let Proposal { request, by, .. } = proposal;
+            let request = if request.is_empty() { "A plan file".to_owned() } else { request };
+            let task = Task { status: Status::Refused, request, by, refusal: Some(cause), message, ..Task::default() };
+            Command::Record(Box::new(task))
+        }
     }
 }

@@ -103,6 +103,7 @@ pub enum Command {
     /// Erase a task's contents for good, with whatever it trashed; the log still verifies
     Erase {
         id: String,
+        /// Confirm it, since it cannot be undone
         #[arg(long, required = true)]
         yes: bool,
     },
@@ -111,6 +112,7 @@ pub enum Command {
         /// Give up undo, and what they trashed, for tasks that keep files and are at least this old
         #[arg(long, value_name = "DAYS", requires = "yes")]
         free: Option<u32>,
+        /// Confirm --free, which cannot be undone
         #[arg(long)]
         yes: bool,
     },
@@ -158,11 +160,13 @@ pub enum Add {
         #[command(flatten)]
         naming: Naming,
     },
-    /// A mail account. Gmail, iCloud, Fastmail, QQ and 163 need no servers given
+    /// A mail account. Gmail, iCloud, Fastmail, QQ, 163 and 126 need no servers given
     Mail {
         address: String,
+        /// The server that holds its mail
         #[arg(long, value_name = "HOST:PORT")]
         imap: Option<String>,
+        /// The server that sends its mail
         #[arg(long, value_name = "HOST:PORT")]
         smtp: Option<String>,
         /// By default the address
@@ -195,6 +199,7 @@ pub enum Add {
     Webhook {
         /// By default read from standard input, which keeps it out of the shell's history
         url: Option<String>,
+        /// The form of message that it takes
         #[arg(long, default_value = "json", value_parser = ["json", "slack", "dingtalk", "feishu", "ntfy"])]
         style: String,
         #[command(flatten)]

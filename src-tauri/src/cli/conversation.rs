@@ -30,7 +30,7 @@ impl Conversation<'_> {
         }
     }
 
-    fn decide(&self, Report { task, .. }: &Report) -> Result<Status> {
+    fn decide(&self, Report { task, effects, .. }: &Report) -> Result<Status> {
         let warning = if task.undoable { "" } else { " This cannot be undone." };
         let reply = self.ask(&format!("{}?{warning} [y/N]", task.action.as_deref().unwrap_or("Go ahead")));
         let report = match reply.to_lowercase().as_str() {
@@ -38,7 +38,9 @@ impl Conversation<'_> {
             _ => self.agent.reject(&task.id, self.bar)?,
         };
         self.bar.clear();
-        render::print(&render::outcome(&report));
+        // An approved read has its answer only now, and so has a call to a service.
+        let has_news = !report.tables.is_empty() || report.effects.iter().zip(effects).any(|(a, b)| a.note != b.note);
+        render::print(&if has_news { render::task(&report, false) } else { render::outcome(&report) });
         Ok(self.close(&report))
     }
 

@@ -2,7 +2,7 @@
 
 use belay_agent::{
     Difference, ModelInfo, Phrase, Place, RefusalGroup, Report, RoutineView, SkillInfo, Storage, ToolInfo, Trigger,
-    human_size,
+    human_size, name_of,
 };
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ pub fn history(reports: &[Report]) -> String {
     let row = |report: &Report| {
         let task = &report.task;
         let is_undone = report.can_redo && !report.can_undo;
-        let status = if is_undone { "undone".to_owned() } else { task.status.name().replace('_', " ") };
+        let status = if is_undone { "undone".to_owned() } else { name(task.status) };
         vec![task.id.clone(), task.local_time(), status, report.title.clone(), task.message.clone()]
     };
     listing(&["id", "when", "status", "request", "result"], reports.iter().map(row), "Nothing has been asked yet.")
@@ -110,5 +110,5 @@ pub fn storage(storage: &Storage) -> String {
 }
 
 fn name(variant: impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().replace('_', " ")
+    name_of(variant).replace('_', " ")
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use belay_agent::{
     Answer, Detail, EffectView, Error, FieldKind, Lap, Part, Phrase, Report, Status, Task, TaskKind, human_size,
+    name_of,
 };
 use comfy_table::{CellAlignment, ContentArrangement, Table, TableComponent, presets};
 use serde::Serialize;
@@ -55,22 +56,23 @@ pub fn task(report: &Report, all: bool) -> String {
     text.extend(
         task.needs_a_person.iter().map(|why| format!("  {}\n", paint(CAUTION, &format!("Check this yourself: {why}")))),
     );
-    let more = |total: usize| match total.saturating_sub(shown) {
+    let more = |hidden: usize| match hidden {
         0 => String::new(),
-        hidden => format!("  {}\n", paint(DIM, &format!("… and {hidden} more: belay show {} --all", task.id))),
+        _ => format!("  {}\n", paint(DIM, &format!("… and {hidden} more: belay show {} --all", task.id))),
     };
     for answer in report.tables.iter().filter(|answer| answer.columns.len() * answer.total_rows > 1) {
-        text += &format!("\n{}{}", answer_table(answer, shown), more(answer.total_rows));
+        text += &format!("\n{}{}", answer_table(answer, shown), more(answer.total_rows.saturating_sub(shown)));
         text.extend(
             answer.chart.as_ref().map(|_| paint(DIM, "The window shows the chart. Ask to save it for a file.") + "\n"),
         );
     }
     if !report.effects.is_empty() {
-        text += &format!(
-            "\n{}{}",
-            report.effects.iter().take(shown).map(effect).collect::<String>(),
-            more(task.total_effects)
-        );
+        let (first, rest) = report.effects.split_at(shown.min(report.effects.len()));
+        let lines: Vec<_> = first.iter().chain(rest.iter().filter(|it| !it.undoable).take(shown)).map(effect).collect();
+        text += &format!("\n{}{}", lines.concat(), more(task.total_effects.saturating_sub(lines.len())));
+    }
+    if !task.unticked.is_empty() {
+        text += &format!("  {}\n", paint(DIM, &format!("Unticked: {}", task.unticked.len())));
     }
     text += if text.is_empty() { "" } else { "\n" };
     text += &outcome(report);
@@ -109,15 +111,10 @@ pub fn next_step(report: &Report) -> String {
 /// Each leg of its road, and the rule that decided.
 pub fn trace(task: &Task) -> String {
     let lap = |lap: &Lap| {
-        format!(
-            "{} {:.1} ms{}",
-            json!(lap.leg).as_str().unwrap_or_default(),
-            lap.micros as f64 / 1000.0,
-            if lap.passed { "" } else { " (stopped)" }
-        )
+        let (millis, ending) = (lap.micros as f64 / 1000.0, if lap.passed { "" } else { " (stopped)" });
+        format!("{} {millis:.1} ms{ending}", name_of(lap.leg))
     };
-    let rule =
-        task.verdict.iter().map(|it| format!("{} by “{}”", json!(it.ruling).as_str().unwrap_or_default(), it.rule));
+    let rule = task.verdict.iter().map(|it| format!("{} by “{}”", name_of(it.ruling), it.rule));
     let parts: Vec<_> =
         task.by.iter().map(|by| format!("from {by}")).chain(rule).chain(task.trace.iter().map(lap)).collect();
     if parts.is_empty() { String::new() } else { paint(DIM, &parts.join(" · ")) + "\n" }
@@ -187,9 +184,11 @@ pub fn listing(header: &[&str], rows: impl Iterator<Item = Vec<String>>, if_empt
 fn table(header: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<String>>) -> Table {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─');
-    table
-        .set_content_arrangement(ContentArrangement::Dynamic)
-        .set_header(header.iter().map(|name| plain(name.as_ref())));
+    // A terminal that does not know its width says 0.
+    if table.width() != Some(0) {
+        table.set_content_arrangement(ContentArrangement::Dynamic);
+    }
+    table.set_header(header.iter().map(|name| plain(name.as_ref())));
     table.add_rows(rows.map(|row| row.iter().map(|cell| plain(cell)).collect::<Vec<_>>()));
     table
 }

@@ -6,9 +6,9 @@ use belay_agent::*;
 use tauri::{AppHandle, State};
 use tauri_plugin_dialog::DialogExt;
 
-use crate::session::{Failure, Session, with_agent};
+use crate::session::{Session, with_agent};
 
-type Reply<T> = std::result::Result<T, Failure>;
+type Reply<T> = std::result::Result<T, String>;
 
 /// Enough for the first screen. The rest is fetched as it is scrolled to.
 const FIRST_SCREEN: usize = 200;

@@ -30,9 +30,10 @@ pub fn attend(builder: Builder<Wry>, agent: Arc<Agent>) -> Builder<Wry> {
         )
         .on_window_event(move |window, event| close_to_the_tray(window, event, &closing))
         .setup(move |app| {
-            let (app, routines) = (app.handle().clone(), agent.clone());
-            std::thread::spawn(move || keep_watch(&app, &agent));
-            std::thread::spawn(move || routines.serve_routines(&Unattended, drop));
+            for work in [keep_watch, serve_routines] {
+                let (app, agent) = (app.handle().clone(), agent.clone());
+                std::thread::spawn(move || work(&app, &agent));
+            }
             Ok(())
         })
 }
@@ -54,6 +55,14 @@ fn keep_watch(app: &AppHandle, agent: &Agent) {
             let _ = app.emit("resting", ());
         }
     }
+}
+
+fn serve_routines(app: &AppHandle, agent: &Agent) {
+    agent.serve_routines(&Unattended, |outcome| {
+        if let Err(error) = outcome {
+            let _ = app.emit("notice", agent.language().say(&error.to_string()));
+        }
+    });
 }
 
 fn come_forward(app: &AppHandle) {

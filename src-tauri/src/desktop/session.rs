@@ -5,29 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use belay_agent::{Agent, Caller, Home, Language, Monitor, Status, Update};
-use serde::Serialize;
+use belay_agent::{Agent, Caller, Home, Language, Monitor, Update};
 use tauri::{AppHandle, Emitter, Manager};
 
 const UPDATE_INTERVAL: Duration = Duration::from_millis(80);
 
 pub struct Session {
     /// If Belay's own folder cannot be opened, the window still appears and says why.
-    agent: Result<Arc<Agent>, Failure>,
+    agent: Result<Arc<Agent>, String>,
     /// How often Stop has been pressed. Work stops when this differs from what it was at the start.
     stops: Arc<AtomicU64>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Failure {
-    status: Status,
-    message: String,
-}
-
-impl From<belay_agent::Error> for Failure {
-    fn from(error: belay_agent::Error) -> Self {
-        Self { status: error.status(), message: error.to_string() }
-    }
 }
 
 impl Session {
@@ -35,7 +22,7 @@ impl Session {
         let agent = Home::from_environment()
             .inspect(belay_agent::start_logging)
             .and_then(|home| Agent::open(home, Caller::Window));
-        Self { agent: agent.map(Arc::new).map_err(Failure::from), stops: Arc::default() }
+        Self { agent: agent.map(Arc::new).map_err(|error| error.to_string()), stops: Arc::default() }
     }
 
     pub fn agent(&self) -> Option<Arc<Agent>> {
@@ -50,16 +37,16 @@ impl Session {
 pub async fn with_agent<T: Send + 'static>(
     app: AppHandle,
     work: impl FnOnce(&Agent, &dyn Monitor) -> belay_agent::Result<T> + Send + 'static,
-) -> Result<T, Failure> {
+) -> Result<T, String> {
     let session = app.state::<Session>();
     let (agent, stops) = (session.agent.clone()?, session.stops.clone());
     let stops_before = stops.load(Ordering::Relaxed);
     let outcome = tauri::async_runtime::spawn_blocking(move || {
         let language = agent.language();
         let outcome = work(&agent, &Events { app, language, stops, stops_before, last: Cell::new(None) });
-        outcome.map_err(|error| Failure { status: error.status(), message: language.say(&error.to_string()) })
+        outcome.map_err(|error| language.say(&error.to_string()))
     });
-    outcome.await.map_err(|error| Failure { status: Status::Failed, message: error.to_string() })?
+    outcome.await.map_err(|error| error.to_string())?
 }
 
 struct Events {

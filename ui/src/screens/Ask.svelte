@@ -40,5 +40,4 @@
   .request { font-size: 1.1rem; font-weight: 600; overflow-wrap: anywhere; }
   .foot { position: relative; width: 100%; padding-block: 0.6rem 1.1rem; }
   .working { position: absolute; inset: auto 1.75rem 100%; padding: 0.5rem 1rem; border: 1px solid var(--line); border-radius: 9px; background: var(--card); animation: appear 0.25s step-end; }
-  @keyframes appear { from { visibility: hidden; } }
 </style>

@@ -25,7 +25,7 @@
 
 <div class="column">
   <h1>{t('Routines')}</h1>
-  <p class="muted">{t('They run the same plan again, with no model, while Belay is open or in the tray.')}</p>
+  <p class="muted">{t('They run the same plan again, while Belay is open or in the tray.')}</p>
   {#if routines?.length === 0}
     <p class="empty">{t('None yet. Open a finished task’s Details and choose “Save as a routine”.')}</p>
   {:else if routines}

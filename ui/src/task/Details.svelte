@@ -53,7 +53,7 @@
   {#if task.is_freed}<p class="muted">{t('What it kept for undo has been freed.')}</p>{/if}
   <div class="row wrap compact foot">
     <p class="grow muted">{moment(task.created)} · {task.id}</p>
-    {#if task.status === 'done' && task.sentence.length > 0}<button onclick={() => (dialog = 'routine')}>{t('Save as a routine…')}</button>{/if}
+    {#if task.status === 'done' && task.sentence.length > 0 && task.caller !== 'agent'}<button onclick={() => (dialog = 'routine')}>{t('Save as a routine…')}</button>{/if}
     {#if isOver && !task.is_erased}<button onclick={() => (dialog = 'erase')}>{t('Erase…')}</button>{/if}
   </div>
 </div>

@@ -45,8 +45,6 @@
 <style>
   li { display: flex; align-items: baseline; gap: 0.6rem; padding: 0.25rem 1rem; }
   .verb { min-width: 3.9rem; flex: none; }
-  .lasting { color: var(--danger); font-weight: 600; }
-  .skipped .verb { text-decoration: line-through; }
   .route { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
   .note { color: var(--caution); white-space: pre-wrap; }
   del, ins { display: block; padding: 0 0.4rem; font: 0.9rem/1.6 ui-monospace, monospace; text-decoration: none; white-space: pre-wrap; }

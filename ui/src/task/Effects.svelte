@@ -94,6 +94,5 @@
   li { padding-inline: 1rem; }
   li :global(input) { align-self: center; margin-top: 0; }
   .verb { flex: none; min-width: 3.9rem; }
-  .lasting { color: var(--danger); font-weight: 600; }
   .line { flex: 1 1 auto; padding: 0; border: 0; background: none; font-weight: 400; text-align: left; }
 </style>

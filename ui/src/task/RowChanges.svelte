@@ -41,8 +41,6 @@
   td { white-space: nowrap; }
   .verb { width: 7rem; }
   .verb :global(input) { margin-right: 0.35rem; }
-  .lasting { color: var(--danger); font-weight: 600; }
-  .skipped .verb { text-decoration: line-through; }
   del, ins { padding: 0.05rem 0.35rem; border-radius: 4px; text-decoration: none; }
   del { background: var(--caution-tint); }
   ins { background: var(--tint); font-weight: 600; }

@@ -151,3 +151,43 @@ impl Wire {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOUND: &[u8] =
+        b"* 1 FETCH (UID 7 FLAGS (\\Seen) BODY[] {5}\r\nHi ((  X \"a\\\"(\")\r\n* 2 FETCH (UID 8)\r\nb1 OK\r\n";
+
+    fn hear(said: Vec<u8>) -> io::Result<(usize, Outcome)> {
+        let (mut wire, mut heard) = (Wire::over(io::Cursor::new(said)), 0);
+        // A command with no parts writes nothing over what is to be read.
+        let outcome = wire.run(&Command::default(), &mut |_| heard += 1)?;
+        Ok((heard, outcome))
+    }
+
+    #[test]
+    fn a_mangled_exchange_is_never_taken_for_a_success_without_its_ok() {
+        let mut ended = 0;
+        for mut dice in (0..3000).map(fastrand::Rng::with_seed) {
+            let mut said = SOUND.to_vec();
+            for _ in 0..dice.usize(1..4) {
+                let at = dice.usize(..said.len());
+                said.splice(at..at + dice.usize(..2), dice.choice(*b"(){}\"\\\r\n 9+*\0\xff"));
+            }
+            let is_confirmed = said.windows(2).any(|it| it == b"OK");
+            if hear(said).is_ok_and(|(_, outcome)| outcome.refusal.is_none()) {
+                assert!(is_confirmed);
+                ended += 1;
+            }
+        }
+        assert!(ended > 1000, "{ended}");
+    }
+
+    #[test]
+    fn a_response_that_is_nested_too_deeply_is_counted_and_not_parsed() {
+        let deep = format!("* 1 FETCH (BODYSTRUCTURE {})\r\n* 2 FETCH (UID 8)\r\nb1 OK\r\n", "(".repeat(100_000));
+        let (heard, outcome) = hear(deep.into()).unwrap();
+        assert_eq!((heard, outcome.garbled), (1, 1));
+    }
+}

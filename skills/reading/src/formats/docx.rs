@@ -28,3 +28,33 @@ pub fn text(bytes: &[u8]) -> Result<String, Box<dyn Error>> {
     }
     Ok(text)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    const SOUND: &[u8] = b"<w:body><w:p><w:r><w:t>Nuts &amp; bolts</w:t><w:tab/><w:t>&#233;</w:t></w:r></w:p></w:body>";
+
+    fn text_in(xml: &[u8]) -> Option<String> {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        zip.start_file("word/document.xml", stored).unwrap();
+        zip.write_all(xml).unwrap();
+        text(&zip.finish().unwrap().into_inner()).ok()
+    }
+
+    #[test]
+    fn a_mangled_body_gives_an_error_or_no_more_text_than_it_has() {
+        assert_eq!(text_in(SOUND).unwrap(), "Nuts & bolts é\n");
+        for mut dice in (0..1000).map(fastrand::Rng::with_seed) {
+            let mut xml = SOUND.to_vec();
+            for _ in 0..dice.usize(1..4) {
+                let at = dice.usize(..xml.len());
+                xml.splice(at..at + dice.usize(..2), dice.choice(*b"<>/&;#:!?9\0\xff"));
+            }
+            assert!(text_in(&xml).is_none_or(|text| text.len() < xml.len()));
+        }
+    }
+}

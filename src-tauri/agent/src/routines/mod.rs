@@ -1,9 +1,8 @@
-//! Routines: a task's plan, saved by name and run again with no model. Each run takes the whole road.
+//! Routines: a task's plan, saved by name and run again without planning. Each run takes the whole road.
 
 mod triggers;
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use belay_executor::{Command, Proposal};
@@ -15,7 +14,7 @@ use ts_rs::TS;
 pub use triggers::Trigger;
 
 use crate::error::at;
-use crate::home::write_whole;
+use crate::home::{if_there, write_whole};
 use crate::{Agent, Caller, Consent, Error, Monitor, Phrase, Report, Result, Search, Status, Unattended};
 
 const FORMAT: u32 = 1;
@@ -73,6 +72,12 @@ impl Agent {
         if task.status != Status::Done || task.plan.steps.is_empty() {
             return Err(Cause::Denied.because("Only a task that has been carried out can become a routine.").into());
         }
+        // Its plan would then reach every place, and not only those that were granted.
+        if task.caller == Caller::Agent {
+            return Err(Cause::Denied
+                .because("Another agent's task cannot become a routine. Ask for it yourself.")
+                .into());
+        }
         let memory = triggers::Memory::starting(&routine.trigger, self)?;
         self.change_routines(|all| {
             if routine.name.trim().is_empty() || all.len() >= MAX_ROUTINES || find(all, &routine.name).is_ok() {
@@ -96,10 +101,6 @@ impl Agent {
             saved.routine = Routine { name: saved.routine.name.clone(), ..routine };
             Ok(())
         })
-    }
-
-    pub fn routine(&self, name: &str) -> Result<Routine> {
-        Ok(find(&mut self.saved_routines()?, name)?.routine.clone())
     }
 
     pub fn remove_routine(&self, name: &str) -> Result<()> {
@@ -129,28 +130,27 @@ impl Agent {
     }
 
     /// Runs what is due at `now`. Any number of processes may call this: each run is claimed by one, before it starts.
-    pub fn run_due_routines(&self, now: &ZonedDateTime, monitor: &dyn Monitor) -> Result<Vec<Report>> {
-        if !self.has_triggers() {
-            return Ok(Vec::new());
-        }
-        let due = self.change_routines(|all| {
+    pub fn run_due_routines(&self, now: &ZonedDateTime, monitor: &dyn Monitor) -> Vec<Result<Report>> {
+        let claim = |all: &mut Vec<Saved>| {
             let active = all.iter_mut().filter(|it| !it.routine.is_paused);
             Ok(active
                 .filter_map(|it| it.memory.is_due(&it.routine, now, self).then(|| it.routine.name.clone()))
-                .collect::<Vec<_>>())
-        })?;
-        due.iter().map(|name| self.run_routine(name, Consent::Ask, monitor)).collect()
+                .collect())
+        };
+        match if self.has_triggers() { self.change_routines(claim) } else { Ok(Vec::new()) } {
+            Ok(due) => due.iter().map(|name| self.run_routine(name, Consent::Ask, monitor)).collect(),
+            Err(error) => vec![Err(error)],
+        }
     }
 
-    /// Until the monitor says to stop.
+    /// Until the monitor says to stop. A fault that lasts is told once.
     pub fn serve_routines(&self, monitor: &dyn Monitor, mut each: impl FnMut(Result<Report>)) {
-        let mut last_fault = None;
+        let fault = |outcome: &Result<Report>| outcome.as_ref().err().map(ToString::to_string);
+        let mut told = Vec::new();
         while !monitor.is_cancelled() {
-            match self.run_due_routines(&ZonedDateTime::now(), monitor) {
-                Ok(reports) => reports.into_iter().for_each(|report| each(Ok(report))),
-                Err(error) if last_fault.replace(error.to_string()) != last_fault => each(Err(error)),
-                Err(_) => {}
-            }
+            let outcomes = self.run_due_routines(&ZonedDateTime::now(), monitor);
+            let known = std::mem::replace(&mut told, outcomes.iter().filter_map(fault).collect());
+            outcomes.into_iter().filter(|it| fault(it).is_none_or(|it| !known.contains(&it))).for_each(&mut each);
             std::thread::sleep(triggers::LOOK_INTERVAL);
         }
     }
@@ -163,10 +163,7 @@ impl Agent {
 
     fn saved_routines(&self) -> Result<Vec<Saved>> {
         let path = self.routines_path();
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            outcome => outcome.map_err(at(&path))?,
-        };
+        let Some(bytes) = if_there(fs::read(&path)).map_err(at(&path))? else { return Ok(Vec::new()) };
         match serde_json::from_slice::<File>(&bytes) {
             Ok(file) if file.format == FORMAT => Ok(file.routines),
             Ok(file) => Err(Error::Settings { path, problem: format!("format {} needs a newer Belay", file.format) }),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, SystemTime};
 
-use belay_intent::{Cause, Refusal};
+use belay_intent::{Cause, Refusal, fold};
 use croner::Cron;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
@@ -103,10 +103,10 @@ impl Memory {
         let mut own = locked(&agent.records).since(self.entry)?;
         own.retain(|task| task.by.as_deref() == Some(name) && task.approved_by.is_some());
         let made = own.iter().map(|task| agent.effects(&task.id, "", 0, usize::MAX)).collect::<Result<Vec<_>>>()?;
+        let summaries: Vec<_> = made.iter().flat_map(|page| &page.effects).map(|it| fold(&it.summary)).collect();
         let is_its_own = |file: &str| {
-            made.iter()
-                .flat_map(|page| &page.effects)
-                .any(|it| it.summary.ends_with(&format!("{}/{file}", path.trim_end_matches('/'))))
+            let own = fold(&format!("{}/{file}", path.trim_end_matches('/')));
+            summaries.iter().any(|it| it.ends_with(&own))
         };
         let is_due = new.iter().any(|(_, file)| !is_its_own(file));
         let gone: Vec<_> =

@@ -1,9 +1,10 @@
 //! Sound input is mangled, and given to everything that Belay parses itself. `BELAY_FUZZ` is how many cases each gets.
 
-use belay_agent::{Consent, Language, Status, Template, Unattended};
+use belay_agent::{Consent, Language, Status, Task, Template, Unattended};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::Scene;
 use crate::grammar::office;
 
 const SPLINTERS: &str = "{|}|(|)|\"|'|/|..|.|,|;|-|%|*|:|\\|\n|\r|\t| |\0|\u{202e}|\u{feff}|é|İ|ß|把|🪢|0|-1|1e309|0.1|\
@@ -41,6 +42,10 @@ fn mangle(value: &mut Value, dice: &mut Rng) {
     }
 }
 
+fn preview(scene: &Scene, steps: &Value) -> Task {
+    scene.agent.run(json!({"steps": steps}).to_string().as_bytes(), Consent::DryRun, &Unattended).unwrap().task
+}
+
 fn sound_plans() -> Vec<Value> {
     let step = |skill: &str, args: Value| json!({"skill": skill, "args": args});
     let find = |skill, place: &str, field: &str, op: &str, value: &str| {
@@ -59,13 +64,17 @@ fn sound_plans() -> Vec<Value> {
         json!([orders(), step("rows.compute", json!({"name": "x", "formula": "{total} * (1 + 0.2) / 3"}))]),
         json!([orders(), step("rows.sum", json!({"field": "total", "by": "month(order_date)"}))]),
         json!([orders(), step("db.update", json!({"set": {"order_date": "2025-03-01T09:30", "total": "12.50"}}))]),
-        json!([orders(), step("report.export", json!({"to": "Backup/orders.xlsx"}))]),
+        json!([orders(), step("report.export", json!({"name": "orders.xlsx", "in": "Backup"}))]),
     ]
 }
 
 #[test]
 fn a_mangled_plan_is_previewed_or_refused() {
     let (scene, plans, mut previewed) = (office(), sound_plans(), 0);
+    for steps in &plans {
+        let task = preview(&scene, steps);
+        assert_ne!(task.status, Status::Refused, "{steps}: {}", task.message);
+    }
     cases(|dice| {
         let mut plan = json!({"steps": dice.choice(&plans)});
         mangle(&mut plan["steps"], dice);
@@ -108,16 +117,51 @@ fn a_mangled_sheet_is_read_or_refused() {
 }
 
 #[test]
-fn a_mangled_policy_or_template_is_kept_or_refused() {
-    let (scene, mut kept) = (office(), 0);
+fn a_mangled_policy_is_read_or_its_line_is_named() {
+    let (scene, mut read) = (office(), 0);
     cases(|dice| {
         let policy = "[limits]\nfiles = 5\n[levels]\nread = [1, 2]\n[[rule]]\nskill = \"files.*\"\nverdict = \"ask\"\n";
         let policy = mangled(policy, dice);
-        if let Err(error) = scene.agent.compare_rules(&policy) {
-            assert!(error.to_string().contains("broken at line"), "{policy}: {error}");
+        match scene.agent.compare_rules(&policy) {
+            Ok(_) => read += 1,
+            Err(error) => assert!(error.to_string().contains("broken at line"), "{policy}: {error}"),
         }
-        let text = mangled("Subject: For {{ name }}\n\nDear {{ name }}, {% if due %}pay{% endif %}.", dice);
-        kept += usize::from(scene.agent.save_template(&Template { name: "odd".into(), text }).is_ok());
     });
-    assert!(kept > 20, "{kept}");
+    assert!(read > 0);
+}
+
+#[test]
+fn a_mangled_template_is_filled_or_refused() {
+    let (scene, mut filled) = (office().with_mail(""), 0);
+    scene.write("Accounts/due.csv", "name,email,due\nKim,kim@example.org,5\n");
+    let merge = json!({"skill": "mail.merge", "args": {"template": "odd"}});
+    let steps = json!([{"skill": "db.find", "args": {"in": "Accounts/due.csv"}}, merge]);
+    cases(|dice| {
+        let text = mangled("Subject: For {{ name }}\n\nDear {{ name }}, {% if due %}pay{% endif %}.", dice);
+        scene.agent.save_template(&Template { name: "odd".into(), text: text.clone() }).unwrap();
+        let task = preview(&scene, &steps);
+        assert!(matches!(task.status, Status::Previewed | Status::Refused), "{text}: {}", task.message);
+        filled += usize::from(task.status == Status::Previewed);
+    });
+    assert!(filled > 10, "{filled}");
+}
+
+#[test]
+fn mangled_mails_are_all_listed_and_their_attachments_get_sound_names() {
+    let sound = "From: =?utf-8?q?Z=C3=BC?= <z@example.org>\r\nSubject: =?utf-8?b?UsOpcw==?=\r\nDate: 5 Mar 2024 10:00 +0100\r\n\
+        Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\nContent-Type: text/html\r\n\r\n<p>Hi</p>\r\n--b\r\n\
+        Content-Disposition: attachment; filename*=utf-8''a%20long%20name.pdf\r\n\r\nText\r\n--b--\r\n";
+    let mut mails = Vec::new();
+    cases(|dice| mails.push(("INBOX", mangled(sound, dice).replace('\0', ""))));
+    let (count, scene) = (mails.len(), Scene::new().with(&["Box/"]).with_mails(mails));
+    let listed = preview(&scene, &json!([{"skill": "mail.find"}]));
+    assert_eq!(scene.agent.rows(&listed.id, None, 0, 0).unwrap().total_rows, count, "{}", listed.message);
+
+    let saving = json!([{"skill": "mail.find"}, {"skill": "mail.save_attachments", "args": {"to": "Box"}}]);
+    let saved = scene.agent.show(&preview(&scene, &saving).id, usize::MAX).unwrap();
+    assert!(saved.effects.len() > count / 3, "{}", saved.task.message);
+    for effect in saved.effects {
+        let name = effect.summary.split_once("Box/").unwrap().1;
+        assert!(!name.contains(|it: char| it == '/' || it.is_control()), "{}", effect.summary);
+    }
 }

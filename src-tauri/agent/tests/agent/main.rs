@@ -1,6 +1,7 @@
 //! The agent with its real skills, and no model.
 #![cfg(test)]
 
+mod deciding;
 mod floor;
 mod fuzz;
 mod generated;
@@ -51,6 +52,14 @@ impl Scene {
 
     /// Each line is a folder, a sender and a subject.
     fn with_mail(self, lines: &str) -> Self {
+        self.with_mails(lines.lines().map(|line| {
+            let [folder, from, subject] = line.split(" | ").collect::<Vec<_>>().try_into().unwrap();
+            (folder, format!("From: {from}\r\nSubject: {subject}\r\n\r\n."))
+        }))
+    }
+
+    /// Each is a folder and a whole mail.
+    fn with_mails<'a>(self, mails: impl IntoIterator<Item = (&'a str, String)>) -> Self {
         let server = |protocol| {
             let ports = std::env::var(format!("BELAY_TEST_{protocol}_PORTS"))
                 .expect("this test needs mail servers: run scripts/test");
@@ -58,10 +67,7 @@ impl Scene {
         };
         let address = self.root.path().file_name().unwrap().to_str().unwrap().replace('.', "") + "@example.com";
         let mut commands = format!("a LOGIN {address} app-secret\r\n");
-        for [folder, from, subject] in
-            lines.lines().map(|line| <[&str; 3]>::try_from(line.split(" | ").collect::<Vec<_>>()).unwrap())
-        {
-            let mail = format!("From: {from}\r\nSubject: {subject}\r\n\r\n.");
+        for (folder, mail) in mails {
             commands += &format!("a CREATE {folder}\r\na APPEND {folder} {{{}+}}\r\n{mail}\r\n", mail.len());
         }
         let mut imap = std::net::TcpStream::connect(server("IMAP").unwrap()).unwrap();

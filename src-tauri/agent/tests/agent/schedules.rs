@@ -19,7 +19,7 @@ fn with_routine(steps: Value, trigger: Trigger) -> Scene {
 }
 
 fn runs(scene: &Scene, now: &ZonedDateTime) -> usize {
-    scene.agent.run_due_routines(now, &Unattended).unwrap().len()
+    scene.agent.run_due_routines(now, &Unattended).into_iter().map(Result::unwrap).count()
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_daily_run_happens_once_across_a_restart_and_either_change_of_the_clocks() {
 #[test]
 fn a_routine_is_set_off_by_a_settled_file_and_not_by_what_it_makes() {
     let zipping = json!([{"skill": "files.find", "args": {"in": "Box"}}, {"skill": "files.zip"}]);
-    let (scene, start) = (with_routine(zipping, Trigger::Folder { path: "Box".into() }), ZonedDateTime::now());
+    let (scene, start) = (with_routine(zipping, Trigger::Folder { path: "box".into() }), ZonedDateTime::now());
     let runs_in = |seconds: std::ops::Range<i64>| -> usize {
         seconds
             .map(|it| {

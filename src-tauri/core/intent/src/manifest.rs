@@ -176,6 +176,11 @@ impl Package {
     pub fn manifest(&self, id: &str) -> Option<&Manifest> {
         self.skills.iter().find(|manifest| manifest.id == id)
     }
+
+    /// Whether the skill with this id changes or sends anything.
+    pub fn acts(&self, id: &str) -> bool {
+        self.manifest(id).is_some_and(|it| it.risk.needs_approval())
+    }
 }
 
 impl Risk {
@@ -201,6 +206,10 @@ impl Flow {
 }
 
 impl Manifest {
+    pub fn has(&self, kind: ParamKind) -> bool {
+        self.params.iter().any(|param| param.kind == kind)
+    }
+
     /// Checks that `step` has this skill's arguments and no others.
     pub fn check(&self, step: &Step) -> Result<(), Refusal> {
         let wrong = |problem: String| Err(Cause::Malformed.because(format!("{} {problem}.", self.id)));

@@ -53,6 +53,11 @@ impl Step {
         Self { skill: skill.to_owned(), ..Self::default() }
     }
 
+    pub fn with(mut self, name: &str, value: impl Into<serde_json::Value>) -> Self {
+        self.args.insert(name.to_owned(), value.into());
+        self
+    }
+
     pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         T::deserialize(&self.args)
             .map_err(|error| Cause::Malformed.because(format!("The arguments of {} are wrong: {error}.", self.skill)))

@@ -62,7 +62,7 @@ pub fn decide<'a>(
     let is_everything = matches!(&best.plan.steps[..], [only] if only.args.values().all(Json::is_string));
     let harmless = if is_careful { 0 } else { request.words_of(|it| *it == Meaning::Indefinite) };
     let may_be_an_order =
-        request.covering(0).any(|it| is_an_action(&it.meaning, package)) && request.follows_an_article(Span::word(2));
+        request.covering(0).any(|it| it.meaning.is_an_action(package)) && request.follows_an_article(Span::word(2));
     let dropped = request
         .left_over(best.covered | harmless, if is_everything || may_be_an_order { weight::UNKNOWN } else { least });
     let text = if !dropped.is_empty() {
@@ -99,10 +99,6 @@ pub fn decide<'a>(
     Outcome::Question { text, choices: choices.take(MAX_CHOICES).map(|candidate| candidate.plan.clone()).collect() }
 }
 
-pub fn is_an_action(meaning: &Meaning, package: &Package) -> bool {
-    matches!(meaning, Meaning::Skill(id) if package.manifest(id).is_some_and(|it| it.risk.needs_approval()))
-}
-
 /// "Change the price" is not met by showing prices.
 pub fn is_an_order(request: &Request, package: &Package) -> bool {
     let looks = |it: &Meaning| {
@@ -114,9 +110,9 @@ pub fn is_an_order(request: &Request, package: &Package) -> bool {
                 | Meaning::Table(_)
                 | Meaning::Value { .. }
                 | Meaning::Filler
-        ) && !is_an_action(it, package)
+        ) && !it.is_an_action(package)
     };
-    request.covering(0).any(|it| is_an_action(&it.meaning, package))
+    request.covering(0).any(|it| it.meaning.is_an_action(package))
         && !request.covering(0).any(|it| looks(&it.meaning))
         && request.having(|it| matches!(it, Meaning::Article | Meaning::Referring)).any(|it| it.span.start == 1)
 }

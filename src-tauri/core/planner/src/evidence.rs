@@ -35,7 +35,7 @@ pub fn weigh(candidates: &mut [Candidate], request: &Request, package: &Package,
     }
     let is_a_search = |step: &&Step| {
         package.manifest(&step.skill).is_some_and(|it| {
-            let is_remote = it.params.iter().any(|param| param.kind == ParamKind::Mailbox);
+            let is_remote = it.has(ParamKind::Mailbox);
             it.takes == Flow::Nothing && !it.risk.needs_approval() && !is_remote
         })
     };
@@ -69,8 +69,7 @@ impl Candidate {
 
     /// The skills of its steps that need approval.
     pub fn actions(&self, package: &Package) -> Vec<String> {
-        let acts = |step: &&Step| package.manifest(&step.skill).is_some_and(|it| it.risk.needs_approval());
-        self.plan.steps.iter().filter(acts).map(|step| step.skill.clone()).collect()
+        self.plan.steps.iter().map(|step| &step.skill).filter(|id| package.acts(id)).cloned().collect()
     }
 
     /// Its one search finds the same things as the other's, and the same is done with them.

@@ -65,7 +65,16 @@ impl Journal {
 
     /// The first `count` lines of a task's preview.
     pub fn lines(&self, id: &str, count: usize) -> Result<Vec<Line>> {
-        let query = format!("SELECT id, lines FROM effects WHERE {OF_TASK} AND lines ORDER BY id");
+        self.lines_where("lines", id, count)
+    }
+
+    /// The first `count` of those that cannot be undone.
+    pub fn lasting_lines(&self, id: &str, count: usize) -> Result<Vec<Line>> {
+        self.lines_where("lines AND NOT undoable", id, count)
+    }
+
+    fn lines_where(&self, condition: &str, id: &str, count: usize) -> Result<Vec<Line>> {
+        let query = format!("SELECT id, lines FROM effects WHERE {OF_TASK} AND {condition} ORDER BY id");
         let (mut statement, mut found) = (self.connection.prepare_cached(&query)?, Vec::new());
         let mut rows = statement.query([id])?;
         while found.len() < count

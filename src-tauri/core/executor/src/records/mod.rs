@@ -62,7 +62,7 @@ impl Records {
     pub fn report(&self, id: &str, limit: usize) -> Result<Report> {
         self.journal.consistently(|| {
             let report = self.outline(self.journal.task(id)?)?;
-            let effects = self.views(&self.journal.lines(id, limit)?)?;
+            let effects = self.views(&self.first_lines(&report.task, limit)?)?;
             Ok(Report { effects, tables: self.journal.answer(id, limit)?.into_iter().collect(), ..report })
         })
     }
@@ -97,6 +97,20 @@ impl Records {
 
     pub fn export_audit(&self, out: &mut dyn Write) -> Result<()> {
         self.journal.consistently(|| self.journal.export(out))
+    }
+
+    /// What cannot be undone comes last in a task, so up to half of the lines are kept for it.
+    fn first_lines(&self, task: &Task, limit: usize) -> Result<Vec<Line>> {
+        let first = self.journal.lines(&task.id, limit)?;
+        if task.undoable || first.len() < limit {
+            return Ok(first);
+        }
+        let mut lines = self.journal.lasting_lines(&task.id, limit / 2)?;
+        let others = first.into_iter().filter(|line| lines.binary_search(line).is_err());
+        let others: Vec<_> = others.take(limit - lines.len()).collect();
+        lines.extend(others);
+        lines.sort_unstable();
+        Ok(lines)
     }
 
     fn views(&self, lines: &[Line]) -> Result<Vec<EffectView>> {

@@ -214,7 +214,7 @@ impl BoundPlan {
             answer.chart = previewing.chart.take();
             if let Some(total) = previewing.total_rows.filter(|total| *total > answer.total_rows) {
                 previewing.assume(format!(
-                    "Only the first {} are kept. Export them to get all",
+                    "Only the first {} are kept. Ask to export them to get all",
                     counted(answer.total_rows, "row")
                 ));
                 answer.total_rows = total;

@@ -130,6 +130,15 @@ pub struct Table {
 }
 
 impl Field {
+    /// Of a table, unlike the fixed fields of files and mail.
+    pub fn is_a_column(&self) -> bool {
+        !self.called.is_empty()
+    }
+
+    pub fn names_people(&self) -> bool {
+        !self.after.is_empty()
+    }
+
     pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
         Self { name: name.into(), kind, ..Self::default() }
     }

@@ -8,7 +8,7 @@ mod gguf;
 mod tests;
 
 use std::cmp::Reverse;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 pub use catalog::{CatalogEntry, machine_memory_gb};
@@ -88,7 +88,10 @@ impl Store {
         let work = self.folder.join(format!("{}.partial", entry.id));
         fs::create_dir_all(&work).map_err(at(&work))?;
         let lock = File::create(work.join("lock")).map_err(at(&work))?;
-        lock.try_lock().map_err(|_| ModelError::AlreadyPulling(entry.name.clone()))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => ModelError::AlreadyPulling(entry.name.clone()),
+            TryLockError::Error(cause) => at(&work)(cause),
+        })?;
 
         let (mut earlier, total, mut model) = (0, entry.download_bytes(), PathBuf::new());
         for file in &entry.files {

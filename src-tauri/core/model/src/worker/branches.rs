@@ -35,6 +35,11 @@ impl Branches {
         Reuse { source, target, shared }
     }
 
+    /// At most this many tokens are held after the first `length`.
+    pub fn held_beyond(&self, length: usize) -> usize {
+        self.held.iter().map(|tokens| tokens.len().saturating_sub(length)).sum()
+    }
+
     /// Forgets all but the first `length` tokens of every branch.
     pub fn truncate(&mut self, length: usize) {
         self.held.iter_mut().for_each(|tokens| tokens.truncate(length));

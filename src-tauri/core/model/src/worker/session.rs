@@ -113,10 +113,14 @@ impl<'model> Session<'model> {
         let _ = self.context.clear_kv_cache_seq(Some(branch as u32), Some(length as u32), None);
     }
 
+    fn cut_branches(&mut self, length: usize) {
+        self.branches.truncate(length);
+        (0..BRANCHES).for_each(|branch| self.cut(branch, length));
+    }
+
     /// Leaves only the fixed prompts.
     fn forget_request(&mut self) {
-        self.branches.truncate(self.prompt_length);
-        (0..BRANCHES).for_each(|branch| self.cut(branch, self.prompt_length));
+        self.cut_branches(self.prompt_length);
         self.cut(ASIDE, self.aside.len());
         self.conversation.truncate(self.prompt_length);
     }
@@ -135,7 +139,12 @@ impl<'model> Session<'model> {
 
     pub fn score(&mut self, query: &Query) -> Result<Vec<f32>, Failure> {
         let tokens = [&self.conversation[..], &query.reply].concat();
-        self.require_room(tokens.len())?;
+        // All sequences share one cache, so the other branches give way before it is full.
+        let (needed, common) = (self.aside.len() + tokens.len(), self.conversation.len());
+        self.require_room(needed)?;
+        if self.require_room(needed + self.branches.held_beyond(common)).is_err() {
+            self.cut_branches(common);
+        }
         let Reuse { source, target, shared } = self.branches.claim(&tokens);
         let rewinding = Failure::during("it cannot step back");
         let keep = if source == target { shared as u32 } else { 0 };

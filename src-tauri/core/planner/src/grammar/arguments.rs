@@ -30,7 +30,7 @@ pub fn values<'a>(
     };
     let is_an_amount =
         |field: &Field| field.kind.is_numeric() && !field.search_only && !matches!(field.role, Role::Key(_));
-    let computes = manifest.params.iter().any(|it| it.kind == ParamKind::Formula);
+    let computes = manifest.has(ParamKind::Formula);
     let mut pieces = match param.kind {
         _ if param.value_of.is_some() => texts::field_values(request, param),
         ParamKind::Name if computes => vec![Support::default().of("result".into())],
@@ -45,7 +45,7 @@ pub fn values<'a>(
             // A linked row's amount would be counted once for each row that links to it.
             let taxed = |Piece { value, support }: Piece<&'a Field>| {
                 let is_hidden_total =
-                    value.hidden && request.words_of(|it| *it == Meaning::Skill(super::ranking::COUNT.into())) != 0;
+                    value.hidden && request.has(|it| *it == Meaning::Skill(super::ranking::COUNT.into()));
                 support.costing(total([(value.name.contains('.') || is_hidden_total, 2.0)])).of(value)
             };
             by_name(fields::any(request, &input.fields, &is_an_amount).into_iter().map(taxed).collect())

@@ -3,7 +3,7 @@
 use belay_intent::{Field, FieldKind, Marker, Op, Period, Role};
 use serde_json::{Value as Json, json};
 
-use super::conditions::{Operand, Sort, number_value, operands};
+use super::operands::{Operand, Sort, number_value, operands};
 use super::piece::{Piece, Support, total};
 use super::{fields, tables, texts};
 use crate::ground::{Finding, Meaning, Request, Span};
@@ -101,9 +101,8 @@ impl Reader<'_> {
     /// What the column for this word of "Ada Byron" may be called.
     fn part_of_a_name(&self, span: Span) -> &'static [&'static str] {
         let request = self.request;
-        let is_proper = |index: usize| {
-            index > 0 && index < request.words.len() && request.quote(Span::word(index)).starts_with(char::is_uppercase)
-        };
+        let is_proper =
+            |index: usize| index > 0 && index < request.words.len() && request.is_capitalised(Span::word(index));
         let is_a_pair = |first: usize| {
             span.len() == 1 && is_proper(first) && is_proper(first + 1) && request.words[first].pause.is_none()
         };
@@ -125,9 +124,58 @@ impl Reader<'_> {
             Sort::Size => false,
         };
         let mut columns = self.named_before(operand.at, &fits);
-        let is_called = |field: &Field, word: &str| field.name.to_lowercase().contains(word);
+        let unsaid = self.fields.iter().filter(|field| fits(field)).filter_map(|field| {
+            // A new row's quantity needs no naming.
+            let cost = self.cost_unnamed(field, operand).or((field.is_a_quantity && !self.changes_rows).then_some(0.5));
+            Some(Support::default().costing(cost?).of(field))
+        });
+        columns.extend(unsaid);
+        let Some(support) = operand.support.and(&self.lead(operand.at)) else { return Vec::new() };
+        let assignment = |column: Piece<&Field>| {
+            let is_misplaced = text.contains('@') != is_called(column.value, "mail") && operand.sort == Sort::Text;
+            let has_part =
+                text.contains(' ') && text.split(' ').any(|word| word.contains('@') || texts::is_file_name(word));
+            let is_taken = |it: &Finding| {
+                matches!(&it.meaning, Meaning::Value { field, is_whole: true, .. } if *field == column.value.name)
+                    && it.span == operand.at
+            };
+            let is_a_twin = !self.changes_rows && column.value.usual && self.request.findings.iter().any(is_taken);
+            let has_a_date = operand.sort == Sort::Text
+                && operand.at.len() > 1
+                && text.split(' ').any(|word| word.len() == 10 && Period::parse(word, self.request.now).is_some());
+            let holds_another = operand.at.len() > 1
+                && self.request.findings.iter().any(|it| {
+                    let is_its_own = it.meaning.column() == Some(&column.value.name);
+                    let is_known = matches!(it.meaning, Meaning::Value { is_whole: true, .. }) && !is_its_own
+                        || matches!(it.meaning, Meaning::Table(_)) && it.span.start == operand.at.start;
+                    is_known && it.span != operand.at && operand.at.holds(it.span)
+                });
+            // "Fix it, would you" gives no value.
+            let is_no_value = operand.sort == Sort::Text
+                && self.request.is_filler(operand.at)
+                && !text.starts_with(char::is_uppercase)
+                || operand.sort == Sort::Text
+                    && self.changes_rows
+                    && column.support.covers == 0
+                    && self.request.follows_an_article(operand.at);
+            let support = Support { is_guess: support.is_guess || is_no_value, ..support.clone() }
+                .and(&column.support)?
+                .costing(total([
+                    (holds_another || is_no_value, 2.0),
+                    (is_a_twin || has_a_date, 2.0),
+                    (is_misplaced, 2.5),
+                    (has_part, 3.0),
+                ]));
+            Some(support.of((column.value.name.clone(), operand.value.clone())))
+        };
+        columns.into_iter().filter_map(assignment).collect()
+    }
+
+    /// What it costs to put the value in a column that the request does not name, if that is thinkable.
+    fn cost_unnamed(&self, field: &Field, operand: &Operand) -> Option<f32> {
+        let text = operand.value.as_str().unwrap_or_default();
         let is_a_phone = text.bytes().filter(u8::is_ascii_digit).count() >= 7 && !text.contains(char::is_alphabetic);
-        let unsaid = |field: &Field| match operand.sort {
+        match operand.sort {
             Sort::Text if text.contains('@') => is_called(field, "mail").then_some(0.1),
             Sort::Text if is_a_phone => is_called(field, "phone").then_some(0.5),
             Sort::Text
@@ -151,50 +199,7 @@ impl Reader<'_> {
             Sort::Text if self.changes_rows => (field.role == Role::State && operand.at.len() <= 2).then_some(1.5),
             _ => (field.usual && (!self.changes_rows || operand.sort == Sort::Number))
                 .then_some(if self.changes_rows { 1.5 } else { 0.6 }),
-        };
-        // A new row's quantity needs no naming.
-        let unsaid = |field: &Field| unsaid(field).or((field.is_a_quantity && !self.changes_rows).then_some(0.5));
-        let unsaid = self.fields.iter().filter(|field| fits(field)).filter_map(|field| Some((field, unsaid(field)?)));
-        columns.extend(unsaid.map(|(field, cost)| Support::default().costing(cost).of(field)));
-        let Some(support) = operand.support.and(&self.lead(operand.at)) else { return Vec::new() };
-        let assignment = |column: Piece<&Field>| {
-            let is_misplaced = text.contains('@') != is_called(column.value, "mail") && operand.sort == Sort::Text;
-            let has_part =
-                text.contains(' ') && text.split(' ').any(|word| word.contains('@') || texts::is_file_name(word));
-            let is_taken = |it: &Finding| {
-                matches!(&it.meaning, Meaning::Value { field, is_whole: true, .. } if *field == column.value.name)
-                    && it.span == operand.at
-            };
-            let is_a_twin = !self.changes_rows && column.value.usual && self.request.findings.iter().any(is_taken);
-            let has_a_date = operand.sort == Sort::Text
-                && operand.at.len() > 1
-                && text.split(' ').any(|word| word.len() == 10 && Period::parse(word, self.request.now).is_some());
-            let holds_another = operand.at.len() > 1
-                && self.request.findings.iter().any(|it| {
-                    let is_its_own = it.meaning.column() == Some(&column.value.name);
-                    let is_known = matches!(it.meaning, Meaning::Value { is_whole: true, .. }) && !is_its_own
-                        || matches!(it.meaning, Meaning::Table(_)) && it.span.start == operand.at.start;
-                    is_known && it.span != operand.at && it.span.joined(operand.at) == operand.at
-                });
-            // "Fix it, would you" gives no value.
-            let is_no_value = operand.sort == Sort::Text
-                && self.request.is_filler(operand.at)
-                && !text.starts_with(char::is_uppercase)
-                || operand.sort == Sort::Text
-                    && self.changes_rows
-                    && column.support.covers == 0
-                    && self.request.follows_an_article(operand.at);
-            let support = Support { is_guess: support.is_guess || is_no_value, ..support.clone() }
-                .and(&column.support)?
-                .costing(total([
-                    (holds_another || is_no_value, 2.0),
-                    (is_a_twin || has_a_date, 2.0),
-                    (is_misplaced, 2.5),
-                    (has_part, 3.0),
-                ]));
-            Some(support.of((column.value.name.clone(), operand.value.clone())))
-        };
-        columns.into_iter().filter_map(assignment).collect()
+        }
     }
 
     /// A value that the column already has in other rows, or a switch.
@@ -292,4 +297,8 @@ impl Reader<'_> {
         }
         pieces
     }
+}
+
+fn is_called(field: &Field, word: &str) -> bool {
+    field.name.to_lowercase().contains(word)
 }

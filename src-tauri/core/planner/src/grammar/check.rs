@@ -1,6 +1,7 @@
 //! The check of a finished plan against the request as a whole.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use belay_intent::{Condition, Flow, Manifest, Marker, NameKind, Op, Package, Param, ParamKind, Plan, Risk, Step};
 use serde_json::Value as Json;
@@ -8,7 +9,7 @@ use serde_json::Value as Json;
 use super::piece::total;
 use super::sketch::{Phase, Sketch};
 use super::{Candidate, ranking, texts};
-use crate::ground::{Finding, Meaning, Request, Span, Words};
+use crate::ground::{AllWords, Finding, Meaning, Request, Span, Words};
 
 /// For each column that is named and merely on show.
 const GLANCE_COST: f32 = 0.7;
@@ -110,7 +111,7 @@ impl Check<'_> {
         let is_wanted = |span: Span| {
             self.request.weight(span.end - 1) > 0.0 && !self.request.markers_before(span).0.contains(&Marker::By)
         };
-        cues.filter(|cue| is_wanted(cue.span)).fold(0, |words, cue| words | cue.span.words())
+        cues.filter(|cue| is_wanted(cue.span)).all_words()
     }
 
     fn story(&self) -> Words {
@@ -168,10 +169,10 @@ impl Check<'_> {
                 .params
                 .first()
                 .is_some_and(|it| it.kind != ParamKind::Destination && !it.after.contains(&Marker::Named));
-        picks.params.iter().any(|it| it.kind == ParamKind::Item)
+        picks.has(ParamKind::Item)
             && is_a_folder
             && keeps_part_of_the_name
-            && self.request.words_of(|it| *it == Meaning::Hint(picks.id.clone())) == 0
+            && !self.request.has(|it| *it == Meaning::Hint(picks.id.clone()))
     }
 
     /// "Zip them and put it in Backup" makes the archive there.
@@ -230,7 +231,7 @@ impl Check<'_> {
         self.steps
             .windows(2)
             .any(|pair| pair[0].0.skill == ranking::SORT && pair[1].1.risk == Risk::Change && !pair[1].1.makes)
-            && self.request.words_of(|it| matches!(it, Meaning::Counter | Meaning::AndSoOn)) == 0
+            && !self.request.has(|it| matches!(it, Meaning::Counter | Meaning::AndSoOn))
     }
 
     /// "Send me the list" writes to nobody else.
@@ -244,7 +245,7 @@ impl Check<'_> {
     /// Its verb could make a row, and it names no row and no amount to add.
     fn changes_rows_when_told_to_add(&self) -> bool {
         let assigns = |it: &Manifest, takes_nothing| {
-            (it.takes == Flow::Nothing) == takes_nothing && it.params.iter().any(|it| it.kind == ParamKind::Assignments)
+            (it.takes == Flow::Nothing) == takes_nothing && it.has(ParamKind::Assignments)
         };
         let inserts = |it: &Finding| matches!(&it.meaning, Meaning::Skill(id) if self.package.manifest(id).is_some_and(|it| assigns(it, true)));
         let sets_only = |step: &Step| {
@@ -257,8 +258,9 @@ impl Check<'_> {
 
     /// A later clause takes all that lies beside the first one's source, where "it" means the source.
     fn searches_again_unasked(&self) -> bool {
-        let is_around_the_first =
-            |folder: &str| self.steps[0].0.args.values().filter_map(Json::as_str).any(|it| it.starts_with(folder));
+        let is_around_the_first = |folder: &str| {
+            self.steps[0].0.args.values().filter_map(Json::as_str).any(|it| Path::new(it).starts_with(folder))
+        };
         let mut later = self.steps[1..].iter().filter(|(step, it)| {
             it.takes == Flow::Nothing && matches!(it.gives, Flow::Items(_)) && step.args.len() == 1
         });
@@ -326,7 +328,7 @@ impl Check<'_> {
 
     /// It edits as plain text a table one of whose columns the request names.
     fn mistakes_a_table_for_text(&self) -> bool {
-        let takes_text = self.steps.iter().any(|(_, it)| it.params.iter().any(|param| param.kind == ParamKind::Text));
+        let takes_text = self.steps.iter().any(|(_, it)| it.has(ParamKind::Text));
         let is_picked = |path: &str| {
             self.steps.iter().any(|(step, it)| it.takes == Flow::Nothing && step.args.values().any(|it| it == path))
         };

@@ -1,17 +1,18 @@
 //! Conditions that are made of others: ranges, lists and negations.
 
-use belay_intent::{Condition, Marker, Op};
+use belay_intent::{Condition, Field, Marker, Op};
 use serde_json::Value as Json;
 
 use super::conditions::{MAX_TESTS, Test};
+use super::operands::{as_spent, spending_is_negative};
 use super::piece::Support;
 use super::places;
-use crate::ground::{Finding, Meaning, Request, Span};
+use crate::ground::{AllWords, Finding, Meaning, Request, Span};
 
 const LONGEST_LIST: usize = 5;
 
 /// "Between 5 and 10", "from March to May".
-pub fn ranges(request: &Request, tests: &[Test]) -> Vec<Test> {
+pub fn ranges(request: &Request, tests: &[Test], fields: &[Field]) -> Vec<Test> {
     let between = request.words_of(|meaning| *meaning == Meaning::Between);
     let link = request
         .words_of(|meaning| matches!(meaning, Meaning::Marker(Marker::To)) || between != 0 && *meaning == Meaning::And);
@@ -32,8 +33,14 @@ pub fn ranges(request: &Request, tests: &[Test]) -> Vec<Test> {
             && link & 1 << low.at.end != 0
             && is_quantity(low.at)
             && is_quantity(high.at);
-        let support = low.support.and(&Support::using(high.at)).filter(|_| is_linked && field == other)?;
-        let all = vec![Condition::new(field, Op::AtLeast, from.clone()), Condition::new(field, Op::AtMost, to.clone())];
+        let mut support = low.support.and(&Support::using(high.at)).filter(|_| is_linked && field == other)?;
+        let mut ends = (from.clone(), to.clone());
+        let column = fields.iter().find(|it| it.name == *field)?;
+        if let Some(spent) = as_spent(to, column).zip(if *from == 0 { Some(0.into()) } else { as_spent(from, column) })
+        {
+            (ends, support) = (spent, support.assuming(spending_is_negative(column)));
+        }
+        let all = vec![Condition::new(field, Op::AtLeast, ends.0), Condition::new(field, Op::AtMost, ends.1)];
         Some(Test {
             condition: Condition::All { all },
             at: low.at.joined(high.at),
@@ -119,9 +126,7 @@ pub fn negations(request: &Request, test: &Test) -> Vec<Test> {
         .collect();
     // "But keep" and "but not" are one negation.
     let run = |not: &Finding| {
-        nots.iter()
-            .filter(|it| it.span.gap(not.span).is_none_or(|gap| gap.len() == 0))
-            .fold(0, |words, it| words | it.span.words())
+        nots.iter().copied().filter(|it| it.span.gap(not.span).is_none_or(|gap| gap.len() == 0)).all_words()
     };
     let negated = |not: &&Finding| {
         let support = test.support.and(&Support { uses: run(not), ..Support::default() })?;

@@ -6,9 +6,10 @@ use serde_json::Value as Json;
 use super::combinations::{lists, negations, ranges};
 use super::fields;
 use super::file_names::{as_text, corrected, is_stray, unseen};
+use super::operands::{Operand, Sort, as_spent, operands, spending_is_negative};
 use super::piece::{Piece, Support, total};
-use super::{people, tables, texts};
-use crate::ground::{Finding, Meaning, Request, Span, Words};
+use super::{people, tables};
+use crate::ground::{AllWords, Finding, Meaning, Request, Span, Words};
 
 pub const MAX_TESTS: usize = 60;
 
@@ -18,23 +19,6 @@ pub struct Test {
     pub condition: Condition,
     pub at: Span,
     pub support: Support,
-}
-
-/// A value, before it has a field.
-pub struct Operand {
-    pub value: Json,
-    pub sort: Sort,
-    pub at: Span,
-    pub support: Support,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
-    Number,
-    Size,
-    Period,
-    Age,
-    Text,
 }
 
 pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> {
@@ -52,7 +36,7 @@ pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> 
     tests.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
     tests.retain(|test| test.support.cost < 5.0);
     tests.truncate(MAX_TESTS);
-    let combined = [ranges(request, &tests), lists(request, &tests)].concat();
+    let combined = [ranges(request, &tests, fields), lists(request, &tests)].concat();
     tests.extend(combined);
     let negated: Vec<_> = tests.iter().flat_map(|test| negations(request, test)).collect();
     tests.extend(negated);
@@ -63,7 +47,7 @@ pub fn conditions(request: &Request, fields: &[Field]) -> Vec<Piece<Condition>> 
 fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
     let test = |finding: &Finding| {
         let Meaning::Choice { field, values } = &finding.meaning else { return None };
-        let typed = match fields.iter().find(|known| known.name == *field && known.called.is_empty())?.kind {
+        let typed = match fields.iter().find(|known| known.name == *field && !known.is_a_column())?.kind {
             FieldKind::Flag => |value: &String| Json::Bool(value == "true"),
             _ => |value: &String| Json::from(value.as_str()),
         };
@@ -76,7 +60,7 @@ fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
             Meaning::Op(op) => matches!(op, Op::Is | Op::EndsWith),
             _ => false,
         };
-        let cues = request.near(finding.span, says_so).fold(0, |words, cue| words | cue.span.words());
+        let cues = request.near(finding.span, says_so).all_words();
         let is_wished = matches!(values[0].as_str(), "true" | "false") && tables::is_a_new_value(request, finding.span);
         // After "to" or "in", a word that is also a folder's name is that folder.
         let is_place = request.names().any(|(name, _)| name.span == finding.span && name.cost == 0.0)
@@ -96,59 +80,6 @@ fn choices(request: &Request, fields: &[Field]) -> Vec<Test> {
     request.findings.iter().filter_map(test).collect()
 }
 
-pub fn operands(request: &Request, fields: &[Field], tests_rows: bool) -> Vec<Operand> {
-    // In a plan about a table, its name and its columns' names are not values.
-    let is_a_table = fields.iter().any(|field| !field.called.is_empty());
-    let is_introduced = |span| {
-        !tests_rows
-            || tables::is_a_new_value(request, span)
-            || request.near(span, |it| matches!(it, Meaning::Op(_))).next().is_some()
-    };
-    let is_a_name = |it: &&Finding| match &it.meaning {
-        Meaning::Value { is_whole: true, .. } => is_a_table && it.cost < 0.6 && !is_introduced(it.span),
-        Meaning::Person(_) => {
-            fields.iter().any(|field| !field.after.is_empty()) && request.markers_before(it.span).0 != [Marker::Subject]
-        }
-        Meaning::Column(name) | Meaning::Via(name) => it.cost < 1.0 && fields.iter().any(|field| field.name == *name),
-        other => matches!(other, Meaning::Table(_) | Meaning::Hint(_)) && is_a_table && it.cost < 1.0,
-    };
-    let names = request
-        .findings
-        .iter()
-        .filter(is_a_name)
-        .filter(|it| !request.words[it.span.start].is_quoted)
-        .fold(0, |words, it| words | it.span.words());
-    let quantity = |finding: &Finding| {
-        let (value, sort) = match &finding.meaning {
-            Meaning::Number(number) if request.weight(finding.span.start) > 0.0 => (number_value(number), Sort::Number),
-            Meaning::Size(size) => (size.as_str().into(), Sort::Size),
-            Meaning::Period(period) => (period.as_str().into(), Sort::Period),
-            Meaning::Age(age) => (age.as_str().into(), Sort::Age),
-            _ => return None,
-        };
-        Some(Operand { value, sort, at: finding.span, support: Support::from(finding) })
-    };
-    let text = |Piece { value: at, support }: Piece<Span>| Operand {
-        value: request.quote(at).into(),
-        sort: Sort::Text,
-        at,
-        support: support.costing(
-            2.5 * (at.words() & names).count_ones() as f32
-                + total([(at.start > 0 && request.words[at.start - 1].key == "/", 3.0)]),
-        ),
-    };
-    let texts = texts::phrases(request).into_iter().filter(|piece| !request.quote(piece.value).is_empty()).map(text);
-    request.findings.iter().filter_map(quantity).chain(texts).collect()
-}
-
-/// As a JSON number where that keeps every digit.
-pub fn number_value(number: &str) -> Json {
-    serde_json::from_str::<Json>(number)
-        .ok()
-        .filter(|json| *json.to_string() == *number)
-        .unwrap_or_else(|| number.into())
-}
-
 fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test> {
     let fits = |field: &Field| match operand.sort {
         Sort::Number => field.kind == FieldKind::Number,
@@ -157,7 +88,7 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
         // A field with a fixed list of values takes no other text than one word that the vocabulary lacks.
         Sort::Text => {
             field.kind == FieldKind::Text
-                && (!field.called.is_empty()
+                && (field.is_a_column()
                     || field.values.is_empty()
                     || operand.at.len() == 1 && request.is_unknown(operand.at.start))
         }
@@ -176,10 +107,9 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
             };
             let (mut op, mut value) = (op.value, operand.value.clone());
             match operand.sort {
-                Sort::Text if !field.value.called.is_empty() => {
+                Sort::Text if field.value.is_a_column() => {
                     // The table's values were searched, and this is not among them.
-                    let is_a_name = request.words[operand.at.start].is_quoted
-                        || request.quote(operand.at).starts_with(char::is_uppercase);
+                    let is_a_name = request.words[operand.at.start].is_quoted || request.is_capitalised(operand.at);
                     let is_tested = op != Op::Contains || is_matched;
                     support.cost += total([(!is_tested, 1.0), (!is_cued, 0.8), (!is_a_name && !is_tested, 2.2)]);
                     support.unseen =
@@ -188,21 +118,18 @@ fn compared(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
                 }
                 Sort::Text => {
                     support.unseen =
-                        unseen(request, operand.at).filter(|_| !is_cued && fields.iter().all(|it| it.after.is_empty()));
+                        unseen(request, operand.at).filter(|_| !is_cued && fields.iter().all(|it| !it.names_people()));
                     let is_stray =
-                        !is_cued && fields.iter().all(|it| it.after.is_empty()) && is_stray(request, operand.at);
+                        !is_cued && fields.iter().all(|it| !it.names_people()) && is_stray(request, operand.at);
                     (op, value, support) =
                         as_text(request, operand, (op, is_cued), support.costing(total([(is_stray, 3.2)])));
                 }
                 Sort::Number
-                    if field.value.role == Role::Spending
-                        && op != Op::Is
-                        && !value.to_string().contains('-')
-                        && value != 0 =>
+                    if op != Op::Is
+                        && let Some(spent) = as_spent(&value, field.value) =>
                 {
-                    let amount = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                    (op, value) = (mirrored(op), number_value(&format!("-{amount}")));
-                    support.assumptions.push(format!("Money that goes out is negative in {}", field.value.name));
+                    (op, value) = (mirrored(op), spent);
+                    support.assumptions.push(spending_is_negative(field.value));
                 }
                 Sort::Number if op == Op::Is && is_a_year && !field.value.name.to_lowercase().contains("year") => {
                     support.cost += 2.5
@@ -259,7 +186,7 @@ fn numbered(request: &Request, operand: &Operand, fields: &[Field]) -> Vec<Test>
 /// The comparison that stands between two spans, with nothing else but small words.
 pub fn comparison_between(request: &Request, left: Span, right: Span) -> Option<(Op, Words)> {
     let gap = left.gap(right).filter(|_| request.are_near(left, right))?;
-    request.findings.iter().filter(|it| it.span.joined(gap) == gap).find_map(|it| match it.meaning {
+    request.findings.iter().filter(|it| gap.holds(it.span)).find_map(|it| match it.meaning {
         Meaning::Op(op @ (Op::Is | Op::Below | Op::AtMost | Op::Above | Op::AtLeast)) | Meaning::TimeOp(op) => {
             Some((op, it.span.words()))
         }
@@ -291,8 +218,7 @@ fn ops(request: &Request, operand: &Operand) -> Vec<Piece<Op>> {
         let is_trailing = cue.span.start > operand.at.start;
         let trails_by_nature =
             cue.span.len() > 1 && matches!(op, Op::AtLeast | Op::AtMost) || !request.quote(cue.span).is_ascii();
-        let agreeing =
-            request.near(operand.at, |other| read(other) == Some(op)).fold(0, |words, it| words | it.span.words());
+        let agreeing = request.near(operand.at, |other| read(other) == Some(op)).all_words();
         let cost = 0.25 * distance + if is_trailing && !trails_by_nature { 2.0 } else { 0.0 };
         pieces.push(Support::sharing(agreeing | cue.span.words()).costing(cost).of(op));
     }

@@ -4,7 +4,7 @@ use belay_intent::{Field, Flow, Manifest, Marker, NameKind, Package, ParamKind, 
 
 use super::piece::{Support, total};
 use super::ranking;
-use crate::ground::{Finding, Meaning, Request, Span, Words};
+use crate::ground::{AllWords, Finding, Meaning, Request, Span, Words};
 
 /// A skill that has no words of its own needs none.
 pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Support> {
@@ -23,30 +23,30 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
         .having(is_cue)
         .filter(|cue| !(is_a_place(cue) || is_a_source && is_an_order(request, cue.span, package)))
         .collect();
-    let asked = own.iter().fold(0, |words, cue| words | cue.span.words());
+    let asked = own.iter().copied().all_words();
     let hints: Vec<_> = request.having(|it| *it == Meaning::Hint(manifest.id.clone())).collect();
     let strength = |hint: &&Finding| match hint.span {
         span if hint.cost > 0.0 || span.words() & asked != 0 => 0.0,
         span if request.is_filler(span) || request.weight(span.start) == 0.0 => 0.6,
         _ => 1.2,
     };
-    let hinted = hints.iter().fold(0, |words, hint| words | hint.span.words());
+    let hinted = hints.iter().copied().all_words();
     // Only a ranking or a measure of its own accounts for "biggest".
     let extremes = request.words_of(|it| matches!(it, Meaning::Extreme { .. }));
     let (asked, hinted) = (if is_a_source { asked & !extremes } else { asked }, hinted & !extremes);
     let agreeing = Support::sharing(asked | hinted)
         .costing(total([(is_action && request.is_a_question(), 4.5)]) - hints.iter().map(strength).fold(0.0, f32::max));
-    let has = |kind| manifest.params.iter().any(|param| param.kind == kind);
     if !package.lexicons.iter().any(|lexicon| lexicon.skill.contains_key(&manifest.id)) {
-        let is_free = manifest.takes == Flow::Nothing || has(ParamKind::Fields) || has(ParamKind::Formula);
-        let is_awaited = request.words_of(|it| matches!(it, Meaning::Skill(id) if manifest.prepares.contains(id))) != 0;
+        let is_free =
+            manifest.takes == Flow::Nothing || manifest.has(ParamKind::Fields) || manifest.has(ParamKind::Formula);
+        let is_awaited = request.has(|it| matches!(it, Meaning::Skill(id) if manifest.prepares.contains(id)));
         return (is_free || is_awaited).then(|| agreeing.costing(total([(is_awaited, 0.3)]))).into_iter().collect();
     }
     let has_an_account = request.catalog.iter().any(|name| name.kind == NameKind::Account);
-    let agreeing = agreeing.costing(total([(is_a_source && has(ParamKind::Mailbox) && !has_an_account, 3.0)]));
+    let agreeing = agreeing.costing(total([(is_a_source && manifest.has(ParamKind::Mailbox) && !has_an_account, 3.0)]));
     let mut cues: Vec<_> = own.iter().map(|cue| said(request, cue, manifest, package, &agreeing)).collect();
     // An account is in the catalog only if the request has something to do with mail.
-    if is_a_source && has(ParamKind::Mailbox) && has_an_account {
+    if is_a_source && manifest.has(ParamKind::Mailbox) && has_an_account {
         cues.push(agreeing.clone().costing(0.8));
     }
     // "As a spreadsheet" asks for a file to be made.
@@ -59,7 +59,7 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
             .filter(is_its_form)
             .any(|it| request.markers_before(it.span).0.contains(&Marker::Named))
     {
-        cues.push(Support::default().costing(total([(true, 0.6), (has(ParamKind::Template), 0.6)])));
+        cues.push(Support::default().costing(total([(true, 0.6), (manifest.has(ParamKind::Template), 0.6)])));
     }
     if let Some(words) = counted_amount(request) {
         match &*manifest.id {
@@ -72,13 +72,12 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
     let implies = |it: &Meaning| matches!(it, Meaning::Extreme { is_time: false, .. } | Meaning::Marker(Marker::By));
     let is_periodic =
         request.having(|it| matches!(it, Meaning::TimeUnit(_))).any(|it| request.quote(it.span).ends_with("ly"));
-    if let Some((_, cost)) = ranking::IMPLIED_MEASURES
-        .iter()
-        .find(|(id, _)| *id == manifest.id && (is_periodic || request.words_of(implies) != 0))
+    if let Some((_, cost)) =
+        ranking::IMPLIED_MEASURES.iter().find(|(id, _)| *id == manifest.id && (is_periodic || request.has(implies)))
     {
-        let is_another_hinted = ranking::IMPLIED_MEASURES.iter().any(|(id, _)| {
-            *id != manifest.id && request.words_of(|it| matches!(it, Meaning::Hint(own) if own == id)) != 0
-        });
+        let is_another_hinted = ranking::IMPLIED_MEASURES
+            .iter()
+            .any(|(id, _)| *id != manifest.id && request.has(|it| matches!(it, Meaning::Hint(own) if own == id)));
         cues.push(Support {
             needs_a_key: true,
             ..Support::sharing(hinted).costing(*cost + total([(is_another_hinted, 1.0)]))
@@ -88,7 +87,8 @@ pub fn cues(request: &Request, manifest: &Manifest, package: &Package) -> Vec<Su
     // "Cancel it" gives a column the value "cancelled".
     let is_a_state =
         |it: &Finding| it.cost > 0.0 && matches!(it.meaning, Meaning::Value { .. } | Meaning::Idiom { .. });
-    if has(ParamKind::Assignments) && manifest.takes != Flow::Nothing && request.covering(verb).any(is_a_state) {
+    if manifest.has(ParamKind::Assignments) && manifest.takes != Flow::Nothing && request.covering(verb).any(is_a_state)
+    {
         cues.push(Support::default().costing(total([(request.is_a_question(), 4.5)])));
     } else if request.is_unknown(verb)
         && request.covering(verb).all(|it| !it.meaning.is_from_a_table() || it.cost > 0.7)

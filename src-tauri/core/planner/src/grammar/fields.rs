@@ -23,13 +23,12 @@ pub fn way_to(request: &Request, field: &Field) -> Words {
 
 /// The fields that could be meant when none is named.
 pub fn unnamed<'a>(request: &Request, fields: &'a [Field], fits: Fits) -> Vec<Piece<&'a Field>> {
-    let is_mentioned = |value: &String| {
-        request.having(|it| matches!(it, Meaning::Choice { values, .. } if values.contains(value))).next().is_some()
-    };
+    let is_mentioned =
+        |value: &String| request.has(|it| matches!(it, Meaning::Choice { values, .. } if values.contains(value)));
     let is_far_fetched =
         |field: &Field| !field.via.is_empty() || matches!(field.role, Role::Key(_) | Role::Switch { .. } | Role::Tally);
     let fitting = || fields.iter().filter(|field| fits(field) && !is_far_fetched(field));
-    let counts = request.words_of(|it| *it == Meaning::Skill(super::ranking::COUNT.into())) != 0;
+    let counts = request.has(|it| *it == Meaning::Skill(super::ranking::COUNT.into()));
     let usual = fitting()
         .find(|field| field.usual_with.iter().any(is_mentioned) || counts && field.is_a_quantity)
         .or_else(|| fitting().find(|field| field.usual));
@@ -51,7 +50,7 @@ pub fn around<'a>(request: &'a Request, span: Span, fields: &'a [Field], fits: F
                         (request.is_filler(cue.span), 2.5),
                         (
                             field.search_only
-                                && field.called.is_empty()
+                                && !field.is_a_column()
                                 && cue.span.start > span.start
                                 && !request.quote(cue.span).starts_with("in")
                                 && request.quote(cue.span).is_ascii(),
@@ -59,7 +58,7 @@ pub fn around<'a>(request: &'a Request, span: Span, fields: &'a [Field], fits: F
                         ),
                     ])
             }
-            Some(_) if !field.called.is_empty() && field.kind != FieldKind::Date => match cue.span.start < span.start {
+            Some(_) if field.is_a_column() && field.kind != FieldKind::Date => match cue.span.start < span.start {
                 true if request.near(span, |it| matches!(it, Meaning::Op(_))).next().is_some() => 1.2,
                 _ => continue,
             },
@@ -102,7 +101,7 @@ pub fn any<'a>(request: &'a Request, fields: &'a [Field], fits: Fits) -> Vec<Pie
 
 /// What to group by: "by kind", "per year taken".
 pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> {
-    let has_extreme = request.words_of(|it| matches!(it, Meaning::Extreme { is_time: false, .. })) != 0;
+    let has_extreme = request.has(|it| matches!(it, Meaning::Extreme { is_time: false, .. }));
     let introduction = |span: Span| {
         let (markers, words) = request.markers_before(span);
         let opens_with_each = span.start == words.count_ones() as usize && words.count_ones() > 1;
@@ -126,7 +125,7 @@ pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> 
     let mut pieces = Vec::new();
     for (cue, field) in named(request, fields, &|field| field.kind != FieldKind::Size && !field.search_only) {
         let is_unique =
-            field.usual && field.kind == FieldKind::Text && field.called.is_empty() || field.kind == FieldKind::Number;
+            field.usual && field.kind == FieldKind::Text && !field.is_a_column() || field.kind == FieldKind::Number;
         let support = Support::from(cue)
             .covering(way_to(request, field))
             .and(&introduction(cue.span))
@@ -153,7 +152,7 @@ pub fn keys(request: &Request, fields: &[Field], may_guess: bool) -> Vec<Piece> 
     if may_guess {
         let few_valued = fields
             .iter()
-            .filter(|field| !field.values.is_empty() && field.called.is_empty())
+            .filter(|field| !field.values.is_empty() && !field.is_a_column())
             .map(|field| field.name.clone());
         let years = unnamed(request, fields, &is_date).into_iter().map(|field| format!("year({})", field.value.name));
         pieces.extend(few_valued.chain(years).map(|key| Support::guess(2.5).of(key.into())));

@@ -3,7 +3,8 @@
 use belay_intent::{Condition, Field, FieldKind, Marker, Op, singular};
 use serde_json::Value as Json;
 
-use super::conditions::{Operand, Test};
+use super::conditions::Test;
+use super::operands::Operand;
 use super::piece::{Support, total};
 use super::texts;
 use crate::ground::{Finding, Meaning, Request, Span};
@@ -43,7 +44,7 @@ pub fn is_stray(request: &Request, span: Span) -> bool {
 pub fn corrected(request: &Request, fields: &[Field]) -> Vec<Test> {
     let name = fields
         .iter()
-        .find(|it| it.usual && it.kind == FieldKind::Text && it.called.is_empty() && it.after.is_empty() && !it.hidden);
+        .find(|it| it.usual && it.kind == FieldKind::Text && !it.is_a_column() && !it.names_people() && !it.hidden);
     let test = |finding: &Finding| {
         let Meaning::Name(index) = finding.meaning else { return None };
         let is_corrected = finding.cost >= 1.0 && !is_stray(request, finding.span)

@@ -12,15 +12,14 @@ use crate::ground::{Meaning, Request};
 
 impl Phase {
     pub fn of(manifest: &Manifest) -> Self {
-        let has = |kind| manifest.params.iter().any(|param| param.kind == kind);
         match (&manifest.takes, &manifest.gives) {
             _ if manifest.risk.needs_approval() => Self::Acted,
             (Flow::Nothing, _) => Self::Found,
             (_, Flow::Items(_)) => Self::Refined,
-            _ if has(ParamKind::Table) || has(ParamKind::Formula) => Self::Refined,
-            (_, Flow::Rows) if has(ParamKind::Fields) => Self::Refined,
+            _ if manifest.has(ParamKind::Table) || manifest.has(ParamKind::Formula) => Self::Refined,
+            (_, Flow::Rows) if manifest.has(ParamKind::Fields) => Self::Refined,
             (_, Flow::Rows) => Self::Measured,
-            _ if has(ParamKind::Fields) => Self::Shown,
+            _ if manifest.has(ParamKind::Fields) => Self::Shown,
             _ => Self::Drawn,
         }
     }
@@ -31,23 +30,8 @@ impl Sketch {
     pub fn begin(&self, request: &Request, manifest: &Manifest, cue: &Support, package: &Package) -> Vec<Self> {
         let (phase, is_new_clause) = (Phase::of(manifest), manifest.takes == Flow::Nothing);
         let is_action = phase == Phase::Acted;
-        let needs_many = phase == Phase::Refined
-            || manifest
-                .params
-                .iter()
-                .any(|it| it.kind == ParamKind::Key && !it.optional || it.kind == ParamKind::Field);
-        let counts = phase == Phase::Measured && manifest.params.iter().all(|param| param.optional);
-        let is_in_order = match self.phase {
-            Phase::Start => is_new_clause,
-            Phase::Acted => is_action || is_new_clause,
-            Phase::Measured => phase >= Phase::Drawn && !is_new_clause,
-            earlier => phase > earlier && !is_new_clause,
-        };
-        let is_narrowed = matches!(self.phase, Phase::Shown | Phase::Drawn) && manifest.takes != Flow::Rows;
         let is_awaited = self.awaits.contains(&manifest.id);
-        let is_a_detour =
-            !self.awaits.is_empty() && !is_awaited && (phase != Phase::Found || self.phase != Phase::Acted);
-        if !is_in_order || is_a_detour || is_narrowed || !is_new_clause && self.is_single && (needs_many || counts) {
+        if !self.can_go_on_to(manifest) {
             return Vec::new();
         }
         let is_of_this_clause = !self.awaits.is_empty() || !manifest.prepares.is_empty();
@@ -71,7 +55,7 @@ impl Sketch {
         // "Put the video up" asks for no list of files.
         let asks_otherwise = |it: &Meaning| matches!(it, Meaning::Skill(id) if *id != manifest.id);
         let names_a_form = request.words.iter().any(|it| super::texts::is_file_name(&it.key))
-            || request.words_of(|it| matches!(it, Meaning::Option { .. })) != 0;
+            || request.has(|it| matches!(it, Meaning::Option { .. }));
         next.support.is_guess |= lists_things && !names_a_form && request.words_of(asks_otherwise) & cue.uses != 0;
         // Only a table has an address for each row.
         let needs_a_table = manifest.params.iter().any(|param| param.when_pinned);
@@ -88,22 +72,7 @@ impl Sketch {
             sketch.steps.push(Step { from, ..Step::new(&manifest.id) });
             Self { phase, flow: manifest.gives.after(taken).clone(), ..sketch }
         };
-        let last = self.steps.last().and_then(|step| package.manifest(&step.skill));
-        // "Zip them and delete them" never means the zip.
-        let destroys_the_new = last.is_some_and(|it| it.makes || it.takes == Flow::Nothing && it.risk.needs_approval())
-            && manifest.gives == Flow::Nothing
-            && manifest.params.is_empty()
-            && manifest.prepares.is_empty();
-        // What is attached is what was found or made. Mail is forwarded instead.
-        let is_odd_cargo = !manifest.prepares.is_empty()
-            && (last.is_some_and(|it| {
-                it.risk.needs_approval()
-                    && !it.makes
-                    && (it.takes != it.gives
-                        || self.input.is_table
-                        || self.input.fields.iter().any(|it| !it.after.is_empty()))
-            }) || self.input.fields.iter().any(|it| !it.after.is_empty()) && self.phase == Phase::Found);
-        let takes_last = manifest.takes.accepts(&self.flow) && !destroys_the_new && !is_odd_cargo;
+        let takes_last = self.last_rows_suit(manifest, package);
         let is_spent = |number: usize| {
             self.steps[number..].iter().filter_map(|it| package.manifest(&it.skill)).any(|it| !it.makes)
         };
@@ -119,6 +88,47 @@ impl Sketch {
             with_step(Self { input: input.clone(), support, ..next.clone() }, Some(*number), flow)
         });
         takes_last.then(|| with_step(next, None, &self.flow)).into_iter().chain(on_earlier).collect()
+    }
+
+    fn can_go_on_to(&self, manifest: &Manifest) -> bool {
+        let (phase, is_new_clause) = (Phase::of(manifest), manifest.takes == Flow::Nothing);
+        let needs_many = phase == Phase::Refined
+            || manifest
+                .params
+                .iter()
+                .any(|it| it.kind == ParamKind::Key && !it.optional || it.kind == ParamKind::Field);
+        let counts = phase == Phase::Measured && manifest.params.iter().all(|param| param.optional);
+        let is_in_order = match self.phase {
+            Phase::Start => is_new_clause,
+            Phase::Acted => phase == Phase::Acted || is_new_clause,
+            Phase::Measured => phase >= Phase::Drawn && !is_new_clause,
+            earlier => phase > earlier && !is_new_clause,
+        };
+        let is_narrowed = matches!(self.phase, Phase::Shown | Phase::Drawn) && manifest.takes != Flow::Rows;
+        let is_a_detour = !self.awaits.is_empty()
+            && !self.awaits.contains(&manifest.id)
+            && (phase != Phase::Found || self.phase != Phase::Acted);
+        let has_too_few = !is_new_clause && self.is_single && (needs_many || counts);
+        is_in_order && !is_a_detour && !is_narrowed && !has_too_few
+    }
+
+    fn last_rows_suit(&self, manifest: &Manifest, package: &Package) -> bool {
+        let last = self.steps.last().and_then(|step| package.manifest(&step.skill));
+        // "Zip them and delete them" never means the zip.
+        let destroys_the_new = last.is_some_and(|it| it.makes || it.takes == Flow::Nothing && it.risk.needs_approval())
+            && manifest.gives == Flow::Nothing
+            && manifest.params.is_empty()
+            && manifest.prepares.is_empty();
+        // What is attached is what was found or made. Mail is forwarded instead.
+        let is_odd_cargo = !manifest.prepares.is_empty()
+            && (last.is_some_and(|it| {
+                it.risk.needs_approval()
+                    && !it.makes
+                    && (it.takes != it.gives
+                        || self.input.is_table
+                        || self.input.fields.iter().any(|it| it.names_people()))
+            }) || self.input.fields.iter().any(|it| it.names_people()) && self.phase == Phase::Found);
+        manifest.takes.accepts(&self.flow) && !destroys_the_new && !is_odd_cargo
     }
 
     fn cued(&self, request: &Request, cue: &Support, is_action: bool, is_new_clause: bool) -> Option<Self> {

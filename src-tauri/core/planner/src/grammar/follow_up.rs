@@ -18,7 +18,7 @@ impl Grammar<'_> {
         let (source, later) = earlier.steps.split_first()?;
         let (picking, rest) = later.split_at(later.iter().take_while(picks_rows).count());
         let manifest = self.package.manifest(&source.skill).filter(|it| Phase::of(it) == Phase::Found)?;
-        let takes_a_table = manifest.params.iter().any(|param| param.kind == ParamKind::Table);
+        let takes_a_table = manifest.has(ParamKind::Table);
         let table = self.request.catalog.iter().find_map(|name| match &name.kind {
             NameKind::Table { fields, .. } if takes_a_table && source.args.values().any(|it| *it == *name.path) => {
                 Some(fields)
@@ -46,7 +46,7 @@ impl Grammar<'_> {
             |sketch: &Sketch, steps: &[Step]| Sketch { steps: [&sketch.steps, steps].concat(), ..sketch.clone() };
         let mut found: Vec<_> =
             found.into_iter().map(|it| extended(&it.end(manifest), picking).remembering()).collect();
-        let acts = rest.iter().filter_map(|step| self.package.manifest(&step.skill)).any(|it| it.risk.needs_approval());
+        let acts = rest.iter().any(|step| self.package.acts(&step.skill));
         let narrowed = found.iter().filter(|sketch| sketch.support.uses != 0);
         let whole = narrowed
             .map(|it| Sketch { phase: if acts { Phase::Acted } else { Phase::Shown }, ..extended(it, rest) })

@@ -13,6 +13,7 @@ mod fields;
 mod file_names;
 mod flow;
 mod follow_up;
+mod operands;
 mod people;
 mod piece;
 mod places;

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::conditions::Test;
 use super::piece::{Piece, Support, total};
 use super::{places, texts};
-use crate::ground::{Finding, Meaning, Request, Span};
+use crate::ground::{AllWords, Finding, Meaning, Request, Span};
 
 const LONGEST_LIST: usize = 6;
 
@@ -27,7 +27,7 @@ fn mentioned<'a>(request: &'a Request) -> impl Iterator<Item = (&'a Finding, &'a
             }
             _ => false,
         };
-        let words = request.findings.iter().filter(is_same).fold(0, |words, it| words | it.span.words());
+        let words = request.findings.iter().filter(is_same).all_words();
         Some((finding, name.as_str(), Support::from(finding).covering(words)))
     })
 }
@@ -71,7 +71,7 @@ pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
     let mut tests = Vec::new();
     for (finding, name, support) in mentioned(request).filter(|(_, name, _)| *name != "me") {
         let (markers, words) = request.markers_before(finding.span);
-        for field in fields.iter().filter(|field| !field.after.is_empty()) {
+        for field in fields.iter().filter(|field| field.names_people()) {
             let cost = match field.after.iter().any(|wanted| markers.contains(wanted)) {
                 true => total([(field.hidden, 0.3)]),
                 false if field.hidden => continue,
@@ -139,7 +139,7 @@ pub fn mailboxes(request: &Request, manifest: &Manifest, param: &Param) -> Vec<P
         let is_announced = word.is_some() || markers.contains(&Marker::Named) || request.words[span.start].is_quoted;
         let role = if is_announced { 0.5 } else { texts::role(request, span, param).cost + 1.5 };
         let words = marker_words | word.map_or(0, |it| it.span.words()) | if is_announced { making } else { 0 };
-        let is_a_name = request.quote(span).starts_with(char::is_uppercase);
+        let is_a_name = request.is_capitalised(span);
         let support = Support { is_guess: !is_announced && !is_a_name, ..support.covering(words).costing(role) };
         pieces.push(support.of(request.quote(span).into()));
     }

@@ -16,8 +16,7 @@ struct Place<'a> {
 }
 
 pub fn folders(request: &Request, param: &Param) -> Vec<Piece> {
-    let places: Vec<_> =
-        named(request).into_iter().filter(|place| place.kind.is_none_or(|kind| *kind == NameKind::Folder)).collect();
+    let places = named_folders(request);
     let mut pieces = Vec::new();
     for first in &places {
         let role =
@@ -51,8 +50,7 @@ pub fn items(request: &Request, param: &Param) -> Vec<Piece> {
 
 /// `origin` is where the files come from, which is where a new folder goes if nothing else is said.
 pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, package: &Package) -> Vec<Piece> {
-    let places: Vec<_> =
-        named(request).into_iter().filter(|place| place.kind.is_none_or(|kind| *kind == NameKind::Folder)).collect();
+    let places = named_folders(request);
     // Any destination is made if it is missing, so it also meets a wish to make it.
     let makes_one = |id: &String| {
         package.manifest(id).is_some_and(|it| matches!(&it.params[..], [only] if only.kind == ParamKind::Destination && it.takes == belay_intent::Flow::Nothing))
@@ -131,6 +129,10 @@ fn after_slashes(request: &Request, parent: Span, last: Span) -> Option<Span> {
     let ends_it = !is_slash(last.end) || last.end + 1 == request.words.len();
     (last.start > parent.end && is_slash(parent.end) && is_slash(last.start - 1) && is_one_path && ends_it)
         .then_some(Span { start: parent.end + 1, end: last.end })
+}
+
+fn named_folders<'a>(request: &'a Request) -> Vec<Place<'a>> {
+    named(request).into_iter().filter(|place| place.kind.is_none_or(|kind| *kind == NameKind::Folder)).collect()
 }
 
 fn named<'a>(request: &'a Request) -> Vec<Place<'a>> {

@@ -1,7 +1,6 @@
 //! Sorting and taking the first few, which requests say together: "the three largest".
 
 use belay_intent::{Field, FieldKind, Marker, Role, Step, singular};
-use serde_json::Value as Json;
 
 use super::fields;
 use super::piece::{Piece, Support, total};
@@ -120,13 +119,9 @@ fn numbers_near(request: &Request, span: Span) -> Vec<Piece<u64>> {
 }
 
 fn sort(field: &str, descending: bool) -> Step {
-    step(SORT, [("field", field.into()), ("descending", descending.into())])
+    Step::new(SORT).with("field", field).with("descending", descending)
 }
 
 fn limit(count: u64) -> Step {
-    step(LIMIT, [("count", count.into())])
-}
-
-fn step<const N: usize>(skill: &str, args: [(&str, Json); N]) -> Step {
-    Step { args: args.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(), ..Step::new(skill) }
+    Step::new(LIMIT).with("count", count)
 }

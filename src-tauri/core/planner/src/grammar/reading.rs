@@ -1,7 +1,6 @@
 //! Having the model read what was found. A request says it in one breath that takes several steps: "rename by sender".
 
 use belay_intent::{Flow, Marker, Name, NameKind, Package, Step};
-use serde_json::Value as Json;
 
 use super::piece::{Piece, Support, total};
 use super::sketch::{Phase, Sketch};
@@ -111,7 +110,7 @@ impl Reading<'_> {
 
     /// The request, up to an order that follows it.
     fn question(&self) -> Span {
-        let acts = |it: &Meaning| matches!(it, Meaning::Skill(id) if self.package.manifest(id).is_some_and(|it| it.risk.needs_approval()));
+        let acts = |it: &Meaning| it.is_an_action(self.package);
         let leads_to_an_order = |and: &&Finding| self.request.having(acts).any(|verb| verb.span.start == and.span.end);
         let asking = self.said("reading.asking").unwrap_or(0);
         let joints = self
@@ -124,7 +123,7 @@ impl Reading<'_> {
     }
 
     fn answering(&self, question: Span) -> Vec<Step> {
-        vec![step(ANSWER, [("question", self.request.quote(question).into())])]
+        vec![Step::new(ANSWER).with("question", self.request.quote(question))]
     }
 
     /// "Sort the scans into the existing folders in Documents."
@@ -140,8 +139,8 @@ impl Reading<'_> {
         let doubt = if self.sketch.support.uses >> cue.trailing_zeros() == 0 { 0.5 } else { 3.5 };
         let own = self.sketch.input.origin.as_deref().map(|it| Support::default().costing(doubt).of(it.into()));
         let sorting = |Piece { value: folder, support }: Piece| {
-            let classify = step(CLASSIFY, [("folders_in", folder.clone())]);
-            let steps = vec![classify, step(ORGANISE, [("by", "category".into()), ("to", folder)])];
+            let classify = Step::new(CLASSIFY).with("folders_in", folder.clone());
+            let steps = vec![classify, Step::new(ORGANISE).with("by", "category").with("to", folder)];
             support.covering(cue | verbs | self.said("reading.manner").unwrap_or(0)).costing(ASKED_OUTRIGHT).of(steps)
         };
         let has_a_verb = verbs & !cue != 0 || self.request.verb().is_some_and(|at| cue >> at & 1 == 1);
@@ -164,13 +163,13 @@ impl Reading<'_> {
         let is_in_the_text = extracts != 0
             || cues.iter().any(|(span, fact)| *fact != "date" || span.len() > 1 && request.quote(*span).is_ascii());
         let extract = |(_, fact): &(Span, &str)| {
-            let is_a_date = fact.ends_with("date").then_some(("is_a_date", true.into()));
-            step(EXTRACT, [("field", Json::from(*fact))].into_iter().chain(is_a_date))
+            let step = Step::new(EXTRACT).with("field", *fact);
+            if fact.ends_with("date") { step.with("is_a_date", true) } else { step }
         };
         let mut steps: Vec<_> = cues.iter().map(extract).collect();
         if renames != 0 && is_a_rule && is_in_the_text && self.is_of("file") {
             let pattern: Vec<_> = cues.iter().map(|(_, fact)| format!("{{{fact}}}")).collect();
-            steps.push(step(RENAME, [("to", pattern.join(" ").into())]));
+            steps.push(Step::new(RENAME).with("to", pattern.join(" ")));
         } else if extracts == 0
             || renames != 0
             || self.is_a_table()
@@ -192,8 +191,7 @@ impl Reading<'_> {
 
     /// The words of a hint that are not part of a name or a value.
     fn said(&self, hint: &str) -> Option<Words> {
-        let is_a_name =
-            |span: Span| self.request.names().any(|(it, _)| it.span.joined(span) == it.span && it.cost == 0.0);
+        let is_a_name = |span: Span| self.request.names().any(|(it, _)| it.span.holds(span) && it.cost == 0.0);
         let is_free = |it: &&Finding| it.span.words() & self.sketch.support.uses == 0 && !is_a_name(it.span);
         hints(self.request, hint).filter(is_free).map(|it| it.span.words()).reduce(|all, words| all | words)
     }
@@ -209,8 +207,4 @@ fn hints<'a>(request: &'a Request, hint: &str) -> impl Iterator<Item = &'a Findi
 
 fn fact(finding: &Finding) -> Option<&str> {
     if let Meaning::Hint(id) = &finding.meaning { id.strip_prefix(FACT) } else { None }
-}
-
-fn step<'a>(skill: &str, arguments: impl IntoIterator<Item = (&'a str, Json)>) -> Step {
-    Step { args: arguments.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(), ..Step::new(skill) }
 }

@@ -77,11 +77,8 @@ impl Sketch {
         let is_about = |json: &Json, field: &str| json["field"] == *field;
         let tested = self.steps.last()?.args.get(name).and_then(Json::as_array).cloned().unwrap_or_default();
         // A mail has one sender.
-        let people = self
-            .input
-            .fields
-            .iter()
-            .filter(|it| !it.after.is_empty() && piece.value.fields().contains(&it.name.as_str()));
+        let people =
+            self.input.fields.iter().filter(|it| it.names_people() && piece.value.fields().contains(&it.name.as_str()));
         sketch.support.cost +=
             1.5 * people.filter(|field| tested.iter().any(|it| is_about(it, &field.name))).count() as f32;
         let list =

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::conditions::{Test, comparison_between};
 use super::piece::{Piece, Support, total};
 use super::{fields, places};
-use crate::ground::{Finding, Meaning, Request, Span, Words};
+use crate::ground::{AllWords, Finding, Meaning, Request, Span, Words};
 
 /// A table that only its columns or values point to.
 const UNNAMED_COST: f32 = 1.0;
@@ -28,7 +28,7 @@ pub fn tables<'a>(request: &'a Request) -> Vec<Piece<Table<'a>>> {
             places::is_above(above, name) && !is_a_target
         });
         let mentions = || request.having(|it| *it == Meaning::Table(index));
-        let clear = mentions().filter(|it| it.cost < 0.7).fold(0, |words, it| words | it.span.words());
+        let clear = mentions().filter(|it| it.cost < 0.7).all_words();
         let around = holders
             .fold(request.words_of(|it| *it == Meaning::AboutTable(index)), |all, (it, _)| all | it.span.words());
         // A file that is named in full is more often meant as a file.
@@ -92,8 +92,7 @@ pub fn tests(request: &Request, fields: &[Field]) -> Vec<Test> {
                 };
                 let said = switch_said(request, finding.span);
                 let is_its_own = |it: &Meaning| matches!(it, Meaning::Column(name) if *name == field.name);
-                let support =
-                    support.covering(request.near(finding.span, is_its_own).fold(0, |all, it| all | it.span.words()));
+                let support = support.covering(request.near(finding.span, is_its_own).all_words());
                 let plain = test(condition.clone(), support.costing(cost).covering(said.map_or(0, |(_, words)| words)));
                 let is_off = *is_denied != said.is_some_and(|(is_on, _)| !is_on);
                 tests.push(if is_off { Test { condition: plain.opposite(), ..plain } } else { plain });
@@ -139,9 +138,8 @@ pub fn is_a_new_value(request: &Request, span: Span) -> bool {
 fn value_support(request: &Request, finding: &Finding, field: &Field, support: Support) -> Support {
     let says_so =
         |meaning: &Meaning| matches!(meaning, Meaning::Column(name) | Meaning::Field(name) if *name == field.name);
-    let cues = request.near(finding.span, says_so).fold(0, |words, cue| words | cue.span.words());
-    let ops =
-        request.near(finding.span, |it| *it == Meaning::Op(Op::Is)).fold(0, |words, cue| words | cue.span.words());
+    let cues = request.near(finding.span, says_so).all_words();
+    let ops = request.near(finding.span, |it| *it == Meaning::Op(Op::Is)).all_words();
     let is_also =
         |wanted: fn(&Meaning) -> bool| request.having(wanted).any(|it| it.span == finding.span && it.cost < 0.7);
     let doubts = [

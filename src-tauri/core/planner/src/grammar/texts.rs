@@ -32,7 +32,7 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
                 index > 0
                     && index < request.words.len()
                     && !request.words[index].is_quoted
-                    && request.quote(Span::word(index)).starts_with(char::is_uppercase)
+                    && request.is_capitalised(Span::word(index))
             };
             let is_cut_short = is_capitalised(end - 1)
                 && is_capitalised(end)
@@ -54,7 +54,7 @@ fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
     let is_capitalised = index > 0
         && request.words[index - 1].pause.is_none_or(|it| !".!?".contains(it))
         && !request.covering(index).any(|it| it.meaning == Meaning::Speaker)
-        && request.quote(Span::word(index)).starts_with(char::is_uppercase);
+        && request.is_capitalised(Span::word(index));
     let is = |wanted: fn(&Meaning) -> bool| request.covering(index).any(|finding| wanted(&finding.meaning));
     match request.weight(index) {
         _ if request.words[index].is_quoted || request.is_unknown(index) => 0.0,
@@ -137,7 +137,7 @@ pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piec
                         (
                             param.in_names
                                 && !request.is_in_a_name(span)
-                                && request.words_of(|it| *it == Meaning::Field("name".into())) == 0,
+                                && !request.has(|it| *it == Meaning::Field("name".into())),
                             1.0,
                         ),
                         (
@@ -232,7 +232,7 @@ fn dictated(request: &Request, param: &Param) -> Vec<Piece> {
             let cost = cost + total([(end < count, if marker == Marker::Subject { 0.2 } else { 1.3 }), (runs_on, 2.5)]);
             if request.words[start..end].iter().all(|word| !word.is_quoted) {
                 pieces.push(
-                    Support::using(span).covering(words).costing(cost).of(request.quote_with_its_end(span).into()),
+                    Support::using(span).covering(words).costing(cost).of(request.quote_as_dictated(span).into()),
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! Stretches of a request that ask for nothing.
 
-use super::meaning::{Finding, Meaning, Span, Words};
+use super::meaning::{AllWords, Finding, Meaning, Span};
 use super::words::Word;
 
 pub fn excuse(words: &[Word], findings: &mut Vec<Finding>) {
@@ -77,9 +77,7 @@ fn excuse_reasons(words: &[Word], findings: &mut Vec<Finding>) {
 
 /// In "by kind (images, videos and so on)" the list only illustrates what came before, and selects nothing.
 fn excuse_examples(words: &[Word], findings: &mut Vec<Finding>) {
-    let words_of = |wanted: fn(&Meaning) -> bool| {
-        findings.iter().filter(|it| wanted(&it.meaning)).fold(0, |all: Words, it| all | it.span.words())
-    };
+    let words_of = |wanted: fn(&Meaning) -> bool| findings.iter().filter(|it| wanted(&it.meaning)).all_words();
     let (such_as, and_so_on) = (words_of(|it| *it == Meaning::SuchAs), words_of(|it| *it == Meaning::AndSoOn));
     let listed = such_as | and_so_on | words_of(|it| matches!(it, Meaning::Choice { .. } | Meaning::And | Meaning::Or));
     let general = words_of(|it| matches!(it, Meaning::Choice { .. } | Meaning::Field(_)));

@@ -1,6 +1,6 @@
 //! What a stretch of a request can mean, and how bad it is to leave it unused.
 
-use belay_intent::{Marker, Op};
+use belay_intent::{Marker, Op, Package};
 
 /// Costs are in nats, so that they add to the model's.
 pub mod weight {
@@ -158,10 +158,24 @@ impl Span {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
+    pub fn holds(self, other: Self) -> bool {
+        self.joined(other) == self
+    }
+
     /// The words between the two, or `None` if they overlap.
     pub fn gap(self, other: Self) -> Option<Self> {
         let (start, end) = (self.end.min(other.end), self.start.max(other.start));
         (start <= end).then_some(Self { start, end })
+    }
+}
+
+pub trait AllWords {
+    fn all_words(self) -> Words;
+}
+
+impl<'a, I: Iterator<Item = &'a Finding>> AllWords for I {
+    fn all_words(self) -> Words {
+        self.fold(0, |words, finding| words | finding.span.words())
     }
 }
 
@@ -235,6 +249,10 @@ impl Meaning {
             Self::Value { field, .. } | Self::Idiom { field, .. } => Some(field),
             _ => None,
         }
+    }
+
+    pub fn is_an_action(&self, package: &Package) -> bool {
+        matches!(self, Self::Skill(id) if package.acts(id))
     }
 
     pub fn is_from_a_table(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use belay_intent::{Cause, Name, NameKind, Refusal, name_words, singular};
 
-use super::meaning::{Finding, Meaning, Span, Words};
+use super::meaning::{AllWords, Finding, Meaning, Span, Words};
 use super::vocabulary::{Vocabulary, is_slip_for};
 use super::words::{Word, split, squash};
 
@@ -71,7 +71,7 @@ impl<'a> Mentions<'a> {
                 }
             }
         }
-        let known = findings.iter().fold(0, |known, finding| known | finding.span.words());
+        let known = findings.iter().all_words();
         let unknown: Vec<_> =
             (0..words.len()).filter(|&index| known & 1 << index == 0 && !words[index].is_quoted).collect();
         for finding in unknown.iter().flat_map(|&index| vocabulary.near_misses(&words[index], index)) {

@@ -14,7 +14,7 @@ mod words;
 use belay_intent::{Catalog, Field, Marker, Name, NameKind};
 use jiff::civil::DateTime;
 
-pub use meaning::{Finding, Meaning, Span, Words, weight};
+pub use meaning::{AllWords, Finding, Meaning, Span, Words, weight};
 pub use mentions::Mentions;
 pub use vocabulary::Vocabulary;
 pub use words::{Word, is_ideograph};
@@ -92,8 +92,12 @@ impl<'a> Request<'a> {
         self.findings.iter().filter(move |finding| wanted(&finding.meaning))
     }
 
+    pub fn has(&self, wanted: impl Fn(&Meaning) -> bool) -> bool {
+        self.having(wanted).next().is_some()
+    }
+
     pub fn words_of(&self, wanted: impl Fn(&Meaning) -> bool) -> Words {
-        self.having(wanted).fold(0, |words, finding| words | finding.span.words())
+        self.having(wanted).all_words()
     }
 
     pub fn covering(&self, index: usize) -> impl Iterator<Item = &Finding> {
@@ -148,12 +152,15 @@ impl<'a> Request<'a> {
     }
 
     pub fn is_in_a_name(&self, span: Span) -> bool {
-        self.name_words.iter().filter(|it| it.cost < 1.0).fold(0, |words, it| words | it.span.words()) & span.words()
-            == span.words()
+        self.name_words.iter().filter(|it| it.cost < 1.0).all_words() & span.words() == span.words()
     }
 
     pub fn weight(&self, index: usize) -> f32 {
         self.weights[index]
+    }
+
+    pub fn is_capitalised(&self, span: Span) -> bool {
+        self.quote(span).starts_with(char::is_uppercase)
     }
 
     pub fn is_filler(&self, span: Span) -> bool {
@@ -187,9 +194,18 @@ impl<'a> Request<'a> {
             .collect()
     }
 
-    /// With the mark that ends a dictated question or exclamation.
-    pub fn quote_with_its_end(&self, span: Span) -> &'a str {
-        let (start, end) = (self.words[span.start].range.start, self.words[span.end - 1].range.end);
+    /// With the brackets that belong to it, and the mark that ends a question or an exclamation.
+    pub fn quote_as_dictated(&self, span: Span) -> &'a str {
+        let (mut start, mut end) = (self.words[span.start].range.start, self.words[span.end - 1].range.end);
+        for (open, close) in [('(', ')'), ('（', '）')] {
+            let (inside, after) = (&self.text[start..end], self.text[end..].trim_start_matches(['.', '!', '?', '。']));
+            if inside.find(close).is_some_and(|at| !inside[..at].contains(open)) && self.text[..start].ends_with(open) {
+                start -= open.len_utf8();
+            }
+            if inside.rfind(open) > inside.rfind(close) && after.starts_with(close) {
+                end = self.text.len() - after.len() + close.len_utf8();
+            }
+        }
         let mark =
             self.text[end..].chars().next().filter(|it| "!！？".contains(*it) || *it == '?' && !self.is_a_question());
         &self.text[start..end + mark.map_or(0, char::len_utf8)]
@@ -219,7 +235,7 @@ fn tax_parts_of_phrases(findings: &mut [Finding], catalog: &Catalog) {
         .iter_mut()
         .filter(|finding| !matches!(finding.meaning, Meaning::Name(_) | Meaning::Table(_) | Meaning::Via(_)))
     {
-        let is_part = phrases.iter().any(|phrase| *phrase != finding.span && phrase.joined(finding.span) == *phrase);
+        let is_part = phrases.iter().any(|phrase| *phrase != finding.span && phrase.holds(finding.span));
         finding.cost += if is_part { PART_OF_A_PHRASE_COST } else { 0.0 };
     }
 }

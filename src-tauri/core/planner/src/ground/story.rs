@@ -48,7 +48,7 @@ impl Request<'_> {
     }
 
     fn within(&self, clause: Span) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |it| it.span.joined(clause) == clause)
+        self.findings.iter().filter(move |it| clause.holds(it.span))
     }
 
     fn asks(&self, clause: Span) -> bool {
@@ -96,13 +96,12 @@ impl Request<'_> {
     /// With `refers_back`, the request goes on to say "them" or "it", and so needs what the story was about.
     fn particulars(&self, story: Span, refers_back: bool) -> Words {
         let is_definite = |span: Span| self.follows_an_article(span);
-        let is_capitalised = |span: Span| self.quote(span).starts_with(char::is_uppercase);
         let is_particular = |it: &&Finding| match &it.meaning {
             Meaning::Period(period) => {
                 !["today", "tomorrow"].contains(&period.as_str())
                     || self.within(story).any(|it| it.meaning == Meaning::Marker(belay_intent::Marker::From))
             }
-            Meaning::Name(_) => it.cost == 0.0 && (is_capitalised(it.span) || is_definite(it.span) || refers_back),
+            Meaning::Name(_) => it.cost == 0.0 && (self.is_capitalised(it.span) || is_definite(it.span) || refers_back),
             Meaning::Table(_)
                 if self
                     .within(story)
@@ -111,7 +110,9 @@ impl Request<'_> {
                 true
             }
             Meaning::Table(_) | Meaning::Column(_) => it.cost < 0.5 && refers_back,
-            Meaning::Value { is_whole, .. } => it.cost < 0.5 && *is_whole || is_capitalised(it.span) && it.cost < 1.0,
+            Meaning::Value { is_whole, .. } => {
+                it.cost < 0.5 && *is_whole || self.is_capitalised(it.span) && it.cost < 1.0
+            }
             Meaning::Number(_) => self.quote(it.span).starts_with(|it: char| it.is_ascii_digit()),
             Meaning::Choice { .. } | Meaning::Idiom { .. } => it.cost == 0.0,
             Meaning::Size(_) | Meaning::Age(_) | Meaning::Percent(_) | Meaning::Quoted | Meaning::Path(_) => true,
@@ -121,10 +122,10 @@ impl Request<'_> {
         let is_a_thing = |index: &usize| {
             let span = Span::word(*index);
             let is_plural = self.words[*index].key.ends_with('s') && !self.words[*index].key.ends_with("'s");
-            let is_named = is_capitalised(span) && *index > story.start
+            let is_named = self.is_capitalised(span) && *index > story.start
                 || self.words[*index].key.contains(|it: char| it.is_ascii_digit());
             self.is_unknown(*index)
-                && (is_named && (refers_back || self.is_in_a_name(span) || !is_capitalised(span))
+                && (is_named && (refers_back || self.is_in_a_name(span) || !self.is_capitalised(span))
                     || refers_back && is_plural && self.is_in_a_name(span)
                     || is_definite(span)
                         && (refers_back && (is_plural || *index > story.start + 3)

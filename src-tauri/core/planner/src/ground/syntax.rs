@@ -88,7 +88,7 @@ impl Request<'_> {
 
     /// Whether the rest of the clause that `span` is in is small talk: "my desk is a mess".
     pub fn is_the_topic(&self, span: Span) -> bool {
-        let clause = self.clauses().into_iter().find(|it| it.joined(span) == *it && it.len() < self.words.len());
+        let clause = self.clauses().into_iter().find(|it| it.holds(span) && it.len() < self.words.len());
         clause.is_some_and(|it| self.weight_left(!it.words() | span.words()) < weight::SLIGHT)
     }
 

@@ -1,0 +1,74 @@
+//! Answers and history, as text for other programs.
+
+use std::io::Write;
+use std::path::Path;
+
+use belay_intent::{Cause, counted, defused, name_of};
+
+use crate::error::at;
+use crate::{Agent, Answer, Error, FieldKind, Report, Result, Search, Sorting, locked};
+
+impl Agent {
+    /// The whole answer, for a spreadsheet: with tabs to paste, or with commas to save.
+    pub fn answer_as_text(&self, id: &str, sorting: Option<Sorting>, separator: u8) -> Result<String> {
+        let Answer { columns, kinds, rows, .. } = self.rows(id, sorting, 0, usize::MAX)?;
+        if self.show(id, 0)?.tables.iter().any(|answer| answer.total_rows > rows.len()) {
+            let kept = counted(rows.len(), "row");
+            return Err(Cause::Limit
+                .because(format!("Only the first {kept} are kept. Ask to export them to get all."))
+                .into());
+        }
+        let cell = |(cell, kind): (Option<String>, &FieldKind)| {
+            if *kind == FieldKind::Text { defused(&cell.unwrap_or_default()) } else { cell.unwrap_or_default() }
+        };
+        let rows = rows.into_iter().map(|row| row.into_iter().zip(&kinds).map(cell).collect());
+        let mut text = Vec::new();
+        write_rows(std::iter::once(columns.iter().map(|it| defused(it)).collect()).chain(rows), separator, &mut text)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// Its chart, if the path ends in `.svg`, and otherwise its rows as CSV.
+    pub fn save_answer(&self, id: &str, sorting: Option<Sorting>, path: &Path) -> Result<()> {
+        let chart = self.rows(id, sorting, 0, 0)?.chart.filter(|_| path.extension().is_some_and(|it| it == "svg"));
+        let content =
+            chart.map_or_else(|| self.answer_as_text(id, sorting, b',').map(|text| format!("\u{feff}{text}")), Ok)?;
+        std::fs::write(path, content).map_err(at(path))
+    }
+
+    /// The whole log, as JSON Lines.
+    pub fn export_audit(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(locked(&self.records).export_audit(out)?)
+    }
+
+    /// One line of CSV for each task.
+    pub fn export_history(&self, out: &mut dyn Write) -> Result<()> {
+        let header =
+            ["id", "time", "status", "caller", "request", "result", "changes", "applied", "approved by", "rule"];
+        let row = |Report { task, title, .. }: Report| {
+            let [caller, approver] = [Some(task.caller), task.approved_by].map(name_of);
+            let (counts, rule) =
+                ([task.total_effects, task.applied].map(|it| it.to_string()), task.verdict.map(|it| it.rule));
+            let cells = [task.id, task.created.to_string(), task.status.name(), caller, title, task.message];
+            cells.into_iter().chain(counts).chain([approver, rule.unwrap_or_default()]).map(|it| defused(&it)).collect()
+        };
+        let tasks = self.history(&Search::default(), 0, usize::MAX)?;
+        write_rows(std::iter::once(header.map(str::to_owned).into()).chain(tasks.into_iter().map(row)), b',', out)
+    }
+
+    /// CSV if the path ends so, and otherwise JSON Lines.
+    pub fn save_history(&self, path: &Path) -> Result<()> {
+        let mut file = std::io::BufWriter::new(std::fs::File::create(path).map_err(at(path))?);
+        if path.extension().is_some_and(|it| it == "csv") {
+            self.export_history(&mut file)
+        } else {
+            self.export_audit(&mut file)
+        }?;
+        file.flush().map_err(at(path))
+    }
+}
+
+fn write_rows(mut rows: impl Iterator<Item = Vec<String>>, separator: u8, out: &mut dyn Write) -> Result<()> {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
+    let written = rows.try_for_each(|row| writer.write_record(row)).map_err(Into::into).and_then(|()| writer.flush());
+    written.map_err(|source| Error::Disk { path: "the export".into(), source })
+}
