@@ -11,7 +11,7 @@ fn may_know(package: &Value) -> Option<&'static [&'static str]> {
         "belay-model" => &["belay-confine"],
         "belay-planner" => &["belay-intent", "belay-model"],
         "belay-executor" => &["belay-intent"],
-        "belay-disk" => &["belay-intent", "belay-executor"],
+        "belay-disk" | "belay-driver" => &["belay-intent", "belay-executor"],
         "belay" => &["belay-agent"],
         "belay-agent" => return None,
         skill => {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use belay_data::DataSkills;
+pub use belay_driver::*;
 pub use belay_executor::*;
-use belay_intent::Plan;
 use postgres::{Client, NoTls, SimpleQueryMessage};
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -148,57 +148,6 @@ impl Scene {
         self.select_rows(sql, false)
     }
 
-    /// The schema and every row. In SQLite their order counts too.
-    pub fn picture(&self) -> Vec<String> {
-        let (schema, tables, order) = match self.outsider {
-            Outsider::Sqlite(_) => (
-                "SELECT sql FROM sqlite_schema ORDER BY name",
-                "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY 1",
-                "",
-            ),
-            Outsider::Postgres(_) => (
-                "SELECT table_name, column_name, data_type FROM information_schema.columns WHERE table_schema = 'public' ORDER BY 1, 2",
-                "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1",
-                "ORDER BY t::text",
-            ),
-        };
-        let rows = |table: String| {
-            self.select_rows(&format!("SELECT * FROM \"{}\" t {order}", table.replace('"', "\"\"")), true)
-        };
-        self.select(schema).into_iter().chain(self.select(tables).into_iter().flat_map(rows)).collect()
-    }
-
-    pub fn send(&self, command: Command) -> Report {
-        self.send_watched(command, &Unwatched)
-    }
-
-    pub fn send_watched(&self, command: Command, watch: &dyn Watch) -> Report {
-        let id = self.executor.execute(command, Caller::Terminal, &self.world, watch).unwrap();
-        self.executor.records().report(&id, usize::MAX).unwrap()
-    }
-
-    pub fn run(&self, steps: &[Value]) -> Report {
-        self.send(propose(steps, Consent::Given))
-    }
-
-    #[track_caller]
-    pub fn done(&self, steps: &[Value]) -> Report {
-        ended(self.run(steps), Status::Done)
-    }
-
-    #[track_caller]
-    pub fn preview(&self, steps: &[Value]) -> Report {
-        ended(self.send(propose(steps, Consent::Ask)), Status::AwaitingApproval)
-    }
-
-    pub fn approve(&self, report: &Report) -> Report {
-        self.send(Command::Approve { id: report.task.id.clone(), preview: report.task.preview.clone() })
-    }
-
-    pub fn reverse(&self, report: &Report, redo: bool) -> Report {
-        self.send(Command::Reverse(Reversal { id: Some(report.task.id.clone()), redo, beside: false }, Consent::Given))
-    }
-
     /// Each row as one line.
     #[track_caller]
     pub fn answer(&self, steps: &[Value]) -> Vec<String> {
@@ -206,19 +155,6 @@ impl Scene {
             row.iter().map(|cell| cell.as_deref().unwrap_or_default()).collect::<Vec<_>>().join("|")
         };
         self.done(steps).tables[0].rows.iter().map(line).collect()
-    }
-
-    /// Runs the steps, and checks that undo and redo are exact.
-    #[track_caller]
-    pub fn changes(&self, steps: &[Value]) -> Report {
-        let (before, report) = (self.picture(), self.done(steps));
-        let after = self.picture();
-        assert_ne!(after, before);
-        ended(self.reverse(&report, false), Status::Done);
-        assert_eq!(self.picture(), before);
-        ended(self.reverse(&report, true), Status::Done);
-        assert_eq!(self.picture(), after);
-        report
     }
 
     /// Checks that the steps are refused for `cause`, with nothing changed.
@@ -238,23 +174,36 @@ impl Scene {
     }
 }
 
-#[track_caller]
-pub fn ended(report: Report, status: Status) -> Report {
-    assert_eq!(report.task.status, status, "{}", report.task.message);
-    report
-}
+impl Driver for Scene {
+    type Picture = Vec<String>;
 
-pub fn propose(steps: &[Value], consent: Consent) -> Command {
-    let plan = Plan::parse(json!({"steps": steps}).to_string().as_bytes()).unwrap();
-    Command::Propose(Proposal { plan, ..Proposal::default() }, consent)
+    fn parts(&self) -> (&Executor, &World) {
+        (&self.executor, &self.world)
+    }
+
+    /// The schema and every row. In SQLite their order counts too.
+    fn picture(&self) -> Self::Picture {
+        let (schema, tables, order) = match self.outsider {
+            Outsider::Sqlite(_) => (
+                "SELECT sql FROM sqlite_schema ORDER BY name",
+                "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY 1",
+                "",
+            ),
+            Outsider::Postgres(_) => (
+                "SELECT table_name, column_name, data_type FROM information_schema.columns WHERE table_schema = 'public' ORDER BY 1, 2",
+                "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1",
+                "ORDER BY t::text",
+            ),
+        };
+        let rows = |table: String| {
+            self.select_rows(&format!("SELECT * FROM \"{}\" t {order}", table.replace('"', "\"\"")), true)
+        };
+        self.select(schema).into_iter().chain(self.select(tables).into_iter().flat_map(rows)).collect()
+    }
 }
 
 pub fn step(skill: &str, args: Value) -> Value {
     json!({"skill": skill, "args": args})
-}
-
-pub fn test(field: &str, op: &str, value: impl Into<Value>) -> Value {
-    json!({"field": field, "op": op, "value": value.into()})
 }
 
 /// `table` is one of `db`, or a file in `A`.

@@ -19,7 +19,7 @@ fn what_is_zipped_unzips_the_same() {
     let scene = Scene::new(&[("A/a.txt", "1"), ("A/sub/é.txt", "2")]);
     let steps =
         json!([all_in("A"), step("zip", json!({"name": "all"})), to("unzip", "B"), pick("A/all.zip"), bare("trash")]);
-    scene.changes(&steps, &["A/a.txt=1", "A/sub/é.txt=2", "B/a.txt=1", "B/sub/é.txt=2"]);
+    scene.leaves(&steps, &["A/a.txt=1", "A/sub/é.txt=2", "B/a.txt=1", "B/sub/é.txt=2"]);
 }
 
 #[test]

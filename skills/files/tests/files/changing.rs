@@ -15,7 +15,7 @@ use crate::scene::*;
 fn a_taken_name_keeps_both_files_and_the_preview_says_so() {
     let scene = Scene::new(&[("A/a.txt", "1"), ("A/sub/a.txt", "2"), ("B/a.txt", "3")]);
     let report = scene
-        .changes(&json!([find("ext", "=", "txt"), to("move", "B")]), &["B/a (2).txt=1", "B/a (3).txt=2", "B/a.txt=3"]);
+        .leaves(&json!([find("ext", "=", "txt"), to("move", "B")]), &["B/a (2).txt=1", "B/a (3).txt=2", "B/a.txt=3"]);
     assert_eq!(report.effects[0].note.as_deref(), Some("Name taken: saved as “a (2).txt”"));
     assert_eq!(report.task.message, "Moved 2 files to B.");
 }
@@ -23,21 +23,21 @@ fn a_taken_name_keeps_both_files_and_the_preview_says_so() {
 #[test]
 fn a_whole_folders_contents_keep_their_layout() {
     let scene = Scene::new(&[("A/a", "1"), ("A/sub/b", "2")]);
-    scene.changes(&json!([all_in("A"), to("copy", "B/new")]), &["A/a=1", "A/sub/b=2", "B/new/a=1", "B/new/sub/b=2"]);
+    scene.leaves(&json!([all_in("A"), to("copy", "B/new")]), &["A/a=1", "A/sub/b=2", "B/new/a=1", "B/new/sub/b=2"]);
 }
 
 #[test]
 fn files_that_are_already_at_the_destination_stay() {
     let scene = Scene::new(&[("A/a.txt", "1"), ("A/Text/old/b.txt", "2")]);
-    scene.changes(&json!([find("ext", "=", "txt"), to("move", "a/text")]), &["A/Text/a.txt=1", "A/Text/old/b.txt=2"]);
+    scene.leaves(&json!([find("ext", "=", "txt"), to("move", "a/text")]), &["A/Text/a.txt=1", "A/Text/old/b.txt=2"]);
 }
 
 #[test]
 fn a_named_folder_goes_whole_on_one_volume_or_across_two() {
     let files = [("A/code/.git/HEAD", "1"), ("A/code/x", "2")];
     for scene in [Scene::new(&files), Scene::across_volumes(&files)] {
-        scene.changes(&json!([pick("A/code"), to("move", "B")]), &["B/code/.git/HEAD=1", "B/code/x=2"]);
-        scene.changes(&json!([pick("B/code"), bare("trash")]), &[]);
+        scene.leaves(&json!([pick("A/code"), to("move", "B")]), &["B/code/.git/HEAD=1", "B/code/x=2"]);
+        scene.leaves(&json!([pick("B/code"), bare("trash")]), &[]);
     }
 }
 
@@ -45,7 +45,7 @@ fn a_named_folder_goes_whole_on_one_volume_or_across_two() {
 fn tidying_does_not_pull_subfolders_apart() {
     let scene = Scene::new(&[("A/a.jpg", "1"), ("A/b.pdf", "2"), ("A/Image/z.png", "3"), ("A/trip/c.jpg", "4")]);
     let expected = ["A/Image/a.jpg=1", "A/Image/z.png=3", "A/document/b.pdf=2", "A/trip/c.jpg=4"];
-    scene.changes(&json!([all_in("A"), step("organise", json!({"by": "kind"}))]), &expected);
+    scene.leaves(&json!([all_in("A"), step("organise", json!({"by": "kind"}))]), &expected);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn each_way_of_renaming() {
         (to("set_extension", ".md"), "A/My file.md=1"),
         (step("set_case", json!({"upper": false})), "A/my file.txt=1"),
     ] {
-        Scene::new(&[("A/My file.TXT", "1")]).changes(&json!([all_in("A"), rename]), &[expected]);
+        Scene::new(&[("A/My file.TXT", "1")]).leaves(&json!([all_in("A"), rename]), &[expected]);
     }
 }
 
@@ -87,26 +87,26 @@ fn photos_of_one_moment_get_distinct_names() {
 #[test]
 fn chains_and_swaps_of_names_land_right() {
     let chain = Scene::new(&[("A/2", "b"), ("A/3", "c"), ("A/4", "d")]);
-    chain.changes(&json!([all_in("A"), to("rename", "{n}")]), &["A/1=b", "A/2=c", "A/3=d"]);
+    chain.leaves(&json!([all_in("A"), to("rename", "{n}")]), &["A/1=b", "A/2=c", "A/3=d"]);
     let reversed = step("rows.sort", json!({"field": "name", "descending": true}));
-    let report = chain.changes(&json!([all_in("A"), reversed, to("rename", "{n}")]), &["A/1=d", "A/2=c", "A/3=b"]);
+    let report = chain.leaves(&json!([all_in("A"), reversed, to("rename", "{n}")]), &["A/1=d", "A/2=c", "A/3=b"]);
     assert_eq!(report.effects.iter().map(|effect| &effect.summary).collect::<Vec<_>>(), ["A/3 → A/1", "A/1 → A/3"]);
 }
 
 #[test]
 fn names_are_matched_forgivingly_and_kept_exactly() {
     let scene = Scene::new(&[("A/Cafe\u{301}\u{202f}1.txt", "1")]);
-    scene.changes(&json!([pick("a/CAFÉ 1.txt"), to("move", "B")]), &["B/Cafe\u{301}\u{202f}1.txt=1"]);
+    scene.leaves(&json!([pick("a/CAFÉ 1.txt"), to("move", "B")]), &["B/Cafe\u{301}\u{202f}1.txt=1"]);
     let twins = Scene::new(&[("A/a.txt", "1"), ("A/A.txt", "2")]);
     assert!(twins.refuses(&json!([pick("A/A.TXT"), bare("trash")])).contains("Spell one exactly"));
-    twins.changes(&json!([pick("A/A.txt"), bare("trash")]), &["A/a.txt=1"]);
+    twins.leaves(&json!([pick("A/A.txt"), bare("trash")]), &["A/a.txt=1"]);
 }
 
 #[test]
 fn a_name_that_is_not_unicode_moves_and_returns_unchanged() {
     let (scene, name) = (Scene::new(&[]), OsStr::from_bytes(b"caf\xe9.txt"));
     fs::write(scene.path("A").join(name), "1").unwrap();
-    scene.changes(&json!([all_in("A"), to("move", "B")]), &["B/caf\u{fffd}.txt=1"]);
+    scene.leaves(&json!([all_in("A"), to("move", "B")]), &["B/caf\u{fffd}.txt=1"]);
     assert!(scene.path("B").join(name).exists());
 }
 
@@ -117,7 +117,7 @@ fn dates_modes_attributes_and_links_survive_another_volume() {
     scene.age("B/real.txt", 2000);
     symlink("real.txt", scene.path("B/link.txt")).unwrap();
     let before = scene.picture();
-    scene.changes(&json!([all_in("B"), to("move", "A")]), &["A/link.txt=real.txt", "A/real.txt=1"]);
+    scene.leaves(&json!([all_in("B"), to("move", "A")]), &["A/link.txt=real.txt", "A/real.txt=1"]);
     for name in ["real.txt", "link.txt"] {
         assert_eq!(
             scene.picture()[&std::path::Path::new("A").join(name)],
@@ -131,8 +131,8 @@ fn editing_through_a_link_changes_the_file_behind_it_once() {
     let scene = Scene::new(&[("A/real.txt", "a")]);
     symlink("real.txt", scene.path("A/link.txt")).unwrap();
     xattr::set(scene.path("A/real.txt"), "user.tag", b"red").unwrap();
-    let report = scene
-        .changes(&json!([all_in("A"), swap("replace_text", "a", "aa")]), &["A/link.txt=real.txt", "A/real.txt=aa"]);
+    let report =
+        scene.leaves(&json!([all_in("A"), swap("replace_text", "a", "aa")]), &["A/link.txt=real.txt", "A/real.txt=aa"]);
     assert_eq!(report.effects[0].summary, "A/real.txt");
     assert_eq!(report.effects[0].detail, Some(Detail::Text { removed: vec!["a".into()], added: vec!["aa".into()] }));
     assert_eq!(xattr::get(scene.path("A/real.txt"), "user.tag").unwrap().unwrap(), b"red");
@@ -173,7 +173,7 @@ fn the_oldest_duplicate_is_kept_and_the_preview_says_so() {
     ]);
     scene.age("A/a.txt", 9);
     let report = scene
-        .changes(&json!([all_in("A"), bare("duplicates"), bare("trash")]), &["A/a.txt=x", "A/b.txt=y", "A/e=", "A/f="]);
+        .leaves(&json!([all_in("A"), bare("duplicates"), bare("trash")]), &["A/a.txt=x", "A/b.txt=y", "A/e=", "A/f="]);
     assert_eq!(report.effects[0].note.as_deref(), Some("Same as A/a.txt, which is kept"));
 }
 
@@ -191,7 +191,7 @@ fn later_steps_see_what_earlier_ones_will_have_done() {
         all_in("B/y"),
         swap("replace_text", "N", "F")
     ]);
-    scene.changes(&steps, &["A/a.txt=NEW", "B/y/a.txt=FEW"]);
+    scene.leaves(&steps, &["A/a.txt=NEW", "B/y/a.txt=FEW"]);
 }
 
 #[test]

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+pub use belay_driver::*;
 use belay_executor::*;
 use belay_files::FileSkills;
-use belay_intent::Plan;
 use belay_rows::RowSkills;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -63,7 +63,42 @@ impl Scene {
         file.set_modified(SystemTime::now() - Duration::from_hours(24 * days)).unwrap();
     }
 
-    pub fn picture(&self) -> Picture {
+    /// Every file as `path=content`.
+    pub fn files(&self) -> Vec<String> {
+        let files = self.picture().into_iter().filter(|(_, (_, _, time))| time.is_some());
+        files.map(|(path, (content, ..))| format!("{}={}", path.display(), String::from_utf8_lossy(&content))).collect()
+    }
+
+    pub fn undo(&self, report: &Report) -> Report {
+        self.reverse(report, false)
+    }
+
+    /// Runs the steps, checks that undo and redo are exact, and checks the files that they leave.
+    #[track_caller]
+    pub fn leaves(&self, steps: &Value, expected: &[&str]) -> Report {
+        let report = self.changes(steps);
+        assert_eq!(self.files(), expected);
+        report
+    }
+
+    /// Checks that the steps are refused with nothing changed, and returns why.
+    #[track_caller]
+    pub fn refuses(&self, steps: &Value) -> String {
+        let before = self.picture();
+        let report = ended(self.run(steps), Status::Refused);
+        assert_eq!(self.picture(), before);
+        report.task.message
+    }
+}
+
+impl Driver for Scene {
+    type Picture = Picture;
+
+    fn parts(&self) -> (&Executor, &World) {
+        (&self.executor, &self.world)
+    }
+
+    fn picture(&self) -> Self::Picture {
         fn add(picture: &mut Picture, path: &Path, shown: PathBuf) {
             let metadata = path.symlink_metadata().unwrap();
             let time = (!metadata.is_dir()).then(|| (metadata.mtime(), metadata.mtime_nsec()));
@@ -78,88 +113,11 @@ impl Scene {
         self.world.places.iter().for_each(|place| add(&mut picture, place.address.as_ref(), place.name.clone().into()));
         picture
     }
-
-    /// Every file as `path=content`.
-    pub fn files(&self) -> Vec<String> {
-        let files = self.picture().into_iter().filter(|(_, (_, _, time))| time.is_some());
-        files.map(|(path, (content, ..))| format!("{}={}", path.display(), String::from_utf8_lossy(&content))).collect()
-    }
-
-    pub fn send(&self, command: Command) -> Report {
-        self.send_watched(command, &Unwatched)
-    }
-
-    pub fn send_watched(&self, command: Command, watch: &dyn Watch) -> Report {
-        self.show(&self.executor.execute(command, Caller::Terminal, &self.world, watch).unwrap())
-    }
-
-    pub fn show(&self, id: &str) -> Report {
-        self.executor.records().report(id, usize::MAX).unwrap()
-    }
-
-    pub fn preview(&self, steps: &Value) -> Report {
-        self.send(propose(steps, Consent::Ask))
-    }
-
-    pub fn approve(&self, report: &Report) -> Report {
-        self.send(Command::Approve { id: report.task.id.clone(), preview: report.task.preview.clone() })
-    }
-
-    pub fn run(&self, steps: &Value) -> Report {
-        self.send(propose(steps, Consent::Given))
-    }
-
-    #[track_caller]
-    pub fn done(&self, steps: &Value) -> Report {
-        ended(self.run(steps), Status::Done)
-    }
-
-    pub fn undo(&self, report: &Report) -> Report {
-        self.send(reverse(Some(&report.task.id), false))
-    }
-
-    /// Runs the steps, checks the files that they leave, and checks that undo and redo are exact.
-    #[track_caller]
-    pub fn changes(&self, steps: &Value, expected: &[&str]) -> Report {
-        let before = self.picture();
-        let report = self.done(steps);
-        assert_eq!(self.files(), expected);
-        let after = self.picture();
-        ended(self.undo(&report), Status::Done);
-        assert_eq!(self.picture(), before);
-        ended(self.send(reverse(None, true)), Status::Done);
-        assert_eq!(self.picture(), after);
-        report
-    }
-
-    /// Checks that the steps are refused with nothing changed, and returns why.
-    #[track_caller]
-    pub fn refuses(&self, steps: &Value) -> String {
-        let before = self.picture();
-        let report = ended(self.run(steps), Status::Refused);
-        assert_eq!(self.picture(), before);
-        report.task.message
-    }
 }
 
 pub fn open(home: &Path, checkpoints: Vec<Arc<dyn Checkpoint>>) -> Executor {
     let registry = Registry::new(vec![Box::new(FileSkills::new().unwrap()), Box::new(RowSkills::new().unwrap())]);
     Executor::open(home, Arc::new(registry), checkpoints).unwrap()
-}
-
-#[track_caller]
-pub fn ended(report: Report, status: Status) -> Report {
-    assert_eq!(report.task.status, status, "{}", report.task.message);
-    report
-}
-
-pub fn propose(steps: &Value, consent: Consent) -> Command {
-    let plan = Plan::parse(json!({"steps": steps}).to_string().as_bytes()).unwrap();
-    Command::Propose(Proposal { plan, ..Proposal::default() }, consent)
-}
-
-pub fn reverse(id: Option<&str>, redo: bool) -> Command {
-    Command::Reverse(Reversal { id: id.map(Into::into), redo, beside: false }, Consent::Given)
 }
 
 pub fn step(skill: &str, args: Value) -> Value {
@@ -171,7 +129,7 @@ pub fn all_in(folder: &str) -> Value {
 }
 
 pub fn find(field: &str, op: &str, value: impl Into<Value>) -> Value {
-    step("find", json!({"in": "A", "where": [{"field": field, "op": op, "value": value.into()}]}))
+    step("find", json!({"in": "A", "where": [test(field, op, value)]}))
 }
 
 pub fn pick(path: &str) -> Value {

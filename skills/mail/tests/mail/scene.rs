@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use belay_driver::*;
 pub use belay_executor::*;
-use belay_intent::Plan;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -157,14 +157,6 @@ impl Scene {
         all
     }
 
-    /// Every folder, and each mail with its flags, date and bytes.
-    pub fn picture(&self) -> Vec<(String, Vec<String>)> {
-        self.folders()
-            .into_iter()
-            .map(|folder| (folder.clone(), self.fetch(&folder, "FLAGS INTERNALDATE BODY.PEEK[]")))
-            .collect()
-    }
-
     /// Each as its subject and its flags.
     pub fn subjects(&self, folder: &str) -> Vec<String> {
         let between = |text: &str, start: &str, end: char| {
@@ -198,42 +190,6 @@ impl Scene {
         self.delivered().into_iter().map(|(recipient, _)| recipient).collect()
     }
 
-    /// What is held stays held.
-    pub fn command(&self, command: Command) -> Report {
-        self.show(&self.executor.execute(command, Caller::Terminal, &self.world, &Unwatched).unwrap())
-    }
-
-    pub fn show(&self, id: &str) -> Report {
-        self.executor.records().report(id, usize::MAX).unwrap()
-    }
-
-    pub fn send(&self, command: Command) -> Report {
-        let report = self.command(command);
-        if report.task.status == Status::Held { self.command(Command::Release { id: report.task.id }) } else { report }
-    }
-
-    pub fn run(&self, steps: &[Value]) -> Report {
-        self.send(propose(steps, Consent::Given))
-    }
-
-    #[track_caller]
-    pub fn done(&self, steps: &[Value]) -> Report {
-        ended(self.run(steps), Status::Done)
-    }
-
-    #[track_caller]
-    pub fn preview(&self, steps: &[Value]) -> Report {
-        ended(self.send(propose(steps, Consent::Ask)), Status::AwaitingApproval)
-    }
-
-    pub fn approve(&self, report: &Report) -> Report {
-        self.send(Command::Approve { id: report.task.id.clone(), preview: None })
-    }
-
-    pub fn reverse(&self, report: &Report, redo: bool) -> Report {
-        self.send(Command::Reverse(Reversal { id: Some(report.task.id.clone()), redo, beside: false }, Consent::Given))
-    }
-
     /// The subjects of the mail that meets `conditions`.
     #[track_caller]
     pub fn found(&self, conditions: &[Value]) -> Vec<String> {
@@ -246,19 +202,6 @@ impl Scene {
         self.done(&steps).tables[0].rows.iter().map(|row| row[0].clone().unwrap_or_default()).collect()
     }
 
-    /// Runs the steps, and checks that undo and redo are exact.
-    #[track_caller]
-    pub fn changes(&self, steps: &[Value]) -> Report {
-        let (before, report) = (self.picture(), self.done(steps));
-        let after = self.picture();
-        assert_ne!(after, before);
-        ended(self.reverse(&report, false), Status::Done);
-        assert_eq!(self.picture(), before);
-        ended(self.reverse(&report, true), Status::Done);
-        assert_eq!(self.picture(), after);
-        report
-    }
-
     /// Checks that the steps end so for `cause`, with nothing changed and nothing sent.
     #[track_caller]
     pub fn stops(&self, steps: &[Value], status: Status, cause: &str) {
@@ -268,10 +211,20 @@ impl Scene {
     }
 }
 
-#[track_caller]
-pub fn ended(report: Report, status: Status) -> Report {
-    assert_eq!(report.task.status, status, "{}", report.task.message);
-    report
+impl Driver for Scene {
+    type Picture = Vec<(String, Vec<String>)>;
+
+    fn parts(&self) -> (&Executor, &World) {
+        (&self.executor, &self.world)
+    }
+
+    /// Every folder, and each mail with its flags, date and bytes.
+    fn picture(&self) -> Self::Picture {
+        self.folders()
+            .into_iter()
+            .map(|folder| (folder.clone(), self.fetch(&folder, "FLAGS INTERNALDATE BODY.PEEK[]")))
+            .collect()
+    }
 }
 
 #[track_caller]
@@ -280,21 +233,12 @@ pub fn says(report: Report, words: &str) -> Report {
     report
 }
 
-pub fn propose(steps: &[Value], consent: Consent) -> Command {
-    let plan = Plan::parse(json!({"steps": steps}).to_string().as_bytes()).unwrap();
-    Command::Propose(Proposal { plan, ..Proposal::default() }, consent)
-}
-
 pub fn step(skill: &str, args: Value) -> Value {
     json!({"skill": if skill.contains('.') { skill.to_owned() } else { format!("mail.{skill}") }, "args": args})
 }
 
 pub fn bare(skill: &str) -> Value {
     step(skill, json!({}))
-}
-
-pub fn test(field: &str, op: &str, value: impl Into<Value>) -> Value {
-    json!({"field": field, "op": op, "value": value.into()})
 }
 
 pub fn find(conditions: &[Value]) -> Value {

@@ -32,12 +32,14 @@ fn a_report_for_all_managers_is_one_task_that_survives_a_restart() {
     let preview = scene.preview(&steps);
     assert_eq!(preview.task.message, "Send 2 mails and create 1 file in A.");
     scene.executor = open(&scene.world.home);
-    let held =
-        ended(scene.command(Command::Approve { id: preview.task.id, preview: preview.task.preview }), Status::Held);
+    let held = ended(
+        scene.send_watched(Command::Approve { id: preview.task.id, preview: preview.task.preview }, &Unwatched),
+        Status::Held,
+    );
     assert!(scene.path("Sales.md").exists());
 
     scene.executor = open(&scene.world.home);
-    ended(scene.command(Command::Release { id: held.task.id.clone() }), Status::Interrupted);
+    ended(scene.send_watched(Command::Release { id: held.task.id.clone() }, &Unwatched), Status::Interrupted);
     assert_eq!(scene.recipients().len(), 0);
     ended(scene.send(Command::Resume { id: held.task.id }), Status::Done);
     assert_eq!(scene.recipients(), ["ada@example.com", "cy@example.com"]);
@@ -50,7 +52,7 @@ fn undo_from_any_process_cancels_what_is_held_and_all_before_it() {
     let mut scene = Scene::new();
     let steps = flagship(&mut scene);
     scene.world.limits.hold = Duration::from_secs(600);
-    let id = ended(scene.command(propose(&steps, Consent::Given)), Status::Held).task.id;
+    let id = ended(scene.send_watched(propose(&steps, Consent::Given), &Unwatched), Status::Held).task.id;
     assert!(
         scene
             .executor
@@ -62,7 +64,7 @@ fn undo_from_any_process_cancels_what_is_held_and_all_before_it() {
         scene.show(&open(&scene.world.home).execute(undo, Caller::Window, &scene.world, &Unwatched).unwrap()),
         Status::Done,
     );
-    ended(scene.command(Command::Release { id }), Status::Rejected);
+    ended(scene.send_watched(Command::Release { id }, &Unwatched), Status::Rejected);
     assert_eq!((scene.recipients().len(), scene.path("Sales.md").exists()), (0, false));
 }
 

@@ -67,7 +67,7 @@ fn a_name_that_was_read_waits_for_a_person_and_is_never_a_path() {
         let report =
             scene.run(Status::AwaitingApproval, &[all_in("In"), sender, ("files.rename", json!({"to": "{sender}"}))]);
         assert_eq!(scene.picture(), before);
-        scene.approve(&report);
+        ended(scene.approve(&report), Status::Done);
         let places = |picture: std::collections::BTreeMap<String, _>| {
             let in_its_folder = |(path, content): (String, Option<Vec<u8>>)| match path.strip_prefix("In/") {
                 Some(name) if !name.contains('/') && !name.starts_with('.') => ("In".to_owned(), content),

@@ -75,7 +75,7 @@ fn files_are_renamed_by_facts_that_they_hold_and_others_keep_their_names() {
     let date = ("reading.extract", json!({"field": "date", "is_a_date": true}));
     let report = scene.run(Status::AwaitingApproval, &[all_in("In"), date, ("files.rename", json!({"to": "{date}"}))]);
     assert_eq!(report.task.assumptions, ["No date found in In/b.txt", "No date found in In/c.txt"]);
-    scene.approve(&report);
+    ended(scene.approve(&report), Status::Done);
     assert_eq!(scene.files(), ["In/2024-03-14.txt", "In/b.txt", "In/c.txt"]);
 
     let report = scene.run(Status::Done, &[all_in("In"), ("reading.extract", json!({"field": "sender"}))]);

@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+pub use belay_driver::*;
 pub use belay_executor::*;
-use belay_intent::Plan;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -101,19 +101,6 @@ impl Scene {
         fs::write(self.root.path().join("files").join(path), content).unwrap();
     }
 
-    /// Every file with its content, and every folder with none, inside the added folders or beside them.
-    pub fn picture(&self) -> BTreeMap<String, Option<Vec<u8>>> {
-        let (top, mut picture) = (self.root.path().join("files"), BTreeMap::new());
-        let mut waiting: Vec<PathBuf> = vec![top.clone()];
-        while let Some(folder) = waiting.pop() {
-            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                picture.insert(path.strip_prefix(&top).unwrap().display().to_string(), fs::read(&path).ok());
-                waiting.extend(path.is_dir().then_some(path));
-            }
-        }
-        picture
-    }
-
     pub fn files(&self) -> Vec<String> {
         self.picture().into_iter().filter_map(|(path, content)| content.map(|_| path)).collect()
     }
@@ -127,21 +114,28 @@ impl Scene {
     #[track_caller]
     pub fn run_watched(&self, status: Status, steps: &[(&str, Value)], watch: &dyn Watch) -> Report {
         let steps: Vec<_> = steps.iter().map(|(skill, args)| json!({"skill": skill, "args": args})).collect();
-        let plan = Plan::parse(json!({"steps": steps}).to_string().as_bytes()).unwrap();
-        self.send(status, Command::Propose(Proposal { plan, ..Proposal::default() }, Consent::Given), watch)
+        ended(self.send_watched(propose(&steps, Consent::Given), watch), status)
+    }
+}
+
+impl Driver for Scene {
+    type Picture = BTreeMap<String, Option<Vec<u8>>>;
+
+    fn parts(&self) -> (&Executor, &World) {
+        (&self.executor, &self.world)
     }
 
-    #[track_caller]
-    pub fn approve(&self, report: &Report) -> Report {
-        self.send(Status::Done, Command::Approve { id: report.task.id.clone(), preview: None }, &Unwatched)
-    }
-
-    #[track_caller]
-    fn send(&self, status: Status, command: Command, watch: &dyn Watch) -> Report {
-        let id = self.executor.execute(command, Caller::Terminal, &self.world, watch).unwrap();
-        let report = self.executor.records().report(&id, usize::MAX).unwrap();
-        assert_eq!(report.task.status, status, "{}", report.task.message);
-        report
+    /// Every file with its content, and every folder with none, inside the added folders or beside them.
+    fn picture(&self) -> Self::Picture {
+        let (top, mut picture) = (self.root.path().join("files"), BTreeMap::new());
+        let mut waiting: Vec<PathBuf> = vec![top.clone()];
+        while let Some(folder) = waiting.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                picture.insert(path.strip_prefix(&top).unwrap().display().to_string(), fs::read(&path).ok());
+                waiting.extend(path.is_dir().then_some(path));
+            }
+        }
+        picture
     }
 }
 
