@@ -30,6 +30,8 @@ fn a_request_is_done_asked_about_or_declined() {
     assert!(message(&question).contains("“old”"), "{question}");
     let question = person.expect("needs_answer", &["ask", "copy minutes.odt to Shelf", "--yes"]);
     assert!(message(&question).contains("no file with “minutes.odt”"), "{question}");
+    let renaming = person.expect("previewed", &["ask", "rename a.pdf to my diary", "--dry-run"]);
+    assert_eq!(renaming["effects"][0]["summary"], "Inbox/a.pdf → Inbox/my diary.pdf");
     assert_eq!(person.picture(), before);
 
     let question = person.expect("needs_answer", &["ask", "organise Inbox", "--yes"]);
@@ -44,7 +46,11 @@ fn a_rambling_request_is_said_plainly_and_a_lost_condition_is_asked_about() {
         .expect("previewed", &["ask", "scan_12.pdf is actually the plumber's bill so call it Boiler", "--dry-run"]);
     assert_eq!(plain["effects"][0]["summary"], "Inbox/scan_12.pdf → Inbox/Boiler.pdf");
     assert!(plain["assumptions"][0].as_str().unwrap().starts_with("Read as"), "{plain}");
-    for unsafe_to_guess in ["bin the overexposed photos in Inbox", "delete whatever we do not cherish"] {
+    for unsafe_to_guess in [
+        "bin the overexposed photos in Inbox",
+        "delete whatever we do not cherish",
+        "move the pdfs to a new folder called bills",
+    ] {
         let reply = person.json(&["ask", unsafe_to_guess, "--yes"]);
         assert_eq!(reply["total_effects"], 0, "{reply}");
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Error, Result};
 use belay_intent::{Cause, Schema, Table, counted};
 use serde::Deserialize;
@@ -57,6 +57,11 @@ pub fn write(NewText { r#in, mut name, text }: NewText, rows: FileRows, binding:
     Tree::new(binding.world).resolve_for_writing(&r#in)?;
     if split_extension(&name).1.is_empty() && !name.starts_with('.') {
         name += ".txt";
+    }
+    if kinds::is_never_text(&name.rsplit('.').next().unwrap_or_default().to_lowercase()) {
+        return Err(Cause::Impossible
+            .because(format!("{name} is not a name for a text file. End it in .txt or .md."))
+            .into());
     }
     Ok(rows.step(move |_, rows, draft| {
         let folder = draft.tree.resolve(&r#in)?;

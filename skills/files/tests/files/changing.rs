@@ -203,3 +203,13 @@ fn a_file_that_is_not_downloaded_is_flagged_and_stays() {
     assert_eq!(report.task.assumptions, ["B/cloud is left alone: it is not downloaded to this computer"]);
     assert!(scene.path("B/cloud").exists() && !scene.path("A/cloud").exists() && scene.path("A/here").exists());
 }
+
+#[test]
+fn text_is_not_written_under_the_extension_of_another_kind_of_file() {
+    let (scene, write) =
+        (Scene::new(&[]), |name| json!([step("write", json!({"in": "A", "name": name, "text": "x"}))]));
+    for name in ["a.zip", "a.PDF", "a.xlsx"] {
+        assert!(scene.refuses(&write(name)).contains("not a name for a text file"));
+    }
+    scene.leaves(&write("a.csv"), &["A/a.csv=x"]);
+}

@@ -27,6 +27,12 @@ pub fn extensions() -> Vec<String> {
     KINDS.iter().flat_map(|(_, known)| known.split(' ')).map(str::to_owned).collect()
 }
 
+/// Plain text under this extension would be a broken file.
+pub fn is_never_text(extension: &str) -> bool {
+    !matches!(kind_of(extension), "code" | "other")
+        && !matches!(extension, "csv" | "md" | "svg" | "tex" | "tsv" | "txt")
+}
+
 /// These can be plain ASCII from end to end, yet hold offsets that an edit would break.
 pub fn only_looks_like_text(extension: &str) -> bool {
     matches!(extension, "pdf" | "ps" | "eps")

@@ -181,6 +181,12 @@ impl Package {
     pub fn acts(&self, id: &str) -> bool {
         self.manifest(id).is_some_and(|it| it.risk.needs_approval())
     }
+
+    /// It makes a destination and puts nothing there.
+    pub fn only_makes_a_place(&self, id: &str) -> bool {
+        self.manifest(id)
+            .is_some_and(|it| it.takes == Flow::Nothing && it.params.len() == 1 && it.has(ParamKind::Destination))
+    }
 }
 
 impl Risk {

@@ -37,7 +37,9 @@ pub fn values<'a>(
         ParamKind::Folders => places::folders(request, param),
         ParamKind::Item => places::items(request, param),
         ParamKind::Destination => places::destinations(request, param, input.origin.as_deref(), package),
-        ParamKind::Name | ParamKind::Text | ParamKind::Pattern => texts::for_param(request, param, &input.fields),
+        ParamKind::Name | ParamKind::Text | ParamKind::Pattern => {
+            texts::for_param(request, param, &input.fields, package)
+        }
         ParamKind::Field => by_name(fields::any(request, &input.fields, &|it| {
             is_an_amount(it) || it.kind == FieldKind::Date && !it.search_only
         })),

@@ -33,6 +33,7 @@ pub fn finish(sketch: &Sketch, request: &Request, package: &Package) -> Candidat
         (check.misses_the_subject(), if sketch.is_ranked { 2.5 } else { 1.1 }),
         (check.writes_to_a_whole_table_unasked(), 4.0),
         (check.sends_nothing(), 2.0),
+        (check.leaves_out_a_grouping(), 2.0),
         (check.goes_nowhere(), 3.0),
         (check.changes_rows_when_told_to_add(), 2.5),
         (check.searches_again_unasked(), 4.0),
@@ -133,6 +134,19 @@ impl Check<'_> {
             |it| matches!(it, Meaning::Column(name) | Meaning::Field(name) if key == Some(name) || lists_it(name)),
         );
         self.request.subject().is_some_and(|subject| subject.words() & (words | self.sketch.table.unwrap_or(0)) == 0)
+    }
+
+    /// It gives one total for "in each folder", a field whose word is too common to be missed.
+    fn leaves_out_a_grouping(&self) -> bool {
+        let is_a_key = |it: &Finding| {
+            it.span.words() & self.sketch.support.uses == 0
+                && self.request.is_filler(it.span)
+                && self.request.markers_before(it.span).0.contains(&Marker::By)
+        };
+        let is_ungrouped = |(step, it): &(&Step, &Manifest)| {
+            it.params.iter().any(|param| param.kind == ParamKind::Key && !step.args.contains_key(&param.name))
+        };
+        self.steps.iter().any(is_ungrouped) && self.request.having(|it| matches!(it, Meaning::Field(_))).any(is_a_key)
     }
 
     /// Its recipients are all the rows of a table that is not named for that.

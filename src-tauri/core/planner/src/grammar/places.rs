@@ -1,6 +1,6 @@
 //! Folders and files that a request names: to look in, to act on, or to put things in.
 
-use belay_intent::{Marker, Name, NameKind, Package, Param, ParamKind};
+use belay_intent::{Marker, Name, NameKind, Package, Param};
 use serde_json::Value as Json;
 
 use super::piece::{Piece, Support, total};
@@ -52,11 +52,8 @@ pub fn items(request: &Request, param: &Param) -> Vec<Piece> {
 pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, package: &Package) -> Vec<Piece> {
     let places = named_folders(request);
     // Any destination is made if it is missing, so it also meets a wish to make it.
-    let makes_one = |id: &String| {
-        package.manifest(id).is_some_and(|it| matches!(&it.params[..], [only] if only.kind == ParamKind::Destination && it.takes == belay_intent::Flow::Nothing))
-    };
-    let making = request.words_of(|meaning| matches!(meaning, Meaning::Skill(id) if makes_one(id)));
-    let is_folder_word = |meaning: &Meaning| matches!(meaning, Meaning::Hint(id) if makes_one(id));
+    let making = request.words_of(|meaning| matches!(meaning, Meaning::Skill(id) if package.only_makes_a_place(id)));
+    let is_folder_word = |meaning: &Meaning| matches!(meaning, Meaning::Hint(id) if package.only_makes_a_place(id));
     let only_makes = !param.after.contains(&Marker::To);
 
     let mut pieces = Vec::new();
@@ -117,6 +114,11 @@ pub fn destinations(request: &Request, param: &Param, origin: Option<&str>, pack
             let unsure = if is_clear { Support::default().costing(1.0) } else { Support::guess(2.0) };
             let support = support.and(&unsure.assuming(format!("“{name}” is a folder inside {origin}")));
             pieces.extend(support.map(|support| support.costing(role(whole)).of(format!("{origin}/{name}").into())));
+        } else if places.is_empty() && !param.optional && request.names_a_new_folder(span, package) {
+            // Nothing says where it goes, so each added folder is offered.
+            let added = request.catalog.iter().filter(|it| it.kind == NameKind::Folder && !it.path.contains('/'));
+            let guess = Support { is_guess: true, ..support.costing(role(whole) + 1.0) };
+            pieces.extend(added.map(|parent| guess.clone().of(format!("{}/{name}", parent.path).into())));
         }
     }
     pieces

@@ -1,9 +1,9 @@
 //! Free text is always a stretch of the request, so the model can choose text but never invent it.
 
-use belay_intent::{Field, FieldKind, Marker, NameKind, Param, ParamKind};
+use belay_intent::{Field, FieldKind, Marker, NameKind, Package, Param, ParamKind};
 
 use super::piece::{Piece, Support, total};
-use crate::ground::{Meaning, Request, Span, is_ideograph, weight};
+use crate::ground::{Finding, Meaning, Request, Span, is_ideograph, weight};
 
 const LONGEST_PHRASE: usize = 6;
 
@@ -38,7 +38,8 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
                 && is_capitalised(end)
                 && request.words[end - 1].pause.is_none()
                 && request.markers_before(span).0.contains(&Marker::Named);
-            let cost = cost + total([(is_cut_short, 1.2)]);
+            let cost = cost + total([(is_cut_short, 1.2)]) + opening_cost(request, span, Marker::Named);
+            let cost = if is_a_name_of_small_words(request, span) { 0.0 } else { cost };
             pieces.push(
                 Support { is_guess: is_a_verb, ..Support::using(span) }
                     .costing(cost + cut_cost(request, span))
@@ -48,6 +49,33 @@ pub fn phrases(request: &Request) -> Vec<Piece<Span>> {
     }
     pieces.retain(|piece| piece.support.cost < 4.5);
     pieces
+}
+
+/// After "called", "my diary" is the name, and "diary" only a part of it.
+fn opening_cost(request: &Request, span: Span, lead: Marker) -> f32 {
+    let articles = request.words_of(|it| *it == Meaning::Article);
+    let is_an_article = |index: &usize| articles >> index & 1 == 1;
+    let start = (0..span.start).rev().take_while(is_an_article).last().unwrap_or(span.start);
+    let Some(head) = (span.start..span.end).find(|index| !is_an_article(index)) else { return 0.0 };
+    let is_led = request.having(|it| *it == Meaning::Marker(lead)).any(|it| it.span.end == start);
+    if !is_led || request.words[head].is_quoted || request.is_capitalised(Span::word(head)) {
+        return 0.0;
+    }
+    let paid: f32 = (span.start..head).map(|index| word_cost(request, index, index == span.start)).sum();
+    if start < span.start { 2.0 } else { -paid }
+}
+
+/// All that stands between "called" and a place or the end, as in "called things to do".
+fn is_a_name_of_small_words(request: &Request, span: Span) -> bool {
+    // "As" is too common to be sure of: "as well".
+    let announces = |it: &Finding| it.span.end == span.start && !request.is_filler(it.span);
+    let leads_to_a_place = |it: &Finding| {
+        it.span.start == span.end && request.names().any(|(name, _)| request.are_near(it.span, name.span))
+    };
+    request.having(|it| *it == Meaning::Marker(Marker::Named)).any(announces)
+        && (span.start..span.end).all(|index| request.covering(index).any(|it| it.meaning.weight() == weight::NONE))
+        && (span.end == request.words.len()
+            || request.having(|it| *it == Meaning::Marker(Marker::In)).any(leads_to_a_place))
 }
 
 fn word_cost(request: &Request, index: usize, is_edge: bool) -> f32 {
@@ -102,15 +130,27 @@ pub fn role(request: &Request, span: Span, param: &Param) -> Support {
     }
 }
 
-pub fn for_param(request: &Request, param: &Param, fields: &[Field]) -> Vec<Piece> {
+pub fn for_param(request: &Request, param: &Param, fields: &[Field], package: &Package) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for Piece { value: span, support } in phrases(request) {
+        if param.kind != ParamKind::Text
+            && !is_file_name(request.quote(span))
+            && request.names_a_new_folder(span, package)
+        {
+            continue;
+        }
         let (text, role) = (request.quote(span), role(request, span, param));
         let is_plainly_text = request.words[span.start].is_quoted
             || param.kind == ParamKind::Name && is_file_name(text)
             || span.len() == 1 && text.len() > 1 && text.trim_matches(['_', '-']) != text;
         let support =
             support.costing(if is_plainly_text { role.cost / 3.0 - 0.3 } else { role.cost }).covering(role.covers);
+        let is_a_new_name = param.kind != ParamKind::Text && !request.markers_before(span).0.contains(&Marker::Named);
+        let support = support.costing(if is_a_new_name && !param.optional {
+            opening_cost(request, span, Marker::To)
+        } else {
+            0.0
+        });
         if param.kind == ParamKind::Pattern {
             pieces.extend(counted(request, span, text, &support));
         }

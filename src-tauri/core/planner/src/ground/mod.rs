@@ -11,7 +11,7 @@ mod vocabulary;
 mod weights;
 mod words;
 
-use belay_intent::{Catalog, Field, Marker, Name, NameKind};
+use belay_intent::{Catalog, Field, Marker, Name, NameKind, Package};
 use jiff::civil::DateTime;
 
 pub use meaning::{AllWords, Finding, Meaning, Span, Words, weight};
@@ -145,6 +145,17 @@ impl<'a> Request<'a> {
             }
         }
         (Vec::new(), 0)
+    }
+
+    /// "A folder called Album", where nothing is called that yet.
+    pub fn names_a_new_folder(&self, span: Span, package: &Package) -> bool {
+        let (markers, words) = self.markers_before(span);
+        let marker = Span::word(words.trailing_zeros() as usize);
+        let is_a_folder = |it: &Meaning| matches!(it, Meaning::Hint(id) if package.only_makes_a_place(id));
+        markers.contains(&Marker::Named)
+            && !self.is_filler(marker)
+            && self.having(is_a_folder).any(|it| it.span.end == marker.start && self.is_filler(it.span))
+            && !self.names().any(|(it, _)| it.span.start == span.start && it.cost == 0.0)
     }
 
     pub fn follows_an_article(&self, span: Span) -> bool {

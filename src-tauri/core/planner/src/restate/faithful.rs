@@ -1,6 +1,6 @@
 //! Whether a plain form says what the request said: no more and no less.
 
-use belay_intent::{Flow, Package, Plan, Risk, singular};
+use belay_intent::{Flow, Package, ParamKind, Plan, Risk, Step, singular};
 
 use crate::ground::{Finding, Meaning, Request, Span, Word, Words, weight};
 
@@ -135,9 +135,22 @@ pub fn loses(said: &Request, plain: &Request, plan: &Plan, used: Words, acts: bo
             && said.is_unknown(*index)
             && word.key.contains(|it: char| it.is_ascii_digit() || it == '@')
     };
-    (0..said.words.len()).any(|index| is_a_datum(&index))
+    loses_a_new_folder(said, plan, package)
+        || (0..said.words.len()).any(|index| is_a_datum(&index))
         || said.findings.iter().any(|it| is_lost(&it))
         || (0..said.words.len()).any(|index| describes(&index))
+}
+
+/// The request asks for a folder by name, and the plan puts nothing in any.
+fn loses_a_new_folder(said: &Request, plan: &Plan, package: &Package) -> bool {
+    let has_a_destination = |step: &Step| {
+        let mut params = package.manifest(&step.skill).into_iter().flat_map(|it| &it.params);
+        params.any(|it| {
+            matches!(it.kind, ParamKind::Destination | ParamKind::Mailbox) && step.args.contains_key(&it.name)
+        })
+    };
+    (0..said.words.len()).any(|index| said.names_a_new_folder(Span::word(index), package))
+        && !plan.steps.iter().any(has_a_destination)
 }
 
 /// It removes or sends with no word of the request for that, or answers a question with a change.
