@@ -19,13 +19,13 @@ def applied(run: Run, count: int) -> Run:
     return run
 
 
-def files(count: int, rounds: int, with_others: bool) -> dict[str, list[Run]]:
+def files(count: int, with_others: bool) -> dict[str, list[Run]]:
     runs = {}
     with Home() as home:
         home.add_files(2 * count)
         inbox, shelf, rules = home.root / "Inbox", home.root / "Shelf", home.root / "organize.yaml"
         bare = lambda source, target: timed(["find", source, "-name", "*.pdf", "-exec", "mv", "-t", target, "{}", "+"])
-        for _ in range(rounds):
+        for _ in range(ROUNDS):
             runs.setdefault("move", []).append(applied(home.run(MOVE_THE_PDFS, "--yes"), count))
             runs.setdefault("undo the move", []).append(applied(home.belay("undo", "--yes"), count))
             if with_others:
@@ -39,14 +39,14 @@ def files(count: int, rounds: int, with_others: bool) -> dict[str, list[Run]]:
     return runs
 
 
-def rows(count: int, rounds: int, with_others: bool) -> dict[str, list[Run]]:
+def rows(count: int, with_others: bool) -> dict[str, list[Run]]:
     runs = {}
     with Home() as home:
         path = home.root / "shop.sqlite"
         sql = lambda statement: timed(["sqlite3", path, statement])
         sql(ORDERS.format(rows=10 * count))
         home.belay("add", "database", path)
-        for _ in range(rounds):
+        for _ in range(ROUNDS):
             update = home.run([("db.find", OPEN_ORDERS), ("db.update", {"set": {"status": "paid"}})], "--yes")
             runs.setdefault("update", []).append(applied(update, count))
             runs.setdefault("undo the update", []).append(applied(home.belay("undo", "--yes"), count))
@@ -63,7 +63,7 @@ def median(runs: list[Run]) -> float:
 
 
 def beside_the_bare_operation() -> None:
-    runs = files(10_000, ROUNDS, True) | rows(100_000, ROUNDS, True)
+    runs = files(10_000, True) | rows(100_000, True)
     pairs = [("move", "find -exec mv"), ("undo the move", "find -exec mv"), ("organize", "move")]
     for one, other in pairs + [("update", "bare UPDATE"), ("undo the update", "bare UPDATE"), ("sum", "bare query")]:
         own, bare = median(runs[one]), median(runs[other])
@@ -71,6 +71,7 @@ def beside_the_bare_operation() -> None:
 
 
 def ten_times_larger() -> None:
-    small = files(10_000, ROUNDS, False) | rows(100_000, ROUNDS, False)
-    for name, [large] in (files(100_000, 1, False) | rows(1_000_000, 1, False)).items():
-        print(f"{name:16} {large.seconds:6.2f} s = {large.seconds / median(small[name]):5.1f} × the time, in {large.megabytes:.0f} MB", flush=True)
+    small = files(10_000, False) | rows(100_000, False)
+    for name, large in (files(100_000, False) | rows(1_000_000, False)).items():
+        own, peak = median(large), max(run.megabytes for run in large)
+        print(f"{name:16} {own:6.2f} s = {own / median(small[name]):5.1f} × the time, in {peak:.0f} MB", flush=True)
