@@ -133,30 +133,24 @@ pub fn role(request: &Request, span: Span, param: &Param) -> Support {
 pub fn for_param(request: &Request, param: &Param, fields: &[Field], package: &Package) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for Piece { value: span, support } in phrases(request) {
-        if param.kind != ParamKind::Text
-            && !is_file_name(request.quote(span))
-            && request.names_a_new_folder(span, package)
-        {
+        let (text, is_a_name) = (request.quote(span), param.kind != ParamKind::Text);
+        if is_a_name && !is_file_name(text) && request.names_a_new_folder(span, package) {
             continue;
         }
-        let (text, role) = (request.quote(span), role(request, span, param));
+        let (role, is_announced) =
+            (role(request, span, param), request.markers_before(span).0.contains(&Marker::Named));
         let is_plainly_text = request.words[span.start].is_quoted
             || param.kind == ParamKind::Name && is_file_name(text)
             || span.len() == 1 && text.len() > 1 && text.trim_matches(['_', '-']) != text;
         let support =
             support.costing(if is_plainly_text { role.cost / 3.0 - 0.3 } else { role.cost }).covering(role.covers);
-        let is_a_new_name = param.kind != ParamKind::Text && !request.markers_before(span).0.contains(&Marker::Named);
-        let support = support.costing(if is_a_new_name && !param.optional {
-            opening_cost(request, span, Marker::To)
-        } else {
-            0.0
-        });
+        let is_a_new_name = is_a_name && !is_announced && !param.optional;
+        let support = support.costing(if is_a_new_name { opening_cost(request, span, Marker::To) } else { 0.0 });
         if param.kind == ParamKind::Pattern {
             pieces.extend(counted(request, span, text, &support));
         }
         // A name that may be left out is given only if something says that it is one.
-        let is_unmarked =
-            param.optional && !is_plainly_text && !request.markers_before(span).0.contains(&Marker::Named);
+        let is_unmarked = param.optional && !is_plainly_text && !is_announced;
         if !text.is_empty() {
             let is_stray = param.kind == ParamKind::Text && role.covers == 0;
             pieces.push(
