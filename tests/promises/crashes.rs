@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::cuts::{Cut, survey, tell, trials};
-use super::stakes::{INDEPENDENT_ROWS, LINKED_ROWS, Stake};
+use super::stakes::{LINKED_ROWS, PAGED_DELETE, PAGED_UPDATE, Stake};
 
 struct Trials {
     stake: Stake,
@@ -27,6 +27,14 @@ impl Trials {
         assert!(stake.look() == before && before != after, "{before}\n{after}\n{}", stake.look());
         let (endings, made) = Default::default();
         Self { stake, dice, states: [before, after], cuts: [forward, backward], endings, made }
+    }
+
+    fn in_pages(stake: Stake) -> Self {
+        let trials = Self::of(stake);
+        let journal = rusqlite::Connection::open(trials.stake.person.home.join("journal.sqlite")).unwrap();
+        let fewest: u32 = journal.query_row("SELECT min(lines) FROM effects", [], |row| row.get(0)).unwrap();
+        assert!(fewest > 1, "the task went row by row");
+        trials
     }
 
     fn run(mut self, sample: usize, in_full: usize) {
@@ -111,12 +119,16 @@ fn sqlite() {
 
 #[test]
 fn sqlite_in_pages() {
-    Trials::of(Stake::sqlite(&INDEPENDENT_ROWS)).run(16, 600);
+    for shop in [&PAGED_UPDATE, &PAGED_DELETE] {
+        Trials::in_pages(Stake::sqlite(shop)).run(16, 300);
+    }
 }
 
 #[test]
 fn postgres_in_pages() {
-    Trials::of(Stake::postgres(&INDEPENDENT_ROWS)).run(6, 60);
+    for shop in [&PAGED_UPDATE, &PAGED_DELETE] {
+        Trials::in_pages(Stake::postgres(shop)).run(10, 60);
+    }
 }
 
 #[test]

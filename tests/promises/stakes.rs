@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Likeness, Mailbox, Person, Volume};
 
-/// A database, and a task that deletes from one table and updates another. Each is a table, a column and a value.
+/// A database, and the rows that a task deletes and then updates. Each is a table, a column and a value.
 pub struct Shop {
     script: &'static str,
     tables: &'static [&'static str],
-    deleted: [&'static str; 3],
-    updated: [&'static str; 3],
+    deleted: Option<[&'static str; 3]>,
+    updated: Option<[&'static str; 3]>,
 }
 
 /// The delete cascades, and the updated rows have no key.
@@ -25,22 +25,22 @@ pub const LINKED_ROWS: Shop = Shop {
     INSERT INTO parts VALUES (1, 1, 'cam'), (2, 1, 'nut'), (3, 2, 'hex');
     INSERT INTO bins VALUES ('a', 'full'), ('a', 'full'), ('b', 'empty');",
     tables: &["makers", "parts", "bins"],
-    deleted: ["shop.makers", "name", "Alba"],
-    updated: ["shop.bins", "state", "full"],
+    deleted: Some(["shop.makers", "name", "Alba"]),
+    updated: Some(["shop.bins", "state", "full"]),
 };
 
-/// More than a page of each.
-pub const INDEPENDENT_ROWS: Shop = Shop {
+/// More than a page of rows. Only a task's sole change goes in pages.
+pub const PAGED_UPDATE: Shop = Shop {
     script: "
     CREATE TABLE bins (id INTEGER PRIMARY KEY, state TEXT);
-    CREATE TABLE visits (id INTEGER PRIMARY KEY, state TEXT);
     INSERT INTO bins WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 1300)
-        SELECT id, CASE id % 10 WHEN 0 THEN 'empty' ELSE 'full' END FROM n;
-    INSERT INTO visits SELECT * FROM bins;",
-    tables: &["bins", "visits"],
-    deleted: ["shop.visits", "state", "full"],
-    updated: ["shop.bins", "state", "full"],
+        SELECT id, CASE id % 10 WHEN 0 THEN 'empty' ELSE 'full' END FROM n;",
+    tables: &["bins"],
+    deleted: None,
+    updated: Some(["shop.bins", "state", "full"]),
 };
+
+pub const PAGED_DELETE: Shop = Shop { deleted: PAGED_UPDATE.updated, updated: None, ..PAGED_UPDATE };
 
 pub struct Stake {
     _volume: Option<Volume>,
@@ -122,8 +122,9 @@ impl Stake {
 
     fn shop(person: Person, shop: &'static Shop, query: impl Fn(&str) -> String + 'static) -> Self {
         let find = |[table, column, value]: [&str; 3]| ("db.find", where_is(table, column, value));
-        let update = ("db.update", json!({"set": {"state": "counted"}}));
-        let plan = person.plan(&[find(shop.deleted), ("db.delete", json!({})), find(shop.updated), update]);
+        let delete = shop.deleted.map(|rows| [find(rows), ("db.delete", json!({}))]);
+        let update = shop.updated.map(|rows| [find(rows), ("db.update", json!({"set": {"state": "counted"}}))]);
+        let plan = person.plan(&delete.into_iter().chain(update).flatten().collect::<Vec<_>>());
         let look = move |_: &Person| {
             shop.tables.iter().map(|it| query(&format!("SELECT * FROM {it} ORDER BY 1, 2"))).collect()
         };

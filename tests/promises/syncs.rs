@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cuts::trace_of;
-use super::stakes::{INDEPENDENT_ROWS, LINKED_ROWS, Stake};
+use super::stakes::{LINKED_ROWS, PAGED_DELETE, PAGED_UPDATE, Stake};
 
 const CALLS: &str = "write,pwrite64,copy_file_range,sendfile,fsync,fdatasync,renameat,renameat2,mkdirat,unlinkat";
 
@@ -47,9 +47,8 @@ fn changes_in_order(stake: &Stake, command: &[&str]) -> usize {
 
 #[test]
 fn the_journal_is_synced_before_each_change_and_each_change_before_the_journal_says_so() {
-    for stake in
-        [Stake::files(), Stake::files_across_volumes(), Stake::sqlite(&LINKED_ROWS), Stake::sqlite(&INDEPENDENT_ROWS)]
-    {
+    let shops = [&LINKED_ROWS, &PAGED_UPDATE, &PAGED_DELETE].map(Stake::sqlite);
+    for stake in [Stake::files(), Stake::files_across_volumes()].into_iter().chain(shops) {
         assert!(changes_in_order(&stake, &["run", &stake.plan, "--yes"]) > 2);
         assert!(changes_in_order(&stake, &["undo", "--yes"]) > 2);
     }
