@@ -17,8 +17,15 @@ const MAX_DEPTH: usize = 6;
 const FALSE_STOPS: usize = 3;
 const LONGEST_SENTENCE: usize = 1000;
 
+const CHINESE_FILES: [&str; 4] = [
+    include_str!("../messages/zh/general.toml"),
+    include_str!("../messages/zh/files.toml"),
+    include_str!("../messages/zh/tables.toml"),
+    include_str!("../messages/zh/mail.toml"),
+];
+
 static CHINESE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let sentences: BTreeMap<String, String> = toml::from_str(include_str!("../messages/zh.toml")).unwrap_or_default();
+    let sentences: BTreeMap<String, String> = toml::from_str(&CHINESE_FILES.concat()).unwrap_or_default();
     let mut entries: Vec<_> =
         sentences.into_iter().map(|(english, translation)| Entry::new(&english, translation)).collect();
     entries.sort_by_key(|entry| {
@@ -34,7 +41,7 @@ pub enum Language {
     Zh,
 }
 
-/// An English sentence with gaps, each followed by fixed words. `messages/zh.toml` explains the notation.
+/// An English sentence with gaps, each followed by fixed words. `messages/zh/general.toml` explains the notation.
 struct Entry {
     opening: String,
     gaps: Vec<(String, String)>,

@@ -35,9 +35,11 @@ fn fixed_words(message: &str) -> Vec<&str> {
 
 #[test]
 fn the_catalog_has_the_words_of_every_refusal_error_and_assumption() {
-    let (root, catalog) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), include_str!("../../messages/zh.toml"));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let files = root.join("src-tauri/agent/messages/zh").read_dir().unwrap();
+    let catalog: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     let keys =
-        toml::from_str::<toml::Table>(catalog).unwrap().keys().cloned().collect::<Vec<_>>().join("\n").to_lowercase();
+        toml::from_str::<toml::Table>(&catalog).unwrap().keys().cloned().collect::<Vec<_>>().join("\n").to_lowercase();
     let (mut missing, mut seen) = (Vec::new(), 0);
     for path in ["skills", "src-tauri/core", "src-tauri/agent"].iter().flat_map(|it| sources(&root.join(it))) {
         let source = std::fs::read_to_string(&path).unwrap();

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Description, Domain, Effect, Error, Occasion, Outlook, Phase, Result, World};
+use crate::{Description, Domain, Effect, Error, Impact, Occasion, Outlook, Phase, Result, World};
 
 /// The serialised form is stored, so it may only be extended.
 pub trait Dispatch: Serialize + DeserializeOwned + Send + 'static {
@@ -12,12 +12,19 @@ pub trait Dispatch: Serialize + DeserializeOwned + Send + 'static {
 
     fn describe(&self) -> Description;
 
+    fn impact(&self) -> Impact {
+        Impact::default()
+    }
+
     /// Sends these in order. An error leaves unsent all that were not begun.
     fn send(all: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()>;
 }
 
 /// The journal, as a sender sees it.
 pub trait Outbox {
+    /// The recipients who have this one from an earlier attempt, and must not get it again.
+    fn reached(&self, index: usize) -> Vec<String>;
+
     /// Must succeed before anything is done that could deliver this one.
     fn begin(&mut self, index: usize) -> Result<()>;
 
@@ -31,6 +38,8 @@ pub enum Delivery {
     Sent { to_all: bool, remark: Option<String> },
     /// It certainly did not go, for this reason, as a sentence.
     Refused(String),
+    /// It has gone to those in `reached` alone, earlier attempts included. Resume tries the others. `why` is a sentence.
+    Deferred { reached: Vec<String>, why: String },
     /// It may have gone. This is what broke.
     Unknown(String),
 }
@@ -50,6 +59,10 @@ impl<D: Dispatch> Effect for Outgoing<D> {
 
     fn describe(&self) -> Option<Description> {
         Some(self.0.describe())
+    }
+
+    fn impact(&self) -> Impact {
+        self.0.impact()
     }
 
     fn inverse(&self) -> Option<Self> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::erased::Boxed;
-use crate::{Outbox, Result, World};
+use crate::{Impact, Outbox, Result, World};
 
 pub type Sender<E> = fn(&[&E], &World, &mut dyn Outbox) -> Result<()>;
 
@@ -20,7 +20,13 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
     /// `None` for plumbing that a person need not see, such as a temporary name.
     fn describe(&self) -> Option<Description>;
 
-    /// A guard changes nothing. It states what the other effects rely on, and is only rehearsed.
+    /// Effects that are [alike](Self::is_alike) have the same.
+    fn impact(&self) -> Impact {
+        Impact::default()
+    }
+
+    /// A guard changes nothing, and is rehearsed whenever effects are about to run. It holds back its step's effects
+    /// on its own item or, if it has none, all of them.
     fn is_guard(&self) -> bool {
         false
     }

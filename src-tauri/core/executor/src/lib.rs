@@ -7,6 +7,7 @@ mod effect;
 mod erased;
 mod error;
 mod executor;
+mod impact;
 mod journal;
 mod policy;
 mod reader;
@@ -26,6 +27,7 @@ pub use effect::{Description, Detail, Effect, Footprint, Occasion, Outlook, Part
 pub use erased::{Domain, domain};
 pub use error::{Error, Result};
 pub use executor::{Command, Consent, Executor, Proposal, Reversal};
+pub use impact::{Impact, Role};
 pub use journal::{AuditFault, AuditSummary, Checkpoint, Day, Head, Search, Sort};
 pub use policy::{Ceilings, Extent, Grant, Limits, Policy, Protected, Rule, Rules, Ruling, Touch, Verdict};
 pub use reader::{Opener, Reader, Writing};

@@ -16,6 +16,7 @@ struct Sending<'a> {
     /// Their rows in the journal.
     ids: Vec<i64>,
     results: Vec<(usize, State, Option<String>)>,
+    reached: Vec<Vec<String>>,
     is_partial: bool,
 }
 
@@ -28,6 +29,10 @@ impl Sending<'_> {
 }
 
 impl Outbox for Sending<'_> {
+    fn reached(&self, index: usize) -> Vec<String> {
+        self.reached[index].clone()
+    }
+
     fn begin(&mut self, index: usize) -> Result<()> {
         self.run.watch.advance(Stage::Sending, index, Some(self.ids.len()))?;
         self.record(index, State::Unknown, Some(format!("It {UNKNOWN}.")))
@@ -40,6 +45,15 @@ impl Outbox for Sending<'_> {
                 self.record(index, State::Applied, remark)
             }
             Delivery::Refused(why) => self.record(index, State::Skipped, Some(why)),
+            Delivery::Deferred { reached, why } => {
+                let journal = self.run.journal;
+                journal.atomically(|| {
+                    journal.set_reached(self.ids[index], &reached)?;
+                    self.record(index, State::Pending, Some(why))
+                })?;
+                self.reached[index] = reached;
+                Ok(())
+            }
             Delivery::Unknown(why) => self.record(index, State::Unknown, Some(format!("It {UNKNOWN} ({why})."))),
         }
     }
@@ -80,7 +94,8 @@ impl Run<'_> {
         let (mut results, mut outcome, mut is_partial) = (Vec::new(), Ok(()), false);
         for batch in by_domain(changes, (0..changes.len()).filter(|&index| changes[index].is_waiting_to_go())) {
             let ids = batch.indices.iter().map(|&index| changes[index].id).collect();
-            let mut sending = Sending { run: self, ids, results: Vec::new(), is_partial };
+            let reached = batch.indices.iter().map(|&index| changes[index].reached.clone()).collect();
+            let mut sending = Sending { run: self, ids, results: Vec::new(), reached, is_partial };
             outcome = outcome.and_then(|()| batch.domain.batches.send(&batch.effects, self.world, &mut sending));
             is_partial = sending.is_partial;
             results.extend(
@@ -103,7 +118,8 @@ impl Run<'_> {
     ) -> Result<Task> {
         let sends = || changes.iter().filter(|change| change.effect.is_send());
         let (any, trouble) = (|state| sends().any(|change| change.state == state), trouble(&changes));
-        if !any(State::Applied) && !any(State::Unknown) {
+        let is_deferred = sends().any(|change| change.is_due() && change.reason.is_some());
+        if !any(State::Applied) && !any(State::Unknown) && !is_deferred {
             let error =
                 error.unwrap_or_else(|| Cause::Impossible.because(format!("Nothing was sent.{trouble}")).into());
             return self.fail(task, changes, &error, lock);
@@ -111,6 +127,7 @@ impl Run<'_> {
         // Once a send has begun, nothing is rolled back unasked.
         let (status, rest) = match error.filter(|_| any(State::Pending)) {
             Some(error) => (Status::Interrupted, format!(" {error} Resume this task to send the rest.")),
+            None if any(State::Pending) => (Status::Interrupted, " Resume this task to send the rest.".to_owned()),
             None if any(State::Unknown) => (Status::SendUnknown, String::new()),
             None if is_partial || any(State::Skipped) => (Status::Failed, String::new()),
             None => (Status::Done, String::new()),

@@ -25,14 +25,15 @@ impl Journal {
         self.connection.execute(&format!("DELETE FROM effects WHERE {OF_TASK}"), [id])?;
         let task = self.index(task, 0)?;
         let mut insert =
-            self.connection.prepare("INSERT INTO effects VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            self.connection.prepare("INSERT INTO effects VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)")?;
         for change in changes {
-            let Change { effect, item, wave, state, reason, reverses, lineage, .. } = &*change;
+            let Change { effect, item, wave, state, reason, reverses, lineage, step, .. } = &*change;
             let (lines, undoable) = (clamp(effect.lines()), effect.can_undo());
             let (domain, body, state) = (effect.domain().name, effect.encode()?, *state as u8);
             hash.add(domain, &body);
-            change.id = insert
-                .insert(params![task, domain, body, item, lines, undoable, wave, state, reason, reverses, lineage])?;
+            change.id = insert.insert(params![
+                task, domain, body, item, lines, undoable, wave, state, reason, reverses, lineage, step
+            ])?;
         }
         Ok((!is_empty).then(|| hash.finish()))
     }
@@ -56,6 +57,12 @@ impl Journal {
 
     pub fn set_state(&self, id: i64, state: State, reason: Option<&str>) -> Result<()> {
         self.connection.prepare_cached(UPDATE)?.execute(params![state as u8, reason, id, id])?;
+        Ok(())
+    }
+
+    pub fn set_reached(&self, id: i64, recipients: &[String]) -> Result<()> {
+        let list = serde_json::to_string(recipients)?;
+        self.connection.execute("UPDATE effects SET reached = ? WHERE id = ?", params![list, id])?;
         Ok(())
     }
 
@@ -148,7 +155,8 @@ impl Journal {
 
     fn select_changes(&self, clauses: &str, parameters: impl Params, registry: &Registry) -> Result<Vec<Change>> {
         let query = format!(
-            "SELECT id, domain, body, item, wave, state, reason, reverses, lineage FROM effects WHERE {clauses}"
+            "SELECT id, domain, body, item, wave, state, reason, reverses, lineage, step, reached
+             FROM effects WHERE {clauses}"
         );
         let mut statement = self.connection.prepare_cached(&query)?;
         let changes = statement.query_and_then(parameters, |row| {
@@ -161,6 +169,10 @@ impl Journal {
                 reason: row.get(6)?,
                 reverses: row.get(7)?,
                 lineage: row.get(8)?,
+                step: row.get(9)?,
+                reached: row
+                    .get::<_, Option<String>>(10)?
+                    .map_or(Ok(Vec::new()), |list| serde_json::from_str(&list))?,
             })
         })?;
         changes.collect()

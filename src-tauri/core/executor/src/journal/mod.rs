@@ -19,7 +19,12 @@ pub use search::{Day, Search, Sort};
 use crate::{Error, Result};
 
 /// A journal of format N has had the first N of these.
-const MIGRATIONS: &[&str] = &[include_str!("format-1.sql"), include_str!("format-2.sql"), include_str!("format-3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("format-1.sql"),
+    include_str!("format-2.sql"),
+    include_str!("format-3.sql"),
+    include_str!("format-4.sql"),
+];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Journal {

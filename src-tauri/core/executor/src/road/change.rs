@@ -16,6 +16,10 @@ pub struct Change {
     pub reverses: Option<i64>,
     /// The position of its first ancestor in the original task, which orders every undo and redo.
     pub lineage: u32,
+    /// The index of the plan's step that it comes from.
+    pub step: u32,
+    /// The recipients that an unfinished send has reached.
+    pub reached: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +35,18 @@ pub enum State {
 
 impl Change {
     pub fn new(effect: Boxed) -> Self {
-        Self { id: 0, effect, item: None, wave: 0, state: State::Pending, reason: None, reverses: None, lineage: 0 }
+        Self {
+            id: 0,
+            effect,
+            item: None,
+            wave: 0,
+            state: State::Pending,
+            reason: None,
+            reverses: None,
+            lineage: 0,
+            step: 0,
+            reached: Vec::new(),
+        }
     }
 
     pub fn is_due(&self) -> bool {
@@ -58,7 +73,13 @@ impl Change {
         }
         Ok(parts
             .into_iter()
-            .map(|Part { effect, item }| Self { effect, item, reason: self.reason.clone(), ..self })
+            .map(|Part { effect, item }| Self {
+                effect,
+                item,
+                reason: self.reason.clone(),
+                reached: Vec::new(),
+                ..self
+            })
             .collect())
     }
 
