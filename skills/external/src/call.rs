@@ -1,7 +1,8 @@
 //! One call. It goes last and once, like mail, and what comes back is only ever shown.
 
 use belay_executor::{
-    Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Outbox, PlaceKind, Result, Verb, World,
+    Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Impact, Outbox, PlaceKind, Result, Role, Verb,
+    World,
 };
 use belay_intent::{Args, Cause, Schema, Table, shortened};
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,15 @@ impl Dispatch for Call {
             summary: format!("{} · {}", self.service, self.tool),
             note: None,
             detail: Some(Detail::Text { removed: Vec::new(), added }),
+        }
+    }
+
+    fn impact(&self) -> Impact {
+        Impact {
+            role: Role::Send,
+            places: vec![self.service.clone()],
+            same_as: Some("service.call"),
+            ..Impact::default()
         }
     }
 

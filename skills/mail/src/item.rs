@@ -33,7 +33,7 @@ impl MessageItem {
 
 impl Item for MessageItem {
     fn key(&self) -> String {
-        format!("{} {}", self.account, self.mail.key)
+        format!("{}/{}", self.account, self.mail.key)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Posting to an endpoint that the person added. Its URL is a secret, and no plan holds one.
 
 use belay_executor::{
-    Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Outbox, Place, PlaceKind, Result, Verb, World,
+    Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Impact, Outbox, Place, PlaceKind, Result, Role,
+    Verb, World,
 };
 use belay_intent::{Cause, Schema, Table};
 use serde::{Deserialize, Serialize};
@@ -83,6 +84,10 @@ impl Dispatch for Post {
             note: None,
             detail: Some(Detail::Text { removed: Vec::new(), added: self.text.lines().map(str::to_owned).collect() }),
         }
+    }
+
+    fn impact(&self) -> Impact {
+        Impact { role: Role::Send, places: vec![self.to.clone()], same_as: Some("webhook.post"), ..Impact::default() }
     }
 
     fn send(posts: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use belay_executor::{Description, Effect, Footprint, Occasion, Outlook, Phase, Result, Verb, World};
+use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Outlook, Phase, Result, Role, Verb, World};
 use serde::{Deserialize, Serialize};
 
 use super::{apply, whereabouts::Whereabouts};
@@ -76,6 +76,8 @@ pub struct Position {
     pub floor: u32,
     /// The folder shows the message wherever else it is too.
     pub is_view: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_trash: bool,
 }
 
 impl Mail {
@@ -107,6 +109,7 @@ impl Position {
             // A label may be on it already, under an old number.
             floor: opened.filter(|_| !has_labels).map_or(1, |it| it.next_uid.max(1)),
             is_view: folder.purpose == Purpose::All,
+            is_trash: folder.purpose == Purpose::Trash,
         }
     }
 }
@@ -166,6 +169,22 @@ impl Effect for MailEffect {
             },
             Change::Draft { mail, .. } => plain("mail.remove_draft", ("Remove", "Removed"), "draft", &mail.summary),
         })
+    }
+
+    fn impact(&self) -> Impact {
+        let (role, same_as) = match &self.change {
+            Change::Folder { makes, .. } => (Role::Container, makes.then_some("mail.new_folder")),
+            Change::Move { to: Position { is_trash: true, .. }, .. }
+            | Change::Move { filing: Filing::Trash, is_back: false, .. } => (Role::Discard, Some("mail.trash")),
+            Change::Move { .. } => (Role::Change, Some("mail.move")),
+            Change::Flag { flag, on, .. } if flag == "\\Seen" => {
+                (Role::Change, Some(if *on { "mail.mark_read" } else { "mail.mark_unread" }))
+            }
+            Change::Flag { on, .. } => (Role::Change, Some(if *on { "mail.flag" } else { "mail.unflag" })),
+            Change::Draft { saves: true, .. } => (Role::Change, Some("mail.draft")),
+            Change::Draft { saves: false, .. } => (Role::Discard, None),
+        };
+        Impact { role, same_as, places: vec![self.account.clone()], ..Impact::default() }
     }
 
     fn footprint(&self) -> Footprint {

@@ -164,9 +164,10 @@ fn change_each(mut table: Table, mut change: impl FnMut(&mut MessageItem) -> Res
     Ok(table)
 }
 
-pub fn save_draft(account: &str, letter: Letter, previewing: &mut Previewing) -> Result<()> {
+pub fn save_draft(account: &str, letter: Letter, item: Option<String>, previewing: &mut Previewing) -> Result<()> {
     let print = message::fingerprint(&message::parse(&letter.compose(None, previewing.world)?));
     let mail = Mail { key: letter.id.clone(), print, size: None, summary: letter.summary() };
     let at = destination(account, &Mailbox::of("Drafts", previewing.world)?, previewing)?;
-    propose(account, Change::Draft { saves: true, mail, at, letter: Box::new(letter) }, None, previewing)
+    let change = Change::Draft { saves: true, mail, at, letter: Box::new(letter) };
+    previewing.propose(MailEffect { account: account.to_owned(), change }, item)
 }

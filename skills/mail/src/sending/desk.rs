@@ -59,7 +59,7 @@ impl Desk {
         letter.id = format!("{}@{}", &unique.to_hex()[..32], address(&letter.from)?.domain());
         match self.fate {
             Fate::Send => previewing.send(Outgoing { account: self.place.name.clone(), letter }, item),
-            Fate::Draft => filing::save_draft(&self.place.name, letter, previewing),
+            Fate::Draft => filing::save_draft(&self.place.name, letter, item, previewing),
         }
     }
 }

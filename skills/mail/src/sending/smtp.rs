@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use belay_executor::{Delivery, Description, Dispatch, Outbox, Result, Verb, World};
+use belay_executor::{Delivery, Description, Dispatch, Impact, Outbox, Result, Role, Verb, World};
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
 use lettre::transport::smtp::client::{SmtpConnection, TlsParameters};
 use lettre::transport::smtp::commands::{Data, Mail, Rcpt, Rset};
@@ -40,6 +40,16 @@ impl Dispatch for Outgoing {
             summary: letter.summary(),
             note: None,
             detail: Some(letter.detail()),
+        }
+    }
+
+    fn impact(&self) -> Impact {
+        Impact {
+            role: Role::Send,
+            places: vec![self.account.clone()],
+            same_as: Some("mail.send"),
+            recipients: self.letter.recipients.len(),
+            ..Impact::default()
         }
     }
 
