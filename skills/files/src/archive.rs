@@ -52,7 +52,7 @@ pub fn zip(Zip { name, r#in }: Zip, rows: FileRows, binding: &Binding) -> Result
             true => draft.stage_only(name.as_ref(), write)?,
             false => draft.create((&folder, name.as_ref()), Stamped::default(), None, write)?,
         };
-        members.iter().try_for_each(|(_, entry)| draft.rely_on(entry))?;
+        members.iter().try_for_each(|(_, entry)| draft.rely_on(entry, None))?;
         let packed = members.iter().filter(|(_, entry)| !entry.is_folder()).count();
         draft.previewing.assume(format!("The archive holds {}", counted(packed, "file")));
         Ok(vec![rows.row(FileItem::alone(archive), draft)])

@@ -35,9 +35,11 @@ fn extra_copies(rows: &[Row], draft: &Draft) -> Result<Vec<Row>> {
     for mut group in groups {
         group.sort_by_key(|(_, file)| (file.entry.state.modified_ns, file.entry.spot.name().len(), &file.entry.spot));
         let Some(((_, kept), extras)) = group.split_first() else { continue };
+        let mut twin = kept.entry.clone();
+        twin.state.hash = Some(draft.tree.hash(&twin, u64::MAX)?);
         copies.extend(extras.iter().map(|&(row, file)| Row {
             cells: [&row.cells[..], &[Value::Text(kept.entry.spot.to_string())]].concat(),
-            item: Some(Arc::new(FileItem { twin: Some(kept.entry.clone()), keeps_layout: false, ..file.clone() })),
+            item: Some(Arc::new(FileItem { twin: Some(twin.clone()), keeps_layout: false, ..file.clone() })),
         }));
     }
     copies.sort_by_cached_key(|row| row.item::<FileItem>().map(|file| file.entry.spot.clone()));

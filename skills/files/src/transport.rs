@@ -83,7 +83,7 @@ pub fn trash() -> Bound {
             let followers = followers(files(&table.rows).map(|(_, file)| file), draft)?;
             for (_, file) in files(&table.rows).filter(|(_, file)| !followers.contains(&file.entry.spot)) {
                 side_files(&file.entry, draft)?.iter().try_for_each(|(side, _)| draft.trash(side, None, &file.key))?;
-                file.twin.as_ref().map(|twin| draft.rely_on(twin)).transpose()?;
+                file.twin.as_ref().map(|twin| draft.rely_on(twin, Some(&file.key))).transpose()?;
                 let note = file.twin.as_ref().map(|twin| format!("Same as {}, which is kept", twin.spot));
                 draft.trash(&file.entry, note, &file.key)?;
             }

@@ -59,6 +59,7 @@ pub fn state_of(metadata: &Metadata) -> State {
         mode: metadata.mode() & 0o7777,
         hash: None,
         stamp: Some((metadata.ino(), nanoseconds(metadata.ctime(), metadata.ctime_nsec()))),
+        files_inside: None,
         created_ns: created.and_then(|age| i64::try_from(age.as_nanos()).ok()),
         is_hollow: kind == Kind::File && metadata.len() > 0 && metadata.blocks() == 0,
     }

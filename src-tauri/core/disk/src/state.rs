@@ -30,6 +30,9 @@ pub struct State {
     /// The inode, and when it last changed. They expose any replacement or edit, until Belay itself moves the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stamp: Option<(u64, i64)>,
+    /// For a folder that moves whole: how many files it held, at any depth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) files_inside: Option<usize>,
     #[serde(skip)]
     pub created_ns: Option<i64>,
     /// It has a size but takes no space, so its content may be elsewhere.
@@ -40,7 +43,17 @@ pub struct State {
 impl State {
     pub(crate) fn new_folder() -> Self {
         let (hash, stamp, created_ns) = (None, None, None);
-        Self { kind: Kind::Folder, size: 0, modified_ns: 0, mode: 0o755, hash, stamp, created_ns, is_hollow: false }
+        Self {
+            kind: Kind::Folder,
+            size: 0,
+            modified_ns: 0,
+            mode: 0o755,
+            hash,
+            stamp,
+            files_inside: None,
+            created_ns,
+            is_hollow: false,
+        }
     }
 
     /// Whether `found`, on `volume`, is this file. A change of permissions alone is no new work.

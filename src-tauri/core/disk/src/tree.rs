@@ -206,6 +206,18 @@ impl Tree {
         Ok(found)
     }
 
+    /// How many files can be seen in `folder`, at any depth.
+    pub(crate) fn count_files(&mut self, folder: &Entry) -> Result<usize> {
+        let mut count = 0;
+        self.walk(folder.clone(), |visit| {
+            let (folders, files): (Vec<_>, Vec<_>) =
+                visit.listing.unwrap_or_default().into_iter().partition(Entry::is_folder);
+            count += files.len();
+            Ok(folders)
+        })?;
+        Ok(count)
+    }
+
     pub fn open(&self, file: &Entry) -> Result<File> {
         let opened =
             file.content.as_ref().ok_or(io::ErrorKind::IsADirectory.into()).and_then(|it| self.folders.open(it));

@@ -42,9 +42,9 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.make_folder(folder, None)
     }
 
-    /// Nothing is applied unless `file` is still as it is now.
-    pub fn rely_on(&mut self, file: &Entry) -> Result<()> {
-        self.propose(FileEffect::Keep { at: file.spot.clone(), state: file.state.clone() }, None)
+    /// The step's effects on `item`, or with none all of them, happen only while `file` is as it is now.
+    pub fn rely_on(&mut self, file: &Entry, item: Option<&str>) -> Result<()> {
+        self.propose(FileEffect::Keep { at: file.spot.clone(), state: file.state.clone() }, item)
     }
 
     /// A folder goes item by item, so that the preview shows all that it holds.

@@ -99,8 +99,13 @@ impl Draft<'_, '_> {
             purpose,
             note,
         };
-        if !entry.is_folder() || self.tree.volume(&entry.spot)?.device == self.tree.volume(to)?.device {
+        if !entry.is_folder() {
             return self.propose(moved(entry, to.clone(), purpose, note), Some(item));
+        }
+        if self.tree.volume(&entry.spot)?.device == self.tree.volume(to)?.device {
+            let mut folder = entry.clone();
+            folder.state.files_inside = Some(self.tree.count_files(entry)?);
+            return self.propose(moved(&folder, to.clone(), purpose, note), Some(item));
         }
         let everything = self.tree.everything_in(entry)?;
         self.mirror(&everything, (to.clone(), note), |draft, file, to, note| {

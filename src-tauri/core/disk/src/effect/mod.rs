@@ -2,11 +2,12 @@
 
 mod apply;
 mod describe;
+mod impact;
 mod probe;
 mod rehearse;
 pub mod transfer;
 
-use belay_executor::{Description, Effect, Footprint, Occasion, Outlook, Phase, Result, World};
+use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Outlook, Phase, Result, World};
 use serde::{Deserialize, Serialize};
 
 use crate::folders::Folders;
@@ -97,7 +98,7 @@ impl FileEffect {
     /// All that a move has in common with others of its batch.
     fn route(&self) -> Option<impl PartialEq> {
         let Self::Move { from, to, state, purpose, .. } = self else { return None };
-        Some((from.parent(), to.parent(), state.kind, purpose))
+        Some((from.parent(), to.parent(), state.kind, state.files_inside, purpose))
     }
 
     fn changed_spots(&self) -> Vec<&Spot> {
@@ -106,6 +107,13 @@ impl FileEffect {
             Self::Copy { to: at, .. } | Self::Replace { at, .. } => vec![at],
             Self::MakeFolder { at, .. } | Self::RemoveFolder { at, .. } => vec![at],
             Self::Keep { .. } => Vec::new(),
+        }
+    }
+
+    fn read_spot(&self) -> Option<&Spot> {
+        match self {
+            Self::Copy { from: at, .. } | Self::Keep { at, .. } => Some(at),
+            _ => None,
         }
     }
 }
@@ -117,6 +125,10 @@ impl Effect for FileEffect {
         describe::describe(self)
     }
 
+    fn impact(&self) -> Impact {
+        impact::impact(self)
+    }
+
     fn is_guard(&self) -> bool {
         matches!(self, Self::Keep { .. })
     }
@@ -124,8 +136,8 @@ impl Effect for FileEffect {
     fn footprint(&self) -> Footprint {
         // Treating two spellings as one target is safe on every volume: at worst it costs a wave.
         let target = |spot: &Spot| belay_intent::fold(&spot.as_path().to_string_lossy());
-        let (changed, read) =
-            (self.changed_spots(), if let Self::Copy { from, .. } = self { Some(from) } else { None });
+        let changed = self.changed_spots();
+        let read = self.read_spot();
         let folders = changed.iter().copied().chain(read).flat_map(Spot::ancestors).map(|folder| target(&folder));
         Footprint {
             needs: folders.chain(read.map(target)).collect(),

@@ -144,7 +144,12 @@ impl Tree {
         let (Some(expected), Some(content)) = (unproven, node.content.clone()) else { return Ok(None) };
         let found = self.folders.open(&content).and_then(hash_of);
         let found = found.map_err(|cause| Error::fault(format!("read {spot}"), cause))?;
-        Ok((found != *expected).then_some("has changed since"))
+        if found != *expected {
+            return Ok(Some("has changed since"));
+        }
+        // One kept file may guard many duplicates, and is read once for all of them.
+        self.node(spot)?.into_iter().for_each(|node| node.state.hash = Some(found.clone()));
+        Ok(None)
     }
 
     fn lack_of_room(&mut self, spot: &Spot) -> Result<Obstacle> {
