@@ -2,6 +2,7 @@
 
 need_packages openssl python3-aiosmtpd
 need_server dovecot-imapd dovecot
+need_server pgbouncer pgbouncer
 need_server postgresql postgresql
 
 servers=$(mktemp -d)
@@ -58,6 +59,19 @@ start_postgres() {
   export BELAY_TEST_POSTGRES_PORT=$port
 }
 
+# One session for each database, handed from client to client between transactions.
+start_pooler() {
+  local folder="$servers/pooler" port
+  port=$(free_port)
+  server_folder pooler
+  echo '"tester" "p@ss w/rd"' >"$folder/users"
+  printf '%s\n' '[databases]' "* = host=127.0.0.1 port=$BELAY_TEST_POSTGRES_PORT" '[pgbouncer]' \
+    'listen_addr = 127.0.0.1' "listen_port = $port" 'unix_socket_dir =' 'auth_type = scram-sha-256' "auth_file = $folder/users" \
+    'pool_mode = transaction' 'default_pool_size = 1' "pidfile = $folder/pooler.pid" "logfile = $folder/log" >"$folder/pooler.ini"
+  as_server /usr/sbin/pgbouncer --daemon --quiet "$folder/pooler.ini"
+  export BELAY_TEST_POOLER_PORT=$port
+}
+
 start_dovecot() {
   local plain_port tls_port
   plain_port=$(free_port) tls_port=$(free_port)
@@ -81,6 +95,7 @@ start_smtp() {
 
 make_certificates
 start_postgres
+start_pooler
 start_dovecot
 start_smtp
 export BELAY_TEST_SERVERS=$servers

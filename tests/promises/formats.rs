@@ -36,3 +36,22 @@ fn a_home_of_every_release_opens_whole_and_undoes() {
         person.expect("done", &["audit", "verify"]);
     }
 }
+
+#[test]
+fn a_row_that_was_unticked_in_a_routine_of_format_1_stays_out() {
+    let person = Person::new();
+    person.add_database(
+        "shop.db",
+        "CREATE TABLE parts (id INTEGER PRIMARY KEY, price); INSERT INTO parts VALUES (1, 5), (2, 5)",
+    );
+    let steps = json!([{"skill": "db.find", "args": {"in": "shop.parts"}}, {"skill": "db.update", "args": {"set": {"price": 6}}}]);
+    let routine = json!({
+        "routine": {"name": "Raise", "trigger": {"on": "by_hand"}, "standing": null, "is_paused": false},
+        "request": "Raise", "plan": {"steps": steps}, "unticked": ["1"],
+        "memory": {"until": "2026-01-01T00:00:00Z", "seen": [], "settling": null, "entry": 0},
+    });
+    fs::write(person.home.join("routines.json"), json!({"format": 1, "routines": [routine]}).to_string()).unwrap();
+    person.expect("done", &["rename", "shop", "store"]);
+    person.expect("done", &["routine", "run", "Raise", "--yes"]);
+    assert_eq!(person.select("shop.db", "SELECT price FROM parts"), "5 6");
+}

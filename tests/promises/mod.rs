@@ -4,6 +4,8 @@ mod crashes;
 mod cuts;
 mod faults;
 mod formats;
+mod gate;
+mod histories;
 mod oversize;
 mod privacy;
 mod sends;

@@ -27,6 +27,10 @@ pub fn program() -> String {
     std::env::var("BELAY_PROGRAM").unwrap_or_else(|_| env!("CARGO_BIN_EXE_belay").to_owned())
 }
 
+pub fn id_of(task: &Value) -> String {
+    task["id"].as_str().unwrap().to_owned()
+}
+
 impl Person {
     pub fn new() -> Self {
         let root = TempDir::new().unwrap();
@@ -61,6 +65,23 @@ impl Person {
 
     pub fn add(&self, folder: &Path) {
         self.expect("done", &["add", "folder", folder.to_str().unwrap()]);
+    }
+
+    /// Makes a SQLite database and adds it.
+    pub fn add_database(&self, path: &str, statements: &str) {
+        self.write(path, "");
+        self.sql(path, statements);
+        self.expect("done", &["add", "database", self.path(path).to_str().unwrap()]);
+    }
+
+    pub fn sql(&self, path: &str, statements: &str) {
+        rusqlite::Connection::open(self.path(path)).unwrap().execute_batch(statements).unwrap();
+    }
+
+    /// The query's one column, with spaces between its cells.
+    pub fn select(&self, path: &str, query: &str) -> String {
+        let joined = format!("WITH found (cell) AS ({query}) SELECT group_concat(cell, ' ') FROM found");
+        rusqlite::Connection::open(self.path(path)).unwrap().query_row(&joined, [], |row| row.get(0)).unwrap()
     }
 
     pub fn command(&self, program: &str) -> Command {

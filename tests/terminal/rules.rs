@@ -192,10 +192,11 @@ fn freeing_space_ends_undo_only_for_tasks_that_keep_files() {
     person.expect("done", &["space", "--free", "0", "--yes"]);
     assert_eq!(person.json(&["space"])["kept_bytes"], 0);
     person.expect("refused", &["undo", text(&trashed["id"]), "--yes"]);
-    assert_eq!(person.expect("done", &["undo", "--yes"])["original"], moved["id"]);
+    person.expect("refused", &["undo", "--yes"]);
+    person.expect("done", &["undo", text(&moved["id"]), "--yes"]);
     person.expect("done", &["audit", "verify"]);
     let csv = String::from_utf8(person.belay(&["audit", "export", "--csv"]).output().unwrap().stdout).unwrap();
-    assert_eq!(csv.lines().count(), 7, "{csv}");
+    assert_eq!(csv.lines().count(), 8, "{csv}");
 }
 
 #[test]

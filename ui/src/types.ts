@@ -92,7 +92,11 @@ export type Part = { "part": "words", "text": string } | { "part": "choice", "te
 
 export type Phrase = Array<Part>;
 
-export type Place = { name: string, kind: PlaceKind, 
+export type Place = { 
+/**
+ * It never changes, and no other place ever has it. It is the place's first name, unless another had that.
+ */
+id: string, name: string, kind: PlaceKind, 
 /**
  * A path or a server's address, never with a secret in it.
  */
@@ -154,11 +158,7 @@ preview: string | null, undoable: boolean,
 /**
  * Why no standing consent will do.
  */
-needs_a_person: Array<string>, 
-/**
- * The hash of the table rows that its sends were made from.
- */
-relies_on: string | null, held_until: string | null, 
+needs_a_person: Array<string>, held_until: string | null, 
 /**
  * It was asked for in words, so more words can answer a question about it.
  */
@@ -216,7 +216,11 @@ export type Search = {
 /**
  * All of these words.
  */
-text: string, place: string | null, sort: Sort | null, 
+text: string, 
+/**
+ * Its id.
+ */
+place: string | null, sort: Sort | null, 
 /**
  * Any of these, or with none, any at all.
  */
@@ -268,7 +272,11 @@ export type ToolInfo = { name: string,
  */
 description: string, schema: { properties?: Record<string, { type?: string, description?: string }>, required?: string[] }, is_enabled: boolean, };
 
-export type Touch = { skill: string, risk: Risk, places: Array<string>, 
+export type Touch = { skill: string, 
+/**
+ * The plainer skills whose work its effects do.
+ */
+same_as: Array<string>, risk: Risk, places: Array<string>, 
 /**
  * The columns that it changes, each after its table and a dot. `*` is all of them.
  */

@@ -71,8 +71,7 @@ pub fn rows(Arguments { set, .. }: Arguments, recent: &Recent, binding: &Binding
     let source =
         binding.input.source.as_ref().ok_or_else(|| Cause::Malformed.because("These rows are from no table."))?;
     if set.is_empty() && source.is_whole {
-        let problem = format!("Emptying {} is not authorised. Say which rows are to go.", source.path);
-        return Err(Cause::Denied.because(problem).into());
+        return Err(crate::emptying::refusal(&source.path).into());
     }
     let target =
         Changeable::bind(&source.path, source.detail.downcast_ref().copied().unwrap_or_default(), recent, binding)?;

@@ -5,6 +5,7 @@ mod cell;
 mod change;
 mod database;
 mod derived;
+mod emptying;
 mod find;
 mod idioms;
 mod join;

@@ -61,7 +61,7 @@ impl Agent {
         let ended = |status, message| Task { status, message, ..asked };
         let task = match outcome {
             Ok(Outcome::Plan { plan, assumptions }) => {
-                let proposal = Proposal { request, plan, assumptions, timing, unticked, by: None };
+                let proposal = Proposal { request, plan, assumptions, timing, unticked, ..Proposal::default() };
                 return self.execute(Command::Propose(proposal, consent), monitor);
             }
             Ok(Outcome::Question { text, choices }) => {
@@ -81,7 +81,7 @@ impl Agent {
 
     /// To a question, `reply` is the number of a choice or more words to read with its request. Other tasks it follows up.
     pub fn answer(&self, id: &str, reply: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        let task = self.show(id, 0)?.task;
+        let task = self.reopened(id)?;
         if task.status != Status::NeedsAnswer {
             let report = self.understand(reply, Some(&task), Say::Model, consent, monitor)?;
             let is_replaced =

@@ -17,7 +17,7 @@ impl Agent {
 
     /// The changed plan is a new task. One that was waiting is cancelled, unless the change cannot run.
     pub fn edit(&self, id: &str, step: usize, edit: Edit, monitor: &dyn Monitor) -> Result<Report> {
-        let Task { plan, request, status, unticked, .. } = self.show(id, 0)?.task;
+        let Task { plan, request, status, unticked, .. } = self.reopened(id)?;
         let (plan, world) = (edit.apply(plan, step, self.registry.package())?, self.world()?);
         let tried = plan.clone();
         self.executor.call(&Unwatched, move |executor, _| executor.vet(&tried, &world))?;

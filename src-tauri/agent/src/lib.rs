@@ -10,6 +10,8 @@ mod eval;
 mod exports;
 mod history;
 mod home;
+mod identity;
+mod idle_rules;
 mod language;
 mod logging;
 mod models;
@@ -113,9 +115,10 @@ impl Agent {
 
     /// Read afresh for each command, so that a change made by another face counts at once.
     fn world(&self) -> Result<World> {
-        let settings = self.settings()?;
-        let (limits, rules) = (settings.limits(), Arc::new(self.rules_in_force()));
-        let mut world = World { limits, rules, ..World::new(self.home.folder.clone(), settings.places) };
+        let (settings, rules) = self.settings_and_rules()?;
+        let limits = settings.limits();
+        let usual = World::new(self.home.folder.clone(), settings.places);
+        let mut world = World { limits, rules: Arc::new(rules), removed: settings.removed, ..usual };
         world.off_limits.push(self.home.models.clone());
         world.secrets = self.secrets.clone();
         let (store, engine, prompt) = (self.store.clone(), self.engine.clone(), self.prompt.clone());

@@ -22,12 +22,9 @@ impl Agent {
     /// Only of its own tasks, and only while it may still see their places.
     pub fn status_for(&self, peer: &str, id: &str) -> Result<Report> {
         let (report, world) = (self.show(id, FIRST_PAGE)?, self.world()?.as_seen_by(peer));
-        let is_granted = report
-            .task
-            .reach
-            .iter()
-            .flat_map(|it| &it.places)
-            .all(|name| world.places.iter().any(|it| it.name == *name));
+        let mut reached = report.task.reach.iter().flat_map(|touch| &touch.places);
+        let is_granted =
+            reached.all(|name| world.places.iter().any(|place| place.id == report.task.places.id_of(name)));
         let is_its_own = report.task.caller == Caller::Agent && report.task.by.as_deref() == Some(peer);
         Ok(Some(report).filter(|_| is_its_own && is_granted).ok_or_else(|| Error::NoSuchTask(id.to_owned()))?)
     }

@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use belay_intent::{Cause, Refusal, fold};
+use belay_intent::Cause;
 use serde::Deserialize;
 use url::Url;
 
 use crate::error::at;
+use crate::identity::on_disk;
 use crate::{Agent, Place, PlaceKind, Result};
 
 /// What any place is added with.
@@ -37,12 +38,12 @@ impl Agent {
         Ok(self.settings()?.places)
     }
 
-    /// Adding a place again changes its name or whether it is read-only.
+    /// Adding a place again under another name renames it. Under the same name, it sets whether it is read-only.
     pub fn add_folder(&self, path: &Path, naming: Naming) -> Result<Place> {
         let address = self.address_of(path)?;
         fs::read_dir(&address).map_err(at(path))?;
         let name = Path::new(&address).file_name().unwrap_or_default().to_string_lossy();
-        self.add(Place::new(&name, PlaceKind::Folder, &address), naming, None)
+        self.add(on_disk(&name, PlaceKind::Folder, &address), naming, None)
     }
 
     /// `location` is a SQLite file or a PostgreSQL URL. A password, in the URL or beside it, goes to the secret store.
@@ -50,7 +51,7 @@ impl Agent {
         if !location.contains("://") {
             let address = self.address_of(location.as_ref())?;
             let name = Path::new(&address).file_stem().unwrap_or_default().to_string_lossy();
-            return self.add(Place::new(&name, PlaceKind::Database, &address), naming, None);
+            return self.add(on_disk(&name, PlaceKind::Database, &address), naming, None);
         }
         let wrong = || Cause::Malformed.because("Give a SQLite file, or a URL like postgres://user@host/database.");
         let mut url = Url::parse(location).ok().filter(|url| url.scheme().starts_with("postgres")).ok_or_else(wrong)?;
@@ -127,16 +128,40 @@ impl Agent {
 
     /// Only a place that answers is added.
     pub(crate) fn add(&self, own: Place, Naming { name, read_only }: Naming, secret: Option<String>) -> Result<Place> {
-        let name = name.map_or(own.name.clone(), |name| name.trim().to_owned());
-        let place = Place { name, read_only, has_secret: secret.is_some(), ..own };
-        self.registry.test(&place, &belay_executor::World { secrets: Arc::new(secret.clone()), ..self.world()? })?;
+        let given = name.map(|name| name.trim().to_owned());
+        let name = given.clone().unwrap_or(own.name.clone());
+        let mut place = Place { name, read_only, has_secret: secret.is_some(), ..own };
+        self.try_out(&place, secret.clone())?;
         self.change_settings(|settings| {
-            settings.places.retain(|other| (other.kind, &other.address) != (place.kind, &place.address));
-            admit(&place, &settings.places)?;
+            let known = settings.same_as(&place);
+            place.id = known.map_or_else(|| settings.unused_id(&place.name), |known| known.id.clone());
+            if let Some(added) = known.filter(|known| settings.places.contains(known)) {
+                place.name = given.unwrap_or(added.name.clone());
+                place.read_only |= added.read_only && added.name != place.name;
+            }
+            let place = self.put(place, settings)?;
             secret.map(|secret| self.secrets.set(&place, Some(&secret))).transpose()?;
-            settings.places.push(place.clone());
             Ok(place)
         })
+    }
+
+    /// The old password is kept unless the server takes the new one.
+    pub fn set_password(&self, name: &str, password: String) -> Result<Place> {
+        let place = Place { has_secret: true, ..self.settings()?.place(name)?.clone() };
+        if !matches!(place.kind, PlaceKind::Mail | PlaceKind::Database) || !place.is_a_server() {
+            let problem = format!("{} has no password. Only mail accounts and database servers do.", place.name);
+            return Err(Cause::Impossible.because(problem).into());
+        }
+        self.try_out(&place, Some(password.clone()))?;
+        self.change_settings(|settings| {
+            self.secrets.set(&place, Some(&password))?;
+            settings.places.iter_mut().filter(|known| known.id == place.id).for_each(|known| known.has_secret = true);
+            Ok(place)
+        })
+    }
+
+    fn try_out(&self, place: &Place, secret: Option<String>) -> Result<()> {
+        Ok(self.registry.test(place, &belay_executor::World { secrets: Arc::new(secret), ..self.world()? })?)
     }
 
     pub fn set_read_only(&self, name: &str, read_only: bool) -> Result<()> {
@@ -149,10 +174,10 @@ impl Agent {
     /// Nothing in the place is touched, and its tasks can be undone once it is added again.
     pub fn remove(&self, name: &str) -> Result<Place> {
         let place = self.change_settings(|settings| {
-            let index = settings.places.iter().position(|place| fold(&place.name) == fold(name));
-            let unknown =
-                || Cause::UnknownName.because(format!("Nothing called “{name}” has been added. See `belay list`."));
-            Ok(settings.places.remove(index.ok_or_else(unknown)?))
+            let place = settings.place(name)?.clone();
+            settings.places.retain(|other| other.id != place.id);
+            settings.removed.push(Place { has_secret: false, ..place.clone() });
+            Ok(place)
         })?;
         if place.has_secret {
             let left = |error| {
@@ -162,29 +187,4 @@ impl Agent {
         }
         Ok(place)
     }
-}
-
-fn admit(place: &Place, others: &[Place]) -> Result<(), Refusal> {
-    let name = &place.name;
-    if matches!(&**name, "" | "." | "..")
-        || name.starts_with(':')
-        || name.contains(|it: char| it == '/' || it.is_control())
-    {
-        return Err(Cause::Malformed.because(format!("“{name}” cannot be a place's name. Give another with --name.")));
-    }
-    let is_inside = |inner: &Place, outer: &Place| Path::new(&inner.address).starts_with(&outer.address);
-    for other in others {
-        if fold(&other.name) == fold(name) {
-            return Err(
-                Cause::Ambiguous.because(format!("{} is already called “{name}”. Give another name.", other.address))
-            );
-        }
-        // One file under two names could be read-only under one and changed under the other.
-        if (place.kind, other.kind) == (PlaceKind::Folder, PlaceKind::Folder)
-            && (is_inside(place, other) || is_inside(other, place))
-        {
-            return Err(Cause::Ambiguous.because(format!("This folder overlaps {}. Keep one of the two.", other.name)));
-        }
-    }
-    Ok(())
 }

@@ -9,10 +9,11 @@ use ts_rs::TS;
 
 use crate::error::at;
 use crate::home::{if_there, write_whole};
+use crate::idle_rules::{self, Idle};
 use crate::{Agent, Policy, Report, Result, Search, Status};
 
-const POLICY: &str = "policy.toml";
-const SHADOW: &str = "policy.shadow.toml";
+pub const POLICY: &str = "policy.toml";
+pub const SHADOW: &str = "policy.shadow.toml";
 const LONGEST_POLICY: usize = 1 << 20;
 /// Evidence comes from this many of the latest tasks.
 const TASKS_WEIGHED: usize = 10_000;
@@ -52,23 +53,25 @@ impl Agent {
     }
 
     pub fn rules(&self) -> Result<RulesFile> {
-        let policy = self.rules_in_force().policy;
+        let policy = self.settings_and_rules()?.1.policy;
         let (text, shadow) = (self.policy_text(POLICY)?.unwrap_or_default(), self.policy_text(SHADOW)?);
         Ok(RulesFile { text, shadow, problem: policy.as_ref().err().map(ToString::to_string), policy: policy.ok() })
     }
 
-    /// Says that the files can be read, or names the line that cannot.
+    /// Says that the files are in order, or names the line that cannot be read or can match nothing.
     pub fn check_rules(&self) -> Result<String> {
-        self.policy_text(SHADOW)?.map(|text| self.parse_policy(&text, SHADOW)).transpose()?;
-        let count = crate::counted(self.rules_in_force().policy?.rules.len(), "rule");
+        let count = crate::counted(self.settings_and_rules()?.1.policy?.rules.len(), "rule");
+        for name in [POLICY, SHADOW] {
+            self.policy_text(name)?.map(|text| self.require_sound(&text, name)).transpose()?;
+        }
         Ok(format!("{} is in order: {count}.", self.home.folder.join(POLICY).display()))
     }
 
-    /// Only a policy that can be read is saved. An empty one in shadow is removed.
+    /// Only a policy that is in order is saved. An empty one in shadow is removed.
     pub fn save_rules(&self, text: &str, in_shadow: bool) -> Result<()> {
         let name = if in_shadow { SHADOW } else { POLICY };
         let path = self.home.folder.join(name);
-        self.parse_policy(text, name)?;
+        self.require_sound(text, name)?;
         if in_shadow && text.is_empty() { fs::remove_file(&path) } else { write_whole(&path, text.as_bytes()) }
             .map_err(at(&path))
     }
@@ -79,8 +82,10 @@ impl Agent {
 
     /// The recorded tasks on which `candidate` would rule otherwise than today's policy does.
     pub fn compare_rules(&self, candidate: &str) -> Result<Vec<Difference>> {
-        let (current, candidate) = (self.rules_in_force().policy?, self.parse_policy(candidate, "The candidate")?);
-        self.differences(|task| Some((current.judge(task), candidate.judge(task))))
+        let (world, candidate) = (self.world()?, self.parse_policy(candidate, "The candidate")?);
+        let current = world.rules.policy.clone()?;
+        let verdict = |policy: &Policy, task: &crate::Task| policy.with_names(&task.places, &world).judge(task);
+        self.differences(|task| Some((verdict(&current, task), verdict(&candidate, task))))
     }
 
     /// Where the policy in shadow differed when each task ran.
@@ -113,29 +118,37 @@ impl Agent {
         Ok(groups)
     }
 
-    fn policy_text(&self, name: &str) -> Result<Option<String>, Refusal> {
+    pub(crate) fn policy_text(&self, name: &str) -> Result<Option<String>, Refusal> {
         if_there(fs::read_to_string(self.home.folder.join(name))).map_err(|error| broken(name, 1, &error.to_string()))
     }
 
+    fn require_sound(&self, text: &str, name: &str) -> Result<()> {
+        let Some(Idle { entry, problem }) = self.idle_entry(&self.parse_policy(text, name)?)? else { return Ok(()) };
+        let line = line_of(&entry, text);
+        Err(Cause::Denied
+            .because(format!("Line {line} of {name} can match nothing: {problem}. Correct it or remove it."))
+            .into())
+    }
+
     fn parse_policy(&self, text: &str, name: &str) -> Result<Policy, Refusal> {
-        let line = |offset: usize| 1 + text.bytes().take(offset).filter(|it| *it == b'\n').count();
         if text.len() > LONGEST_POLICY {
-            return Err(broken(name, line(LONGEST_POLICY), "it is longer than 1 MB"));
+            return Err(broken(name, line_at(LONGEST_POLICY, text), "it is longer than 1 MB"));
         }
         let policy: Policy = toml::from_str(text)
-            .map_err(|it| broken(name, line(it.span().map_or(0, |span| span.start)), it.message()))?;
-        // A rule for a misspelt skill would guard nothing.
-        let is_idle =
-            |rule: &&belay_executor::Rule| self.registry.package().skills.iter().all(|it| !rule.is_about(&it.id));
-        match policy.rules.iter().find(is_idle).and_then(|rule| rule.skill.as_deref()) {
-            Some(skill) => Err(broken(
-                name,
-                line(text.find(&format!("{skill}\"")).unwrap_or(0)),
-                &format!("there is no skill {skill}"),
-            )),
+            .map_err(|error| broken(name, line_at(error.span().map_or(0, |span| span.start), text), error.message()))?;
+        match idle_rules::in_any_world(&policy, self.registry.package()) {
+            Some(Idle { entry, problem }) => Err(broken(name, line_of(&entry, text), &problem)),
             None => Ok(policy),
         }
     }
+}
+
+fn line_at(offset: usize, text: &str) -> usize {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+fn line_of(entry: &str, text: &str) -> usize {
+    line_at(text.rfind(&format!("{entry}\"")).or_else(|| text.rfind(entry)).unwrap_or(0), text)
 }
 
 fn broken(name: &str, line: usize, problem: &str) -> Refusal {

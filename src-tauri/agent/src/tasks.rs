@@ -1,7 +1,7 @@
 //! Commands on tasks.
 
-use belay_executor::{Command, Proposal};
-use belay_intent::{Plan, Refusal};
+use belay_executor::{Command, Proposal, Reused};
+use belay_intent::{Cause, Plan, Refusal};
 
 use crate::monitor::Relay;
 use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task};
@@ -47,6 +47,24 @@ impl Agent {
 
     pub fn resume(&self, id: &str, monitor: &dyn Monitor) -> Result<Report> {
         self.execute(Command::Resume { id: id.to_owned() }, monitor)
+    }
+
+    /// A task's plan, to be run again.
+    pub(crate) fn reused(&self, task: &Task) -> Result<Reused> {
+        let reused = Reused { plan: task.plan.clone(), unticked: task.unticked.clone(), places: task.places.clone() };
+        Ok(reused.up_to_date(self.registry.package(), &self.world()?))
+    }
+
+    /// The task with its plan in today's names, so that a person can change it or add to it.
+    pub(crate) fn reopened(&self, id: &str) -> Result<Task> {
+        let task = self.show(id, 0)?.task;
+        let (world, Reused { plan, unticked, places }) = (self.world()?, self.reused(&task)?);
+        // The plans that a question offers are not respelt.
+        let names = if task.choices.is_empty() { &places } else { &task.places };
+        if names.renamed(&world).next().is_some() {
+            return Err(Cause::Impossible.because("A place has been renamed since this task. Ask again.").into());
+        }
+        Ok(Task { plan, unticked, ..task })
     }
 
     pub(crate) fn execute(&self, command: Command, monitor: &dyn Monitor) -> Result<Report> {

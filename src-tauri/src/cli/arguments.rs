@@ -66,6 +66,10 @@ pub enum Command {
     Add(Add),
     /// List what has been added
     List,
+    /// Give a place another name; its history, rules and routines stay with it
+    Rename { name: String, new_name: String },
+    /// Change the password of a mail account or a database server; it is read from standard input
+    Password { name: String },
     /// Forget something that was added; nothing in it is touched
     Remove { name: String },
     /// List mail that is waiting to go; undo cancels it

@@ -40,7 +40,7 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
         Command::History { limit, words } => {
             let search = Search { text: words.join(" "), ..Search::default() };
             let tasks = agent.history(&search, 0, limit.unwrap_or(if json { usize::MAX } else { HISTORY_SHOWN }))?;
-            render::either(&tasks[..], json, listings::history);
+            render::either(&tasks[..], json, |tasks| listings::history(tasks, &search.text));
         }
         Command::Show { id, all } => {
             let report = agent.show(&id, if all { usize::MAX } else { FIRST_PAGE })?;
@@ -54,6 +54,12 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
             agent.configure(&key, &value).map(|()| say(format!("{key} is {value}.")))?
         }
         Command::List => render::either(&agent.places()?[..], json, listings::places),
+        Command::Rename { name, new_name } => {
+            say(format!("“{name}” is now called “{}”.", agent.rename(&name, &new_name)?.name));
+        }
+        Command::Password { name } => {
+            say(format!("The password of {} has been changed.", agent.set_password(&name, read_secret()?)?.name));
+        }
         Command::Remove { name } => say(format!("Removed “{}”. Nothing in it was touched.", agent.remove(&name)?.name)),
         Command::Model(Model::Pull { id }) => say(format!("{} is ready.", agent.pull_model(id.as_deref(), &bar)?)),
         Command::Model(Model::List) => render::either(&agent.models()?[..], json, listings::models),

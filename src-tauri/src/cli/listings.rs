@@ -8,18 +8,19 @@ use serde::Serialize;
 
 use crate::render::{ACCENT, listing, paint};
 
-pub fn history(reports: &[Report]) -> String {
+pub fn history(reports: &[Report], words: &str) -> String {
     let row = |report: &Report| {
         let task = &report.task;
         let is_undone = report.can_redo && !report.can_undo;
         let status = if is_undone { "undone".to_owned() } else { name(task.status) };
         vec![task.id.clone(), task.local_time(), status, report.title.clone(), task.message.clone()]
     };
-    listing(&["id", "when", "status", "request", "result"], reports.iter().map(row), "Nothing has been asked yet.")
+    let if_none = if words.is_empty() { "Nothing has been asked yet." } else { "No task has all of these words." };
+    listing(&["id", "when", "status", "request", "result"], reports.iter().map(row), if_none)
 }
 
 pub fn outbox(reports: &[Report]) -> String {
-    if reports.is_empty() { "The outbox is empty.\n".to_owned() } else { history(reports) }
+    if reports.is_empty() { "The outbox is empty.\n".to_owned() } else { history(reports, "") }
 }
 
 pub fn places(places: &[Place]) -> String {

@@ -89,6 +89,8 @@ commands! {
     plain add_service(command: Vec<String>, environment: Option<String>, naming: Naming) -> Place =
         agent.add_service(&command, environment, naming);
     plain set_read_only(name: String, read_only: bool) -> () = agent.set_read_only(&name, read_only);
+    plain rename(name: String, new_name: String) -> Place = agent.rename(&name, &new_name);
+    plain set_password(name: String, password: String) -> Place = agent.set_password(&name, password);
     plain remove(name: String) -> Place = agent.remove(&name);
     plain demo() -> Vec<String> = agent.demo();
     plain tools(service: String) -> Vec<ToolInfo> = agent.tools(&service);

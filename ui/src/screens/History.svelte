@@ -27,7 +27,7 @@
     <input class="grow" type="text" aria-label={t('Search history')} placeholder={t('Search history')} bind:value={choice.text} />
     <select aria-label={t('Place')} bind:value={choice.place}>
       <option value="">{t('Any place')}</option>
-      {#each session.places as { name } (name)}<option value={name}>{name}</option>{/each}
+      {#each session.places as { id, name } (id)}<option value={id}>{name}</option>{/each}
     </select>
     <select aria-label={t('Kind')} bind:value={choice.sort}>
       <option value="">{t('Any kind')}</option>

@@ -7,14 +7,16 @@
   import AddMail from '../places/AddMail.svelte';
   import AddService from '../places/AddService.svelte';
   import AddWebhook from '../places/AddWebhook.svelte';
+  import EditPlace from '../places/EditPlace.svelte';
   import Tools from '../places/Tools.svelte';
   import { session } from '../session.svelte';
-  import type { PlaceKind } from '../types';
+  import type { Place, PlaceKind } from '../types';
 
   const forms = { folder: AddFolder, database: AddDatabase, mail: AddMail, webhook: AddWebhook, service: AddService };
   const names = { folder: 'Folder', database: 'Database', mail: 'Mail', webhook: 'Webhook', service: 'MCP server' } as const;
   let kind = $state<PlaceKind>('folder');
   let opened = $state<string | null>(null);
+  let edited = $state.raw<Place | null>(null);
   const Form = $derived(forms[kind]);
 </script>
 
@@ -24,13 +26,14 @@
 
   {#if session.places.length > 0}
     <ul class="card rows list">
-      {#each session.places as place (place.name)}
+      {#each session.places as place (place.id)}
         <li class="row padded">
           <div class="grow">
             <strong>{place.name}</strong> <span class="badge">{t(names[place.kind])}</span>
             <p class="muted small clipped" title={place.address}>{place.address}</p>
           </div>
           {#if place.kind === 'service'}<button onclick={() => (opened = place.name)}>{t('Tools…')}</button>{/if}
+          <button aria-label={t('Change {0}', place.name)} onclick={() => (edited = place)}>{t('Change…')}</button>
           <label class="row small">
             <input type="checkbox" aria-label={t('{0} is read-only', place.name)} checked={place.read_only} disabled={session.isBusy} onchange={() => session.run(() => api.setReadOnly(place.name, !place.read_only))} />
             {t('Read-only')}
@@ -51,6 +54,7 @@
   <p class="list muted">{t('Nothing to try it on?')} <button class="quiet" onclick={() => session.tryDemo()}>{t('Add the demo')}</button></p>
 </div>
 
+{#if edited}<EditPlace place={edited} onclose={() => (edited = null)} />{/if}
 {#if opened}<Tools service={opened} onclose={() => (opened = null)} />{/if}
 
 <style>

@@ -14,8 +14,6 @@ pub type Portion<'a> = &'a mut dyn FnMut(&[&TableEffect]) -> Result<()>;
 
 /// An effect that comes down to [`TableEffect`]s.
 pub trait Replayed: Effect + Sync {
-    fn database(&self) -> &str;
-
     /// Hands them to `each` in portions that do not depend on each other.
     fn in_portions(effects: &[&Self], each: Portion) -> Result<()>;
 }
@@ -84,10 +82,10 @@ fn for_each_database<E: Replayed, T: Clone>(
         if !outcomes.contains_key(name) {
             let place = world.place(PlaceKind::Database, name)?;
             place.require_writable()?;
-            let own: Vec<_> = effects.iter().copied().filter(|effect| effect.database() == name).collect();
+            let own: Vec<_> = effects.iter().copied().filter(|effect| effect.unit() == Some(name)).collect();
             outcomes.insert(name, work(Database::open(place, true, world)?, &own)?);
         }
         Ok(outcomes[name].clone())
     };
-    effects.iter().map(|effect| outcome(effect.database())).collect()
+    effects.iter().map(|effect| outcome(effect.unit().unwrap_or_default())).collect()
 }

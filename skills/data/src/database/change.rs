@@ -14,6 +14,7 @@ use super::trial::{Drafted, changed_meanwhile, propose};
 use super::{Database, Page};
 use crate::assignment::{Assignments, Destination};
 use crate::cell::Cell;
+use crate::emptying::require_survivors;
 use crate::reading::{Habits, Reading};
 
 const ROWS_IN_A_PAGE: usize = 1000;
@@ -55,6 +56,11 @@ impl Target {
             return Ok(());
         }
         let (mut database, carry_on) = (self.open(previewing)?, || watch.advance(Stage::Preparing, 0, None));
+        if assignments.is_none() {
+            let up_to_one_more = format!("(SELECT 1 FROM {} LIMIT {}) some_rows", self.relation.sql, rows.len() + 1);
+            let total = database.engine.count(&up_to_one_more, &[])?;
+            require_survivors(rows.len(), total, &format!("{}.{}", self.place.name, self.relation.name))?;
+        }
         let is_alone = self.is_the_last_use_of_tables && !Drafted::changes(previewing, &self.place.name);
         if is_alone && self.has_independent_rows(assignments, &mut database)? {
             let pages = database.watched(&carry_on, |database| self.pages(rows, assignments, database))?;
@@ -77,6 +83,8 @@ impl Target {
         };
         let mut naming = links.iter().filter(|link| link.is_declared).flat_map(|link| &link.columns).chain(key);
         if key.is_empty()
+            || self.relation.has_row_security
+            || assignments.is_none() && self.relation.lacks_privileges
             || assignments.is_some() && naming.any(|column| changed.contains(column.as_str()))
             || database.engine.ties(&self.relation)?.iter().any(is_in_the_way)
         {

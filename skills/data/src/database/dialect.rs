@@ -37,6 +37,15 @@ impl Dialect {
         if self == Self::Sqlite { sql.to_owned() } else { format!("({sql})::text") }
     }
 
+    /// Selects a stored cell of the table `t`. A moment is spelt in UTC, so that it reads the same under any time zone.
+    pub fn stored(self, column: &Column) -> String {
+        let sql = format!("t.{}", column.sql);
+        if self != Self::Sqlite && column.declared == "timestamp with time zone" {
+            return format!("regexp_replace(({sql} AT TIME ZONE 'UTC')::text, ' [0-9:.]+', E'\\\\&+00')");
+        }
+        self.exact(&sql)
+    }
+
     /// On SQLite, parameters are bound in the order of their first mention.
     pub fn parameter(self, number: usize, declared: &str) -> String {
         if self == Self::Sqlite { "?".to_owned() } else { format!("${number}::text::{declared}") }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use belay_executor::{Description, Detail, Effect, Occasion, Outlook, Phase, Result, Verb, World};
+use belay_executor::{Description, Detail, Effect, Impact, Occasion, Outlook, Phase, Result, Role, Verb, World};
 use belay_intent::shortened;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,9 @@ pub struct TableEffect {
     pub(super) database: Arc<str>,
     pub(super) table: Arc<str>,
     pub(super) change: Change,
+    /// The server would refuse its inverse.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_lasting: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,7 +81,12 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl TableEffect {
     pub(super) fn new(database: &str, table: &str, change: Change) -> Self {
-        Self { database: database.into(), table: table.into(), change }
+        Self { database: database.into(), table: table.into(), change, is_lasting: false }
+    }
+
+    /// Such as `shop.orders`.
+    pub(super) fn path(&self) -> String {
+        format!("{}.{}", self.database, self.table)
     }
 }
 
@@ -144,11 +152,22 @@ pub fn describe_rows(act: Act, noun: &'static str, count: usize, path: &str) -> 
     Description { kind, verb, noun, count, whereto, summary: String::new(), note: None, detail: None }
 }
 
+/// With no place. `path` is the table's, and `columns` are those that are written.
+pub fn impact_of_rows<'a>(act: Act, rows: usize, path: &str, columns: impl Iterator<Item = &'a String>) -> Impact {
+    let (role, skill) = match act {
+        Act::Insert => (Role::Change, "db.insert"),
+        Act::Update => (Role::Discard, "db.update"),
+        Act::Delete => (Role::Discard, "db.delete"),
+    };
+    let columns = columns.filter(|_| act != Act::Insert).map(|column| format!("{path}.{column}")).collect();
+    Impact { role, same_as: Some(skill), rows, columns, ..Impact::default() }
+}
+
 impl Effect for TableEffect {
     const DOMAIN: &'static str = "table";
 
     fn describe(&self) -> Option<Description> {
-        let path = format!("{}.{}", self.database, self.table);
+        let path = self.path();
         let plain = |kind, (doing, done), noun, summary| {
             let (whereto, note, detail) = (None, None, None);
             Description { kind, verb: Verb { doing, done }, noun, count: 1, whereto, summary, note, detail }
@@ -171,16 +190,29 @@ impl Effect for TableEffect {
     }
 
     fn can_undo(&self) -> bool {
-        !matches!(self.change, Change::Row(RowChange { despite_triggers: Some(_), .. }))
+        !self.is_lasting && !matches!(self.change, Change::Row(RowChange { despite_triggers: Some(_), .. }))
     }
 
     fn lines(&self) -> usize {
         1
     }
 
-    fn columns(&self) -> Vec<String> {
-        let Change::Row(row @ RowChange { before: Some(_), .. }) = &self.change else { return Vec::new() };
-        row.changed().map(|at| format!("{}.{}.{}", self.database, self.table, row.columns[at])).collect()
+    fn impact(&self) -> Impact {
+        let places = vec![self.database.to_string()];
+        match &self.change {
+            Change::Row(row) => {
+                let changed = row.changed().map(|at| &row.columns[at]);
+                Impact { places, ..impact_of_rows(row.act(), 1, &self.path(), changed) }
+            }
+            Change::Column { adds: true, .. } | Change::Table { creates: true, .. } => {
+                Impact { places, ..Impact::default() }
+            }
+            Change::Column { .. } | Change::Table { .. } => Impact { places, role: Role::Discard, ..Impact::default() },
+        }
+    }
+
+    fn unit(&self) -> Option<&str> {
+        Some(&self.database)
     }
 
     fn is_alike(&self, other: &Self) -> bool {
@@ -217,10 +249,6 @@ impl Effect for TableEffect {
 }
 
 impl Replayed for TableEffect {
-    fn database(&self) -> &str {
-        &self.database
-    }
-
     /// They may depend on each other, so all go at once.
     fn in_portions(effects: &[&Self], each: Portion) -> Result<()> {
         each(effects)

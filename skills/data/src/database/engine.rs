@@ -28,6 +28,10 @@ pub trait Engine: Send {
 
     fn begin(&mut self, purpose: Purpose) -> Result<()>;
 
+    fn end(&mut self, commit: bool) -> Result<()> {
+        self.run(if commit { "COMMIT" } else { "ROLLBACK" })
+    }
+
     fn write(&mut self, writes: &[Write]) -> Result<()>;
 
     /// Writes, and tells every row that this changed. The transaction is then only fit to be rolled back.
@@ -103,7 +107,7 @@ impl Write {
 impl Relation {
     /// The select list of a [`Stored`] row, for the relation under the alias `t`.
     pub fn stored_list(&self, dialect: Dialect) -> String {
-        listed(self.handle.iter().chain(self.stored()), |column| dialect.exact(&format!("t.{}", column.sql)))
+        listed(self.handle.iter().chain(self.stored()), |column| dialect.stored(column))
     }
 
     pub fn row(&self, mut cells: Vec<Cell>) -> Stored {

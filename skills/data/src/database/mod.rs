@@ -27,7 +27,8 @@ use belay_intent::{Cause, Refusal, fold};
 use jiff::tz::TimeZone;
 
 pub use change::Target;
-pub use effect::TableEffect;
+pub use effect::{TableEffect, impact_of_rows};
+pub use engine::Act;
 pub use fields::{DERIVED_NAME, Scope};
 pub use page::Page;
 pub use select::Search;
@@ -119,7 +120,7 @@ impl Database {
         let is_final = purpose == Purpose::Commit;
         // Only now can nobody else change the structure.
         let outcome = if is_final { self.read_structure() } else { Ok(()) }.and_then(|()| work(self));
-        let ended = self.engine.run(if is_final && outcome.is_ok() { "COMMIT" } else { "ROLLBACK" });
+        let ended = self.engine.end(is_final && outcome.is_ok());
         outcome.and_then(|value| ended.map(|()| value))
     }
 }

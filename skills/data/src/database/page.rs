@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
-use belay_executor::{Description, Effect, Occasion, Outlook, Part, Phase, Result, World};
+use belay_executor::{Description, Effect, Impact, Occasion, Outlook, Part, Phase, Result, World};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::batch::{self, Portion, Replayed};
-use super::effect::{Change, Image, RowChange, TableEffect, describe_rows};
+use super::effect::{Change, Image, RowChange, TableEffect, describe_rows, impact_of_rows};
 use super::engine::Act;
+use super::item::item_key;
 use crate::cell::{Cell, picked};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,13 +32,14 @@ pub struct Page {
     rows: Arc<RawValue>,
 }
 
-/// A row before its first change, its new cells in the updated columns, and the key of its item.
+/// A row before its first change, its new cells in the updated columns, and its name.
 type Packed = (Image, Vec<Cell>, Option<String>);
 
 impl Page {
     /// `effects` all update rows of one table that have a key, or all delete such rows. `None` if there are none.
     pub fn of(effects: Vec<(TableEffect, Option<String>)>) -> Result<Option<Self>> {
-        let Some((TableEffect { database, table, change: Change::Row(first) }, _)) = effects.first().cloned() else {
+        let Some((TableEffect { database, table, change: Change::Row(first), .. }, _)) = effects.first().cloned()
+        else {
             return Ok(None);
         };
         let rows = effects.into_iter().filter_map(|(effect, item)| match effect.change {
@@ -73,7 +75,16 @@ impl Page {
     }
 
     fn effect(&self, row: RowChange) -> TableEffect {
-        TableEffect { database: self.database.clone(), table: self.table.clone(), change: Change::Row(row) }
+        TableEffect {
+            database: self.database.clone(),
+            table: self.table.clone(),
+            change: Change::Row(row),
+            is_lasting: false,
+        }
+    }
+
+    fn path(&self) -> String {
+        format!("{}.{}", self.database, self.table)
     }
 
     fn act(&self) -> Act {
@@ -89,7 +100,7 @@ impl Effect for Page {
     const DOMAIN: &'static str = "page";
 
     fn describe(&self) -> Option<Description> {
-        let path = format!("{}.{}", self.database, self.table);
+        let path = self.path();
         Some(Description { summary: path.clone(), ..describe_rows(self.act(), "row", self.count, &path) })
     }
 
@@ -102,13 +113,23 @@ impl Effect for Page {
     }
 
     fn parts(&self) -> Result<Vec<Part>> {
-        Ok(self.unpacked()?.map(|(row, item)| Part::new(self.effect(row), item)).collect())
+        let path = self.path();
+        let part =
+            |(row, name): (_, Option<String>)| Part::new(self.effect(row), name.map(|name| item_key(&path, &name)));
+        Ok(self.unpacked()?.map(part).collect())
     }
 
-    fn columns(&self) -> Vec<String> {
+    fn impact(&self) -> Impact {
         let is_changed = |at: &usize| self.act() == Act::Delete || self.updated.contains(at);
-        let changed = (0..self.columns.len()).filter(is_changed);
-        changed.map(|at| format!("{}.{}.{}", self.database, self.table, self.columns[at])).collect()
+        let changed = (0..self.columns.len()).filter(is_changed).map(|at| &self.columns[at]);
+        Impact {
+            places: vec![self.database.to_string()],
+            ..impact_of_rows(self.act(), self.count, &self.path(), changed)
+        }
+    }
+
+    fn unit(&self) -> Option<&str> {
+        Some(&self.database)
     }
 
     fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
@@ -125,10 +146,6 @@ impl Effect for Page {
 }
 
 impl Replayed for Page {
-    fn database(&self) -> &str {
-        &self.database
-    }
-
     /// Another thread unpacks the next page while the database works on this one.
     fn in_portions(pages: &[&Self], each: Portion) -> Result<()> {
         let unpack = |page: &&Self| Ok(page.unpacked()?.map(|(row, _)| page.effect(row)).collect());

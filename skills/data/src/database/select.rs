@@ -61,7 +61,10 @@ enum Summary {
 
 impl Search<'_> {
     pub fn run(self, database: &mut Database) -> Result<Found> {
-        database.engine.begin(Purpose::Read)?;
+        database.within(Purpose::Read, |database| self.find(database))
+    }
+
+    fn find(self, database: &mut Database) -> Result<Found> {
         let (mut scope, mut found) = (Scope::new(self.relation.clone(), true), Found::default());
         let fields = scope.fields(database, self.named, self.wanted)?;
         let is_named =
@@ -82,15 +85,17 @@ impl Search<'_> {
         let most = if is_the_answer { ROWS_ANSWERED } else { self.limits.rows + 1 };
         let limit = select.limit.filter(|_| !matches!(select.summary, Some(Summary::Measure { .. }))).unwrap_or(most);
         let zone = database.zone.clone();
+        let table = Arc::from(format!("{}.{}", database.name, self.relation.name));
         database.engine.query(
             &format!("{whole} LIMIT {}", limit.min(most)),
             &select.parameters,
             &mut |mut cells| {
                 let stored = has_items.then(|| self.relation.row(cells.split_off(select.fields.len())));
                 let cells = select.fields.iter().zip(&cells).map(|(field, cell)| field.term.reading.read(cell, &zone));
-                found
-                    .rows
-                    .push(Row { cells: cells.collect(), item: stored.map(|it| Arc::new(DatabaseItem::of(it)) as _) });
+                found.rows.push(Row {
+                    cells: cells.collect(),
+                    item: stored.map(|it| Arc::new(DatabaseItem::of(&table, &self.relation, it)) as _),
+                });
                 Ok(self.limits.admit_rows(found.rows.len())?)
             },
         )?;

@@ -17,6 +17,11 @@ pub struct Relation {
     pub key: Vec<String>,
     /// What addresses one row for as long as a transaction lasts. A relation with none cannot be changed.
     pub handle: Vec<Column>,
+    /// Its handle is only where the row is stored for now.
+    pub has_passing_handles: bool,
+    /// The server may refuse the writes that would take a change back: through row security, or for want of a privilege.
+    pub has_row_security: bool,
+    pub lacks_privileges: bool,
     pub links: Vec<Link>,
     pub has_triggers: bool,
     /// How many indexes and triggers it has, which dropping it would destroy.

@@ -10,7 +10,7 @@ use super::Database;
 use super::dialect::Dialect;
 use super::effect::{Change, Image, RowChange, TableEffect};
 use super::engine::{Act, Purpose, Trace, Traced, Write};
-use super::item::item_key;
+use super::item::{item_key, row_name};
 use super::standing::{Group, Side};
 use super::structure::{Relation, Stored};
 use crate::cell::Cell;
@@ -68,7 +68,11 @@ pub fn propose(
         let tables: HashSet<_> = effects.iter().map(|(effect, _)| &effect.table).collect();
         tables.into_iter().try_for_each(|table| untouched(earlier, table))?;
         let all: Vec<_> = earlier.iter().chain(effects.iter().map(|(effect, _)| effect)).collect();
-        database.require_replayable(&all, earlier.is_empty()).map(|()| effects)
+        database.require_replayable(&all, earlier.is_empty())?;
+        if !database.allows_undoing(&all)? {
+            effects.iter_mut().for_each(|(effect, _)| effect.is_lasting = true);
+        }
+        Ok(effects)
     })?;
     if !previewing.is_last_step() {
         earlier_writes.push(writes);
@@ -77,13 +81,19 @@ pub fn propose(
     if effects.iter().any(|(effect, _)| runs_triggers(effect)) {
         previewing.assume("This runs triggers in PostgreSQL, so it cannot be undone, and what they write may differ");
     }
-    effects.into_iter().try_for_each(|(effect, item)| previewing.propose(effect, item))?;
+    if effects.iter().any(|(effect, _)| !effect.can_undo() && !runs_triggers(effect)) {
+        previewing.assume("The database would not let this user take the change back, so it cannot be undone");
+    }
+    for (effect, row) in effects {
+        let item = row.map(|row| item_key(&effect.path(), &row));
+        previewing.propose(effect, item)?;
+    }
     previewing.share(drafted);
     Ok(())
 }
 
 fn runs_triggers(effect: &TableEffect) -> bool {
-    !effect.can_undo()
+    matches!(effect.change, Change::Row(RowChange { despite_triggers: Some(_), .. }))
 }
 
 pub fn changed_meanwhile(relation: &Relation) -> Error {
@@ -104,7 +114,25 @@ impl Database {
         Err(Cause::Impossible.because(format!("This cannot be done: {obstacle}")).into())
     }
 
-    /// With the key of the item that each came from. Those that were asked for come first.
+    /// Tries the effects and then their inverses, where the server may refuse those.
+    fn allows_undoing(&mut self, effects: &[&TableEffect]) -> Result<bool> {
+        let tables: HashSet<_> = effects.iter().map(|effect| &*effect.table).collect();
+        let mut relations = self.relations.iter().filter(|relation| tables.contains(&*relation.name));
+        if !relations.any(|it| it.has_row_security || it.lacks_privileges) || effects.iter().copied().any(runs_triggers)
+        {
+            return Ok(true);
+        }
+        let inverses: Vec<_> = effects.iter().rev().filter_map(|effect| effect.inverse()).collect();
+        self.within(Purpose::Rehearsal, |database| {
+            database.replay(effects)?;
+            match database.replay(&inverses.iter().collect::<Vec<_>>()) {
+                Err(Error::Refused(_)) => Ok(false),
+                outcome => outcome.map(|()| true),
+            }
+        })
+    }
+
+    /// With the name of the row that each came from. Those that were asked for come first.
     pub(super) fn effects_of(
         &mut self,
         trace: Trace,
@@ -158,8 +186,11 @@ impl Database {
                 is_consequence: !is_asked,
                 despite_triggers: trace.fired_triggers.then(|| request.columns.clone()),
             });
-            let item = as_seen.map(|stored| item_key(&stored.handle));
-            effects.push((TableEffect { database: database.clone(), table: table.clone(), change }, item));
+            let item = as_seen.map(|stored| row_name(&relation, stored));
+            effects.push((
+                TableEffect { database: database.clone(), table: table.clone(), change, is_lasting: false },
+                item,
+            ));
         }
         effects.sort_by_key(|(effect, _)| matches!(&effect.change, Change::Row(row) if row.is_consequence));
         self.complete(effects.iter_mut().map(|(effect, _)| effect))?;

@@ -1,9 +1,9 @@
 //! Changing a sheet. A CSV file changes only in the cells asked for; a workbook is saved as a new file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use belay_disk::{Draft, Stamped, Text, split_extension};
-use belay_executor::{Error, Result};
+use belay_executor::{Error, Impact, Result};
 use belay_intent::{Cause, FieldKind, Row, Value, counted, defused};
 
 use super::delimited::{Delimited, field, raw_fields};
@@ -11,6 +11,8 @@ use super::workbook::{self, Workbook};
 use super::{Sheet, SheetItem};
 use crate::assignment::Assignments;
 use crate::cell::Cell;
+use crate::database::{Act, impact_of_rows};
+use crate::emptying::require_survivors;
 use crate::reading::Reading;
 
 const LINES_SHOWN: usize = 1000;
@@ -29,11 +31,14 @@ impl Edit {
     /// With no assignments, deletes.
     pub fn of_rows(sheet: &Sheet, rows: &[Row], assignments: Option<&Assignments>) -> Result<Self> {
         let mut edit = Self::default();
-        for (row, &SheetItem(index)) in rows.iter().filter_map(|row| Some((row, row.item()?))) {
+        for (row, &SheetItem { index, .. }) in rows.iter().filter_map(|row| Some((row, row.item()?))) {
             let patch = assignments.map(|it| patch(sheet, it, row, &sheet.stored(index))).transpose()?;
             if patch.as_ref().is_none_or(|patch| !patch.is_empty()) {
                 edit.patches.insert(index, patch);
             }
+        }
+        if assignments.is_none() {
+            require_survivors(edit.patches.len(), sheet.layout.body.len(), &sheet.entry.spot.to_string())?;
         }
         Ok(edit)
     }
@@ -57,10 +62,24 @@ impl Edit {
             return Ok(());
         }
         draft.previewing.assume(format!("{} of {} affected", counted(count, "line"), sheet.entry.name()));
+        draft.previewing.declare(self.impact(sheet));
         match &sheet.text {
             Some((text, delimited)) => self.in_text(sheet, text, delimited, draft),
             None => self.in_new_workbook(sheet, draft),
         }
+    }
+
+    /// The file's effect cannot tell the policy which rows and columns change in it.
+    fn impact(&self, sheet: &Sheet) -> Impact {
+        let is_a_deletion = self.patches.values().any(Option::is_none);
+        let patched: BTreeSet<_> = self.patches.values().flatten().flatten().map(|(at, ..)| *at).collect();
+        let columns = sheet.layout.columns.iter().filter(|(_, at)| is_a_deletion || patched.contains(at));
+        let (act, rows) = match &self.added {
+            Some(_) => (Act::Insert, 1),
+            None if is_a_deletion => (Act::Delete, self.patches.len()),
+            None => (Act::Update, self.patches.keys().filter(|&&index| Some(index) != sheet.layout.header).count()),
+        };
+        impact_of_rows(act, rows, &sheet.entry.spot.to_string(), columns.map(|(name, _)| name))
     }
 
     /// A new row goes after this record, and so above any total.

@@ -46,7 +46,11 @@ pub struct Sheet {
 
 /// What a row of a sheet stands for: its place among the records.
 #[derive(Debug)]
-pub struct SheetItem(usize);
+pub struct SheetItem {
+    /// The sheet's path.
+    table: Arc<str>,
+    index: usize,
+}
 
 /// The sheet that was read last, since the planner tries several plans on one.
 #[derive(Default)]
@@ -54,7 +58,7 @@ pub struct Recent(Mutex<Option<Arc<Sheet>>>);
 
 impl Item for SheetItem {
     fn key(&self) -> String {
-        self.0.to_string()
+        format!("{}/{}", self.table, self.index)
     }
 }
 
@@ -222,6 +226,8 @@ impl Sheet {
     }
 
     pub fn rows(&self, zone: &TimeZone) -> impl Iterator<Item = Row> {
+        let tab = self.tab.as_ref().map_or(String::new(), |tab| format!("#{tab}"));
+        let table = Arc::<str>::from(format!("{}{tab}", self.entry.spot));
         self.layout.body.iter().map(move |&index| {
             let cells =
                 self.layout.columns.iter().zip(&self.columns).map(|((_, at), column)| match self.cell(index, *at) {
@@ -231,7 +237,7 @@ impl Sheet {
                     }
                     cell => column.survey.safe_reading().read(cell, zone),
                 });
-            Row { cells: cells.collect(), item: Some(Arc::new(SheetItem(index))) }
+            Row { cells: cells.collect(), item: Some(Arc::new(SheetItem { table: table.clone(), index })) }
         })
     }
 }

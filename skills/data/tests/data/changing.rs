@@ -143,8 +143,8 @@ fn sqlite_oddities_come_back_exactly() {
     let scene = Scene::new(Engine::Sqlite, "PRAGMA foreign_keys = OFF;
         CREATE TABLE pairs (a text, b integer, v, PRIMARY KEY (a, b)) WITHOUT ROWID;
         CREATE TABLE loose (code text PRIMARY KEY, rowid text, v, a text, b integer, FOREIGN KEY (a, b) REFERENCES pairs);
-        INSERT INTO pairs VALUES ('x', 1, x'00ff'), ('x', 2, 1e-320), ('y', 1, CAST(x'c328' AS text));
-        INSERT INTO loose VALUES (NULL, 'r', 1, 'gone', 1), (NULL, 'r', 1.0, NULL, NULL), ('k', 'r', '1', NULL, NULL);");
+        INSERT INTO pairs VALUES ('x', 1, x'00ff'), ('x', 2, 1e-320), ('y', 1, CAST(x'c328' AS text)), ('stays', 0, 0);
+        INSERT INTO loose VALUES (NULL, 'r', 1, 'gone', 1), (NULL, 'r', 1.0, NULL, NULL), ('k', 'r', '1', NULL, NULL), ('stays', 's', 0, NULL, NULL);");
     scene.changes(&[find("loose", &[test("rowid", "=", "r")]), delete()]);
     scene.changes(&[find("pairs", &[test("a", "=", "x")]), set(json!({"b": {"by": 10}}))]);
     scene.changes(&[find("pairs", &[test("b", ">", 0)]), delete()]);
@@ -184,7 +184,8 @@ fn postgres_types_and_partitions_come_back_exactly() {
         CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (10); CREATE TABLE high PARTITION OF t FOR VALUES FROM (10) TO (99);
         CREATE TABLE other.t (n integer); INSERT INTO other.t VALUES (3);
         INSERT INTO t VALUES (1, 'ab', 'x', 0.1::float8 + 0.2::float8, '\x00ff', '{"a":  1}', '{1,NULL}', 'calm', '1 mon 2 days', 1234.5, true),
-            (11, NULL, '', 'NaN', '', 'null', '{}', 'keen', '0', 0, false);"#,
+            (11, NULL, '', 'NaN', '', 'null', '{}', 'keen', '0', 0, false);
+        INSERT INTO t (n) VALUES (2);"#,
     );
     scene.refuses(&[find("t", &[]), set(json!({"short": "too long"}))], "too long");
     scene.changes(&[
@@ -194,4 +195,25 @@ fn postgres_types_and_partitions_come_back_exactly() {
     assert_eq!(scene.select("SELECT c::numeric FROM high WHERE n = 12"), ["1357.95"]);
     scene.changes(&[find("t", &[test("m", "=", "KEEN")]), delete()]);
     assert_eq!(scene.answer(&[step("db.find", json!({"in": "db.other.t"}))]), ["3"]);
+}
+
+on_both! {
+    fn no_spelling_empties_a_table(engine) {
+        let shop = Scene::new(engine, SHOP);
+        std::fs::write(shop.path("t.csv"), "id\n1\n2\n").unwrap();
+        for table in ["orders", "t.csv"] {
+            shop.refuses(&[find(table, &[test("id", "!=", -1)]), delete()], "emptying");
+            shop.refuses(&[find(table, &[]), step("rows.limit", json!({"count": 99})), delete()], "emptying");
+        }
+        assert_eq!(shop.text("t.csv"), "id\n1\n2\n");
+    }
+
+    fn unticking_a_row_leaves_the_same_row_of_another_table_in(engine) {
+        let shop = Scene::new(engine, SHOP);
+        let steps = [by_id("orders", 1), set(json!({"status": "void"})), by_id("customers", 1), set(json!({"city": "Bern"}))];
+        let preview = shop.preview(&steps);
+        let items = vec![preview.effects[0].item.clone().unwrap()];
+        ended(shop.approve(&shop.send(Command::Untick { id: preview.task.id, items })), Status::Done);
+        assert_eq!(shop.select("SELECT status, city FROM orders o, customers c WHERE o.id = 1 AND c.id = 1"), ["paid|Bern"]);
+    }
 }

@@ -25,6 +25,7 @@ macro_rules! on_both {
 mod changing;
 mod faults;
 mod pages;
+mod postgres;
 mod querying;
 mod random;
 mod reports;

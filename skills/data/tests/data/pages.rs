@@ -41,10 +41,10 @@ on_both! {
             let page = records.effects(&id, text, skip, count).unwrap();
             (page.total, page.effects.into_iter().map(|effect| effect.item.unwrap()).collect::<Vec<_>>().join(" "))
         };
-        assert_eq!(items("", 998, 4), (ROWS, "999 1000 1001 1002".into()));
-        assert_eq!(items("ITEM 240", 0, 3), (11, "240 2400 2401".into()));
+        assert_eq!(items("", 998, 4), (ROWS, "db.stock/999 db.stock/1000 db.stock/1001 db.stock/1002".into()));
+        assert_eq!(items("ITEM 240", 0, 3), (11, "db.stock/240 db.stock/2400 db.stock/2401".into()));
         assert_eq!(records.report(&id, 1001).unwrap().effects.len(), 1001);
-        let rest = scene.send(Command::Untick { id: id.clone(), items: vec!["2400".into()] });
+        let rest = scene.send(Command::Untick { id: id.clone(), items: vec!["db.stock/2400".into()] });
         assert_eq!(ended(scene.approve(&rest), Status::Done).task.applied, ROWS - 1);
         assert_eq!(scene.select("SELECT code FROM stock WHERE price = code"), ["2400"]);
     }
@@ -79,8 +79,8 @@ on_both! {
 
     fn a_large_delete_still_shows_its_cascades(engine) {
         let scene = stock(engine, "CREATE TABLE tags (id SERIAL, code integer REFERENCES stock ON DELETE CASCADE); INSERT INTO tags (code) VALUES (2400);");
-        let report = scene.changes(&[everything(), delete()]);
-        assert_eq!(report.task.message, "Deleted 2,500 rows in db.stock and deleted 1 related row in db.tags.");
+        let report = scene.changes(&[find("stock", &[test("code", ">", 1)]), delete()]);
+        assert_eq!(report.task.message, "Deleted 2,499 rows in db.stock and deleted 1 related row in db.tags.");
     }
 }
 

@@ -5,8 +5,8 @@ mod triggers;
 use std::fs;
 use std::path::PathBuf;
 
-use belay_executor::{Command, Proposal};
-use belay_intent::{Cause, Plan, fold, sentence};
+use belay_executor::{Command, PlaceNames, Proposal, Reused, World};
+use belay_intent::{Cause, Package, ParamKind, fold, sentence};
 use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -15,9 +15,9 @@ pub use triggers::Trigger;
 
 use crate::error::at;
 use crate::home::{if_there, write_whole};
-use crate::{Agent, Caller, Consent, Error, Monitor, Phrase, Report, Result, Search, Status, Unattended};
+use crate::{Agent, Caller, Consent, Error, Monitor, Phrase, PlaceKind, Report, Result, Search, Status, Unattended};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MAX_ROUTINES: usize = 200;
 
 /// What a person chooses for a routine.
@@ -44,9 +44,33 @@ pub struct RoutineView {
 struct Saved {
     routine: Routine,
     request: String,
-    plan: Plan,
-    unticked: Vec<String>,
+    #[serde(flatten)]
+    work: Reused,
+    /// Which folder the trigger's path starts with.
+    #[serde(default)]
+    watched: PlaceNames,
     memory: triggers::Memory,
+}
+
+impl Saved {
+    fn up_to_date(mut self, package: &Package, world: &World) -> Self {
+        if let Trigger::Folder { path } = &mut self.routine.trigger {
+            *path = self.watched.respell(path, &[PlaceKind::Folder], world).unwrap_or_else(|| path.clone());
+        }
+        Self { work: self.work.up_to_date(package, world), watched: folders(world), ..self }
+    }
+
+    /// In format 1, an unticked row did not name its table. It stays out of every table that the plan reads.
+    fn name_tables(&mut self, package: &Package) {
+        let keys = self.work.unticked.clone();
+        for step in &self.work.plan.steps {
+            let params = package.manifest(&step.skill).into_iter().flat_map(|manifest| &manifest.params);
+            let tables = params.filter(|param| param.kind == ParamKind::Table);
+            for table in tables.filter_map(|param| step.args.get(&param.name)?.as_str()) {
+                self.work.unticked.extend(keys.iter().map(|key| format!("{table}/{key}")));
+            }
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,9 +81,9 @@ struct File {
 
 impl Agent {
     pub fn routines(&self) -> Result<Vec<RoutineView>> {
-        let view = |Saved { routine, request, plan, memory, .. }| RoutineView {
+        let view = |Saved { routine, request, work, memory, .. }| RoutineView {
             next_run: memory.next_run(&routine, &ZonedDateTime::now()).filter(|_| !routine.is_paused),
-            sentence: sentence(&plan, self.registry.package()),
+            sentence: sentence(&work.plan, self.registry.package()),
             routine,
             request,
         };
@@ -79,13 +103,14 @@ impl Agent {
                 .into());
         }
         let memory = triggers::Memory::starting(&routine.trigger, self)?;
+        let (watched, work) = (folders(&self.world()?), self.reused(&task)?);
         self.change_routines(|all| {
             if routine.name.trim().is_empty() || all.len() >= MAX_ROUTINES || find(all, &routine.name).is_ok() {
                 return Err(Cause::Malformed
                     .because("A routine needs a name of its own, and there can be 200.")
                     .into());
             }
-            all.push(Saved { routine, request: task.request, plan: task.plan, unticked: task.unticked, memory });
+            all.push(Saved { routine, request: task.request, work, watched, memory });
             Ok(())
         })
     }
@@ -113,7 +138,7 @@ impl Agent {
 
     /// `consent` is that of the person who runs it by hand. Otherwise its standing approval counts.
     pub fn run_routine(&self, name: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        let Saved { routine, request, plan, unticked, .. } = find(&mut self.saved_routines()?, name)?.clone();
+        let Saved { routine, request, work, .. } = find(&mut self.saved_routines()?, name)?.clone();
         let by = Some(routine.name);
         // An earlier run that still waits is out of date.
         let waiting =
@@ -125,7 +150,7 @@ impl Agent {
             self.reject(&earlier.task.id, &Unattended)?;
         }
         let standing = routine.standing.filter(|_| consent == Consent::Ask).map(|count| Consent::UpTo(count as usize));
-        let proposal = Proposal { request, plan, by, unticked, ..Proposal::default() };
+        let proposal = Proposal { request, by, ..work.into() };
         self.execute_as(Caller::Routine, Command::Propose(proposal, standing.unwrap_or(consent)), monitor)
     }
 
@@ -164,11 +189,16 @@ impl Agent {
     fn saved_routines(&self) -> Result<Vec<Saved>> {
         let path = self.routines_path();
         let Some(bytes) = if_there(fs::read(&path)).map_err(at(&path))? else { return Ok(Vec::new()) };
-        match serde_json::from_slice::<File>(&bytes) {
-            Ok(file) if file.format == FORMAT => Ok(file.routines),
-            Ok(file) => Err(Error::Settings { path, problem: format!("format {} needs a newer Belay", file.format) }),
-            Err(error) => Err(Error::Settings { path, problem: error.to_string() }),
+        let unreadable = |problem| Error::Settings { path: path.clone(), problem };
+        let File { format, mut routines } =
+            serde_json::from_slice(&bytes).map_err(|error| unreadable(error.to_string()))?;
+        let (package, world) = (self.registry.package(), self.world()?);
+        match format {
+            1 => routines.iter_mut().for_each(|saved| saved.name_tables(package)),
+            FORMAT => {}
+            _ => return Err(unreadable(format!("format {format} needs a newer Belay"))),
         }
+        Ok(routines.into_iter().map(|saved| saved.up_to_date(package, &world)).collect())
     }
 
     fn change_routines<T>(&self, change: impl FnOnce(&mut Vec<Saved>) -> Result<T>) -> Result<T> {
@@ -185,6 +215,10 @@ impl Agent {
     fn routines_path(&self) -> PathBuf {
         self.home.folder.join("routines.json")
     }
+}
+
+fn folders(world: &World) -> PlaceNames {
+    PlaceNames::of(world.all_places().filter(|place| place.kind == PlaceKind::Folder))
 }
 
 fn find<'a>(all: &'a mut [Saved], name: &str) -> Result<&'a mut Saved> {

@@ -54,9 +54,9 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
         Ok(Vec::new())
     }
 
-    /// The columns whose cells it replaces or removes, each as `database.table.column`.
-    fn columns(&self) -> Vec<String> {
-        Vec::new()
+    /// Effects of one unit, such as a database, run together or not at all.
+    fn unit(&self) -> Option<&str> {
+        None
     }
 
     /// Whether a tally may count it as one more of `other`: their descriptions differ only in names and values.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use crate::{Description, Effect, Footprint, Occasion, Outbox, Outlook, Part, Phase, Result, World};
+use crate::{Description, Effect, Footprint, Impact, Occasion, Outbox, Outlook, Part, Phase, Result, World};
 
 pub(crate) type Boxed = Box<dyn AnyEffect>;
 
@@ -17,7 +17,8 @@ pub(crate) trait AnyEffect: Any + Send {
     fn can_undo(&self) -> bool;
     fn lines(&self) -> usize;
     fn parts(&self) -> Result<Vec<Part>>;
-    fn columns(&self) -> Vec<String>;
+    fn impact(&self) -> Impact;
+    fn unit(&self) -> Option<&str>;
     fn is_alike(&self, other: &dyn AnyEffect) -> bool;
     fn encode(&self) -> Result<String>;
     fn is_send(&self) -> bool;
@@ -56,8 +57,12 @@ impl<E: Effect> AnyEffect for E {
         Effect::parts(self)
     }
 
-    fn columns(&self) -> Vec<String> {
-        Effect::columns(self)
+    fn impact(&self) -> Impact {
+        Effect::impact(self)
+    }
+
+    fn unit(&self) -> Option<&str> {
+        Effect::unit(self)
     }
 
     fn is_alike(&self, other: &dyn AnyEffect) -> bool {

@@ -15,8 +15,7 @@ pub struct Impact {
     pub columns: Vec<String>,
 }
 
-/// In the order in which a task's summary names them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     /// It leaves the computer.
     Send,

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Extent, Touch, Verdict};
+use crate::{Extent, PlaceNames, Touch, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -23,6 +23,9 @@ pub struct Task {
     pub caller: Caller,
     /// The name of the routine or the agent that proposed it.
     pub by: Option<String>,
+    /// Which place each name in its plan, reach and effects stands for.
+    #[ts(skip)]
+    pub places: PlaceNames,
     pub reach: Vec<Touch>,
     pub extent: Extent,
     pub verdict: Option<Verdict>,
@@ -44,7 +47,9 @@ pub struct Task {
     pub undoable: bool,
     /// Why no standing consent will do.
     pub needs_a_person: Vec<String>,
-    /// The hash of the table rows that its sends were made from.
+    /// Only in tasks from before journal format 4. Their sends rest on rows that can no longer be compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
     pub relies_on: Option<String>,
     #[ts(type = "string | null")]
     pub held_until: Option<Timestamp>,

@@ -2,25 +2,25 @@
 
 use belay_intent::{FieldKind, Origin, Schema, counted, human_size};
 
-use crate::{Answer, Description, Verb};
+use crate::{Answer, Description, Role, Verb};
 
 /// Effects counted by kind. Sends come first, and folders, which mostly make room for the rest, last.
 pub struct Tally(Vec<Description>);
 
 impl Tally {
-    pub fn of(descriptions: impl Iterator<Item = Description>) -> Self {
-        let mut groups: Vec<Description> = Vec::new();
-        for next in descriptions {
-            match groups.iter_mut().find(|group| (group.verb, group.noun) == (next.verb, next.noun)) {
-                Some(group) => {
+    pub fn of(descriptions: impl Iterator<Item = (Role, Description)>) -> Self {
+        let mut groups: Vec<(Role, Description)> = Vec::new();
+        for (role, next) in descriptions {
+            match groups.iter_mut().find(|(_, group)| (group.verb, group.noun) == (next.verb, next.noun)) {
+                Some((_, group)) => {
                     group.count += next.count;
                     group.whereto = group.whereto.take().filter(|shared| next.whereto.as_ref() == Some(shared));
                 }
-                None => groups.push(next),
+                None => groups.push((role, next)),
             }
         }
-        groups.sort_by_key(|group| (group.kind.ends_with("_folder"), !group.kind.ends_with(".send")));
-        Self(groups)
+        groups.sort_by_key(|(role, _)| (*role == Role::Container, *role != Role::Send));
+        Self(groups.into_iter().map(|(_, group)| group).collect())
     }
 
     /// "Move 3 files", for a button.

@@ -13,6 +13,9 @@ use crate::{Limits, Reader, Result, Rules, snapshots};
 /// Something that the person has added. Nothing else is within reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Place {
+    /// It never changes, and no other place ever has it. It is the place's first name, unless another had that.
+    #[serde(default)]
+    pub id: String,
     pub name: String,
     pub kind: PlaceKind,
     /// A path or a server's address, never with a secret in it.
@@ -55,6 +58,8 @@ impl Secrets for Option<String> {
 #[derive(Clone)]
 pub struct World {
     pub places: Vec<Place>,
+    /// They are out of reach, but tasks, rules and routines still refer to them.
+    pub removed: Vec<Place>,
     pub home: PathBuf,
     /// Belay's own folders, which are out of reach even inside an added folder.
     pub off_limits: Vec<PathBuf>,
@@ -70,6 +75,7 @@ impl World {
         let (limits, now, secrets) = (Limits::default(), ZonedDateTime::now(), Arc::new(None));
         Self {
             places,
+            removed: Vec::new(),
             off_limits: vec![home.clone()],
             home,
             limits,
@@ -83,7 +89,12 @@ impl World {
     /// With only the places that were granted to another agent.
     pub fn as_seen_by(&self, agent: &str) -> Self {
         let is_granted = |place: &&Place| self.rules.policy.as_ref().is_ok_and(|it| it.is_granted(agent, &place.name));
-        Self { places: self.places.iter().filter(is_granted).cloned().collect(), ..self.clone() }
+        Self { places: self.places.iter().filter(is_granted).cloned().collect(), removed: Vec::new(), ..self.clone() }
+    }
+
+    /// With those that were removed.
+    pub fn all_places(&self) -> impl Iterator<Item = &Place> {
+        self.places.iter().chain(&self.removed)
     }
 
     pub fn places_of(&self, kind: PlaceKind) -> impl Iterator<Item = &Place> {
@@ -93,6 +104,10 @@ impl World {
     pub fn place(&self, kind: PlaceKind, name: &str) -> Result<&Place, Refusal> {
         let exact = self.places_of(kind).find(|place| place.name == name);
         exact.or_else(|| self.places_of(kind).find(|place| fold(&place.name) == fold(name))).ok_or_else(|| {
+            if let Some(Place { address, .. }) = self.removed.iter().find(|it| it.kind == kind && it.name == name) {
+                let problem = format!("“{name}” ({address}) has been removed from Belay. Add it again first.");
+                return Cause::UnknownName.because(problem);
+            }
             let known: Vec<_> = self.places_of(kind).map(|place| place.name.as_str()).collect();
             let next = if known.is_empty() { String::new() } else { format!(", or use {}", known.join(", ")) };
             Cause::UnknownName.because(format!("“{name}” has not been added to Belay. Add it first{next}."))
@@ -134,7 +149,8 @@ impl World {
 impl Place {
     pub fn new(name: &str, kind: PlaceKind, address: &str) -> Self {
         let (read_only, has_secret, options) = Default::default();
-        Self { name: name.trim().to_owned(), kind, address: address.to_owned(), read_only, has_secret, options }
+        let name = name.trim().to_owned();
+        Self { id: name.clone(), name, kind, address: address.to_owned(), read_only, has_secret, options }
     }
 
     pub fn is_a_server(&self) -> bool {

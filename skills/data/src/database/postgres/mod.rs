@@ -1,6 +1,10 @@
-//! PostgreSQL servers, from version 13. Every value travels as text, in formats that this session fixes.
+//! PostgreSQL servers, from version 13. Every value travels as text, in formats that each transaction fixes.
+//!
+//! Nothing outlives a transaction, neither a setting nor a prepared statement, because a pooler gives the same session to
+//! other clients. The time zone stays the server's own, since views, defaults and triggers reckon in it.
 
 mod connect;
+mod hidden;
 mod structure;
 mod trace;
 
@@ -14,6 +18,7 @@ use jiff::ZonedDateTime;
 use postgres::Client;
 use postgres::error::SqlState;
 use postgres::fallible_iterator::FallibleIterator;
+use postgres::types::Type;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::dialect::Dialect;
@@ -21,10 +26,11 @@ use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
 use super::structure::Relation;
 use crate::cell::Cell;
 
-const SESSION: &str = "SET DateStyle = 'ISO, YMD'; SET IntervalStyle = postgres; SET TimeZone = UTC;
-    SET extra_float_digits = 3; SET bytea_output = hex; SET lock_timeout = '3s'; SET jit = off";
+const SETTINGS: &str = "SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL IntervalStyle = postgres;
+    SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL lock_timeout = '3s'; SET LOCAL jit = off;
+    SET CONSTRAINTS ALL IMMEDIATE";
 const ABILITIES: &str = "SELECT current_setting('server_encoding') = 'UTF8',
-    EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu'), set_config('belay.zone', $1, false)";
+    EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu')";
 /// The partitions of a table may have ties of their own.
 const TIES: &str = "SELECT act, NULL FROM pg_class c, unnest(ARRAY['delete', 'update']) act
       WHERE oid = $1::text::regclass AND (relkind <> 'r' OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal))
@@ -38,6 +44,13 @@ pub struct Postgres {
     tls: MakeRustlsConnect,
     name: String,
     dialect: Dialect,
+    writable: bool,
+    /// The person's own time zone, in which moments are shown.
+    zone: String,
+    /// That of the open transaction.
+    purpose: Option<Purpose>,
+    /// See [`hidden`].
+    has_hidden_rows: bool,
 }
 
 impl Postgres {
@@ -45,13 +58,36 @@ impl Postgres {
         let (config, tls) = connect::settings(place, world)?;
         let open = || {
             let mut client = config.connect(tls.clone())?;
-            client.batch_execute(&format!("{SESSION}; SET default_transaction_read_only = {}", !writable))?;
-            let abilities = client.query_one(ABILITIES, &[&zone_name(&world.now)])?;
+            let abilities = client.query_typed_one(&format!("{ABILITIES}, EXISTS (SELECT {})", hidden::TABLES), &[])?;
             let (is_unicode, has_icu): (bool, bool) = (abilities.try_get(0)?, abilities.try_get(1)?);
-            Ok((client, Dialect::Postgres { has_icu: has_icu && is_unicode, is_unicode }))
+            Ok(Self {
+                client,
+                tls,
+                name: place.name.clone(),
+                dialect: Dialect::Postgres { has_icu: has_icu && is_unicode, is_unicode },
+                writable,
+                zone: zone_name(&world.now),
+                purpose: None,
+                has_hidden_rows: abilities.try_get(2)?,
+            })
         };
-        let (client, dialect) = open().map_err(|error| explain(&place.name, &error))?;
-        Ok(Self { client, tls, name: place.name.clone(), dialect })
+        open().map_err(|error| explain(&place.name, &error))
+    }
+
+    /// Does `work` in the open transaction, or else in one of its own.
+    fn in_a_transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.purpose.is_some() {
+            return work(self);
+        }
+        let outcome = self.begin(Purpose::Read).and_then(|()| work(self));
+        let ended = self.end(false);
+        outcome.and_then(|value| ended.map(|()| value))
+    }
+
+    /// `None` if there is nothing to count.
+    fn hidden_counts(&mut self, writes: &[Write]) -> Result<Option<hidden::Counts>> {
+        let may_cascade = self.has_hidden_rows && writes.iter().any(|write| write.act != Act::Insert);
+        may_cascade.then(|| hidden::Counts::read(self)).transpose()
     }
 }
 
@@ -61,17 +97,20 @@ impl Engine for Postgres {
     }
 
     fn relations(&mut self) -> Result<Vec<Relation>> {
-        structure::read(&mut self.client).map_err(|error| explain(&self.name, &error))
+        self.in_a_transaction(|own| structure::read(&mut own.client).map_err(|error| explain(&own.name, &error)))
     }
 
     fn query(&mut self, sql: &str, parameters: &[Cell], each: Each<Vec<Cell>>) -> Result<()> {
-        let explained = |error| explain(&self.name, &error);
-        let mut rows = self.client.query_raw(sql, parameters.iter().map(Cell::shown)).map_err(explained)?;
-        while let Some(row) = rows.next().map_err(explained)? {
-            let cell = |index| Ok(row.try_get::<_, Option<String>>(index)?.map_or(Cell::Null, Cell::Text));
-            each((0..row.len()).map(cell).collect::<Result<_, _>>().map_err(explained)?)?;
-        }
-        Ok(())
+        self.in_a_transaction(|own| {
+            let explained = |error| explain(&own.name, &error);
+            let parameters = parameters.iter().map(|cell| (cell.shown(), Type::TEXT));
+            let mut rows = own.client.query_typed_raw(sql, parameters).map_err(explained)?;
+            while let Some(row) = rows.next().map_err(explained)? {
+                let cell = |index| Ok(row.try_get::<_, Option<String>>(index)?.map_or(Cell::Null, Cell::Text));
+                each((0..row.len()).map(cell).collect::<Result<_, _>>().map_err(explained)?)?;
+            }
+            Ok(())
+        })
     }
 
     fn run(&mut self, statements: &str) -> Result<()> {
@@ -79,8 +118,18 @@ impl Engine for Postgres {
     }
 
     /// Under repeatable read, a write to a row that someone else has just changed fails.
-    fn begin(&mut self, _: Purpose) -> Result<()> {
-        self.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SET CONSTRAINTS ALL IMMEDIATE")
+    fn begin(&mut self, purpose: Purpose) -> Result<()> {
+        let access = if self.writable && purpose != Purpose::Read { "READ WRITE" } else { "READ ONLY" };
+        let zone = self.zone.replace('\'', "''");
+        self.purpose = Some(purpose);
+        self.run(&format!(
+            "BEGIN ISOLATION LEVEL REPEATABLE READ {access}; {SETTINGS}; SET LOCAL belay.zone = '{zone}'"
+        ))
+    }
+
+    fn end(&mut self, commit: bool) -> Result<()> {
+        self.purpose = None;
+        self.run(if commit { "COMMIT" } else { "ROLLBACK" })
     }
 
     /// One statement, so that foreign keys are checked only at its end and find nothing left to cascade to.
@@ -97,13 +146,22 @@ impl Engine for Postgres {
         // Reading each part's result makes them run in this order: deletes first, which may free a unique value.
         let counts = listed(0..parts.len(), |number| format!("(SELECT count(*) FROM part{number})"));
         let parts = listed(parts.iter().enumerate(), |(number, part)| format!("part{number} AS ({part} RETURNING 1)"));
-        let outcome =
-            self.client.query_raw(&format!("WITH {parts} SELECT {counts}"), &arrays).and_then(|it| it.count());
-        outcome.map(drop).map_err(|error| explain(&self.name, &error))
+        // A trial lets cascades run, and its trace accounts for them. What triggers do is marked as lasting.
+        let is_exact = self.purpose != Some(Purpose::Trial) && writes.iter().all(|write| !write.relation.has_triggers);
+        let before = if is_exact { self.hidden_counts(writes)? } else { None };
+        let arrays = arrays.iter().map(|array| (array, Type::TEXT_ARRAY));
+        let rows = self.client.query_typed_raw(&format!("WITH {parts} SELECT {counts}"), arrays);
+        rows.and_then(|rows| rows.count()).map_err(|error| explain(&self.name, &error))?;
+        let written = writes.iter().map(|write| (&*write.relation, write.act));
+        before.map_or(Ok(()), |before| before.require_no_more(self, written))
     }
 
     fn trace(&mut self, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace> {
-        trace::trace(self, writes, relations)
+        let before = self.hidden_counts(writes)?;
+        let trace = trace::trace(self, writes, relations)?;
+        let seen = trace.rows.iter().map(|row| (&*row.relation, Act::between(&row.before, &row.after)));
+        before.map_or(Ok(()), |before| before.require_no_more(self, seen))?;
+        Ok(trace)
     }
 
     fn ties(&mut self, relation: &Relation) -> Result<Vec<Vec<Cell>>> {
@@ -154,8 +212,8 @@ fn explain(name: &str, error: &postgres::Error) -> Error {
     };
     let detail = refusal.detail().map_or(String::new(), |detail| format!(" ({})", detail.trim_end_matches('.')));
     let problem = format!("{}{detail}", refusal.message());
-    // Bad data, a broken constraint, something that depends on it, or a trigger's own objection.
-    if ["22", "23", "2B", "P0"].iter().any(|class| refusal.code().code().starts_with(class)) {
+    // Bad data, a broken constraint, something that depends on it, a missing privilege, or a trigger's own objection.
+    if ["22", "23", "2B", "42501", "P0"].iter().any(|class| refusal.code().code().starts_with(class)) {
         return Cause::Impossible.because(format!("{name} does not allow this: {problem}.")).into();
     }
     let is_busy = [SqlState::LOCK_NOT_AVAILABLE, SqlState::T_R_SERIALIZATION_FAILURE].contains(refusal.code());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use postgres::types::Type;
 use postgres::{Client, Error};
 
 use crate::database::structure::{Column, Link, Relation, quoted};
@@ -10,7 +11,8 @@ const TABLES: &str = "SELECT c.oid, n.nspname::text, c.relname::text, pg_table_i
       c.relkind = 'p' OR c.relkind = 'r' AND NOT c.relhassubclass AND NOT c.relhasrules,
       EXISTS (SELECT FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D'
               AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid)))),
-      (SELECT count(*) FROM pg_index WHERE indrelid = c.oid) + (SELECT count(*) FROM pg_trigger WHERE tgrelid = c.oid)
+      (SELECT count(*) FROM pg_index WHERE indrelid = c.oid) + (SELECT count(*) FROM pg_trigger WHERE tgrelid = c.oid),
+      row_security_active(c.oid), NOT (has_table_privilege(c.oid, 'INSERT') AND has_table_privilege(c.oid, 'DELETE'))
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.relkind IN ('r', 'p', 'v', 'm') AND NOT c.relispartition AND n.nspname !~ '^(pg_|information_schema$)'
       AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')";
@@ -32,12 +34,15 @@ pub fn location() -> [Column; 2] {
 
 pub fn read(client: &mut Client) -> Result<Vec<Relation>, Error> {
     let mut relations = BTreeMap::<u32, _>::new();
-    for row in client.query(TABLES, &[])? {
+    for row in client.query_typed(TABLES, &[])? {
         let (schema, name): (&str, &str) = (row.try_get(1)?, row.try_get(2)?);
         let relation = Relation {
             name: if row.try_get(3)? { name.to_owned() } else { format!("{schema}.{name}") },
             sql: format!("{}.{}", quoted(schema), quoted(name)),
             handle: if row.try_get(4)? { location().into() } else { Vec::new() },
+            has_passing_handles: true,
+            has_row_security: row.try_get(7)?,
+            lacks_privileges: row.try_get(8)?,
             has_triggers: row.try_get(5)?,
             attachments: row.try_get::<_, i64>(6)? as usize,
             ..Relation::default()
@@ -45,12 +50,12 @@ pub fn read(client: &mut Client) -> Result<Vec<Relation>, Error> {
         relations.insert(row.try_get(0)?, relation);
     }
     let ids: Vec<_> = relations.keys().copied().collect();
-    for row in client.query(COLUMNS, &[&ids])? {
+    for row in client.query_typed(COLUMNS, &[(&ids, Type::OID_ARRAY)])? {
         let scale = row.try_get::<_, Option<i32>>(4)?.and_then(|scale| scale.try_into().ok());
         let column = Column { is_generated: row.try_get(3)?, scale, ..Column::new(row.try_get(1)?, row.try_get(2)?) };
         relations.entry(row.try_get(0)?).or_default().columns.push(column);
     }
-    for row in client.query(KEYS, &[&ids])? {
+    for row in client.query_typed(KEYS, &[(&ids, Type::OID_ARRAY)])? {
         let (parent_id, columns, parent_columns): (u32, Vec<String>, _) =
             (row.try_get(1)?, row.try_get(2)?, row.try_get(3)?);
         let parent = relations.get(&parent_id).map(|parent| parent.name.clone());
@@ -61,6 +66,7 @@ pub fn read(client: &mut Client) -> Result<Vec<Relation>, Error> {
             if !relation.handle.is_empty() {
                 relation.handle = columns.iter().filter_map(|name| relation.column(name)).cloned().collect();
             }
+            relation.has_passing_handles = false;
             relation.key = columns;
         }
     }

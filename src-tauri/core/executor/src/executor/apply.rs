@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::counting::{count, reasons, skipped, tally};
+use super::outbox::trouble;
 use super::{Previewed, Run, another_preview};
 use crate::erased::AnyEffect;
 use crate::journal::ChangeLock;
-use crate::road::{Change, State, by_domain, rehearse};
+use crate::road::{Change, State, by_domain};
 use crate::{
     Error, Lap, Leg, Occasion, Outlook, Phase, Result, Ruling, Stage, Status, Task, TaskKind, Timing, snapshots,
 };
@@ -35,7 +36,7 @@ impl Run<'_> {
         task.approved_by = Some(self.caller);
         let start = Instant::now();
         let why_stale = |task: &Task| if is_rehearsed { Ok(None) } else { self.why_stale(task, &changes) };
-        let staleness = self.require_leave(&mut task).and_then(|()| why_stale(&task));
+        let staleness = self.require_leave(&mut task, &changes).and_then(|()| why_stale(&task));
         task.note(Lap::of(Leg::Recheck, start.elapsed(), matches!(staleness, Ok(None))));
         match staleness {
             Ok(None) => self.apply(Approved { task, changes }, lock),
@@ -45,25 +46,18 @@ impl Run<'_> {
     }
 
     /// The rules may have changed since the preview. Taking a change back needs only that they can be read.
-    pub(super) fn require_leave(&self, task: &mut Task) -> Result<()> {
+    pub(super) fn require_leave(&self, task: &mut Task, changes: &[Change]) -> Result<()> {
         if task.kind == TaskKind::Rollback {
             return Ok(());
         }
         self.world.rules.policy.as_ref().map_err(Clone::clone)?;
-        let ruling = if task.backward { Ruling::Allow } else { self.judge(task)? };
+        let ruling = self.leave_for(task, changes)?;
         task.verdict.as_ref().filter(|_| ruling == Ruling::Observe).map_or(Ok(()), |it| Err(it.refusal().into()))
     }
 
     /// The approval of an interrupted task still stands for whatever is as it was.
     pub(super) fn approve_the_rest(&self, task: Task, mut changes: Vec<Change>, lock: &ChangeLock) -> Result<Task> {
-        let outlooks = rehearse(&changes, Occasion::Later, self.world)?;
-        for (change, outlook) in changes.iter_mut().zip(outlooks) {
-            if let Outlook::Blocked(why) = outlook {
-                change.skip(why);
-            }
-        }
-        self.journal
-            .atomically(|| self.journal.update_states(changes.iter().filter(|it| it.state == State::Skipped)))?;
+        self.skip_the_stale(&task, &mut changes)?;
         self.apply(Approved { task, changes }, lock)
     }
 
@@ -72,7 +66,7 @@ impl Run<'_> {
             return Ok(Some("another task has already done this.".to_owned()));
         }
         let occasion = if task.original.is_none() { Occasion::First } else { Occasion::Later };
-        let mut outlooks = rehearse(changes, occasion, self.world)?.into_iter();
+        let mut outlooks = self.outlooks(task, changes, occasion)?.into_iter();
         snapshots::sync(&self.world.home, &task.id)?;
         Ok(outlooks.find_map(|outlook| if let Outlook::Blocked(why) = outlook { Some(why) } else { None }))
     }
@@ -82,8 +76,9 @@ impl Run<'_> {
         task.status = Status::Running;
         self.journal.save(&task)?;
         let mut read_back = ReadBack::default();
+        let changes_things = changes.iter().any(Change::is_in_a_wave);
         let outcome = self.apply_waves(&task, &mut changes, &mut read_back);
-        if changes.iter().any(|change| !change.effect.is_send()) {
+        if changes_things {
             let applying = start.elapsed().saturating_sub(read_back.took);
             task.note(Lap::of(Leg::Apply, applying, outcome.is_ok() || read_back.found_a_mismatch));
             task.note(Lap::of(Leg::Verify, read_back.took, outcome.is_ok()));
@@ -103,11 +98,17 @@ impl Run<'_> {
                 .map(|(why, _)| Error::fault("finish what comes before the sending", why.trim_end_matches('.')))
             {
                 Some(error) => self.fail(task, changes, &error, lock),
-                None => self.hold(task, &changes),
+                None => {
+                    let applied = changes.iter().filter(|it| it.state == State::Applied && !it.effect.is_send());
+                    if changes_things {
+                        self.renew_premises(&task, applied.count())?;
+                    }
+                    self.hold(task, &changes)
+                }
             };
         }
         let status = if task.skipped == 0 { Status::Done } else { Status::Conflict };
-        task.end(status, tally(&changes, State::Applied).achieved() + &skipped(&changes));
+        task.end(status, tally(&changes, State::Applied).achieved() + &skipped(&changes) + &trouble(&changes));
         self.journal.atomically(|| {
             self.journal.save(&task)?;
             self.close_interrupted_relatives(&task)
@@ -130,10 +131,10 @@ impl Run<'_> {
         while let Some((_, wave)) = waves.pop_first() {
             for batch in by_domain(changes, wave.iter().copied()) {
                 let batches = batch.domain.batches;
-                batches.apply(&batch.effects, self.world, &|more| self.watch.advance(applying, done + more, total))?;
+                batches.apply(&batch.effects, &self.world, &|more| self.watch.advance(applying, done + more, total))?;
                 done += batch.effects.iter().copied().map(steps).sum::<usize>();
                 self.watch.advance(verifying, done, total)?;
-                let (start, phases) = (Instant::now(), batches.probe(&batch.effects, self.world)?);
+                let (start, phases) = (Instant::now(), batches.probe(&batch.effects, &self.world)?);
                 read_back.took += start.elapsed();
                 if let Some(wrong) = (0..batch.effects.len()).find(|&index| phases.get(index) != Some(&Phase::After)) {
                     read_back.found_a_mismatch = true;

@@ -2,7 +2,7 @@
 
 use crate::road::{Change, State};
 use crate::wording::{Tally, left_alone};
-use crate::{Description, Extent, Task};
+use crate::{Description, Impact, Task};
 
 /// The changes in that state, as the first of each run of alike ones and a description of the whole run.
 fn runs(changes: &[Change], state: State) -> impl Iterator<Item = (&Change, Description)> {
@@ -13,13 +13,20 @@ fn runs(changes: &[Change], state: State) -> impl Iterator<Item = (&Change, Desc
 }
 
 pub fn tally(changes: &[Change], state: State) -> Tally {
-    Tally::of(runs(changes, state).map(|(_, description)| description))
+    Tally::of(runs(changes, state).map(|(first, description)| (first.effect.impact().role, description)))
 }
 
-pub fn extent(changes: &[Change]) -> Extent {
-    let mut extent = Extent::default();
-    runs(changes, State::Pending).for_each(|(first, description)| extent.add(&description, first.effect.columns()));
-    extent
+/// Adds the real targets and counts of the changes that are due to what the policy judges.
+pub fn add_impacts(task: &mut Task, changes: &[Change]) {
+    let runs = changes.chunk_by(|a, b| a.state == b.state && a.step == b.step && a.effect.is_alike(&*b.effect));
+    for run in runs.filter(|run| run[0].is_due()) {
+        add_impact(task, run[0].step, &run[0].effect.impact(), run.len());
+    }
+}
+
+pub fn add_impact(task: &mut Task, step: u32, impact: &Impact, count: usize) {
+    task.extent.add(impact, count);
+    task.reach.get_mut(step as usize).into_iter().for_each(|touch| touch.add(impact));
 }
 
 /// Why each shown change was skipped, with its number of lines.

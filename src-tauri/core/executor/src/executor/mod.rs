@@ -3,12 +3,13 @@
 mod apply;
 mod counting;
 mod forget;
+mod gate;
 mod outbox;
 mod preview;
 mod recover;
 mod reverse;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -17,7 +18,10 @@ use belay_intent::{Cause, Field, Plan};
 
 use crate::journal::{ChangeLock, HoldLock, Journal};
 use crate::road::{Change, Checked};
-use crate::{Caller, Checkpoint, Error, Records, Registry, Result, Status, Task, Timing, Watch, World, snapshots};
+use crate::{
+    Caller, Checkpoint, Error, PlaceNames, Records, Registry, Result, Reused, Status, Task, Timing, Watch, World,
+    snapshots,
+};
 
 pub enum Command {
     Propose(Proposal, Consent),
@@ -63,6 +67,14 @@ pub struct Proposal {
     /// The name of the routine or the agent.
     pub by: Option<String>,
     pub unticked: Vec<String>,
+    /// For a plan that was made earlier: the places that it knew. It reaches no others.
+    pub places: Option<PlaceNames>,
+}
+
+impl From<Reused> for Proposal {
+    fn from(Reused { plan, unticked, places }: Reused) -> Self {
+        Self { plan, unticked, places: Some(places), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -97,7 +109,12 @@ pub struct Executor {
 struct Run<'a> {
     journal: &'a Journal,
     registry: &'a Registry,
-    world: &'a World,
+    /// The places under the names that they have now.
+    present: &'a World,
+    /// The places as the task in hand knows them.
+    world: World,
+    /// The log's last entry before this command read rows for a preview.
+    previewed_after: Cell<Option<i64>>,
     watch: &'a dyn Watch,
     caller: Caller,
     holds: &'a RefCell<HashMap<String, HoldLock>>,
@@ -149,7 +166,9 @@ impl Executor {
         let run = Run {
             journal: &self.records.journal,
             registry: &self.records.registry,
-            world,
+            present: world,
+            world: world.clone(),
+            previewed_after: Cell::default(),
             watch,
             caller,
             holds: &self.holds,
@@ -173,12 +192,12 @@ impl Executor {
             Command::Free { days } => run.free(days),
             Command::Propose(proposal, consent) => run.propose(proposal, consent),
             Command::Record(task) => run.stamped(*task).and_then(|task| run.saved(task)),
-            Command::Approve { id, preview } => run.approve(&id, preview.as_deref()),
+            Command::Approve { id, preview } => run.for_id(&id)?.approve(&id, preview.as_deref()),
             Command::Reject { id } => run.reject(&id),
-            Command::Untick { id, items } => run.untick(&id, items),
+            Command::Untick { id, items } => run.for_id(&id)?.untick(&id, items),
             Command::Reverse(reversal, consent) => run.reverse(&reversal, consent),
-            Command::Release { id } => run.release(&id),
-            Command::Resume { id } => run.resume(&id),
+            Command::Release { id } => run.for_id(&id)?.release(&id),
+            Command::Resume { id } => run.for_id(&id)?.resume(&id),
         }?;
         self.checkpoints.iter().try_for_each(|checkpoint| run.journal.advance(&**checkpoint))?;
         Ok(task.id)
@@ -186,6 +205,14 @@ impl Executor {
 }
 
 impl Run<'_> {
+    fn with_names(&self, names: &PlaceNames) -> Self {
+        Self { world: self.present.as_known_by(names), previewed_after: Cell::default(), ..*self }
+    }
+
+    fn for_id(&self, id: &str) -> Result<Self> {
+        Ok(self.with_names(&self.journal.task(id)?.places))
+    }
+
     fn approve(&self, id: &str, seen: Option<&str>) -> Result<Task> {
         let lock = self.lock()?;
         let mut task = self.awaiting(id)?;
@@ -197,20 +224,7 @@ impl Run<'_> {
         if task.preview.as_ref() != Some(&stored) || seen.is_some_and(|seen| seen != stored) {
             return Err(another_preview());
         }
-        match self.has_other_sources(&task) {
-            Ok(false) => self.approve_previewed(Previewed::new(task, self.journal.changes(id, self.registry)?), &lock),
-            Ok(true) => self.out_of_date(task, "the rows that its mail was written from have changed."),
-            Err(error) => self.give_up(task, error),
-        }
-    }
-
-    /// A send has no state to check, so the rows that it was made from are read again.
-    fn has_other_sources(&self, task: &Task) -> Result<bool> {
-        let Some(previewed) = &task.relies_on else { return Ok(false) };
-        let world =
-            World { now: task.created.to_zoned_datetime(self.world.now.time_zone().clone()), ..self.world_of(task) };
-        let bound = Checked::check(&task.plan, self.registry, &world.limits)?.bind(&world)?;
-        Ok(bound.sources(task, &world, self.watch)? != *previewed)
+        self.approve_previewed(Previewed::new(task, self.journal.changes(id, self.registry)?), &lock)
     }
 
     fn out_of_date(&self, mut task: Task, why: &str) -> Result<Task> {
@@ -254,7 +268,10 @@ impl Run<'_> {
     }
 
     fn stamped(&self, task: Task) -> Result<Task> {
-        Ok(Task { id: self.journal.unused_id()?, created: self.world.now.timestamp(), caller: self.caller, ..task })
+        let task =
+            Task { id: self.journal.unused_id()?, created: self.world.now.timestamp(), caller: self.caller, ..task };
+        let world = self.visible_world(&task);
+        Ok(Task { places: PlaceNames::of(world.all_places()), ..task })
     }
 
     fn saved(&self, task: Task) -> Result<Task> {

@@ -17,7 +17,8 @@ struct Sending<'a> {
     ids: Vec<i64>,
     results: Vec<(usize, State, Option<String>)>,
     reached: Vec<Vec<String>>,
-    is_partial: bool,
+    /// A server turned a recipient down for good.
+    was_refused: bool,
 }
 
 impl Sending<'_> {
@@ -41,10 +42,13 @@ impl Outbox for Sending<'_> {
     fn end(&mut self, index: usize, delivery: Delivery) -> Result<()> {
         match delivery {
             Delivery::Sent { to_all, remark } => {
-                self.is_partial |= !to_all;
+                self.was_refused |= !to_all;
                 self.record(index, State::Applied, remark)
             }
-            Delivery::Refused(why) => self.record(index, State::Skipped, Some(why)),
+            Delivery::Refused(why) => {
+                self.was_refused = true;
+                self.record(index, State::Skipped, Some(why))
+            }
             Delivery::Deferred { reached, why } => {
                 let journal = self.run.journal;
                 journal.atomically(|| {
@@ -82,22 +86,34 @@ impl Run<'_> {
             return Ok(task);
         }
         let mut changes = self.journal.changes(id, self.registry)?;
-        (task.status, task.held_until) = (Status::Running, None);
+        task.held_until = None;
+        if let Err(error) =
+            self.require_leave(&mut task, &changes).and_then(|()| self.skip_the_stale(&task, &mut changes))
+        {
+            task.end(Status::Interrupted, format!("{error} Resume this task to send the rest."));
+            return self.saved(task);
+        }
+        if !changes.iter().any(Change::is_waiting_to_go) {
+            count(&mut task, &changes);
+            task.end(Status::Conflict, tally(&changes, State::Applied).achieved() + &trouble(&changes));
+            return self.saved(task);
+        }
+        task.status = Status::Running;
         self.journal.save(&task)?;
         let start = std::time::Instant::now();
-        let (outcome, is_partial) = self.send_all(&mut changes);
+        let (outcome, was_refused) = self.send_all(&mut changes);
         task.note(Lap::of(Leg::Send, start.elapsed(), outcome.is_ok()));
-        self.conclude(task, changes, outcome.err(), is_partial, &lock)
+        self.conclude(task, changes, outcome.err(), was_refused, &lock)
     }
 
     fn send_all(&self, changes: &mut [Change]) -> (Result<()>, bool) {
-        let (mut results, mut outcome, mut is_partial) = (Vec::new(), Ok(()), false);
+        let (mut results, mut outcome, mut was_refused) = (Vec::new(), Ok(()), false);
         for batch in by_domain(changes, (0..changes.len()).filter(|&index| changes[index].is_waiting_to_go())) {
             let ids = batch.indices.iter().map(|&index| changes[index].id).collect();
             let reached = batch.indices.iter().map(|&index| changes[index].reached.clone()).collect();
-            let mut sending = Sending { run: self, ids, results: Vec::new(), reached, is_partial };
-            outcome = outcome.and_then(|()| batch.domain.batches.send(&batch.effects, self.world, &mut sending));
-            is_partial = sending.is_partial;
+            let mut sending = Sending { run: self, ids, results: Vec::new(), reached, was_refused };
+            outcome = outcome.and_then(|()| batch.domain.batches.send(&batch.effects, &self.world, &mut sending));
+            was_refused = sending.was_refused;
             results.extend(
                 sending.results.into_iter().map(|(index, state, result)| (batch.indices[index], state, result)),
             );
@@ -105,7 +121,7 @@ impl Run<'_> {
         results
             .into_iter()
             .for_each(|(index, state, result)| (changes[index].state, changes[index].reason) = (state, result));
-        (outcome, is_partial)
+        (outcome, was_refused)
     }
 
     fn conclude(
@@ -113,7 +129,7 @@ impl Run<'_> {
         mut task: Task,
         changes: Vec<Change>,
         error: Option<Error>,
-        is_partial: bool,
+        was_refused: bool,
         lock: &ChangeLock,
     ) -> Result<Task> {
         let sends = || changes.iter().filter(|change| change.effect.is_send());
@@ -129,7 +145,8 @@ impl Run<'_> {
             Some(error) => (Status::Interrupted, format!(" {error} Resume this task to send the rest.")),
             None if any(State::Pending) => (Status::Interrupted, " Resume this task to send the rest.".to_owned()),
             None if any(State::Unknown) => (Status::SendUnknown, String::new()),
-            None if is_partial || any(State::Skipped) => (Status::Failed, String::new()),
+            None if was_refused => (Status::Failed, String::new()),
+            None if any(State::Skipped) => (Status::Conflict, String::new()),
             None => (Status::Done, String::new()),
         };
         let done = tally(&changes, State::Applied);

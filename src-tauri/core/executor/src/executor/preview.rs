@@ -1,23 +1,32 @@
 //! The road up to approval: L1, the policy, L2 and L3. Whatever comes of them is recorded.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use belay_intent::{Phrase, Risk, sentence};
+use belay_intent::{Phrase, Plan, Risk, sentence};
 
-use super::counting::{count, extent, skipped, tally};
+use super::counting::{add_impact, add_impacts, count, skipped, tally};
 use super::{Previewed, Run};
 use crate::policy::reach;
 use crate::road::{Change, Checked, Preview, State, assign_waves};
 use crate::{
-    Caller, Consent, Extent, Lap, Leg, Policy, Proposal, Result, Ruling, Status, Task, Timing, World, snapshots,
+    Caller, Consent, Extent, Lap, Leg, Policy, Proposal, Result, Ruling, Status, Task, TaskKind, Timing, World,
+    snapshots,
 };
 
 impl Run<'_> {
     pub(super) fn propose(&self, proposal: Proposal, consent: Consent) -> Result<Task> {
-        let Proposal { request, plan, assumptions, timing, by, unticked } = proposal;
+        let Proposal { request, plan, assumptions, timing, by, unticked, places } = proposal;
         let is_in_words = !request.is_empty() && by.is_none();
-        let mut task =
-            self.stamped(Task { is_in_words, request, assumptions, timing, by, unticked, ..Task::default() })?;
+        let task = Task { is_in_words, request, assumptions, timing, by, unticked, ..Task::default() };
+        match places {
+            Some(places) => self.with_names(&places).start(task, plan, consent),
+            None => self.start(task, plan, consent),
+        }
+    }
+
+    fn start(&self, task: Task, plan: Plan, consent: Consent) -> Result<Task> {
+        let (timing, mut task) = (task.timing, self.stamped(task)?);
         task.sentence = sentence(&plan, self.registry.package());
         task.plan = plan.numbered_for(&task.id);
         if task.request.is_empty() {
@@ -29,7 +38,9 @@ impl Run<'_> {
         let task = &previewed.task;
         let is_agreed = match consent {
             _ if !task.needs_a_person.is_empty() => false,
-            Consent::UpTo(count) => task.undoable && task.total_effects.max(task.extent.files) <= count,
+            Consent::UpTo(count) => {
+                task.undoable && task.total_effects.max(task.extent.files).max(task.extent.rows) <= count
+            }
             _ => consent == Consent::Given || !task.levels.contains(&3),
         };
         if task.status == Status::AwaitingApproval && is_agreed {
@@ -40,6 +51,7 @@ impl Run<'_> {
 
     pub(super) fn preview(&self, mut task: Task, consent: Consent) -> Result<Previewed> {
         let start = Instant::now();
+        self.previewed_after.set(Some(self.journal.head()?.seq));
         let outcome = self.work_out(&mut task);
         task.timing.preview_ms = Timing::since(start);
         let preview = match outcome {
@@ -50,19 +62,27 @@ impl Run<'_> {
         task.assumptions.retain(|known| !preview.assumptions.contains(known));
         task.assumptions.extend(preview.assumptions);
         task.needs_a_person = preview.needs_a_person;
-        task.relies_on = preview.changes.iter().any(|change| change.effect.is_send()).then_some(preview.sources);
+        task.relies_on = None;
+        preview.declared.iter().for_each(|(step, impact)| add_impact(&mut task, *step, impact, 1));
+        add_impacts(&mut task, &preview.changes);
+        self.note_new_names(&mut task);
+        // What exists only once an earlier step has run cannot be read again, and nobody else can have changed it.
+        let premises = preview.premises.or_else(|| self.read_premises(&task).ok()).unwrap_or_default();
         task.end(Status::Done, preview.message);
         let mut changes = preview.changes;
         (0..).zip(&mut changes).for_each(|(position, change)| change.lineage = position);
         self.journal.atomically(|| {
             preview.answer.map_or(Ok(()), |answer| self.journal.save_answer(&task.id, answer))?;
+            if consent != Consent::DryRun && !changes.is_empty() {
+                self.journal.save_premises(&task.id, 0, &premises)?;
+            }
             self.store_preview(task, changes, consent)
         })
     }
 
     /// `None` if it only reads, and a rule wants a person's leave for that first.
     fn work_out(&self, task: &mut Task) -> Result<Option<Preview>> {
-        let (world, plan) = (self.world_of(task), task.plan.clone());
+        let (world, plan) = (self.visible_world(task), task.plan.clone());
         let checked = task.lap(Leg::Check, |_| Checked::check(&plan, self.registry, &world.limits))?;
         (task.reach, task.extent) = (reach(&plan, self.registry.package(), &world), Extent::default());
         let ruling = self.judge(task)?;
@@ -90,6 +110,19 @@ impl Run<'_> {
         }
     }
 
+    /// The policy's ruling on the task's effects. Taking a change back needs none.
+    pub(super) fn leave_for(&self, task: &mut Task, changes: &[Change]) -> Result<Ruling> {
+        if task.backward || task.kind == TaskKind::Rollback {
+            return Ok(Ruling::Allow);
+        }
+        let ruling = self.judge(task)?;
+        let databases: BTreeSet<_> = changes.iter().filter_map(|change| change.effect.unit()).collect();
+        if let Ok(policy) = &self.world.rules.policy {
+            databases.into_iter().try_for_each(|name| policy.admit_database(name, &self.world))?;
+        }
+        Ok(ruling)
+    }
+
     fn ask_to_read(&self, mut task: Task) -> Result<Previewed> {
         (task.action, task.undoable) = (Some("Look".to_owned()), true);
         task.needs_a_person = vec![asked_by_a_rule(&task)];
@@ -98,10 +131,21 @@ impl Run<'_> {
     }
 
     /// Another agent's task sees only what was granted to it, whoever is deciding on it.
-    pub(super) fn world_of(&self, task: &Task) -> World {
+    pub(super) fn visible_world(&self, task: &Task) -> World {
         match task.caller {
             Caller::Agent => self.world.as_seen_by(task.by.as_deref().unwrap_or_default()),
             _ => self.world.clone(),
+        }
+    }
+
+    /// The task speaks of places as it knows them, so the person is told what they are called now.
+    pub(super) fn note_new_names(&self, task: &mut Task) {
+        for (then, place) in task.places.renamed(self.present) {
+            let note = format!("“{then}” is now called “{}”", place.name);
+            let is_reached = task.reach.iter().flat_map(|touch| &touch.places).any(|name| name == then);
+            if is_reached && !task.assumptions.contains(&note) {
+                task.assumptions.push(note);
+            }
         }
     }
 
@@ -114,8 +158,7 @@ impl Run<'_> {
     ) -> Result<Previewed> {
         assign_waves(&mut changes);
         count(&mut task, &changes);
-        task.extent = extent(&changes);
-        let ruling = match if task.original.is_none() { self.judge(&mut task) } else { Ok(Ruling::Allow) } {
+        let ruling = match self.leave_for(&mut task, &changes) {
             Ok(ruling) => ruling,
             Err(error) => {
                 return Ok(Previewed::new(self.give_up(Task { total_effects: 0, ..task }, error)?, Vec::new()));

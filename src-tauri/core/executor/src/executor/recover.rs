@@ -21,7 +21,8 @@ impl Run<'_> {
         for mut task in self.journal.with_status(Status::Running)?.into_iter().chain(orphans) {
             let mut changes = self.journal.changes(&task.id, self.registry)?;
             // A place that is away must not stop other work. Its wave stays open until a resume or undo.
-            let problem = self.settle(&task, &mut changes).err().map_or(String::new(), |error| format!(" {error}"));
+            let settled = self.with_names(&task.places).settle(&task, &mut changes);
+            let problem = settled.err().map_or(String::new(), |error| format!(" {error}"));
             count(&mut task, &changes);
             let (unknown, trouble) = (changes.iter().any(|change| change.state == State::Unknown), trouble(&changes));
             task.held_until = None;
@@ -41,8 +42,8 @@ impl Run<'_> {
         let open = (0..changes.len()).filter(|&index| changes[index].is_in_a_wave() && changes[index].wave == wave);
         let mut found = Vec::new();
         for batch in by_domain(changes, open) {
-            batch.domain.batches.settle(&batch.effects, self.world)?;
-            found.extend(batch.indices.into_iter().zip(batch.domain.batches.probe(&batch.effects, self.world)?));
+            batch.domain.batches.settle(&batch.effects, &self.world)?;
+            found.extend(batch.indices.into_iter().zip(batch.domain.batches.probe(&batch.effects, &self.world)?));
         }
         for &(index, phase) in &found {
             let change = &mut changes[index];
@@ -72,8 +73,9 @@ impl Run<'_> {
             let problem = format!("Task {} had begun to take this one back. Resume that one.", later.id);
             return Err(Cause::Denied.because(problem).into());
         }
-        self.require_leave(&mut task)?;
         let mut changes = self.journal.changes(id, self.registry)?;
+        self.require_leave(&mut task, &changes)?;
+        self.note_new_names(&mut task);
         self.settle(&task, &mut changes)?;
         self.approve_the_rest(task, changes, &lock)
     }

@@ -1,54 +1,81 @@
 //! Undo, redo and rollback: each is a new task of inverse effects, on the same road as any other.
 
-use belay_intent::Cause;
+use belay_intent::{Cause, name_of};
 
 use super::{Previewed, Run};
 use crate::journal::ChangeLock;
-use crate::road::{Change, rehearse};
+use crate::road::Change;
 use crate::{Consent, Error, Occasion, Outlook, Result, Reversal, Status, Task, TaskKind};
+
+const WHAT_STAYS: &str = "What was sent, or cannot be undone, stays as it is";
 
 impl Run<'_> {
     pub(super) fn reverse(&self, reversal: &Reversal, consent: Consent) -> Result<Task> {
         let lock = self.lock()?;
         let target = match &reversal.id {
             Some(id) => Some(self.journal.task(id)?),
-            None => self.journal.latest_in_force(reversal.redo)?,
+            None if reversal.redo => self.journal.latest_to_redo()?,
+            None => self.journal.latest_to_undo()?,
         };
         // The undo of an undo is a redo.
         let redo = reversal.redo || reversal.id.is_some() && target.as_ref().is_some_and(|target| target.backward);
-        let (kind, verb) = if redo { (TaskKind::Redo, "redo") } else { (TaskKind::Undo, "undo") };
-        let nothing = Error::from(Cause::Impossible.because(format!("There is nothing to {verb}.")));
+        let kind = if redo { TaskKind::Redo } else { TaskKind::Undo };
         let Some(target) = target else {
-            return self.give_up(self.stamped(Task { kind, ..Task::default() })?, nothing);
+            return self.give_up(self.stamped(Task { kind, ..Task::default() })?, nothing_to(kind));
         };
         let original = self.journal.task(target.family())?;
-        let mut task = self.relative_of(&original, kind, !redo)?;
+        let occasion = if reversal.beside { Occasion::Beside } else { Occasion::Later };
+        self.with_names(&original.places).reverse_family(&original, kind, occasion, consent, &lock)
+    }
+
+    fn reverse_family(
+        &self,
+        original: &Task,
+        kind: TaskKind,
+        occasion: Occasion,
+        consent: Consent,
+        lock: &ChangeLock,
+    ) -> Result<Task> {
+        let (redo, is_dry) = (kind == TaskKind::Redo, consent == Consent::DryRun);
+        let mut task = self.relative_of(original, kind, !redo)?;
         if original.is_freed || original.is_erased {
             return self
                 .give_up(task, Cause::Impossible.because("What this task kept for undo has been given up.").into());
         }
-
-        let is_cancelling = original.status == Status::Held && !redo && consent != Consent::DryRun;
-        let cancelled = is_cancelling.then(|| self.cancel_sends(original.clone())).transpose()?;
+        let is_held = original.status == Status::Held && !redo;
+        let cancelled = (is_held && !is_dry).then(|| self.cancel_sends(original.clone())).transpose()?;
         let interrupted = self.interrupted(&original.id)?;
         for earlier in &interrupted {
             self.settle(earlier, &mut self.journal.changes(&earlier.id, self.registry)?)?;
         }
         let in_force = self.journal.in_force(&original.id, redo, self.registry)?;
-        if let Some(message) = cancelled.filter(|_| in_force.is_empty()) {
+        let has_lasting = !redo && !self.journal.lasting(&original.id, self.registry)?.is_empty();
+        if has_lasting {
+            task.assumptions.push(WHAT_STAYS.to_owned());
+        }
+        if redo && original.status == Status::Failed {
+            return self.give_up(task, nothing_to(kind));
+        }
+        if !in_force.is_empty() {
+            return self.take_back(task, in_force, occasion, consent, lock);
+        }
+        if let Some(message) = cancelled {
             task.end(Status::Done, message);
-            return self.saved(task);
-        }
-        if redo && original.status == Status::Failed || in_force.is_empty() && interrupted.is_empty() {
-            return self.give_up(task, nothing);
-        }
-        if in_force.is_empty() {
-            task.end(Status::Done, format!("The interrupted task had left nothing to {verb}."));
+        } else if is_dry && (is_held || !interrupted.is_empty()) {
+            task.end(Status::Previewed, "This would cancel the rest of the task. There is nothing to take back.");
+        } else if !interrupted.is_empty() {
+            task.end(Status::Done, format!("The interrupted task had left nothing to {}.", name_of(kind)));
             self.close_interrupted_relatives(&task)?;
-            return self.saved(task);
+        } else if has_lasting {
+            let problem = format!(
+                "Task {} cannot be undone: {} To undo an earlier task, choose it in the history.",
+                original.id, original.message
+            );
+            return self.give_up(Task { assumptions: Vec::new(), ..task }, Cause::Impossible.because(problem).into());
+        } else {
+            return self.give_up(task, nothing_to(kind));
         }
-        let occasion = if reversal.beside { Occasion::Beside } else { Occasion::Later };
-        self.take_back(task, in_force, occasion, consent, &lock)
+        self.saved(task)
     }
 
     /// Takes back `applied`, the effects that a failed task had got through.
@@ -60,16 +87,20 @@ impl Run<'_> {
 
     fn relative_of(&self, other: &Task, kind: TaskKind, backward: bool) -> Result<Task> {
         let (request, original) = (other.request.clone(), Some(other.family().to_owned()));
-        self.stamped(Task {
+        let stamped = self.stamped(Task {
             kind,
             backward,
             request,
             original,
             levels: other.levels.clone(),
             reach: other.reach.clone(),
+            extent: other.extent.clone(),
             by: other.by.clone(),
             ..Task::default()
-        })
+        })?;
+        let mut task = Task { places: other.places.clone(), ..stamped };
+        self.note_new_names(&mut task);
+        Ok(task)
     }
 
     fn take_back(
@@ -80,26 +111,30 @@ impl Run<'_> {
         consent: Consent,
         lock: &ChangeLock,
     ) -> Result<Task> {
-        let changes = match self.inverses(in_force, occasion) {
+        let changes = match self.inverses(&task, in_force, occasion) {
             Ok(changes) => changes,
             Err(error) => return self.give_up(task, error),
         };
         let Previewed { task, changes, .. } = self.store_preview(task, changes, consent)?;
         let agreed = consent == Consent::Given || consent == Consent::IfNoConflict && task.skipped == 0;
-        if task.status != Status::AwaitingApproval || !agreed {
+        if task.status != Status::AwaitingApproval || !agreed || !task.needs_a_person.is_empty() {
             return Ok(task);
         }
-        let is_rehearsed = occasion == Occasion::Later && changes.iter().all(|it| it.is_due() && it.reverses.is_some());
+        let is_rehearsed = occasion == Occasion::Later && task.skipped == 0;
         self.approve_previewed(Previewed { task, changes, is_rehearsed }, lock)
     }
 
     /// Whatever has changed since is skipped, with the reason.
-    fn inverses(&self, in_force: Vec<Change>, occasion: Occasion) -> Result<Vec<Change>> {
-        let invert = |done: Change| {
-            Some(Change { reverses: Some(done.id), lineage: done.lineage, ..Change::new(done.effect.inverse()?) })
+    fn inverses(&self, task: &Task, in_force: Vec<Change>, occasion: Occasion) -> Result<Vec<Change>> {
+        let invert = |Change { id, effect, item, lineage, step, .. }| {
+            Some(Change { reverses: Some(id), item, lineage, step, ..Change::new(effect.inverse()?) })
         };
-        let inverses: Vec<_> = in_force.into_iter().filter_map(invert).collect();
-        let outlooks = rehearse(&inverses, occasion, self.world)?;
+        let mut inverses: Vec<_> = in_force.into_iter().filter_map(invert).collect();
+        if task.kind == TaskKind::Redo {
+            inverses.extend(self.journal.guards(task.family(), self.registry)?);
+            inverses.sort_by_key(|change| change.lineage);
+        }
+        let outlooks = self.outlooks(task, &inverses, occasion)?;
         let mut changes = Vec::new();
         for (mut change, outlook) in inverses.into_iter().zip(outlooks) {
             match outlook {
@@ -108,11 +143,16 @@ impl Run<'_> {
                 Outlook::Instead(mut others) => {
                     // The last one does the taking back; those before it make room.
                     change.effect = others.pop().unwrap_or(change.effect);
-                    changes.extend(others.into_iter().map(|it| Change { lineage: change.lineage, ..Change::new(it) }));
+                    let Change { lineage, step, .. } = change;
+                    changes.extend(others.into_iter().map(|effect| Change { lineage, step, ..Change::new(effect) }));
                 }
             }
             changes.push(change);
         }
         Ok(changes)
     }
+}
+
+fn nothing_to(kind: TaskKind) -> Error {
+    Cause::Impossible.because(format!("There is nothing to {}.", name_of(kind))).into()
 }

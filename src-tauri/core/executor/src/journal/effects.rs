@@ -9,6 +9,7 @@ use crate::{Registry, Result, Task};
 
 const OF_TASK: &str = "task = (SELECT seq FROM tasks WHERE id = ?1)";
 const UPDATE: &str = "UPDATE effects SET state = ?, reason = ? WHERE id BETWEEN ? AND ?";
+const FORWARD: &str = "task IN (SELECT seq FROM tasks WHERE family = ?1 AND NOT backward)";
 const IN_FORCE: &str = "state = 1 AND undoable AND task IN (SELECT seq FROM tasks WHERE family = ?1 AND backward = ?2)";
 
 /// One line of a preview: an effect's row in the journal, and which of its parts.
@@ -118,6 +119,25 @@ impl Journal {
         let mut changes = self.select_changes(IN_FORCE, params![family, backward], registry)?;
         let direction = if backward { 1 } else { -1 };
         changes.sort_by_key(|change| (direction * i64::from(change.lineage), -change.id));
+        Ok(changes)
+    }
+
+    /// What a family has changed and not taken back, in the order in which it was done. Sends are not among them.
+    pub fn applied(&self, family: &str, registry: &Registry) -> Result<Vec<Change>> {
+        let mut changes =
+            self.select_changes(&format!("state = 1 AND {FORWARD} ORDER BY lineage, id"), [family], registry)?;
+        changes.retain(|change| !change.effect.is_send());
+        Ok(changes)
+    }
+
+    /// What a family has done, or may have sent, that cannot be taken back.
+    pub fn lasting(&self, family: &str, registry: &Registry) -> Result<Vec<Change>> {
+        self.select_changes(&format!("state IN (1, 4) AND NOT undoable AND {FORWARD}"), [family], registry)
+    }
+
+    pub fn guards(&self, id: &str, registry: &Registry) -> Result<Vec<Change>> {
+        let mut changes = self.select_changes(&format!("{OF_TASK} AND state = 0 AND lines = 0"), [id], registry)?;
+        changes.retain(|change| change.effect.is_guard());
         Ok(changes)
     }
 

@@ -3,6 +3,7 @@
 mod audit;
 mod effects;
 mod lock;
+mod premises;
 mod search;
 mod tasks;
 

@@ -13,6 +13,7 @@ use crate::{Result, Status, Task};
 pub struct Search {
     /// All of these words.
     pub text: String,
+    /// Its id.
     pub place: Option<String>,
     pub sort: Option<Sort>,
     /// Any of these, or with none, any at all.

@@ -8,6 +8,7 @@ use crate::{Answer, Error, Result, Status, Task};
 
 /// No letters that look like digits.
 const ID_ALPHABET: &[u8; 32] = b"23456789abcdefghjkmnpqrstuvwxyz0";
+const HAS_LEFT_A_MARK: &str = "EXISTS (SELECT 1 FROM effects WHERE effects.task = tasks.seq AND state IN (1, 4))";
 const ANSWER_PAGE_ROWS: usize = 1000;
 
 impl Journal {
@@ -29,14 +30,17 @@ impl Journal {
     /// Points the task's row at an audit entry, and returns the row's number.
     pub(super) fn index(&self, task: &Task, entry: i64) -> Result<i64> {
         let day = task.created.to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string();
-        let places: String = task.reach.iter().flat_map(|it| &it.places).map(|place| format!("/{place}/")).collect();
+        let names = task.reach.iter().flat_map(|touch| &touch.places);
+        let places: String = names.map(|name| format!("/{}/", task.places.id_of(name))).collect();
+        let acted = if task.status == Status::Running { entry } else { 0 };
         let words = fold(&format!("{} {} {}", task.request, task.message, task.by.as_deref().unwrap_or_default()));
         Ok(self
             .connection
             .prepare_cached(
-                "INSERT INTO tasks (id, family, backward, status, entry, day, sort, places, words)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-             ON CONFLICT (id) DO UPDATE SET status = ?4, entry = ?5, sort = ?7, places = ?8, words = ?9 RETURNING seq",
+                "INSERT INTO tasks (id, family, backward, status, entry, day, sort, places, words, acted)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+             ON CONFLICT (id) DO UPDATE
+             SET status = ?4, entry = ?5, sort = ?7, places = ?8, words = ?9, acted = max(acted, ?10) RETURNING seq",
             )?
             .query_row(
                 params![
@@ -48,7 +52,8 @@ impl Journal {
                     day,
                     Sort::of(task).name(),
                     places,
-                    words
+                    words,
+                    acted
                 ],
                 |row| row.get(0),
             )?)
@@ -69,6 +74,9 @@ impl Journal {
 
     /// Blanks the task's entries, whose digests stay in the chain, and removes its effects and its answer.
     pub fn erase(&self, id: &str) -> Result<()> {
+        // If nothing of it is in force, a bare undo is to go on passing it by.
+        self.connection.execute(&format!("UPDATE tasks SET acted = 0 WHERE id = ? AND NOT {HAS_LEFT_A_MARK}"), [id])?;
+        self.connection.execute("DELETE FROM premises WHERE task = ?", [id])?;
         self.connection.execute("UPDATE audit SET salt = '', content = '' WHERE task = ?", [id])?;
         self.connection.execute("DELETE FROM effects WHERE task = (SELECT seq FROM tasks WHERE id = ?)", [id])?;
         self.connection.execute("DELETE FROM answers WHERE task = ?", [id])?;
@@ -79,13 +87,23 @@ impl Journal {
         self.tasks("WHERE status = ? ORDER BY tasks.seq", [status.name()])
     }
 
-    /// The task that last did something in this direction which is still in force, or that is held or was interrupted.
-    pub fn latest_in_force(&self, backward: bool) -> Result<Option<Task>> {
-        let filter = "WHERE status IN ('interrupted', 'held') AND NOT ?1 OR backward = ?1
+    /// The latest change or send that is not undone, whether or not it can be.
+    pub fn latest_to_undo(&self) -> Result<Option<Task>> {
+        let filter = format!(
+            "WHERE acted > 0 AND (status IN ('interrupted', 'held')
+               OR NOT backward AND (content ->> 'is_erased' OR {HAS_LEFT_A_MARK}))
+             ORDER BY acted DESC LIMIT 1"
+        );
+        Ok(self.tasks(&filter, [])?.pop())
+    }
+
+    /// The latest undo that is still in force.
+    pub fn latest_to_redo(&self) -> Result<Option<Task>> {
+        let filter = "WHERE backward
             AND EXISTS (SELECT 1 FROM effects WHERE effects.task = tasks.seq AND state = 1 AND undoable)
-            AND NOT (?1 AND (SELECT status FROM tasks first WHERE first.id = tasks.family) = 'failed')
+            AND (SELECT status FROM tasks first WHERE first.id = tasks.family) != 'failed'
             ORDER BY entry DESC LIMIT 1";
-        Ok(self.tasks(filter, [backward])?.pop())
+        Ok(self.tasks(filter, [])?.pop())
     }
 
     pub(super) fn tasks(&self, clauses: &str, parameters: impl Params) -> Result<Vec<Task>> {

@@ -4,8 +4,9 @@ use belay_intent::{Cause, Refusal, fold, loosely};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::reach::{add_new, plainly};
 use super::{CallerPattern, Policy, Rule, Touch};
-use crate::{Description, Detail, Task};
+use crate::{Impact, Task, World};
 
 /// From the most lenient to the strictest. To allow a change is still to preview it and have it approved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -62,6 +63,16 @@ impl Policy {
         Verdict { ruling, rule }
     }
 
+    /// Refuses a change to a database whose file is in a protected path.
+    pub(crate) fn admit_database(&self, name: &str, world: &World) -> Result<(), Refusal> {
+        let Ok(place) = world.place(crate::PlaceKind::Database, name) else { return Ok(()) };
+        let spelt = |path: &str| std::path::PathBuf::from(fold(&plainly(path, world)));
+        match self.protected.paths.iter().find(|path| spelt(&place.address).starts_with(spelt(path))) {
+            Some(path) => Err(Verdict { ruling: Ruling::Deny, rule: format!("protected.paths: {path}") }.refusal()),
+            None => Ok(()),
+        }
+    }
+
     /// The limit or the protected column that the task would breach.
     fn breach(&self, task: &Task) -> Option<String> {
         let (limits, extent) = (&self.limits, &task.extent);
@@ -92,9 +103,29 @@ impl Rule {
             serde_json::json!(task.caller) == kind
                 && name.is_none_or(|name| task.by.as_deref().map(fold) == Some(fold(name)))
         };
-        self.is_about(&touch.skill)
+        // A rule that restricts sending also restricts replying, but one that allows sending allows no more than that.
+        let does_the_same = self.verdict != Ruling::Allow && touch.same_as.iter().any(|skill| self.is_about(skill));
+        (self.is_about(&touch.skill) || does_the_same)
             && self.place.as_ref().is_none_or(|wanted| place.is_some_and(|it| fold(it) == fold(wanted)))
             && self.caller.as_ref().is_none_or(is_the_caller)
+    }
+
+    /// Whether it matches all that `later` does, so that `later` can never count.
+    pub fn covers(&self, later: &Self) -> bool {
+        let covers_caller = |CallerPattern(own): &CallerPattern| {
+            let is_within = |CallerPattern(other): &CallerPattern| {
+                fold(other) == fold(own) || other.split_once(':').is_some_and(|(kind, _)| kind == own)
+            };
+            later.caller.as_ref().is_some_and(is_within)
+        };
+        self.is_about(later.skill.as_deref().unwrap_or("*"))
+            && self.place.as_deref().is_none_or(|own| later.place.as_deref().map(fold) == Some(fold(own)))
+            && self.caller.as_ref().is_none_or(covers_caller)
+    }
+
+    /// The routine that it is about, if it names one.
+    pub fn routine(&self) -> Option<&str> {
+        self.caller.as_ref()?.0.strip_prefix("routine:")
     }
 
     pub fn is_about(&self, skill: &str) -> bool {
@@ -114,19 +145,11 @@ impl Verdict {
 }
 
 impl Extent {
-    pub(crate) fn add(&mut self, description: &Description, columns: Vec<String>) {
-        let Description { kind, count, detail, .. } = description;
-        if kind.starts_with("file.") && !kind.ends_with("_folder") {
-            self.files += count;
-        } else if kind.starts_with("row.") {
-            self.rows += count;
-        } else if let Some(Detail::Mail { recipients, .. }) = detail.as_ref().filter(|_| kind.ends_with(".send")) {
-            self.recipients += recipients.len();
-        }
-        for column in columns {
-            if !self.columns.contains(&column) {
-                self.columns.push(column);
-            }
-        }
+    /// Adds `count` effects that each have this impact.
+    pub(crate) fn add(&mut self, impact: &Impact, count: usize) {
+        self.files += impact.files * count;
+        self.rows += impact.rows * count;
+        self.recipients += impact.recipients * count;
+        add_new(&mut self.columns, &impact.columns);
     }
 }

@@ -3,6 +3,7 @@
 mod judge;
 mod limits;
 mod reach;
+mod references;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ use ts_rs::TS;
 pub use judge::{Extent, Ruling, Verdict};
 pub use limits::Limits;
 pub use reach::{Touch, reach};
+pub use references::Reference;
 
 const FORMAT: u32 = 1;
 
@@ -53,6 +55,7 @@ pub struct Ceilings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Protected {
+    #[serde(deserialize_with = "whole_folders")]
     pub paths: Vec<String>,
     pub columns: Vec<String>,
 }
@@ -89,6 +92,15 @@ pub struct CallerPattern(String);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32")]
 struct Format(u32);
+
+/// `Docs/Tax/*` protects all that is in `Docs/Tax`, as `Docs/Tax` does.
+fn whole_folders<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let folder = |path: String| match path.trim_end_matches(['*', '/']) {
+        folder if path[folder.len()..].starts_with('/') => folder.to_owned(),
+        _ => path,
+    };
+    Ok(Vec::deserialize(deserializer)?.into_iter().map(folder).collect())
+}
 
 /// 1 check, 2 bind, 3 preview and approval, 4 verify.
 fn floor(risk: Risk) -> &'static [u8] {

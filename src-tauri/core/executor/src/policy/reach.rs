@@ -3,23 +3,43 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path};
 
-use belay_intent::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Step, fold};
+use belay_intent::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Step};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::{PlaceKind, World};
+use crate::place_names::after_name;
+use crate::{Impact, Place, PlaceKind, World};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Touch {
     pub skill: String,
+    /// The plainer skills whose work its effects do.
+    #[serde(default)]
+    pub same_as: Vec<String>,
     pub risk: Risk,
     pub places: Vec<String>,
     /// The columns that it changes, each after its table and a dot. `*` is all of them.
     pub columns: Vec<String>,
     /// How many days its conditions on dates span.
     pub days: Option<u32>,
+}
+
+impl Touch {
+    /// Adds what the step's preview has shown, which the plan may not have said: a link can lead into another place.
+    pub(crate) fn add(&mut self, impact: &Impact) {
+        add_new(&mut self.places, &impact.places);
+        add_new(&mut self.same_as, impact.same_as.map(str::to_owned).as_slice());
+    }
+}
+
+pub(super) fn add_new(known: &mut Vec<String>, more: &[String]) {
+    for one in more {
+        if !known.contains(one) {
+            known.push(one.clone());
+        }
+    }
 }
 
 pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
@@ -30,24 +50,13 @@ pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
             source.and_then(|at| touches.get(at)).into_iter().flat_map(|it| it.places.clone()).collect();
         let is_from_a_database = places.iter().any(|name| world.place(PlaceKind::Database, name).is_ok());
         for param in &manifest.params {
-            let kinds: &[_] = match param.kind {
-                ParamKind::Folders | ParamKind::Item | ParamKind::Destination => &[PlaceKind::Folder],
-                ParamKind::Table => &[PlaceKind::Database, PlaceKind::Folder],
-                ParamKind::Database => &[PlaceKind::Database],
-                ParamKind::Account | ParamKind::Mailbox => &[PlaceKind::Mail],
-                ParamKind::Webhook => &[PlaceKind::Webhook],
-                ParamKind::Service => &[PlaceKind::Service],
-                _ => continue,
-            };
+            let kinds = PlaceKind::named_by(param.kind);
             let (named, of_the_kind) =
                 (texts(step.args.get(&param.name)), || world.places.iter().filter(|it| kinds.contains(&it.kind)));
-            let is_in = |path: &str, place: &str| {
-                fold(&plainly(path, world)).strip_prefix(&fold(place)).is_some_and(|rest| {
-                    rest.is_empty() || rest.starts_with('/') || rest.starts_with('.') && param.kind == ParamKind::Table
-                })
+            let is_named = |place: &&Place| {
+                named.iter().any(|path| after_name(&plainly(path, world), &place.name, place.kind).is_some())
             };
-            let found: Vec<_> =
-                of_the_kind().filter(|place| named.iter().any(|path| is_in(path, &place.name))).collect();
+            let found: Vec<_> = of_the_kind().filter(is_named).collect();
             let has_its_own = of_the_kind().any(|it| places.contains(&it.name)) && !is_from_a_database;
             let is_unsaid = found.is_empty() && (named.is_empty() || param.kind == ParamKind::Mailbox) && !has_its_own;
             places.extend(found.into_iter().chain(of_the_kind().filter(|_| is_unsaid)).map(|it| it.name.clone()));
@@ -68,6 +77,7 @@ pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
             .and_then(|it| days(&Condition::list(it), world.now.datetime()));
         touches.push(Touch {
             skill: step.skill.clone(),
+            same_as: Vec::new(),
             risk: manifest.risk,
             places: places.into_iter().collect(),
             columns,
@@ -88,7 +98,7 @@ fn texts(value: Option<&Json>) -> Vec<&str> {
 }
 
 /// A path as it starts from its place's name, however the plan spells it.
-fn plainly(path: &str, world: &World) -> String {
+pub(super) fn plainly(path: &str, world: &World) -> String {
     let inside = world
         .places_of(PlaceKind::Folder)
         .find_map(|it| Some(Path::new(&it.name).join(Path::new(path).strip_prefix(&it.address).ok()?)));

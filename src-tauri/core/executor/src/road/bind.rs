@@ -1,6 +1,6 @@
 //! L2: names become handles and values become typed, before any row is read.
 
-use belay_intent::{Field, Risk, Schema};
+use belay_intent::{Field, Flow, Origin, ParamKind, Risk, Schema};
 
 use super::Checked;
 use super::sway::Sway;
@@ -16,9 +16,36 @@ pub(super) struct BoundStep {
     pub risk: Risk,
     pub source: Option<usize>,
     pub sway: Sway,
+    /// It works on the things that its rows stand for, and not on their cells.
+    takes_items: bool,
+    /// Its rows come from reading alone, and no model had a part in them, so reading again gives the same.
+    pub is_repeatable: bool,
+    /// It, or a step that led to it, reads a table.
+    rests_on_a_table: bool,
+}
+
+/// A step whose effects are only right while an earlier step would give the same rows.
+#[derive(Clone, Copy)]
+pub struct Reliance {
+    pub acting: u32,
+    pub reading: u32,
+    pub is_a_send: bool,
 }
 
 impl BoundPlan {
+    /// An export has none: it is a picture of the rows at its preview, and stays true as that.
+    pub fn reliances(&self) -> Vec<Reliance> {
+        let reliance = |(acting, step): (usize, &BoundStep)| {
+            let is_a_send = step.risk == Risk::Notify;
+            let mut earlier = std::iter::successors(step.source, |&at| self.steps[at].source);
+            let reading = earlier.find(|&at| self.steps[at].is_repeatable)?;
+            let relies = is_a_send || step.risk.needs_approval() && step.takes_items;
+            let reliance = Reliance { acting: acting as u32, reading: reading as u32, is_a_send };
+            (relies && self.steps[reading].rests_on_a_table).then_some(reliance)
+        };
+        self.steps.iter().enumerate().filter_map(reliance).collect()
+    }
+
     pub fn fields(mut self) -> Vec<Field> {
         self.steps.pop().map(|last| last.bound.output.fields).unwrap_or_default()
     }
@@ -42,7 +69,18 @@ impl Checked<'_> {
             let bound = checked.skills.bind(checked.step, &binding)?;
             let (risk, earlier) = (checked.manifest.risk, checked.source.map_or(Sway::default(), |at| steps[at].sway));
             let sway = earlier.then(risk, &checked.manifest.fields_named(checked.step), binding.input);
-            steps.push(BoundStep { bound, risk, source: checked.source, sway });
+            let source = checked.source.map(|at| &steps[at]);
+            let asks_the_model = bound.output.fields.iter().any(|field| field.origin == Origin::Model);
+            let names_a_table = checked.manifest.params.iter().any(|param| param.kind == ParamKind::Table);
+            steps.push(BoundStep {
+                takes_items: matches!(checked.manifest.takes, Flow::Items(_)),
+                is_repeatable: risk <= Risk::Read && !asks_the_model && source.is_none_or(|step| step.is_repeatable),
+                rests_on_a_table: names_a_table || source.is_some_and(|step| step.rests_on_a_table),
+                source: checked.source,
+                bound,
+                risk,
+                sway,
+            });
         }
         Ok(BoundPlan { steps, fields_named })
     }

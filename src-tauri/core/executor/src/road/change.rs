@@ -119,11 +119,16 @@ pub fn by_domain(changes: &[Change], indices: impl IntoIterator<Item = usize>) -
     batches
 }
 
-/// An outlook for every change. Those that are not pending are clear.
-pub fn rehearse(changes: &[Change], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>> {
-    let takes_part = |change: &Change| change.is_due() || (change.effect.is_guard() && occasion == Occasion::First);
+/// An outlook for every change. Those that are not pending, or not `is_included`, are clear.
+pub fn rehearse(
+    changes: &[Change],
+    is_included: impl Fn(usize) -> bool,
+    occasion: Occasion,
+    world: &World,
+) -> Result<Vec<Outlook<Boxed>>> {
+    let takes_part = |&index: &usize| changes[index].state == State::Pending && is_included(index);
     let mut outlooks: Vec<_> = changes.iter().map(|_| Outlook::Clear).collect();
-    for batch in by_domain(changes, (0..changes.len()).filter(|&index| takes_part(&changes[index]))) {
+    for batch in by_domain(changes, (0..changes.len()).filter(takes_part)) {
         let found = batch.domain.batches.rehearse(&batch.effects, occasion, world)?;
         if found.len() != batch.indices.len() {
             return Err(Error::fault("check the changes", "some were not looked at"));

@@ -3,11 +3,16 @@
 mod bind;
 mod change;
 mod check;
+mod dependencies;
+mod premise;
 mod preview;
 mod sway;
 mod waves;
 
+pub use bind::{BoundPlan, Reliance};
 pub use change::{Change, State, by_domain, rehearse};
 pub use check::Checked;
+pub use dependencies::Missing;
+pub use premise::Premise;
 pub use preview::{Preview, Previewing};
 pub use waves::assign_waves;

@@ -7,8 +7,9 @@ use belay_intent::{Cause, Risk, Row, Shape, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
+use super::premise::Premise;
 use crate::dispatch::Outgoing;
-use crate::{Answer, Bound, Dispatch, Effect, Result, Stage, Task, Watch, World, wording};
+use crate::{Answer, Bound, Dispatch, Effect, Impact, Result, Stage, Task, Watch, World, wording};
 
 /// What a step works with while it is previewed.
 pub struct Previewing<'a> {
@@ -16,7 +17,9 @@ pub struct Previewing<'a> {
     pub watch: &'a dyn Watch,
     /// Names the task's folder under [`World::snapshots`].
     pub task: &'a str,
+    step: u32,
     changes: Vec<Change>,
+    declared: Vec<(u32, Impact)>,
     assumptions: Vec<String>,
     needs_a_person: Vec<String>,
     shared: HashMap<TypeId, Box<dyn Any>>,
@@ -39,8 +42,10 @@ pub struct Preview {
     pub changes: Vec<Change>,
     pub assumptions: Vec<String>,
     pub needs_a_person: Vec<String>,
-    /// The hash of the table rows that changes and sends were made from.
-    pub sources: String,
+    /// What steps do beyond what their effects show, by step.
+    pub declared: Vec<(u32, Impact)>,
+    /// `None` if a step reads what an earlier one may have changed. They must then be read on their own.
+    pub premises: Option<Vec<Premise>>,
     /// The last step's rows, if it only read.
     pub answer: Option<Answer>,
     rows: Vec<Row>,
@@ -51,13 +56,18 @@ pub struct Preview {
 impl Previewing<'_> {
     /// `item` is the key of the row that gave rise to the effect, by which it can be unticked.
     pub fn propose(&mut self, effect: impl Effect, item: Option<String>) -> Result<()> {
-        self.changes.push(Change { item, ..Change::new(Box::new(effect)) });
+        self.changes.push(Change { item, step: self.step, ..Change::new(Box::new(effect)) });
         Ok(self.world.limits.admit_effects(self.changes.len())?)
     }
 
     /// As [`Self::propose`], for what leaves the computer.
     pub fn send(&mut self, dispatch: impl Dispatch, item: Option<String>) -> Result<()> {
         self.propose(Outgoing(dispatch), item)
+    }
+
+    /// Tells the policy what the step's effects amount to where they cannot, such as the rows in an edited file.
+    pub fn declare(&mut self, impact: Impact) {
+        self.declared.push((self.step, impact));
     }
 
     /// Nothing but a person who has seen the preview may approve the task.
@@ -134,38 +144,59 @@ impl Previewing<'_> {
     }
 }
 
+/// Which steps are run.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    All,
+    Reads,
+    /// Only those that lead to a premise.
+    Premises,
+}
+
 impl BoundPlan {
     pub fn preview(self, task: &Task, world: &World, watch: &dyn Watch) -> Result<Preview> {
-        self.run(task, world, watch, true)
+        self.run(task, world, watch, Pass::All)
     }
 
-    /// [`Preview::sources`] as it would be now. Nothing is staged.
-    pub fn sources(self, task: &Task, world: &World, watch: &dyn Watch) -> Result<String> {
-        Ok(self.run(task, world, watch, false)?.sources)
+    /// The premises as they are now. Nothing is staged.
+    pub fn premises(self, world: &World, watch: &dyn Watch) -> Result<Vec<Premise>> {
+        Ok(self.run(&Task::default(), world, watch, Pass::Premises)?.premises.unwrap_or_default())
     }
 
     /// The rows of the last step, if it only reads. Nothing is staged.
     pub fn finds(self, world: &World, watch: &dyn Watch) -> Result<Vec<Row>> {
-        Ok(self.run(&Task::default(), world, watch, false)?.rows)
+        Ok(self.run(&Task::default(), world, watch, Pass::Reads)?.rows)
     }
 
-    fn run(self, task: &Task, world: &World, watch: &dyn Watch, acts: bool) -> Result<Preview> {
-        let (count, sends) = (self.steps.len(), self.steps.iter().any(|step| step.risk == Risk::Notify));
-        let (mut read, mut digest) = (Vec::new(), blake3::Hasher::new());
-        let (changes, needs_a_person, assumptions, shared, next, absorbed, total_rows, chart) = Default::default();
+    fn steps_within(&self, pass: Pass) -> Vec<bool> {
+        let chain = |last: usize| std::iter::successors(Some(last), |&at| self.steps[at].source);
+        let leading: HashSet<_> = self.reliances().iter().flat_map(|it| chain(it.reading as usize)).collect();
+        let is_within = |index: usize| match pass {
+            Pass::All => true,
+            Pass::Reads => chain(index).all(|at| !self.steps[at].risk.needs_approval()),
+            Pass::Premises => leading.contains(&index),
+        };
+        (0..self.steps.len()).map(is_within).collect()
+    }
+
+    fn run(self, task: &Task, world: &World, watch: &dyn Watch, pass: Pass) -> Result<Preview> {
         let mut previewing = Previewing {
             world,
             watch,
             task: &task.id,
-            changes,
-            assumptions,
-            needs_a_person,
-            shared,
-            next,
-            absorbed,
-            total_rows,
-            chart,
+            step: 0,
+            changes: Vec::new(),
+            declared: Vec::new(),
+            assumptions: Vec::new(),
+            needs_a_person: Vec::new(),
+            shared: HashMap::new(),
+            next: Next::default(),
+            absorbed: 0,
+            total_rows: None,
+            chart: None,
         };
+        let (count, is_run, reliances) = (self.steps.len(), self.steps_within(pass), self.reliances());
+        let mut premises = Some(Vec::new());
         let unticked: HashSet<_> = task.unticked.iter().collect();
         let sources: Vec<_> = self.steps.iter().map(|step| step.source).collect();
         let following: Vec<_> = (0..self.steps.len()).map(|index| self.next_after(index)).collect();
@@ -179,33 +210,38 @@ impl BoundPlan {
             };
             last_risk = step.risk;
             watch.advance(Stage::Step, index, Some(count))?;
-            let is_on_plain_reads = step.source.is_none_or(|source| read[source]);
-            read.push(is_on_plain_reads && !step.risk.needs_approval());
-            if sends && is_on_plain_reads && step.risk.needs_approval() && input.schema.source.is_some() {
-                input.rows.iter().for_each(|row| _ = digest.update(format!("{:?}", row.cells).as_bytes()));
-            }
-            if !acts && !read[index] {
+            if !is_run[index] {
                 outputs.push(Table::default());
                 continue;
             }
-            if previewing.absorbed > 0 {
-                previewing.absorbed -= 1;
-                outputs.push(input);
-                continue;
-            }
             if step.risk.needs_approval() && step.source.is_some() {
-                input.rows.retain(|row| row.item.as_ref().is_none_or(|item| !unticked.contains(&item.key())));
+                if !unticked.is_empty() {
+                    input.rows.retain(|row| row.item.as_ref().is_none_or(|item| !unticked.contains(&item.key())));
+                }
                 acted_on.get_or_insert((input.rows.len(), input.schema.noun.clone()));
             }
             if let Some(doubt) = step.sway.doubt().filter(|_| step.risk.needs_approval()) {
                 previewing.need_a_person(doubt);
             }
             let earlier_changes = previewing.changes.len();
-            previewing.next = following;
-            outputs.push((step.bound.work)(input, &mut previewing)?);
+            let output = if previewing.absorbed > 0 {
+                previewing.absorbed -= 1;
+                input
+            } else {
+                (previewing.step, previewing.next) = (index as u32, following);
+                (step.bound.work)(input, &mut previewing)?
+            };
             if step.risk < Risk::Internal && previewing.changes.len() > earlier_changes {
                 return Err(Cause::Denied.because("A skill that may only read proposed a change.").into());
             }
+            let mut relying = reliances.iter().filter(|reliance| reliance.reading as usize == index).peekable();
+            if relying.peek().is_some() {
+                // A send may quote any cell. A change rests only on those that the plan names.
+                let only = relying.all(|reliance| !reliance.is_a_send).then_some(&self.fields_named[..]);
+                premises = premises.filter(|_| earlier_changes == 0);
+                premises.iter_mut().for_each(|all| all.push(Premise::of(index, &output, only)));
+            }
+            outputs.push(output);
         }
 
         let last = outputs.pop().filter(|_| last_risk <= Risk::Read);
@@ -225,9 +261,9 @@ impl BoundPlan {
             (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
             (None, _) => "Nothing needed changing.".to_owned(),
         };
-        let Previewing { changes, assumptions, needs_a_person, .. } = previewing;
-        let (sources, rows) = (digest.finalize().to_string(), last.unwrap_or_default().rows);
-        Ok(Preview { changes, assumptions, needs_a_person, sources, answer, rows, message })
+        let Previewing { changes, declared, assumptions, needs_a_person, .. } = previewing;
+        let rows = last.unwrap_or_default().rows;
+        Ok(Preview { changes, assumptions, needs_a_person, declared, premises, answer, rows, message })
     }
 
     fn next_after(&self, index: usize) -> Next {

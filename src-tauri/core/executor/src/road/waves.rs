@@ -13,10 +13,11 @@ struct Free {
 
 pub fn assign_waves(changes: &mut [Change]) {
     let mut targets: HashMap<String, Free> = HashMap::default();
-    let (mut domain, mut first, mut last) = (None, 0, 0);
+    let (mut stage, mut first, mut last) = (None, 0, 0);
     for change in changes.iter_mut().filter(|change| change.is_in_a_wave()) {
-        // Rows are deleted only once their export is in place.
-        if domain.replace(change.effect.domain().name).is_some_and(|before| before != change.effect.domain().name) {
+        // Files are trashed only once their zip is in place. The steps of one unit go together.
+        let own = (change.effect.domain().name, change.effect.unit().is_none().then_some(change.step));
+        if stage.replace(own).is_some_and(|before| before != own) {
             first = last + 1;
         }
         let footprint = change.effect.footprint();

@@ -1,0 +1,47 @@
+<!-- A place's name and, for a server, its password. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { api, messageOf } from '../api';
+  import { t } from '../language.svelte';
+  import Modal from '../parts/Modal.svelte';
+  import { session } from '../session.svelte';
+  import type { Place } from '../types';
+
+  const { place, onclose }: { place: Place; onclose: () => void } = $props();
+
+  let name = $state(untrack(() => place.name));
+  let password = $state('');
+  let problem = $state('');
+  const signsIn = $derived(place.kind === 'mail' || (place.kind === 'database' && place.address.includes('://')));
+
+  async function save(): Promise<void> {
+    try {
+      if (password) await api.setPassword(place.name, password);
+      if (name.trim() !== place.name) await api.rename(place.name, name);
+      onclose();
+    } catch (failure) {
+      problem = messageOf(failure);
+    }
+  }
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    void session.run(save);
+  }
+</script>
+
+<Modal title={t('Change {0}', place.name)} {onclose}>
+  <form class="stack" onsubmit={submit}>
+    <label class="stack small">{t('Name')}<input type="text" aria-label={t('New name')} required bind:value={name} /></label>
+    <p class="muted small">{t('Its history, rules and routines stay with it.')}</p>
+    {#if signsIn}
+      <label class="stack small">{t('New password')}<input type="password" placeholder={t('Leave empty to keep the old one')} bind:value={password} /></label>
+    {/if}
+    {#if problem}<p class="caution" role="alert">{problem}</p>{/if}
+    <div class="row"><span class="grow"></span><button type="button" onclick={onclose}>{t('Cancel')}</button><button class="primary" disabled={session.isBusy}>{t('Save')}</button></div>
+  </form>
+</Modal>
+
+<style>
+  label.stack { gap: 0.2rem; }
+</style>
