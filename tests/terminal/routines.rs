@@ -38,3 +38,21 @@ fn a_watched_folder_files_a_download_asks_past_its_bounds_and_is_not_set_off_by_
     assert_eq!(person.files().len(), 4);
     assert_eq!(person.expect("done", &["approve", waiting["id"].as_str().unwrap()])["applied"], 3);
 }
+
+#[test]
+fn a_file_that_never_stops_growing_does_not_hold_up_a_watched_folder() {
+    let person = Person::with(&["Scans/first.png", "Filed/"]);
+    let images = json!({"in": "Scans", "where": [{"field": "kind", "op": "=", "value": "image"}]});
+    let task = person.run("done", &[("files.find", images), ("files.move", json!({"to": "Filed"}))]);
+    person.expect(
+        "done",
+        &["routine", "save", task["id"].as_str().unwrap(), "Filing", "--watch", "Scans", "--allow", "5"],
+    );
+    let _server = Running(person.belay(&["routine", "serve"]).stdout(Stdio::null()).spawn().unwrap());
+    person.write("Scans/second.png", "2");
+    wait_for("the scan to be filed", || {
+        person.write("Scans/scanner.status", format!("{:?}", std::time::Instant::now()));
+        person.path("Filed/second.png").exists().then_some(())
+    });
+    assert!(person.path("Scans/scanner.status").exists());
+}

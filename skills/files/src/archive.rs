@@ -4,22 +4,36 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Spot, Stamped, Text, Tree, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Kind, Spot, Stamped, Tree, split_extension};
 use belay_executor::{Binding, Bound, Error, Result, Stage};
-use belay_intent::{Cause, counted};
+use belay_intent::{Cause, Row, counted};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
+use zip::CompressionMethod::{Deflate64, Deflated, Stored};
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{ExtraField, ZipArchive, ZipWriter};
 
+use crate::archive_names::CodePage;
+use crate::databases;
+use crate::groups::groups;
 use crate::rows::{FileRows, files};
 use crate::transport::Subfolders;
 
 const MAX_ENTRIES: usize = 200_000;
 const MAX_EXPANDED_BYTES: u64 = 200_000_000_000;
 const MAX_DEPTH: usize = 100;
+/// The flag of a name that is in UTF-8.
+const UTF8_FLAG: u16 = 1 << 11;
+
+struct Member {
+    /// Its path from the searched folder, or its whole path if there were several.
+    name: String,
+    entry: Entry,
+    is_a_database_in_use: bool,
+}
 
 #[derive(Deserialize)]
 pub struct Zip {
@@ -37,7 +51,10 @@ pub fn zip(Zip { name, r#in }: Zip, rows: FileRows, binding: &Binding) -> Result
     Ok(rows.step(move |input, rows, draft| {
         let items: Vec<_> = files(&input).map(|(_, file)| file).collect();
         let Some(first) = items.first() else { return Ok(Vec::new()) };
-        let members = members(&items, draft)?;
+        let members = members(&input, draft)?;
+        if members.is_empty() {
+            return Ok(Vec::new());
+        }
         let is_only_for_sending = r#in.is_none() && name.is_none() && draft.previewing.is_only_sent();
         let folder = r#in.map_or(Ok(first.base.clone()), |folder| draft.tree.resolve(&folder))?;
         let name = name.unwrap_or_else(|| match items[..] {
@@ -46,51 +63,59 @@ pub fn zip(Zip { name, r#in }: Zip, rows: FileRows, binding: &Binding) -> Result
             _ => first.base.name().to_string_lossy().into_owned(),
         });
         let name = if name.to_lowercase().ends_with(".zip") { name } else { name + ".zip" };
-        draft.reserve(members.iter().map(|(_, entry)| entry.state.size).sum())?;
+        draft.reserve(members.iter().map(|member| member.entry.state.size).sum())?;
         let write = |draft: &Draft, file: &mut File| pack(&members, file, draft);
         let archive = match is_only_for_sending {
             true => draft.stage_only(name.as_ref(), write)?,
             false => draft.create((&folder, name.as_ref()), Stamped::default(), None, write)?,
         };
-        members.iter().try_for_each(|(_, entry)| draft.rely_on(entry, None))?;
-        let packed = members.iter().filter(|(_, entry)| !entry.is_folder()).count();
+        members.iter().try_for_each(|member| draft.rely_on(&member.entry, None))?;
+        let packed = members.iter().filter(|member| !member.entry.is_folder()).count();
         draft.previewing.assume(format!("The archive holds {}", counted(packed, "file")));
         Ok(vec![rows.row(FileItem::alone(archive), draft)])
     }))
 }
 
-/// Each with its name in the archive: its path from the searched folder, or its whole path if there were several.
-fn members(items: &[&FileItem], draft: &mut Draft) -> Result<Vec<(String, Entry)>> {
-    let has_one_base = items.iter().all(|file| file.base == items[0].base);
+fn members(input: &[Row], draft: &mut Draft) -> Result<Vec<Member>> {
+    let groups = groups(input, draft)?;
+    let has_one_base = groups.iter().all(|group| group.file.base == groups[0].file.base);
     let mut members = Vec::new();
-    for file in items {
-        let skipped = if has_one_base { file.base.names().count().min(file.entry.spot.names().count() - 1) } else { 0 };
-        for entry in draft.tree.everything_in(&file.entry)? {
-            if entry.state.kind == Kind::Special || !draft.tree.is_local(&entry) {
-                let problem =
-                    format!("{} has no content on this computer to put in an archive. Leave it out.", entry.spot);
-                return Err(Cause::Impossible.because(problem).into());
+    for mut group in groups {
+        let FileItem { entry: lead, base, .. } = group.file;
+        let skipped = if has_one_base { base.names().count().min(lead.spot.names().count() - 1) } else { 0 };
+        let is_a_database_in_use = group.is_a_database_in_use(&draft.tree);
+        if is_a_database_in_use {
+            databases::prepare(lead, draft)?;
+            group.companions.clear();
+        }
+        group.drop_unchosen_partners();
+        for top in std::iter::once(lead).chain(group.companions.iter().map(|companion| &companion.entry)) {
+            for entry in draft.packable(top)? {
+                let names: Vec<_> = entry.spot.names().skip(skipped).map(|name| name.to_string_lossy()).collect();
+                members.push(Member { name: names.join("/"), entry, is_a_database_in_use });
             }
-            let names: Vec<_> = entry.spot.names().skip(skipped).map(|name| name.to_string_lossy()).collect();
-            members.push((names.join("/"), entry));
         }
     }
     Ok(members)
 }
 
-fn pack(members: &[(String, Entry)], file: &mut File, draft: &Draft) -> Result<()> {
+fn pack(members: &[Member], file: &mut File, draft: &Draft) -> Result<()> {
     let (mut archive, zone) = (ZipWriter::new(file), draft.previewing.world.now.time_zone());
-    for (done, (name, entry)) in members.iter().enumerate() {
+    for (done, Member { name, entry, is_a_database_in_use }) in members.iter().enumerate() {
         draft.previewing.watch.advance(Stage::Preparing, done, Some(members.len()))?;
-        let fault = |cause: zip::result::ZipError| Error::fault(format!("pack {}", entry.spot), cause);
+        let fault = |cause: ZipError| Error::fault(format!("pack {}", entry.spot), cause);
         let options = SimpleFileOptions::default()
             .last_modified_time(archive_time(entry.state.modified_ns, zone).unwrap_or_default())
             .unix_permissions(entry.state.mode)
-            .large_file(entry.state.size > u64::from(u32::MAX / 2));
+            .large_file(*is_a_database_in_use || entry.state.size > u64::from(u32::MAX / 2));
         match entry.state.kind {
             Kind::Folder => archive.add_directory(name, options).map_err(fault)?,
             Kind::Link => {
                 archive.add_symlink(name, draft.tree.link_target(entry)?.display(), options).map_err(fault)?
+            }
+            Kind::File if *is_a_database_in_use => {
+                archive.start_file(name, options).map_err(fault)?;
+                databases::write_whole(entry, &mut archive, draft)?;
             }
             Kind::File | Kind::Special => {
                 archive.start_file(name, options).map_err(fault)?;
@@ -105,37 +130,76 @@ pub fn unzip(Unzip { to }: Unzip, rows: FileRows, binding: &Binding) -> Result<B
     to.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
     Ok(rows.step(move |input, rows, draft| {
         let (to, mut unpacked) = (to.map(|to| draft.tree.resolve(&to)).transpose()?, Vec::new());
-        for (_, file) in files(&input) {
-            unpacked.extend(unpack(file, to.clone(), draft)?);
+        for file in groups(&input, draft)?.into_iter().map(|group| group.file) {
+            match open(&file.entry, draft) {
+                Ok(opened) => unpacked.extend(unpack(opened, file, to.clone(), draft)?),
+                Err(error) if input.len() == 1 => return Err(error),
+                Err(error) => {
+                    draft.leave_out(error.to_string().trim_end_matches('.').to_owned());
+                    draft.protect_from_trash(&file.entry);
+                }
+            }
         }
         Ok(unpacked.into_iter().map(|entry| rows.row(FileItem::alone(entry), draft)).collect())
     }))
 }
 
-fn unpack(file: &FileItem, to: Option<Spot>, draft: &mut Draft) -> Result<Vec<Entry>> {
-    let spot = &file.entry.spot;
-    let unreadable = |cause: &dyn std::fmt::Display| -> Error {
-        Cause::Impossible
-            .because(format!("{spot} cannot be unpacked: {cause}. Only whole zip files without a password can."))
-            .into()
-    };
-    let mut archive = ZipArchive::new(BufReader::new(draft.tree.open(&file.entry)?)).map_err(|it| unreadable(&it))?;
+/// An archive whose list of members has been checked.
+struct Opened {
+    archive: ZipArchive<BufReader<File>>,
+    /// The index and the path of each member that is to be unpacked.
+    paths: Vec<(usize, Vec<String>)>,
+    bytes: u64,
+}
+
+fn cannot_unpack(spot: &Spot, cause: &dyn std::fmt::Display) -> Error {
+    Cause::Impossible.because(format!("{spot} cannot be unpacked: {cause}. Try another program on it.")).into()
+}
+
+fn open(file: &Entry, draft: &mut Draft) -> Result<Opened> {
+    let spot = &file.spot;
+    let unreadable = |cause: &dyn std::fmt::Display| cannot_unpack(spot, cause);
+    let mut archive = ZipArchive::new(BufReader::new(draft.tree.open(file)?)).map_err(|cause| unreadable(&cause))?;
     let expanded = archive.decompressed_size().and_then(|size| u64::try_from(size).ok()).unwrap_or(0);
     if archive.len() > MAX_ENTRIES || expanded > MAX_EXPANDED_BYTES {
         return Err(Cause::Limit.because(format!("{spot} holds more than 200,000 files or 200 GB.")).into());
     }
-    let (mut paths, mut total) = (Vec::new(), 0_u64);
+    let (mut names, mut bytes) = (Vec::new(), 0_u64);
     for index in 0..archive.len() {
-        let member = archive.by_index_raw(index).map_err(|it| unreadable(&it))?;
-        let path = safe_path(member.name_raw()).ok_or_else(|| unreadable(&"a name in it leads outside its folder"))?;
-        total = total.saturating_add(member.size());
+        let member = archive.by_index_raw(index).map_err(|cause| unreadable(&cause))?;
+        if member.encrypted() {
+            return Err(unreadable(&"it has a password"));
+        }
+        if !matches!(member.compression(), Stored | Deflated | Deflate64) {
+            return Err(unreadable(&"it is compressed in a way that Belay does not read"));
+        }
+        bytes = bytes.saturating_add(member.size());
         if member.is_symlink() {
             draft.previewing.assume(format!("Links in {spot} are not unpacked"));
-        } else if path.first().is_some_and(|top| top != "__MACOSX") {
+            continue;
+        }
+        let is_marked = member.flags().as_u16() & UTF8_FLAG != 0
+            || member.extra_data_fields().any(|field| matches!(field, ExtraField::UnicodePath(_)));
+        let is_utf8 = is_marked && str::from_utf8(member.name_raw()).is_ok();
+        names.push((index, member.name_raw().to_vec(), is_utf8));
+    }
+    let code_page = CodePage::of(names.iter().filter(|(.., is_utf8)| !is_utf8).map(|(_, raw, _)| raw.as_slice()));
+    let mut paths = Vec::new();
+    for (index, raw, is_utf8) in names {
+        let name = if is_utf8 { String::from_utf8_lossy(&raw).into_owned() } else { code_page.decode(&raw) };
+        let path = safe_path(&name).ok_or_else(|| unreadable(&"a name in it leads outside its folder"))?;
+        if path.first().is_some_and(|top| top != "__MACOSX") {
             paths.push((index, path));
         }
     }
-    draft.reserve(total)?;
+    Ok(Opened { archive, paths, bytes })
+}
+
+fn unpack(opened: Opened, file: &FileItem, to: Option<Spot>, draft: &mut Draft) -> Result<Vec<Entry>> {
+    let Opened { mut archive, paths, bytes } = opened;
+    let spot = &file.entry.spot;
+    let unreadable = |cause: &dyn std::fmt::Display| cannot_unpack(spot, cause);
+    draft.reserve(bytes)?;
 
     let beside = spot.parent().unwrap_or_else(|| spot.clone());
     let top = match to {
@@ -168,9 +232,8 @@ fn unpack(file: &FileItem, to: Option<Spot>, draft: &mut Draft) -> Result<Vec<En
     Ok(unpacked)
 }
 
-/// Old archivers wrote names in the system's encoding, and with backslashes.
-fn safe_path(raw: &[u8]) -> Option<Vec<String>> {
-    let name = Text::decode(raw)?.content;
+/// Old archivers wrote backslashes.
+fn safe_path(name: &str) -> Option<Vec<String>> {
     let path: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect();
     (!name.starts_with(['/', '\\']) && path.len() <= MAX_DEPTH && path.iter().all(|part| part != "..")).then_some(path)
 }

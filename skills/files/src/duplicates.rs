@@ -1,18 +1,27 @@
 //! Finds the extra copies of files whose content is the same.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use belay_disk::{Draft, FileItem, Kind};
+use belay_disk::{Draft, Entry, FileItem, Kind, Spot};
 use belay_executor::{Binding, Bound, Result, Stage};
 use belay_intent::{Field, FieldKind, Row, Table, Value};
 
-use crate::rows::files;
+use crate::families::{Families, Tie};
+use crate::rows::{files, unreadable};
 
 /// Files of one size mostly differ in their first bytes, which saves reading the rest.
 const GLANCE_BYTES: u64 = 16 << 10;
 
-type Group<'a> = Vec<(&'a Row, &'a FileItem)>;
+struct Candidate<'a> {
+    row: &'a Row,
+    file: &'a FileItem,
+    /// Of as much of it as has been read.
+    hash: String,
+    /// The files that it belongs with, itself among them. There are none if it is alone.
+    family: Vec<(Entry, Tie)>,
+}
 
 pub fn bind(binding: &Binding) -> Bound {
     let mut schema = binding.input.clone();
@@ -24,40 +33,112 @@ pub fn bind(binding: &Binding) -> Bound {
     })
 }
 
-fn extra_copies(rows: &[Row], draft: &Draft) -> Result<Vec<Row>> {
-    let has_content = |file: &FileItem| file.entry.state.kind == Kind::File && file.entry.state.size > 0;
-    let candidates = files(rows).filter(|(_, file)| has_content(file) && draft.tree.is_local(&file.entry));
-    let mut groups = split(vec![candidates.collect()], draft, |file| Ok(file.entry.state.size))?;
+fn extra_copies(rows: &[Row], draft: &mut Draft) -> Result<Vec<Row>> {
+    let mut by_size: BTreeMap<u64, Vec<_>> = BTreeMap::new();
+    for (row, file) in files(rows) {
+        let state = &file.entry.state;
+        if state.kind == Kind::File && state.size > 0 && draft.tree.is_local(&file.entry) {
+            let candidate = Candidate { row, file, hash: String::new(), family: Vec::new() };
+            by_size.entry(state.size).or_default().push(candidate);
+        }
+    }
+    let mut sets: Vec<_> = by_size.into_values().filter(|set| set.len() > 1).collect();
     for bytes in [GLANCE_BYTES, u64::MAX] {
-        groups = split(groups, draft, |file| draft.tree.hash(&file.entry, bytes))?;
+        sets = split_by_content(sets, bytes, draft)?;
     }
+    let twinned: HashSet<_> = sets.iter().flatten().map(|candidate| candidate.file.entry.spot.clone()).collect();
+    let mut families = Families::default();
     let mut copies = Vec::new();
-    for mut group in groups {
-        group.sort_by_key(|(_, file)| (file.entry.state.modified_ns, file.entry.spot.name().len(), &file.entry.spot));
-        let Some(((_, kept), extras)) = group.split_first() else { continue };
-        let mut twin = kept.entry.clone();
-        twin.state.hash = Some(draft.tree.hash(&twin, u64::MAX)?);
-        copies.extend(extras.iter().map(|&(row, file)| Row {
-            cells: [&row.cells[..], &[Value::Text(kept.entry.spot.to_string())]].concat(),
-            item: Some(Arc::new(FileItem { twin: Some(twin.clone()), keeps_layout: false, ..file.clone() })),
-        }));
+    for set in sets {
+        let mut set = with_families(set, &mut families, draft)?;
+        set.sort_by_cached_key(Candidate::rank);
+        let Some((kept, extras)) = set.split_first() else { continue };
+        let mut twin = kept.file.entry.clone();
+        twin.state.hash = Some(kept.hash.clone());
+        for extra in extras {
+            if !extra.can_go_for(kept, &twinned, draft) {
+                draft.remark(format!("{} is no duplicate: files that belong with it differ", extra.file.entry.spot));
+                continue;
+            }
+            copies.push(Row {
+                cells: [&extra.row.cells[..], &[Value::Text(twin.spot.to_string())]].concat(),
+                item: Some(Arc::new(FileItem { twin: Some(twin.clone()), keeps_layout: false, ..extra.file.clone() })),
+            });
+        }
     }
-    copies.sort_by_cached_key(|row| row.item::<FileItem>().map(|file| file.entry.spot.clone()));
+    copies.sort_by_cached_key(|row| {
+        row.item::<FileItem>().map(|file| Value::Text(file.entry.spot.to_string()).in_counting_order())
+    });
     Ok(copies)
 }
 
-/// Splits each group by `key`, and drops the files that are then alone.
-fn split<'a, K: Ord>(
-    groups: Vec<Group<'a>>,
-    draft: &Draft,
-    key: impl Fn(&FileItem) -> Result<K>,
-) -> Result<Vec<Group<'a>>> {
-    let (mut finer, total): (BTreeMap<_, Group>, _) = (BTreeMap::new(), groups.iter().map(Vec::len).sum());
-    let members =
-        groups.into_iter().enumerate().flat_map(|(group, members)| members.into_iter().map(move |it| (group, it)));
-    for (done, (group, member)) in members.enumerate() {
+/// Splits each set by the hash of its files' first `bytes` bytes, and drops the files that are then alone.
+fn split_by_content<'a>(
+    sets: Vec<Vec<Candidate<'a>>>,
+    bytes: u64,
+    draft: &mut Draft,
+) -> Result<Vec<Vec<Candidate<'a>>>> {
+    let total = sets.iter().map(Vec::len).sum();
+    let mut finer: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (done, mut candidate) in sets.into_iter().flatten().enumerate() {
         draft.previewing.watch.advance(Stage::Looking, done, Some(total))?;
-        finer.entry((group, key(member.1)?)).or_default().push(member);
+        let entry = &candidate.file.entry;
+        match draft.tree.hash(entry, bytes) {
+            Ok(hash) => {
+                candidate.hash.clone_from(&hash);
+                finer.entry((entry.state.size, hash)).or_default().push(candidate);
+            }
+            Err(_) => draft.remark(unreadable(&entry.spot)),
+        }
     }
-    Ok(finer.into_values().filter(|group| group.len() > 1).collect())
+    Ok(finer.into_values().filter(|set| set.len() > 1).collect())
+}
+
+/// Drops what is no file of its own: a sidecar, a download under way, or a database with rows in its log.
+fn with_families<'a>(
+    set: Vec<Candidate<'a>>,
+    families: &mut Families,
+    draft: &mut Draft,
+) -> Result<Vec<Candidate<'a>>> {
+    let mut whole = Vec::new();
+    for mut candidate in set {
+        let entry = &candidate.file.entry;
+        let family = families.of(entry, draft)?;
+        let members = family.as_ref().map_or(&[][..], |family| &family.members);
+        let is_a_sidecar = members.iter().any(|member| member.tie != Tie::Main && member.name == entry.name());
+        if is_a_sidecar || members.iter().any(|member| member.is_a_log()) || families.is_downloading(entry, draft)? {
+            continue;
+        }
+        for member in members.iter().filter(|member| !member.only_holds_attributes()) {
+            candidate.family.extend(draft.tree.beside(entry, &member.name)?.map(|found| (found, member.tie.clone())));
+        }
+        if candidate.family.len() == 1 {
+            candidate.family.clear();
+        }
+        whole.push(candidate);
+    }
+    Ok(whole)
+}
+
+impl Candidate<'_> {
+    /// The least is kept. A family ranks by its first member, so that all its files are kept or none.
+    fn rank(&self) -> impl Ord + use<> {
+        let first = self.family.first().map_or(&self.file.entry, |(first, _)| first);
+        (Reverse(self.family.len()), first.state.modified_ns, first.spot.name().len(), first.spot.clone())
+    }
+
+    /// Whether all that belongs with this file would go too, and has a twin among what belongs with `kept`.
+    fn can_go_for(&self, kept: &Self, twinned: &HashSet<Spot>, draft: &Draft) -> bool {
+        if self.family.is_empty() {
+            return true;
+        }
+        let hashes = |family: &[(Entry, Tie)]| -> Option<BTreeSet<_>> {
+            family.iter().map(|(entry, _)| draft.tree.hash(entry, u64::MAX).ok()).collect()
+        };
+        let is_the_same_family = self.family.iter().any(|(entry, _)| entry.spot == kept.file.entry.spot);
+        let all_would_go = self.family.iter().all(|(entry, tie)| *tie != Tie::Main || twinned.contains(&entry.spot));
+        let all_are_kept =
+            || hashes(&self.family).zip(hashes(&kept.family)).is_some_and(|(own, kept)| own.is_subset(&kept));
+        !is_the_same_family && all_would_go && all_are_kept()
+    }
 }

@@ -8,7 +8,7 @@ use belay_executor::{Binding, Bound, Error, Result};
 use belay_intent::{Cause, Schema, Table, counted};
 use serde::Deserialize;
 
-use crate::rows::{FileRows, files, read_text};
+use crate::rows::{FileRows, NoText, files, read_text, unreadable};
 
 const LINES_SHOWN: usize = 20;
 const CHARACTERS_AROUND: usize = 80;
@@ -88,7 +88,7 @@ pub fn replace_text(replacement: Replacement, rows: FileRows) -> Result<Bound> {
             }
             match target.map(|target| replace_in(&target, &replacement, &file.key, draft)).transpose()? {
                 Some(Outcome::Edited(entry)) => edited.extend(rows.changed(file, entry, draft)),
-                Some(Outcome::NoMatch) => {}
+                Some(Outcome::NoMatch | Outcome::LeftOut) => {}
                 Some(Outcome::NotText) | None => not_text += 1,
             }
         }
@@ -104,16 +104,30 @@ enum Outcome {
     Edited(Entry),
     NoMatch,
     NotText,
+    /// The preview says why.
+    LeftOut,
 }
 
 fn replace_in(file: &Entry, replacement: &Replacement, item: &str, draft: &mut Draft) -> Result<Outcome> {
-    let Some((bytes, text)) = read_text(file, &draft.tree) else { return Ok(Outcome::NotText) };
+    let (bytes, text) = match read_text(file, &draft.tree) {
+        Ok(read) => read,
+        Err(NoText::OtherFormat) => return Ok(Outcome::NotText),
+        Err(NoText::Unreadable) => {
+            draft.remark(unreadable(&file.spot));
+            return Ok(Outcome::LeftOut);
+        }
+    };
     let line_ending = if text.content.contains("\r\n") { "\r\n" } else { "\n" };
     let [old, new] = [&replacement.old, &replacement.new].map(|it| it.replace("\r\n", "\n").replace('\n', line_ending));
     if old == new || !text.content.contains(&old) {
         return Ok(Outcome::NoMatch);
     }
     let (spot, coding) = (&file.spot, text.coding);
+    let linked = || format!("{spot} has other names (hard links), which an edit would separate from it");
+    if let Some(why) = draft.why_it_stays(file)?.or_else(|| file.state.has_hard_links().then(linked)) {
+        draft.leave_out(why);
+        return Ok(Outcome::LeftOut);
+    }
     let changed = text.rewritten(&bytes, &text.content.replace(&old, &new), spot)?;
     if !coding.is_unicode() && !new.is_ascii() {
         draft.previewing.assume(format!("{spot} is read and written as {}", coding.name()));

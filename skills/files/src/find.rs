@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Tree, is_hidden, marks_a_repository};
+use belay_disk::bundles::marks_a_repository;
+use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Spot, Tree, is_hidden};
 use belay_executor::{Binding, Bound, Result, Stage};
 use belay_intent::{Cause, Condition, Filter, Op, Row, Value, counted};
 use serde::Deserialize;
 
-use crate::rows::{FileRows, read_text};
+use crate::families::Families;
+use crate::rows::{FileRows, NoText, read_text, unreadable};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -36,6 +38,8 @@ struct PassedOver {
     hidden: usize,
     repositories: usize,
     not_text: usize,
+    bundles: Vec<Spot>,
+    unreadable: Vec<Spot>,
 }
 
 pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound> {
@@ -45,21 +49,30 @@ pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound>
     search.check(binding)?;
     Ok(rows.step(move |_, rows, draft| {
         let (mut found, mut passed_over) = (Vec::new(), PassedOver::default());
-        for (done, item) in search.walk(draft, &mut passed_over)?.into_iter().enumerate() {
+        let mut families = Families::default();
+        for (done, mut item) in search.walk(draft, &mut passed_over)?.into_iter().enumerate() {
             draft.previewing.watch.advance(Stage::Looking, done, None)?;
             if !rows.passes(&item.entry, &by_details, draft) {
                 continue;
             }
-            let (entry, mut row) = (item.entry.clone(), rows.row(item, draft));
-            if by_content.reads(content) {
-                // What cannot be read neither has nor lacks a word.
-                let Some((_, text)) = read_text(&entry, &draft.tree) else {
-                    passed_over.not_text += 1;
-                    continue;
-                };
-                row.cells.push(Value::Text(text.content));
+            if !draft.previewing.is_for_show() {
+                share_key(&mut item, &mut families, draft)?;
             }
-            if by_content.holds(&row) {
+            let entry = item.entry.clone();
+            let mut row = rows.row(item, draft);
+            let holds = by_content.holds_without(content, &row).unwrap_or_else(|| {
+                // What cannot be read neither has nor lacks a word.
+                match read_text(&entry, &draft.tree) {
+                    Ok((_, text)) => {
+                        row.cells.push(Value::Text(text.content));
+                        return by_content.holds(&row);
+                    }
+                    Err(NoText::OtherFormat) => passed_over.not_text += 1,
+                    Err(NoText::Unreadable) => passed_over.unreadable.push(entry.spot),
+                }
+                false
+            });
+            if holds {
                 row.cells.truncate(content);
                 found.push(row);
             }
@@ -67,6 +80,16 @@ pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound>
         passed_over.tell(draft);
         Ok(found)
     }))
+}
+
+/// Files that belong together are unticked together.
+fn share_key(item: &mut FileItem, families: &mut Families, draft: &mut Draft) -> Result<()> {
+    if let Some(family) = families.of(&item.entry, draft)?
+        && let Some((folder, first)) = item.entry.spot.parent().zip(family.members.first())
+    {
+        item.key = format!("{folder}/{}", first.name);
+    }
+    Ok(())
 }
 
 pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<Bound> {
@@ -77,8 +100,10 @@ pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<
     Ok(rows.step(move |_, rows, draft| {
         let mut found = Vec::new();
         for start in search.starts(&mut draft.tree)? {
-            for entry in draft.tree.list(&start.spot)?.into_iter().filter(|it| it.is_folder() && !is_hidden(&it.name()))
-            {
+            let mut listing = draft.tree.list(&start.spot)?;
+            listing.retain(|entry| entry.is_folder() && !is_hidden(&entry.name()));
+            sort_as_people_count(&mut listing);
+            for entry in listing {
                 draft.previewing.watch.advance(Stage::Looking, found.len(), None)?;
                 found.push(measured(entry, rows, draft)?);
             }
@@ -96,9 +121,16 @@ pub fn pick(Pick { path }: Pick, rows: FileRows, binding: &Binding) -> Result<Bo
 }
 
 fn measured(entry: Entry, rows: &FileRows, draft: &mut Draft) -> Result<Row> {
-    let everything = draft.tree.everything_in(&entry)?;
-    let inside = (everything.len() - 1, everything.iter().map(|it| it.state.size).sum());
-    Ok(rows.measured_row(FileItem::alone(entry), Some(inside), draft))
+    let Contents { entries, unreadable: closed, .. } = draft.tree.contents(&entry)?;
+    closed.iter().for_each(|folder| draft.remark(format!("What is in {folder} could not be read and is not counted")));
+    // A folder that cannot be read is not known to be empty.
+    let things = entries.len() - 1 + closed.len();
+    let size = entries.iter().map(|entry| entry.state.size).sum();
+    Ok(rows.measured_row(FileItem::alone(entry), Some((things, size)), draft))
+}
+
+fn sort_as_people_count(entries: &mut [Entry]) {
+    entries.sort_by_cached_key(|entry| Value::from(&*entry.name()).in_counting_order());
 }
 
 impl Search {
@@ -133,22 +165,27 @@ impl Search {
             tree.walk(start, |visit| {
                 previewing.watch.advance(Stage::Looking, items.len(), None)?;
                 previewing.world.limits.admit_rows(items.len())?;
+                if visit.depth > 0 && visit.is_a_repository() {
+                    passed_over.repositories += 1;
+                    return Ok(Vec::new());
+                }
+                if visit.depth > 0 && visit.is_a_bundle() {
+                    passed_over.bundles.push(visit.folder.spot);
+                    return Ok(Vec::new());
+                }
                 let mut listing = match visit.listing {
                     Ok(_) if !visited.insert(visit.folder.spot.clone()) => return Ok(Vec::new()),
                     Ok(listing) => listing,
                     Err(error) if visit.depth == 0 => return Err(error),
                     Err(_) => {
-                        previewing.assume(format!("{} could not be read and is left out", visit.folder.spot));
+                        passed_over.unreadable.push(visit.folder.spot);
                         return Ok(Vec::new());
                     }
                 };
-                if visit.depth > 0 && listing.iter().any(|entry| marks_a_repository(&entry.name())) {
-                    passed_over.repositories += 1;
-                    return Ok(Vec::new());
-                }
                 let listed = listing.len();
                 listing.retain(|it| !marks_a_repository(&it.name()) && (takes_hidden || !is_hidden(&it.name())));
                 passed_over.hidden += listed - listing.len();
+                sort_as_people_count(&mut listing);
                 let (folders, files): (Vec<_>, Vec<_>) = listing.into_iter().partition(Entry::is_folder);
                 items.extend(files.into_iter().filter(|file| file.state.kind != Kind::Special).map(|file| FileItem {
                     base: base.clone(),
@@ -173,6 +210,10 @@ fn names_something_hidden(condition: &Condition) -> bool {
 
 impl PassedOver {
     fn tell(&self, draft: &mut Draft) {
+        self.unreadable.iter().for_each(|spot| draft.remark(unreadable(spot)));
+        for bundle in &self.bundles {
+            draft.remark(format!("{bundle} belongs to a program, so what is in it is left out"));
+        }
         for (count, noun, fate) in [
             (self.hidden, "hidden item", "left out"),
             (self.repositories, "repository folder", "left out"),

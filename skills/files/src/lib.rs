@@ -1,10 +1,14 @@
 //! Skills that find and change files.
 
 mod archive;
+mod archive_names;
 mod databases;
 mod duplicates;
 mod edit;
+mod families;
 mod find;
+mod groups;
+mod recorded;
 mod rename;
 mod rows;
 mod transport;

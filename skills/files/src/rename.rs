@@ -1,12 +1,13 @@
 //! The skills that give files new names where they are.
 
-use belay_disk::{Entry, split_extension};
+use belay_disk::{Entry, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Cause, DatePart, FieldKind, Key, Pattern, Piece, Refusal, Row, Schema, counted};
 use serde::Deserialize;
 
 use crate::edit::Replacement;
-use crate::rows::{FileRows, files};
+use crate::groups::{Companion, groups};
+use crate::rows::{FileRows, extension_of};
 use crate::transport::place;
 
 #[derive(Deserialize)]
@@ -37,8 +38,8 @@ struct Template(Vec<(Piece, Option<Key>)>);
 pub fn by_pattern(To { to }: To, rows: FileRows, binding: &Binding) -> Result<Bound> {
     let template = Template::bind(&to, binding.input)?;
     let is_one_name = template.0.len() == 1;
-    let ending = split_extension(&to).1;
-    let gives_extension = to.ends_with("{ext}") || to.ends_with("{name}") || ending.contains(char::is_alphabetic);
+    let ends_with_own_extension = to.ends_with("{ext}") || to.ends_with("{name}");
+    let ending = split_extension(&to).1.rsplit('.').next().unwrap_or_default().to_lowercase();
     Ok(renaming(rows, move |file, row, (number, total)| {
         if is_one_name && total > 1 {
             let problem = format!(
@@ -47,8 +48,16 @@ pub fn by_pattern(To { to }: To, rows: FileRows, binding: &Binding) -> Result<Bo
             );
             return Err(Cause::Ambiguous.because(problem));
         }
+        let gives_extension = ends_with_own_extension || is_an_extension_for(&ending, file);
         Ok(template.fill(row, number).map(|name| if gives_extension { name } else { name + &parts(file).1 }))
     }))
+}
+
+/// The end of "Invoice travel.com" is no extension, and for a PDF neither is the end of "Learning Node.js".
+fn is_an_extension_for(ending: &str, file: &Entry) -> bool {
+    let own = extension_of(file);
+    let is_implausible = kinds::is_never_text(&own) && kinds::kind_of(ending) == "code";
+    ending == own || kinds::is_known(ending) && !is_implausible
 }
 
 pub fn affix(Affix { text }: Affix, end: End, rows: FileRows, binding: &Binding) -> Result<Bound> {
@@ -87,20 +96,29 @@ pub fn case(Case { upper }: Case, rows: FileRows) -> Bound {
     })
 }
 
-/// `new_name` also gets the row's number and the number of rows. `None` means that the row lacks a field it needs.
+/// `new_name` also gets the file's number and the number of files, where files that belong together count as one.
+/// `None` means that the row lacks a field it needs.
 fn renaming(
     rows: FileRows,
     new_name: impl Fn(&Entry, &Row, (usize, usize)) -> Result<Option<String>, Refusal> + 'static,
 ) -> Bound {
     rows.step(move |input, rows, draft| {
         let mut placements = Vec::new();
-        for (number, (row, file)) in (1..).zip(files(&input)) {
-            let (spot, name) = (&file.entry.spot, new_name(&file.entry, row, (number, input.len()))?);
-            let folder = spot.parent().unwrap_or_else(|| spot.clone());
+        let groups = groups(&input, draft)?;
+        let total = groups.len();
+        for (number, group) in (1..).zip(groups) {
+            let entry = &group.file.entry;
+            let name = new_name(entry, group.row, (number, total))?;
+            let folder = entry.spot.parent().unwrap_or_else(|| entry.spot.clone());
             // A name that is not Unicode must not be respelt by a rule that leaves it as it is.
             let name =
-                name.filter(|name| *name != file.entry.name()).map_or_else(|| spot.name().to_owned(), Into::into);
-            placements.push((file, folder, name));
+                name.filter(|name| *name != entry.name()).map_or_else(|| entry.spot.name().to_owned(), Into::into);
+            let new_extension = |companion: &Companion| {
+                let name = new_name(&companion.entry, companion.chosen?.0, (number, total)).ok()??;
+                Some(split_extension(&name).1.to_owned()).filter(|extension| !extension.is_empty())
+            };
+            let relocation = group.relocation(folder, name, new_extension);
+            placements.push((group, relocation));
         }
         place(placements, rows, draft)
     })

@@ -1,15 +1,15 @@
 //! Files as rows.
 
 use std::cell::LazyCell;
-use std::io::BufReader;
 use std::sync::Arc;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Text, Tree, kinds, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Kind, Spot, Text, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Filter, Row, Schema, Table, Value, fold};
 use jiff::Timestamp;
-use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+
+use crate::recorded::recorded_date;
 
 /// Larger files are not searched or edited as text.
 const MAX_TEXT_BYTES: u64 = 256_000_000;
@@ -68,7 +68,7 @@ impl FileRows {
         let modified = || self.time(entry.state.modified_ns);
         let taken = LazyCell::new(|| {
             (self.reads_photos && matches!(kind, "image" | "video")).then(|| {
-                let recorded = if kind == "image" { photo_date(entry, &draft.tree) } else { None };
+                let recorded = recorded_date(entry, &draft.tree, &self.zone);
                 if recorded.is_none() {
                     draft.previewing.assume(UNDATED);
                 }
@@ -113,23 +113,25 @@ pub fn extension_of(entry: &Entry) -> String {
     last.unwrap_or_default().to_lowercase()
 }
 
-/// The file's bytes and their text, if it is plain text that is on this computer.
-pub fn read_text(entry: &Entry, tree: &Tree) -> Option<(Vec<u8>, Text)> {
+pub enum NoText {
+    /// It is not plain text, or not on this computer.
+    OtherFormat,
+    Unreadable,
+}
+
+pub fn unreadable(spot: &Spot) -> String {
+    format!("{spot} could not be read and is left out")
+}
+
+/// The file's bytes and their text.
+pub fn read_text(entry: &Entry, tree: &Tree) -> Result<(Vec<u8>, Text), NoText> {
     let extension = extension_of(entry);
     let is_media = matches!(kinds::kind_of(&extension), "image" | "video" | "audio" | "archive" | "installer");
     let may_be_text = !kinds::only_looks_like_text(&extension) && (!is_media || extension == "svg");
     if !may_be_text || entry.state.kind != Kind::File || entry.state.size > MAX_TEXT_BYTES || !tree.is_local(entry) {
-        return None;
+        return Err(NoText::OtherFormat);
     }
-    let bytes = tree.read(entry).ok()?;
-    Text::decode(&bytes).map(|text| (bytes, text))
-}
-
-fn photo_date(entry: &Entry, tree: &Tree) -> Option<DateTime> {
-    let file = (entry.state.kind == Kind::File && tree.is_local(entry)).then(|| tree.open(entry))?.ok()?;
-    let metadata = exif::Reader::new().read_from_container(&mut BufReader::new(file)).ok()?;
-    [exif::Tag::DateTimeOriginal, exif::Tag::DateTimeDigitized, exif::Tag::DateTime].into_iter().find_map(|tag| {
-        let exif::Value::Ascii(texts) = &metadata.get_field(tag, exif::In::PRIMARY)?.value else { return None };
-        DateTime::strptime("%Y:%m:%d %H:%M:%S", texts.first()?).ok()
-    })
+    let bytes = tree.read(entry).map_err(|_| NoText::Unreadable)?;
+    let text = Text::decode(&bytes).ok_or(NoText::OtherFormat)?;
+    Ok((bytes, text))
 }

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 
-use belay_disk::{Draft, FileItem, Relocation, Spot, Tree};
+use belay_disk::{Draft, Relocation, Spot, Tree};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, counted};
 use serde::Deserialize;
 
-use crate::databases::{back_up, followers, side_files};
-use crate::rows::{FileRows, files};
+use crate::databases::back_up;
+use crate::families::Tie;
+use crate::groups::{Group, groups};
+use crate::rows::FileRows;
 
 #[derive(Deserialize)]
 pub struct Towards {
@@ -22,14 +24,15 @@ pub struct Organise {
     to: Option<String>,
 }
 
-/// A file, and the folder and name that it is to have.
-pub type Placement<'a> = (&'a FileItem, Spot, OsString);
-
 pub fn relocate(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&to)?;
     Ok(rows.step(move |input, rows, draft| {
         let to = draft.tree.resolve(&to)?;
-        place(placements(&input, &to, false, draft)?, rows, draft)
+        let placements = destinations(&input, &to, false, draft)?.into_iter().map(|(group, folder)| {
+            let relocation = group.towards(folder);
+            (group, relocation)
+        });
+        place(placements.collect(), rows, draft)
     }))
 }
 
@@ -37,12 +40,14 @@ pub fn copy(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Resul
     Tree::new(binding.world).resolve_for_writing(&to)?;
     Ok(rows.step(move |input, rows, draft| {
         let (to, mut copies) = (draft.tree.resolve(&to)?, Vec::new());
-        for (file, folder, name) in without_followers(placements(&input, &to, true, draft)?, draft)? {
-            let copy = match back_up(file, &folder, &name, draft)? {
-                None => draft.copy(&file.entry, &folder, &name, &file.key)?,
-                whole => whole,
+        for (mut group, folder) in destinations(&input, &to, true, draft)? {
+            group.drop_unchosen_partners();
+            let wanted = group.towards(folder);
+            let spots = match group.is_a_database_in_use(&draft.tree) {
+                true => vec![back_up(&wanted, draft)?.spot],
+                false => draft.copy(&wanted)?,
             };
-            copies.extend(copy.and_then(|copy| rows.changed(file, copy, draft)));
+            copies.extend(rows_at(&group, &spots, rows, draft)?);
         }
         Ok(copies)
     }))
@@ -57,15 +62,18 @@ pub fn organise(Organise { by, to }: Organise, rows: FileRows, binding: &Binding
     Ok(rows.step(move |input, rows, draft| {
         let to = to.map(|to| draft.tree.resolve(&to)).transpose()?;
         let (mut placements, mut subfolders, mut nested, mut valueless) = (Vec::new(), Subfolders::default(), 0, 0);
-        for (row, file) in files(&input) {
-            let (within, value) = (to.as_ref().unwrap_or(&file.base), key.of(row));
+        for group in groups(&input, draft)? {
+            let file = group.file;
+            let within = to.as_ref().unwrap_or(&file.base);
+            let value = key.of(group.row);
             if file.is_incidental && within.is_within(&file.base) {
-                nested += 1;
+                nested += group.chosen().flatten().count();
             } else if value.is_empty() {
-                valueless += 1;
+                valueless += group.chosen().flatten().count();
             } else {
                 let folder = subfolders.named(within, value.to_string().into(), &mut draft.tree)?;
-                placements.push((file, folder, file.entry.spot.name().to_owned()));
+                let relocation = group.towards(folder);
+                placements.push((group, relocation));
             }
         }
         for (count, why) in [(nested, "already in subfolders".to_owned()), (valueless, format!("with no {by}"))] {
@@ -80,48 +88,61 @@ pub fn organise(Organise { by, to }: Organise, rows: FileRows, binding: &Binding
 pub fn trash() -> Bound {
     Bound::new(Schema::default(), |table, previewing| {
         Draft::during(previewing, |draft| {
-            let followers = followers(files(&table.rows).map(|(_, file)| file), draft)?;
-            for (_, file) in files(&table.rows).filter(|(_, file)| !followers.contains(&file.entry.spot)) {
-                side_files(&file.entry, draft)?.iter().try_for_each(|(side, _)| draft.trash(side, None, &file.key))?;
-                file.twin.as_ref().map(|twin| draft.rely_on(twin, Some(&file.key))).transpose()?;
-                let note = file.twin.as_ref().map(|twin| format!("Same as {}, which is kept", twin.spot));
-                draft.trash(&file.entry, note, &file.key)?;
-            }
+            groups(&table.rows, draft)?.into_iter().try_for_each(|group| trash_group(group, draft))?;
             Ok(Table::default())
         })
     })
 }
 
-/// Moves and renames the files as one mapping, and returns them as they then are.
-pub fn place(placements: Vec<Placement>, rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
-    let (files, relocations): (Vec<_>, Vec<_>) = without_followers(placements, draft)?
-        .into_iter()
-        .map(|(file, folder, name)| {
-            (file, Relocation { entry: file.entry.clone(), folder, name, item: file.key.clone() })
-        })
-        .unzip();
-    let sides: Vec<_> = files.iter().map(|file| side_files(&file.entry, draft)).collect::<Result<_>>()?;
-    let (ends, mut following) = (draft.relocate(&relocations)?, Vec::new());
-    for ((file, end), sides) in files.iter().zip(&ends).zip(sides) {
-        following.extend(sides.into_iter().filter_map(|(entry, suffix)| {
-            let name = [end.spot.name(), suffix.as_ref()].join(std::ffi::OsStr::new(""));
-            Some(Relocation { entry, folder: end.spot.parent()?, name, item: file.key.clone() })
-        }));
+/// Sidecars go with their file. A file that is of use by itself goes only if the plan chose it.
+fn trash_group(mut group: Group, draft: &mut Draft) -> Result<()> {
+    let lead = group.file;
+    for partner in group.drop_unchosen_partners() {
+        draft.remark(format!("{} stays, although it belongs with {}", partner.spot, lead.entry.spot));
+        group.companions.retain(|companion| companion.chosen.is_some() || companion.member.tie != Tie::Shared);
     }
-    draft.relocate(&following)?;
-    Ok(files.into_iter().zip(ends).filter_map(|(file, entry)| rows.changed(file, entry, draft)).collect())
+    let entries = std::iter::once(&lead.entry).chain(group.companions.iter().map(|companion| &companion.entry));
+    let mut together = Vec::new();
+    for (entry, chosen) in entries.zip(group.chosen()) {
+        let note = match chosen.map(|file| &file.twin) {
+            Some(Some(twin)) => {
+                draft.rely_on(twin, Some(&lead.key))?;
+                Some(format!("Same as {}, which is kept", twin.spot))
+            }
+            Some(None) => None,
+            None => Some(format!("Goes with “{}”", lead.entry.name())),
+        };
+        together.push((entry, note));
+    }
+    draft.trash(&together, &lead.key)
 }
 
-fn without_followers<'a>(mut placements: Vec<Placement<'a>>, draft: &mut Draft) -> Result<Vec<Placement<'a>>> {
-    let followers = followers(placements.iter().map(|(file, ..)| *file), draft)?;
-    placements.retain(|(file, ..)| !followers.contains(&file.entry.spot));
-    Ok(placements)
+/// Moves and renames the files as one mapping, and returns the chosen ones as they then are.
+pub fn place(placements: Vec<(Group, Relocation)>, rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
+    let (groups, relocations): (Vec<_>, Vec<_>) = placements.into_iter().unzip();
+    let mut placed = Vec::new();
+    for (group, spots) in groups.iter().zip(draft.relocate(&relocations)?) {
+        placed.extend(rows_at(group, &spots, rows, draft)?);
+    }
+    Ok(placed)
+}
+
+/// Rows for the chosen files of a group whose members are now at `spots`.
+fn rows_at(group: &Group, spots: &[Spot], rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
+    let mut found = Vec::new();
+    for (chosen, spot) in group.chosen().zip(spots) {
+        if let Some((file, entry)) = chosen.zip(draft.tree.entry(spot)?) {
+            found.extend(rows.changed(file, entry, draft));
+        }
+    }
+    Ok(found)
 }
 
 /// Files that were picked out go straight into `to`. A whole folder's contents keep their layout.
-fn placements<'a>(input: &'a [Row], to: &Spot, is_copy: bool, draft: &mut Draft) -> Result<Vec<Placement<'a>>> {
-    let (mut placements, mut subfolders) = (Vec::new(), Subfolders::default());
-    for (_, file) in files(input) {
+fn destinations<'a>(input: &'a [Row], to: &Spot, is_copy: bool, draft: &mut Draft) -> Result<Vec<(Group<'a>, Spot)>> {
+    let (mut destinations, mut subfolders) = (Vec::new(), Subfolders::default());
+    for group in groups(input, draft)? {
+        let file = group.file;
         let spot = &file.entry.spot;
         if to == spot && input.len() == 1 {
             return Err(Cause::Impossible
@@ -137,9 +158,9 @@ fn placements<'a>(input: &'a [Row], to: &Spot, is_copy: bool, draft: &mut Draft)
         let mut between = between.iter().flat_map(Spot::names).skip(file.base.names().count());
         let folder =
             between.try_fold(to.clone(), |at, name| subfolders.named(&at, name.to_owned(), &mut draft.tree))?;
-        placements.push((file, folder, spot.name().to_owned()));
+        destinations.push((group, folder));
     }
-    Ok(placements)
+    Ok(destinations)
 }
 
 /// Remembers which subfolder each name means, since finding out lists the folder.

@@ -27,6 +27,24 @@ fn a_whole_folders_contents_keep_their_layout() {
 }
 
 #[test]
+fn files_that_any_step_picks_out_go_straight_to_the_destination() {
+    let filter = step("rows.filter", json!({"where": [test("ext", "=", "md")]}));
+    for picking in [filter, step("rows.limit", json!({"count": 5}))] {
+        Scene::new(&[("A/deep/er/x.md", "1")]).leaves(&json!([all_in("A"), picking, to("move", "B")]), &["B/x.md=1"]);
+    }
+}
+
+#[test]
+fn the_end_of_a_name_is_not_taken_for_an_extension() {
+    for (name, expected) in
+        [("Receipt shop.de", "Receipt shop.de.pdf"), ("Learning Vue.js", "Learning Vue.js.pdf"), ("b.PDF", "b.PDF")]
+    {
+        let scene = Scene::new(&[("A/a.pdf", "1")]);
+        scene.leaves(&json!([all_in("A"), to("rename", name)]), &[&format!("A/{expected}=1")]);
+    }
+}
+
+#[test]
 fn files_that_are_already_at_the_destination_stay() {
     let scene = Scene::new(&[("A/a.txt", "1"), ("A/Text/old/b.txt", "2")]);
     scene.leaves(&json!([find("ext", "=", "txt"), to("move", "a/text")]), &["A/Text/a.txt=1", "A/Text/old/b.txt=2"]);

@@ -3,12 +3,12 @@ use serde_json::{Value, json};
 use crate::scene::*;
 
 /// The answer, with cells joined by spaces and rows by commas.
-fn answer(scene: &Scene, steps: Value) -> String {
+pub fn answer(scene: &Scene, steps: Value) -> String {
     let rows = scene.done(&steps).tables.remove(0).rows;
     rows.iter().map(|row| row.iter().flatten().cloned().collect::<Vec<_>>().join(" ")).collect::<Vec<_>>().join(", ")
 }
 
-fn names(scene: &Scene, search: Value) -> String {
+pub fn names(scene: &Scene, search: Value) -> String {
     answer(scene, json!([search, step("rows.columns", json!({"fields": ["name"]}))]))
 }
 
@@ -38,7 +38,7 @@ fn each_field_can_be_searched() {
         (find("modified", "<", "1 month ago"), "b.txt"),
         (find("taken", "=", "2019-07"), "e.jpg"),
         (find("content", "contains", "ZOE\u{308}"), "b.txt"),
-        (find("ext", "in", json!(["pdf", "txt"])), "Plan.PDF, b.txt, d.txt"),
+        (find("ext", "in", json!(["pdf", "txt"])), "b.txt, Plan.PDF, d.txt"),
         (
             step(
                 "find",
@@ -65,6 +65,24 @@ fn conditions_combine_and_compare_fields() {
 fn a_file_that_cannot_be_read_as_text_does_not_count_as_lacking_a_word() {
     let lacking = json!({"in": "A", "where": [{"not": {"field": "content", "op": "contains", "value": "call"}}]});
     assert_eq!(names(&shelf(), step("find", lacking)), "d.txt");
+}
+
+#[test]
+fn a_file_without_text_is_found_if_the_rest_of_the_condition_decides() {
+    let either = json!({"any": [test("content", "contains", "plan"), test("name", "contains", "plan")]});
+    let search = |condition: Value| step("find", json!({"in": "A", "where": [condition]}));
+    assert_eq!(names(&shelf(), search(either.clone())), "Plan.PDF");
+    assert_eq!(names(&shelf(), search(json!({"not": either}))), "b.txt, d.txt");
+}
+
+#[test]
+fn names_are_listed_and_sorted_as_people_count() {
+    let scene = Scene::new(&[("A/Track 10", ""), ("A/track 9", ""), ("A/track 100", "")]);
+    assert_eq!(names(&scene, all_in("A")), "track 9, Track 10, track 100");
+    let sort = step("rows.sort", json!({"field": "name", "descending": true}));
+    let columns = step("rows.columns", json!({"fields": ["name"]}));
+    assert_eq!(answer(&scene, json!([all_in("A"), sort, columns])), "track 100, Track 10, track 9");
+    assert_eq!(answer(&scene, json!([all_in("A"), step("rows.minimum", json!({"field": "stem"}))])), "track 9");
 }
 
 #[test]

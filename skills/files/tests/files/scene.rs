@@ -124,6 +124,11 @@ pub fn step(skill: &str, args: Value) -> Value {
     json!({"skill": if skill.contains('.') { skill.to_owned() } else { format!("files.{skill}") }, "args": args})
 }
 
+/// Whether the preview has these words among its remarks.
+pub fn says(report: &Report, words: &str) -> bool {
+    report.task.assumptions.iter().any(|assumption| assumption.contains(words))
+}
+
 pub fn all_in(folder: &str) -> Value {
     step("find", json!({"in": folder}))
 }

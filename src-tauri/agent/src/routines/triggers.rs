@@ -15,6 +15,8 @@ use crate::{Agent, Result, locked};
 /// Folders are looked at and not listened to, since events can be lost and say nothing of settling.
 pub const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 const SETTLING: SignedDuration = SignedDuration::from_secs(3);
+/// Settled files wait this long for other files that are still growing, since they may all be one delivery.
+const PATIENCE: SignedDuration = SignedDuration::from_secs(12);
 /// How browsers mark a download that is under way.
 const UNFINISHED: [&str; 4] = [".part", ".crdownload", ".download", ".partial"];
 /// A download that has not grown for this long is abandoned.
@@ -43,8 +45,12 @@ pub struct Memory {
     until: Timestamp,
     /// Files by their size and time, which moving and renaming keep. The oldest come first.
     seen: Vec<String>,
-    /// A hash of the new files, and since when it has been the same.
-    settling: Option<(String, Timestamp)>,
+    /// When each new file was first seen with its present size and time.
+    #[serde(default)]
+    arrivals: BTreeMap<String, Timestamp>,
+    /// When a download was last seen under way.
+    #[serde(default)]
+    last_download: Option<Timestamp>,
     /// The journal's latest entry when there last were no new files.
     entry: i64,
 }
@@ -53,11 +59,11 @@ impl Memory {
     /// Nothing that is past or already there is a reason to run.
     pub fn starting(trigger: &Trigger, agent: &Agent) -> Result<Self> {
         let seen = match trigger {
-            Trigger::Folder { path } => files(path, agent)?.unwrap_or_default().into_keys().collect(),
+            Trigger::Folder { path } => look_at(path, agent)?.files.into_keys().collect(),
             Trigger::Schedule { cron } => schedule(cron).map(|_| Vec::new())?,
             Trigger::ByHand => Vec::new(),
         };
-        Ok(Self { until: Timestamp::now(), seen, settling: None, entry: agent.latest_entry()? })
+        Ok(Self { until: Timestamp::now(), seen, entry: agent.latest_entry()?, ..Self::default() })
     }
 
     pub fn next_run(&self, routine: &Routine, now: &ZonedDateTime) -> Option<Timestamp> {
@@ -87,19 +93,23 @@ impl Memory {
     }
 
     fn has_new_files(&mut self, path: &str, name: &str, now: Timestamp, agent: &Agent) -> Result<bool> {
-        let Some(there) = files(path, agent)? else { return Ok(false) };
+        let Look { files: mut there, is_downloading } = look_at(path, agent)?;
         let known: HashSet<_> = self.seen.iter().collect();
-        let new: Vec<_> = there.iter().filter(|(mark, _)| !known.contains(mark)).collect();
-        if new.is_empty() {
-            (self.settling, self.entry) = (None, agent.latest_entry()?);
+        let since = |mark: &String| self.arrivals.get(mark).copied().unwrap_or(now);
+        let new = there.keys().filter(|mark| !known.contains(mark));
+        self.arrivals = new.map(|mark| (mark.clone(), since(mark))).collect();
+        let Some(&earliest) = self.arrivals.values().min() else {
+            self.entry = agent.latest_entry()?;
+            return Ok(false);
+        };
+        self.last_download = is_downloading.then_some(now).or(self.last_download);
+        let has_settled = |since: &Timestamp| now.duration_since(*since) >= SETTLING;
+        let is_all_still = self.arrivals.values().chain(&self.last_download).all(has_settled);
+        if !is_all_still && now.duration_since(earliest) < PATIENCE {
             return Ok(false);
         }
-        let hash = blake3::hash(format!("{new:?}").as_bytes()).to_string();
-        let since = self.settling.take().filter(|(known, _)| *known == hash).map_or(now, |(_, since)| since);
-        if now.duration_since(since) < SETTLING {
-            self.settling = Some((hash, since));
-            return Ok(false);
-        }
+        let new: Vec<_> = self.arrivals.extract_if(.., |_, since| has_settled(since)).map(|(mark, _)| mark).collect();
+        there.retain(|mark, _| !self.arrivals.contains_key(mark));
         let mut own = locked(&agent.records).since(self.entry)?;
         own.retain(|task| task.by.as_deref() == Some(name) && task.approved_by.is_some());
         let made = own.iter().map(|task| agent.effects(&task.id, "", 0, usize::MAX)).collect::<Result<Vec<_>>>()?;
@@ -108,7 +118,7 @@ impl Memory {
             let own = fold(&format!("{}/{file}", path.trim_end_matches('/')));
             summaries.iter().any(|it| it.ends_with(&own))
         };
-        let is_due = new.iter().any(|(_, file)| !is_its_own(file));
+        let is_due = new.iter().filter_map(|mark| there.get(mark)).any(|file| !is_its_own(file));
         let gone: Vec<_> =
             std::mem::take(&mut self.seen).into_iter().filter(|mark| !there.contains_key(mark)).collect();
         self.seen = gone[gone.len().saturating_sub(GONE_REMEMBERED)..].iter().chain(there.keys()).cloned().collect();
@@ -123,9 +133,17 @@ fn schedule(cron: &str) -> Result<Cron, Refusal> {
     })
 }
 
-/// The names of the files directly in the folder, by their size and time. `None` while a download is under way.
-fn files(path: &str, agent: &Agent) -> Result<Option<BTreeMap<String, String>>> {
-    let (folder, mut found) = (agent.locate(path)?, BTreeMap::new());
+/// What is directly in a folder.
+#[derive(Default)]
+struct Look {
+    /// Their names, by their size and time.
+    files: BTreeMap<String, String>,
+    is_downloading: bool,
+}
+
+fn look_at(path: &str, agent: &Agent) -> Result<Look> {
+    let folder = agent.locate(path)?;
+    let mut look = Look::default();
     for entry in std::fs::read_dir(&folder).map_err(crate::error::at(&folder))?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let Some(metadata) = entry.metadata().ok().filter(|it| it.is_file() && !name.starts_with('.')) else {
@@ -133,7 +151,7 @@ fn files(path: &str, agent: &Agent) -> Result<Option<BTreeMap<String, String>>> 
         };
         let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
         if !UNFINISHED.iter().any(|ending| name.ends_with(ending)) {
-            found.insert(
+            look.files.insert(
                 format!(
                     "{} {}",
                     metadata.len(),
@@ -142,8 +160,8 @@ fn files(path: &str, agent: &Agent) -> Result<Option<BTreeMap<String, String>>> 
                 name,
             );
         } else if modified.elapsed().is_ok_and(|age| age < ABANDONED) {
-            return Ok(None);
+            look.is_downloading = true;
         }
     }
-    Ok(Some(found))
+    Ok(look)
 }

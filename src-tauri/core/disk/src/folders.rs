@@ -13,6 +13,7 @@ use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, DirEntry};
 use foldhash::HashMap;
 
+use crate::attributes::Attributes;
 use crate::os::{self, Volume};
 use crate::{Kind, Spot, State};
 
@@ -29,6 +30,7 @@ pub struct Folders {
 pub struct Handle {
     pub dir: Dir,
     pub volume: Volume,
+    pub is_read_only: bool,
 }
 
 impl Folders {
@@ -101,7 +103,7 @@ impl Folders {
             Some(parent) => self.handle(&parent)?.dir.open_dir_nofollow(folder.name())?,
             None => self.open_root(folder)?,
         };
-        let handle = Rc::new(Handle { volume: os::volume(&dir)?, dir });
+        let handle = Rc::new(Handle { volume: os::volume(&dir)?, is_read_only: os::is_read_only(&dir), dir });
         let mut handles = self.handles.borrow_mut();
         if handles.len() >= HANDLES_KEPT {
             handles.clear();
@@ -167,6 +169,26 @@ impl Folders {
 
     pub fn open(&self, file: &Spot) -> io::Result<File> {
         os::open(&self.holder(file)?.dir, file.name())
+    }
+
+    /// Those that it has now, except that `recorded` ones stand in for what its volume cannot hold.
+    pub fn attributes(&self, spot: &Spot, recorded: Option<&Attributes>) -> io::Result<Attributes> {
+        let present = os::attributes_of(&self.open(spot)?)?;
+        let holder = self.holder(spot)?;
+        Ok(match recorded {
+            Some(recorded) if holder.volume.is_foreign => recorded.clone(),
+            Some(recorded) if !os::holds_extended_attributes(&holder.dir) => {
+                Attributes { extended: recorded.extended.clone(), ..present }
+            }
+            _ => present,
+        })
+    }
+
+    /// The names of all but the folders, without a look at any of them.
+    pub fn file_names(&self, folder: &Spot) -> io::Result<Vec<OsString>> {
+        let entries = self.handle(folder)?.dir.entries()?.flatten();
+        let files = entries.filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        Ok(files.map(|entry| entry.file_name()).collect())
     }
 
     pub fn place(&self, spot: &Spot) -> Result<&belay_executor::Place, Refusal> {

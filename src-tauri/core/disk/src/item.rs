@@ -8,7 +8,7 @@ use crate::{Entry, Spot};
 #[derive(Clone, Debug)]
 pub struct FileItem {
     pub entry: Entry,
-    /// Its path when it was found, which later steps do not change.
+    /// Its path when it was found, which later steps do not change. Files that belong together share one.
     pub key: String,
     /// The folder that was searched.
     pub base: Spot,
@@ -41,5 +41,9 @@ impl FileItem {
 impl Item for FileItem {
     fn key(&self) -> String {
         self.key.clone()
+    }
+
+    fn picked_out(&self) -> Option<Arc<dyn Item>> {
+        self.keeps_layout.then(|| Arc::new(Self { keeps_layout: false, ..self.clone() }) as _)
     }
 }

@@ -2,11 +2,14 @@
 //!
 //! A skill works on a [`Draft`]: the folders as they will be once the earlier steps are applied.
 
+mod attributes;
+pub mod bundles;
 mod draft;
 mod effect;
 mod folders;
 mod item;
 pub mod kinds;
+mod links;
 mod names;
 mod os;
 mod spot;
@@ -15,12 +18,12 @@ mod survey;
 mod text;
 mod tree;
 
-pub use draft::{Draft, Relocation, Stamped};
+pub use draft::{Draft, Follower, Relocation, Stamped};
 pub use effect::FileEffect;
 pub use item::FileItem;
 pub use names::split_extension;
 pub use spot::Spot;
 pub use state::{Kind, State};
-pub use survey::{Survey, is_hidden, marks_a_repository};
+pub use survey::{Survey, is_hidden};
 pub use text::{Coding, Text};
-pub use tree::{Entry, Tree, Visit};
+pub use tree::{Contents, Entry, Tree, Visit};

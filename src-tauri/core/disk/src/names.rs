@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-const MAX_NAME_BYTES: usize = 255;
+pub const MAX_NAME_BYTES: usize = 255;
 const LONGEST_EXTENSION: usize = 10;
 const FORBIDDEN_ON_WINDOWS: &str = "<>:\"\\|?*";
 

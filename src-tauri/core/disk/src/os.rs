@@ -5,19 +5,25 @@ use std::fs::{File, FileTimes, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt as _, PermissionsExt};
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt};
 use cap_std::fs::{Dir, Metadata, MetadataExt, OpenOptions, OpenOptionsExt};
-use rustix::fs::{OFlags, RenameFlags};
+use rustix::fs::{Access, AtFlags, Gid, OFlags, RenameFlags, Uid};
 use rustix::io::Errno;
+use rustix::process::FlockType;
 use xattr::FileExt;
 
+use crate::attributes::{Attributes, Extended, Owner};
 use crate::{Kind, State};
 
 const NANOSECONDS: i64 = 1_000_000_000;
 /// Set by the Nextcloud client on a file that is not downloaded.
 const PLACEHOLDER_ATTRIBUTE: &str = "user.nextcloud.hydrate_exec";
+const ACCESS_LISTS: [&str; 2] = ["system.posix_acl_access", "system.posix_acl_default"];
+const SET_ID_BITS: u32 = 0o6000;
+const STICKY_BIT: u32 = 0o1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Volume {
@@ -61,7 +67,14 @@ pub fn state_of(metadata: &Metadata) -> State {
         stamp: Some((metadata.ino(), nanoseconds(metadata.ctime(), metadata.ctime_nsec()))),
         files_inside: None,
         created_ns: created.and_then(|age| i64::try_from(age.as_nanos()).ok()),
-        is_hollow: kind == Kind::File && metadata.len() > 0 && metadata.blocks() == 0,
+        attributes: None,
+        owner: Owner { user: metadata.uid(), group: metadata.gid() },
+        names: metadata.nlink(),
+        holes: if kind == Kind::File {
+            metadata.len().saturating_sub(metadata.blocks().saturating_mul(512))
+        } else {
+            0
+        },
     }
 }
 
@@ -119,21 +132,97 @@ pub fn set_modified(file: &File, modified_ns: i64) -> io::Result<()> {
     file.set_times(FileTimes::new().set_modified(system_time(modified_ns)))
 }
 
-/// Carries over the owner and extended attributes, as far as the volume and the user's rights allow.
-pub fn copy_attributes(from: &File, to: &File) {
-    if let Ok(metadata) = from.metadata() {
-        let _ = std::os::unix::fs::fchown(to, Some(metadata.uid()), Some(metadata.gid()));
+/// Of a link itself, and not of what it leads to.
+pub fn set_modified_at(dir: &Dir, name: &OsStr, modified_ns: i64) -> io::Result<()> {
+    dir.set_symlink_times(name, None, Some(cap_std::time::SystemTime::from_std(system_time(modified_ns)).into()))
+}
+
+pub fn attributes_of(file: &File) -> io::Result<Attributes> {
+    let metadata = file.metadata()?;
+    let read = |name: std::ffi::OsString| {
+        let value = file.get_xattr(&name).ok()??;
+        Some(Extended { name: name.into_encoded_bytes(), value })
+    };
+    let mut extended: Vec<_> = file.list_xattr().into_iter().flatten().filter_map(read).collect();
+    extended.sort();
+    let owner = Owner { user: metadata.uid(), group: metadata.gid() };
+    Ok(Attributes { mode: metadata.mode() & 0o7777, owner, extended })
+}
+
+/// Sets what `volume` and the user's rights allow. The preview has told of the rest.
+pub fn set_attributes(file: &File, attributes: &Attributes, volume: Volume) -> io::Result<()> {
+    let Owner { user, group } = attributes.owner;
+    let has_its_owner = std::os::unix::fs::fchown(file, Some(user), Some(group)).is_ok();
+    if !has_its_owner {
+        let _ = std::os::unix::fs::fchown(file, None, Some(group));
     }
-    for name in from.list_xattr().into_iter().flatten() {
-        if let Ok(Some(value)) = from.get_xattr(&name) {
-            let _ = to.set_xattr(&name, &value);
+    // A new file inherits these from its folder, and they could open it to more people than the original.
+    for inherited in ACCESS_LISTS {
+        let _ = file.remove_xattr(inherited);
+    }
+    // Access lists come last, since one may take away the right to set the others.
+    for Extended { name, value } in attributes.extended.iter().rev() {
+        match file.set_xattr(name_from_bytes(name), value) {
+            Err(error) if !volume.is_foreign && !is_not_allowed(&error) => return Err(error),
+            _ => {}
         }
     }
+    if volume.is_foreign {
+        return Ok(());
+    }
+    // A program must not come to run with the rights of another owner.
+    let is_anothers_program = !has_its_owner && file.metadata()?.is_file();
+    set_mode(file, if is_anothers_program { attributes.mode & !SET_ID_BITS } else { attributes.mode })
+}
+
+/// The user lacks the right, or the volume lacks the feature.
+pub fn is_not_allowed(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::PERM | Errno::ACCESS | Errno::NOTSUP | Errno::NOSYS))
+}
+
+pub fn holds_extended_attributes(dir: &Dir) -> bool {
+    let answer = dir.open(".").and_then(|folder| folder.into_std().get_xattr("user.belay"));
+    !answer.is_err_and(|error| Errno::from_io_error(&error) == Some(Errno::NOTSUP))
+}
+
+pub fn own_identity() -> Owner {
+    static OWN: LazyLock<Owner> = LazyLock::new(|| Owner {
+        user: rustix::process::geteuid().as_raw(),
+        group: rustix::process::getegid().as_raw(),
+    });
+    *OWN
+}
+
+/// Whether Belay could give something that it makes to `owner`.
+pub fn can_give_to(owner: Owner) -> bool {
+    let own = own_identity();
+    let is_member =
+        || rustix::process::getgroups().is_ok_and(|all| all.iter().any(|group| group.as_raw() == owner.group));
+    own.user == 0 || owner.user == own.user && (owner.group == own.group || is_member())
+}
+
+/// In a shared folder such as `/tmp`, everyone may remove only their own.
+pub fn is_reserved_for_its_owner(inside: &State, folder: &State) -> bool {
+    folder.mode & STICKY_BIT != 0 && ![0, inside.owner.user, folder.owner.user].contains(&own_identity().user)
+}
+
+pub fn is_read_only(dir: &Dir) -> bool {
+    let outcome = rustix::fs::accessat(dir, ".", Access::WRITE_OK | Access::EXEC_OK, AtFlags::empty());
+    matches!(outcome, Err(Errno::ACCESS | Errno::ROFS | Errno::PERM))
+}
+
+/// As a database is, for as long as another program works with it.
+pub fn is_locked(file: &File) -> bool {
+    rustix::process::fcntl_getlk(file, &FlockType::WriteLock.into()).is_ok_and(|lock| lock.is_some())
 }
 
 pub fn copy_link(from: &Dir, old: &OsStr, to: &Dir, new: &OsStr, modified_ns: i64) -> io::Result<()> {
+    let original = from.symlink_metadata(old)?;
     to.symlink_contents(from.read_link_contents(old)?, new)?;
-    to.set_symlink_times(new, None, Some(cap_std::time::SystemTime::from_std(system_time(modified_ns)).into()))
+    let user = Uid::from_raw_unchecked(original.uid());
+    let group = Gid::from_raw_unchecked(original.gid());
+    let _ = rustix::fs::chownat(to, new, Some(user), Some(group), AtFlags::SYMLINK_NOFOLLOW);
+    set_modified_at(to, new, modified_ns)
 }
 
 pub fn is_marked_placeholder(file: &File) -> bool {

@@ -1,7 +1,9 @@
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::attributes::{Attributes, Owner};
 use crate::os::Volume;
 
 /// The coarsest clock that a volume has, which is FAT's.
@@ -33,26 +35,36 @@ pub struct State {
     /// For a folder that moves whole: how many files it held, at any depth.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) files_inside: Option<usize>,
+    /// Recorded for a file that goes to a volume which cannot hold them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) attributes: Option<Arc<Attributes>>,
+    #[serde(skip)]
+    pub(crate) owner: Owner,
+    /// More than one for a file with hard links.
+    #[serde(skip)]
+    pub(crate) names: u64,
+    /// The bytes of its size that take no space.
+    #[serde(skip)]
+    pub(crate) holes: u64,
     #[serde(skip)]
     pub created_ns: Option<i64>,
-    /// It has a size but takes no space, so its content may be elsewhere.
-    #[serde(skip)]
-    pub(crate) is_hollow: bool,
 }
 
 impl State {
     pub(crate) fn new_folder() -> Self {
-        let (hash, stamp, created_ns) = (None, None, None);
         Self {
             kind: Kind::Folder,
             size: 0,
             modified_ns: 0,
             mode: 0o755,
-            hash,
-            stamp,
+            hash: None,
+            stamp: None,
             files_inside: None,
-            created_ns,
-            is_hollow: false,
+            attributes: None,
+            owner: crate::os::own_identity(),
+            names: 1,
+            holes: 0,
+            created_ns: None,
         }
     }
 
@@ -68,7 +80,21 @@ impl State {
     }
 
     pub(crate) fn unstamped(&self) -> Self {
-        Self { stamp: None, ..self.clone() }
+        Self { stamp: None, names: 1, ..self.clone() }
+    }
+
+    /// Whether `found` is this very file, which a program that still has it open may have added to.
+    pub(crate) fn has_grown_into(&self, found: &Self) -> bool {
+        self.kind == Kind::File && self.has_inode_of(found) && found.size >= self.size
+    }
+
+    /// It has a size but takes no space, so its content may be elsewhere.
+    pub(crate) fn is_hollow(&self) -> bool {
+        self.size > 0 && self.holes == self.size
+    }
+
+    pub fn has_hard_links(&self) -> bool {
+        self.kind == Kind::File && self.names > 1
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use belay_intent::name_words;
 
+use crate::bundles::marks_a_repository;
 use crate::{Spot, Tree, os, split_extension};
 
 /// Past this many names, the deepest are not looked at. They can still be reached by their path.
@@ -13,11 +14,6 @@ const NAMES_SURVEYED: usize = 500_000;
 /// Hidden things are left alone unless a plan names them.
 pub fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
-}
-
-/// A folder that holds one of these is a repository, whose insides are left alone too.
-pub fn marks_a_repository(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn" | ".jj")
 }
 
 /// A folder's device, inode and time of last change, which moves whenever a name in it does.

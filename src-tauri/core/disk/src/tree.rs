@@ -1,16 +1,19 @@
 //! The folders as they would be after some effects: what has been touched is in memory, and the rest is read from disk.
 
 use std::borrow::Cow;
-use std::collections::hash_map;
+use std::collections::{BTreeSet, hash_map};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use belay_executor::{Error, PlaceKind, Result, World};
 use belay_intent::{Cause, fold};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use crate::attributes::Attributes;
+use crate::bundles::{is_a_bundle, marks_a_repository};
 use crate::folders::Folders;
 use crate::os::{self, Volume};
 use crate::state::hash_of;
@@ -33,6 +36,8 @@ pub(crate) struct Node {
     pub state: State,
     pub content: Option<Spot>,
     pub volume: Volume,
+    /// A folder in which this user can add or remove nothing.
+    pub is_read_only: bool,
     /// What is known of the names inside. `None` is a name known to be free.
     pub children: HashMap<OsString, Option<Box<Node>>>,
 }
@@ -42,6 +47,19 @@ pub struct Tree {
     roots: HashMap<Spot, Node>,
     /// Bytes that effects will write, and bytes free, for each device.
     demands: HashMap<u64, (u64, u64)>,
+    /// Where links have been seen or put.
+    pub(crate) links: BTreeSet<Spot>,
+}
+
+/// A file, or a folder with all that is inside it.
+#[derive(Default)]
+pub struct Contents {
+    /// Each folder comes before what it holds.
+    pub entries: Vec<Entry>,
+    /// The folders among them that could not be listed.
+    pub unreadable: BTreeSet<Spot>,
+    /// The bundles and repositories among them.
+    pub(crate) bundles: HashSet<Spot>,
 }
 
 /// What a walk meets: a folder's whole listing, or the reason that it could not be listed.
@@ -58,6 +76,23 @@ impl Entry {
 
     pub fn is_folder(&self) -> bool {
         self.state.kind == Kind::Folder
+    }
+
+    /// `None` for a file, and for a folder that has no date because it is yet to be made.
+    pub(crate) fn folder_date(&self) -> Option<i64> {
+        Some(self.state.modified_ns).filter(|date| self.is_folder() && *date != 0)
+    }
+}
+
+impl Visit {
+    pub fn is_a_bundle(&self) -> bool {
+        let listing = self.listing.as_deref().unwrap_or_default();
+        let holds = |name: &str| listing.binary_search_by(|entry| entry.spot.name().cmp(name.as_ref())).is_ok();
+        is_a_bundle(&self.folder.name(), holds)
+    }
+
+    pub fn is_a_repository(&self) -> bool {
+        self.listing.iter().flatten().any(|entry| marks_a_repository(&entry.name()))
     }
 }
 
@@ -82,8 +117,13 @@ impl Node {
         let Some((state, holder)) = folders.state(&content)? else { return Ok(None) };
         // A folder may be where another volume is mounted.
         let own = (state.kind == Kind::Folder).then(|| folders.handle(&content).ok()).flatten();
-        let (name, volume) = (content.name().to_owned(), own.map_or(holder, |handle| handle.volume));
-        Ok(Some(Self { name, state, content: Some(content), volume, children: HashMap::default() }))
+        let is_read_only = own.as_ref().is_some_and(|handle| handle.is_read_only);
+        let volume = own.map_or(holder, |handle| handle.volume);
+        Ok(Some(Self { is_read_only, ..Self::new(&content, state, Some(content.clone()), volume) }))
+    }
+
+    pub fn new(spot: &Spot, state: State, content: Option<Spot>, volume: Volume) -> Self {
+        Self { name: spot.name().to_owned(), state, content, volume, is_read_only: false, children: HashMap::default() }
     }
 
     fn entry(&self, spot: Spot) -> Entry {
@@ -93,7 +133,12 @@ impl Node {
 
 impl Tree {
     pub fn new(world: &World) -> Self {
-        Self { folders: Folders::new(world), roots: HashMap::default(), demands: HashMap::default() }
+        Self {
+            folders: Folders::new(world),
+            roots: HashMap::default(),
+            demands: HashMap::default(),
+            links: BTreeSet::new(),
+        }
     }
 
     pub fn places(&self) -> Vec<Spot> {
@@ -176,7 +221,19 @@ impl Tree {
         entries.extend(known.into_values().flatten().map(|child| child.entry(folder.join(&child.name))));
         entries.retain(|entry| !entry.is_folder() || !self.folders.is_off_limits(&entry.spot));
         entries.sort_unstable_by(|a, b| a.spot.as_path().as_os_str().cmp(b.spot.as_path().as_os_str()));
+        self.links.extend(entries.iter().filter(|entry| entry.state.kind == Kind::Link).map(|link| link.spot.clone()));
         Ok(entries)
+    }
+
+    /// The names of the files directly inside, in no order. It costs far less than [`Self::list`].
+    pub fn file_names(&mut self, folder: &Spot) -> Result<Vec<OsString>> {
+        let content = self.node(folder)?.and_then(|node| node.content.clone());
+        let mut names = content.and_then(|content| self.folders.file_names(&content).ok()).unwrap_or_default();
+        let Some(node) = self.node(folder)? else { return Ok(Vec::new()) };
+        names.retain(|name| !node.children.contains_key(&*node.key(name)));
+        let known = node.children.values().flatten().filter(|child| child.state.kind != Kind::Folder);
+        names.extend(known.map(|child| child.name.clone()));
+        Ok(names)
     }
 
     /// Visits `start` and then, breadth first, the folders that `visit` returns.
@@ -194,16 +251,24 @@ impl Tree {
         Ok(())
     }
 
-    /// `top` and all that is inside it, each folder before its contents.
-    pub fn everything_in(&mut self, top: &Entry) -> Result<Vec<Entry>> {
-        let (mut found, limits) = (vec![top.clone()], self.folders.world.limits);
+    pub fn contents(&mut self, top: &Entry) -> Result<Contents> {
+        let mut contents = Contents { entries: vec![top.clone()], ..Contents::default() };
+        if !top.is_folder() {
+            return Ok(contents);
+        }
+        let limits = self.folders.world.limits;
         self.walk(top.clone(), |visit| {
-            let listing = visit.listing?;
-            found.extend(listing.iter().cloned());
-            limits.admit_rows(found.len())?;
+            let is_whole = visit.is_a_bundle() || visit.is_a_repository();
+            contents.bundles.extend(is_whole.then(|| visit.folder.spot.clone()));
+            let Ok(listing) = visit.listing else {
+                contents.unreadable.insert(visit.folder.spot);
+                return Ok(Vec::new());
+            };
+            contents.entries.extend(listing.iter().cloned());
+            limits.admit_rows(contents.entries.len())?;
             Ok(listing.into_iter().filter(Entry::is_folder).collect())
         })?;
-        Ok(found)
+        Ok(contents)
     }
 
     /// How many files can be seen in `folder`, at any depth.
@@ -230,11 +295,11 @@ impl Tree {
         path.map_err(|cause| Error::fault(format!("read {}", file.spot), cause))
     }
 
-    /// The thing beside `entry` whose name is its name and `suffix`.
-    pub fn companion(&mut self, entry: &Entry, suffix: &str) -> Result<Option<Entry>> {
-        let name = [entry.spot.name(), suffix.as_ref()].join(OsStr::new(""));
-        let usable = entry.spot.parent().filter(|_| names::usable(&name, "", false) == name);
-        usable.map_or(Ok(None), |folder| self.entry(&folder.join(name)))
+    /// The thing called `name` in the folder that holds `entry`.
+    pub fn beside(&mut self, entry: &Entry, name: &str) -> Result<Option<Entry>> {
+        let is_one_name = !name.contains('/') && !matches!(name, "" | "." | "..");
+        let folder = entry.spot.parent().filter(|_| is_one_name);
+        folder.map_or(Ok(None), |folder| self.entry(&folder.join(name)))
     }
 
     pub fn read(&self, file: &Entry) -> Result<Vec<u8>> {
@@ -255,20 +320,7 @@ impl Tree {
             file.content.as_ref().is_some_and(is_remote)
                 || self.open(file).is_ok_and(|it| os::is_marked_placeholder(&it))
         };
-        !(file.state.is_hollow && is_placeholder())
-    }
-
-    pub fn link_target(&self, link: &Entry) -> Result<PathBuf> {
-        let content = link.content.as_ref().unwrap_or(&link.spot);
-        let target = self.folders.holder(content).and_then(|holder| holder.dir.read_link_contents(content.name()));
-        target.map_err(|cause| Error::fault(format!("read {}", link.spot), cause))
-    }
-
-    /// The file that a link leads to, if that is in an added folder.
-    pub fn follow(&mut self, link: &Entry) -> Result<Option<Entry>> {
-        let path = link.content.as_ref().and_then(|content| self.folders.path_of(content).ok());
-        let target = path.and_then(|path| self.folders.spot_of(&std::fs::canonicalize(path).ok()?));
-        target.filter(|target| !self.folders.is_off_limits(target)).map_or(Ok(None), |target| self.entry(&target))
+        !(file.state.is_hollow() && is_placeholder())
     }
 
     pub(crate) fn node(&mut self, spot: &Spot) -> Result<Option<&mut Node>> {
@@ -294,9 +346,9 @@ impl Tree {
         let Entry { spot, state, content } = file.clone();
         let Some(holder) = spot.parent().filter(|_| !file.is_folder()) else { return Ok(()) };
         if let Some(holder) = self.node(&holder)?.filter(|it| it.content == content.as_ref().and_then(Spot::parent)) {
-            let (name, volume, children) = (spot.name().to_owned(), holder.volume, HashMap::default());
+            let node = Node::new(&spot, state, content, holder.volume);
             let key = holder.key(spot.name()).into_owned();
-            holder.children.entry(key).or_insert(Some(Box::new(Node { name, state, content, volume, children })));
+            holder.children.entry(key).or_insert(Some(Box::new(node)));
         }
         Ok(())
     }
@@ -318,6 +370,34 @@ impl Tree {
             }
         }
         Err(Error::fault(format!("reach {spot}"), "its folder is missing"))
+    }
+
+    /// Whether taking `from` to `to` has to copy it.
+    pub(crate) fn crosses_volumes(&mut self, from: &Spot, to: &Spot) -> Result<bool> {
+        Ok(self.volume(from)?.device != self.volume(to)?.device)
+    }
+
+    /// Whether something that is put at `spot` can have an owner, permissions and extended attributes.
+    pub(crate) fn holds_attributes(&mut self, spot: &Spot) -> Result<bool> {
+        let nearest = spot.ancestors().find_map(|near| self.folders.handle(&near).ok());
+        Ok(!self.volume(spot)?.is_foreign && nearest.is_none_or(|handle| os::holds_extended_attributes(&handle.dir)))
+    }
+
+    /// As [`Folders::attributes`]. `None` if it cannot be read, or is a plain folder that is yet to be made.
+    pub(crate) fn attributes(&mut self, spot: &Spot, recorded: Option<&Attributes>) -> Result<Option<Arc<Attributes>>> {
+        let Some(node) = self.node(spot)? else { return Ok(None) };
+        let Some(content) = node.content.clone() else { return Ok(node.state.attributes.clone()) };
+        Ok(self.folders.attributes(&content, recorded).ok().map(Arc::new))
+    }
+
+    /// The folder that keeps this user from putting something at `spot`, or taking it away.
+    pub(crate) fn read_only_holder(&mut self, spot: &Spot) -> Result<Option<Spot>> {
+        for near in spot.ancestors() {
+            if let Some(node) = self.node(&near)? {
+                return Ok(node.is_read_only.then_some(near));
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn usable_in(&mut self, folder: &Spot, name: &OsStr, mark: &str) -> Result<OsString> {

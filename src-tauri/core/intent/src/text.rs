@@ -12,6 +12,67 @@ pub fn fold(text: &str) -> String {
     }
 }
 
+/// A text that sorts as people would sort `name`: "page 2" before "page 10", and "scan.pdf" before "scan (2).pdf".
+pub fn counting_key(name: &str) -> String {
+    let name = fold(name);
+    let mut key = String::with_capacity(name.len() + 4);
+    let mut rest = name.as_str();
+    let mut previous = ' ';
+    while let Some(first) = rest.chars().next() {
+        let run = |is_part: fn(char) -> bool| &rest[..rest.find(|letter| !is_part(letter)).unwrap_or(rest.len())];
+        let mut used = first.len_utf8();
+        if first.is_ascii_digit() {
+            let digits = run(|letter| letter.is_ascii_digit());
+            push_number(&mut key, digits);
+            used = digits.len();
+        } else if previous == '第' && chinese_digit(first).is_some() {
+            let numeral = run(|letter| chinese_digit(letter).is_some());
+            push_number(&mut key, &chinese_number(numeral).to_string());
+            used = numeral.len();
+        } else {
+            key.push(match first {
+                '/' => '\u{1}',
+                '.' => '\u{2}',
+                other => other,
+            });
+        }
+        previous = first;
+        rest = &rest[used..];
+    }
+    key
+}
+
+/// Its length goes first, so that a longer number is a greater one.
+fn push_number(key: &mut String, digits: &str) {
+    let digits = digits.trim_start_matches('0');
+    key.push('0');
+    key.push(char::from(u8::try_from(digits.len()).unwrap_or(u8::MAX)));
+    key.push_str(digits);
+}
+
+fn chinese_digit(letter: char) -> Option<u64> {
+    match letter {
+        '十' => Some(10),
+        '百' => Some(100),
+        '千' => Some(1000),
+        _ => (0..).zip("零一二三四五六七八九".chars()).find(|(_, digit)| *digit == letter).map(|(value, _)| value),
+    }
+}
+
+/// 二十一 is 21.
+fn chinese_number(numeral: &str) -> u64 {
+    let (mut total, mut digits) = (0_u64, 0_u64);
+    for value in numeral.chars().filter_map(chinese_digit) {
+        if value < 10 {
+            digits = digits.saturating_mul(10).saturating_add(value);
+        } else {
+            total = total.saturating_add(digits.max(1).saturating_mul(value));
+            digits = 0;
+        }
+    }
+    total.saturating_add(digits)
+}
+
 /// The form in which the names of fields are compared.
 pub fn loosely(name: &str) -> String {
     fold(name.trim()).replace('_', " ")
@@ -99,6 +160,20 @@ mod tests {
     fn folding_forgives_case_form_and_spaces() {
         assert_eq!(fold("CAFE\u{301}\u{202f}1"), fold("café 1"));
         assert_ne!(fold("cafe"), fold("café"));
+    }
+
+    #[test]
+    fn names_sort_as_people_count() {
+        for expected in [
+            &["act 2.txt", "Act 03.txt", "act 10.txt", "act 99999999999999999999999.txt", "actor.txt"][..],
+            &["scan.pdf", "scan (2).pdf", "scan (11).pdf"],
+            &["v1.9", "v1.10", "v２.0"],
+            &["第一章", "第二章", "第十章", "第十一章", "第二十章", "第一百零一章"],
+        ] {
+            let mut names: Vec<_> = expected.iter().rev().copied().collect();
+            names.sort_by_key(|name| counting_key(name));
+            assert_eq!(names, expected);
+        }
     }
 
     #[test]

@@ -33,7 +33,7 @@ impl Draft<'_, '_> {
         self.tree.folders.require_changeable(&to)?;
         let (from, state) = self.stage(&to, stamped, write)?;
         let entry = Entry { spot: to.clone(), state: state.clone(), content: Some(from.clone()) };
-        self.propose(FileEffect::Move { from, to, state, purpose: Purpose::Create, note }, item)?;
+        self.propose(FileEffect::Move { from, to, state, purpose: Purpose::Create, note, ties: None }, item)?;
         Ok(entry)
     }
 
@@ -53,6 +53,7 @@ impl Draft<'_, '_> {
         item: Option<&str>,
     ) -> Result<Entry> {
         self.tree.folders.require_changeable(&file.spot)?;
+        self.warn_of_lost_owner(file)?;
         let (old_copy, before) =
             (self.slot(), State { hash: Some(blake3::hash(old).to_string()), ..file.state.clone() });
         self.tree.demand_space(&old_copy, (old.len() + new.len()) as u64)?;
@@ -62,9 +63,13 @@ impl Draft<'_, '_> {
             .map_err(staging_fault(&file.spot))?;
         let stamped = Stamped { modified_ns: None, mode: Some(file.state.mode) };
         let (new_copy, after) = self.stage(&file.spot, stamped, |draft, staged| {
-            staged.write_all(new).map_err(staging_fault(&file.spot))?;
-            os::copy_attributes(&draft.tree.open(file)?, staged);
-            Ok(())
+            // For when it is restored beside a newer version, and so cannot take them from the file that it replaces.
+            let folders = &draft.tree.folders;
+            let mut write = || {
+                staged.write_all(new)?;
+                os::set_attributes(staged, &folders.attributes(source, None)?, folders.holder(&old_copy)?.volume)
+            };
+            write().map_err(staging_fault(&file.spot))
         })?;
         let entry = Entry { spot: file.spot.clone(), state: after.clone(), content: Some(new_copy.clone()) };
         let before = Box::new(Version { copy: old_copy, state: before, lines: old_lines });
@@ -93,7 +98,7 @@ impl Draft<'_, '_> {
             stamped.modified_ns.map_or(Ok(()), |time| os::set_modified(&file, time))?;
             file.rewind()?;
             let state = os::state_of(&holder.dir.symlink_metadata(slot.name())?);
-            Ok(State { hash: Some(hash_of(&file)?), is_hollow: false, ..state.unstamped() })
+            Ok(State { hash: Some(hash_of(&file)?), holes: 0, ..state.unstamped() })
         };
         let state = finish().map_err(&fault)?;
         self.tree.notice(&slot, state.clone())?;

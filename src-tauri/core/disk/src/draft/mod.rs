@@ -1,45 +1,83 @@
 //! What skills use to propose file effects. Each proposal is played on the tree at once, so later steps see it.
 
 mod content;
+mod copy;
+mod followers;
+mod hard_links;
 mod relocate;
+mod remarks;
+mod selection;
+mod trash;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 
 use belay_executor::{Occasion, Previewing, Result, Stage};
 use belay_intent::Cause;
 
 pub use content::Stamped;
+pub use followers::Follower;
 pub use relocate::Relocation;
 
-use crate::effect::Purpose;
-use crate::{Entry, FileEffect, Kind, Spot, Tree};
+use crate::effect::{Folder, Purpose, Ties};
+use crate::{Entry, FileEffect, Kind, Spot, Tree, os};
+use hard_links::HardLinks;
+use remarks::Remarks;
 
 pub struct Draft<'a, 'b> {
     pub tree: Tree,
     pub previewing: &'a mut Previewing<'b>,
-    slots_used: usize,
+    earlier: Earlier,
     /// The last number tried after each taken name, so that many files of one name take linear time.
     numbers: HashMap<Spot, usize>,
     proposed: usize,
+    hard_links: HardLinks,
+    remarks: Remarks,
+}
+
+/// What the steps so far have done, besides changing the tree.
+#[derive(Default)]
+struct Earlier {
+    numbers_used: usize,
+    /// What a copy or an archive lacks, so that a later step must not trash it.
+    not_copied: HashSet<Spot>,
+}
+
+/// Where one move leads, and why.
+struct Destination {
+    to: Spot,
+    purpose: Purpose,
+    note: Option<String>,
 }
 
 /// What one step's draft leaves for the next.
-struct Carried(Tree, usize);
+struct Carried(Tree, Earlier);
 
 impl<'a, 'b> Draft<'a, 'b> {
     pub fn during<T>(previewing: &'a mut Previewing<'b>, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let Carried(tree, slots_used) =
-            previewing.take_shared().unwrap_or_else(|| Carried(Tree::new(previewing.world), 0));
-        let mut draft = Self { tree, previewing, slots_used, numbers: HashMap::new(), proposed: 0 };
-        let outcome = work(&mut draft);
-        draft.previewing.share(Carried(draft.tree, draft.slots_used));
+        let Carried(tree, earlier) =
+            previewing.take_shared().unwrap_or_else(|| Carried(Tree::new(previewing.world), Earlier::default()));
+        let mut draft = Self {
+            tree,
+            previewing,
+            earlier,
+            numbers: HashMap::new(),
+            proposed: 0,
+            hard_links: HardLinks::default(),
+            remarks: Remarks::default(),
+        };
+        let outcome = work(&mut draft).and_then(|value| {
+            draft.hand_over_hard_links()?;
+            draft.finish_remarks()?;
+            Ok(value)
+        });
+        draft.previewing.share(Carried(draft.tree, draft.earlier));
         outcome
     }
 
     /// Makes `folder` and any missing folder above it.
     pub fn ensure_folder(&mut self, folder: &Spot) -> Result<()> {
-        self.make_folder(folder, None)
+        self.make_folder(Folder::plain(folder.clone()))
     }
 
     /// The step's effects on `item`, or with none all of them, happen only while `file` is as it is now.
@@ -47,109 +85,99 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.propose(FileEffect::Keep { at: file.spot.clone(), state: file.state.clone() }, item)
     }
 
-    /// A folder goes item by item, so that the preview shows all that it holds.
-    pub fn trash(&mut self, top: &Entry, note: Option<String>, item: &str) -> Result<()> {
-        let everything = self.tree.everything_in(top)?;
-        let slot_volume = self.tree.volume(&Spot::kept(self.previewing.task, 0))?;
-        if !self.can_take_all(
-            &everything,
-            |tree, entry| Ok(tree.volume(&entry.spot)?.device != slot_volume.device),
-            false,
-        )? {
-            return Ok(());
-        }
-        for Entry { spot, state, .. } in everything.into_iter().rev() {
-            let effect = match state.kind {
-                Kind::Folder => FileEffect::RemoveFolder { at: spot, mode: Some(state.mode) },
-                _ => {
-                    FileEffect::Move { from: spot, to: self.slot(), state, purpose: Purpose::Trash, note: note.clone() }
-                }
-            };
-            self.propose(effect, Some(item))?;
-        }
-        Ok(())
-    }
-
-    /// Returns the copy, unless it had to be left out.
-    pub fn copy(&mut self, top: &Entry, folder: &Spot, name: &OsStr, item: &str) -> Result<Option<Entry>> {
-        if folder.is_within(&top.spot) {
-            return Err(Cause::Impossible.because(format!("{} cannot be copied into itself.", top.spot)).into());
-        }
-        let (everything, is_foreign) = (self.tree.everything_in(top)?, self.tree.volume(folder)?.is_foreign);
-        if !self.can_take_all(&everything, |_, _| Ok(true), is_foreign)? {
-            return Ok(None);
-        }
-        self.ensure_folder(folder)?;
-        let (to, note) = self.free_name(folder, name)?;
-        self.mirror(&everything, (to.clone(), note), |draft, entry, to, note| {
-            let (from, state, slot) = (entry.spot.clone(), entry.state.clone(), draft.slot());
-            draft.propose(FileEffect::Copy { from, to, state, slot, note }, Some(item))
-        })?;
-        self.tree.entry(&to)
-    }
-
-    /// Builds the folders of `everything` again at `top`, and hands each file and its new spot to `bring`.
-    fn mirror(
+    /// Builds the folders of `entries` again at `top`, hands each file and its new spot to `bring`, and dates the
+    /// folders. `shape` gives each new folder its attributes. Returns where each folder was built.
+    fn rebuild(
         &mut self,
-        everything: &[Entry],
+        entries: &[Entry],
         top: (Spot, Option<String>),
+        shape: impl Fn(&Entry, &mut Folder),
         mut bring: impl FnMut(&mut Self, &Entry, Spot, Option<String>) -> Result<()>,
-    ) -> Result<()> {
-        let mut mirrored: HashMap<Spot, Spot> = HashMap::new();
-        for entry in everything {
-            let (to, note) = match entry.spot.parent().and_then(|parent| mirrored.get(&parent)) {
+        item: &str,
+    ) -> Result<HashMap<Spot, Spot>> {
+        let mut rebuilt: HashMap<Spot, Spot> = HashMap::new();
+        let mut dates = Vec::new();
+        for entry in entries {
+            let (to, note) = match entry.spot.parent().and_then(|parent| rebuilt.get(&parent)) {
                 Some(folder) => self.free_name(folder, entry.spot.name())?,
                 None => top.clone(),
             };
             if entry.is_folder() {
-                self.make_folder(&to, Some(entry.state.mode | 0o700))?;
-                mirrored.insert(entry.spot.clone(), to);
+                let mut folder =
+                    Folder { attributes: self.tree.attributes(&entry.spot, None)?, ..Folder::plain(to.clone()) };
+                shape(entry, &mut folder);
+                self.make_folder(folder)?;
+                dates
+                    .extend(entry.folder_date().map(|modified_ns| FileEffect::SetDate { at: to.clone(), modified_ns }));
+                rebuilt.insert(entry.spot.clone(), to);
             } else {
                 bring(self, entry, to, note)?;
+            }
+        }
+        dates.into_iter().rev().try_for_each(|date| self.propose(date, Some(item)))?;
+        Ok(rebuilt)
+    }
+
+    fn note_dates(&mut self, entries: &[Entry], item: &str) -> Result<()> {
+        for entry in entries {
+            if let Some(modified_ns) = entry.folder_date() {
+                self.propose(FileEffect::NoteDate { at: entry.spot.clone(), modified_ns }, Some(item))?;
             }
         }
         Ok(())
     }
 
-    /// Says so if something among these cannot be taken safely. `is_read` tells whether its bytes have to be copied.
-    fn can_take_all(
-        &mut self,
-        entries: &[Entry],
-        is_read: impl Fn(&mut Tree, &Entry) -> Result<bool>,
-        to_foreign_volume: bool,
-    ) -> Result<bool> {
-        if to_foreign_volume {
-            self.previewing.assume("The destination may not keep permissions or exact dates; undo restores them");
-        }
-        for entry in entries {
-            let problem = match entry.state.kind {
-                Kind::Special => "is a device, pipe or socket",
-                Kind::Link if to_foreign_volume => "is a link, which the destination cannot hold",
-                Kind::File if !self.tree.is_local(entry) && is_read(&mut self.tree, entry)? => {
-                    "is not downloaded to this computer"
-                }
-                _ => continue,
-            };
-            let top = entries.first().map_or(&entry.spot, |top| &top.spot);
-            let inner = if *top == entry.spot { "it".to_owned() } else { entry.spot.to_string() };
-            self.previewing.assume(format!("{top} is left alone: {inner} {problem}"));
-            return Ok(false);
-        }
-        Ok(true)
+    fn remove_folder(&mut self, folder: &Entry, counterpart: Option<Spot>, item: &str) -> Result<()> {
+        self.warn_of_lost_owner(folder)?;
+        let attributes = self.tree.attributes(&folder.spot, None)?;
+        let folder = Folder { attributes, counterpart, ..Folder::plain(folder.spot.clone()) };
+        self.propose(FileEffect::RemoveFolder(folder), Some(item))
     }
 
-    fn make_folder(&mut self, folder: &Spot, mode: Option<u32>) -> Result<()> {
-        match self.tree.entry(folder)? {
+    /// One move. `group` is shared by files that belong together.
+    fn propose_move(
+        &mut self,
+        entry: &Entry,
+        destination: Destination,
+        group: Option<usize>,
+        item: &str,
+    ) -> Result<()> {
+        let Destination { to, purpose, note } = destination;
+        let from = entry.spot.clone();
+        let mut state = entry.state.clone();
+        if self.tree.crosses_volumes(&from, &to)? {
+            self.warn_of_lost_owner(entry)?;
+            if state.kind == Kind::File && !self.tree.holds_attributes(&to)? {
+                self.previewing.assume(
+                    "The destination may not keep owners, permissions, attributes or exact dates; undo restores them",
+                );
+                state.attributes = self.tree.attributes(&from, None)?;
+            }
+        }
+        let ties = group.map(|_| Box::new(Ties { group, ..Ties::default() }));
+        self.propose(FileEffect::Move { from, to, state, purpose, note, ties }, Some(item))
+    }
+
+    /// For something that Belay has to make anew, and could only give to its owner as the administrator.
+    fn warn_of_lost_owner(&mut self, entry: &Entry) -> Result<()> {
+        if !os::can_give_to(entry.state.owner) && !self.tree.volume(&entry.spot)?.is_foreign {
+            self.remark(format!("{} will lose its owner or group, and undo cannot restore that", entry.spot));
+        }
+        Ok(())
+    }
+
+    fn make_folder(&mut self, folder: Folder) -> Result<()> {
+        match self.tree.entry(&folder.at)? {
             Some(entry) if entry.is_folder() => return Ok(()),
-            Some(_) => {
+            Some(Entry { spot, .. }) => {
                 let problem =
-                    format!("{folder} is a file or a link, so it cannot be used as a folder. Choose another name.");
+                    format!("{spot} is a file or a link, so it cannot be used as a folder. Choose another name.");
                 return Err(Cause::Impossible.because(problem).into());
             }
             None => {}
         }
-        folder.parent().map_or(Ok(()), |parent| self.ensure_folder(&parent))?;
-        self.propose(FileEffect::MakeFolder { at: folder.clone(), mode }, None)
+        folder.at.parent().map_or(Ok(()), |parent| self.ensure_folder(&parent))?;
+        self.propose(FileEffect::MakeFolder(folder), None)
     }
 
     fn free_name(&mut self, folder: &Spot, wanted: &OsStr) -> Result<(Spot, Option<String>)> {
@@ -174,17 +202,23 @@ impl<'a, 'b> Draft<'a, 'b> {
         Ok((spot, note))
     }
 
-    fn slot(&mut self) -> Spot {
-        self.slots_used += 1;
-        Spot::kept(self.previewing.task, self.slots_used)
+    /// No other in this task has it.
+    fn next_number(&mut self) -> usize {
+        self.earlier.numbers_used += 1;
+        self.earlier.numbers_used
     }
 
-    fn propose(&mut self, effect: FileEffect, item: Option<&str>) -> Result<()> {
+    fn slot(&mut self) -> Spot {
+        Spot::kept(self.previewing.task, self.next_number())
+    }
+
+    fn propose(&mut self, mut effect: FileEffect, item: Option<&str>) -> Result<()> {
         self.proposed += 1;
         self.previewing.watch.advance(Stage::Preparing, self.proposed, None)?;
+        self.tie_hard_link(&mut effect)?;
         if let Some(obstacle) = self.tree.play(&effect, Occasion::Later)? {
             return Err(Cause::Impossible.because(format!("This cannot be done: {obstacle}")).into());
         }
-        self.previewing.propose(effect, item.map(str::to_owned))
+        self.hand_over(effect, item.map(str::to_owned))
     }
 }

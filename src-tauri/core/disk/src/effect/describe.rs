@@ -4,7 +4,7 @@ use std::io;
 
 use belay_executor::{Description, Detail, Error, Verb};
 
-use super::{FileEffect, Purpose};
+use super::{FileEffect, Folder, Purpose};
 use crate::{Kind, Spot};
 
 const MOVE: Verb = Verb { doing: "Move", done: "Moved" };
@@ -19,7 +19,7 @@ const EDIT: Verb = Verb { doing: "Edit", done: "Edited" };
 pub fn describe(effect: &FileEffect) -> Option<Description> {
     let folder = |kind, verb, at| Description { noun: "folder", whereto: None, ..single(kind, verb, at) };
     Some(match effect {
-        FileEffect::Move { from, to, state, purpose, note } => {
+        FileEffect::Move { from, to, state, purpose, note, .. } => {
             let origin = if let Purpose::Unpark { came_from } = purpose { came_from } else { from };
             let description = match purpose {
                 Purpose::Park { .. } => return None,
@@ -43,9 +43,9 @@ pub fn describe(effect: &FileEffect) -> Option<Description> {
             let detail = Detail::Text { removed: before.lines.clone(), added: after.lines.clone() };
             Description { detail: Some(detail), ..single("file.edit", EDIT, at) }
         }
-        FileEffect::MakeFolder { at, .. } => folder("file.make_folder", CREATE, at),
-        FileEffect::RemoveFolder { at, .. } => folder("file.remove_folder", REMOVE, at),
-        FileEffect::Keep { .. } => return None,
+        FileEffect::MakeFolder(Folder { at, .. }) => folder("file.make_folder", CREATE, at),
+        FileEffect::RemoveFolder(Folder { at, .. }) => folder("file.remove_folder", REMOVE, at),
+        FileEffect::Keep { .. } | FileEffect::NoteDate { .. } | FileEffect::SetDate { .. } => return None,
     })
 }
 
@@ -67,10 +67,13 @@ impl FileEffect {
     /// For `map_err`. `doing` goes before this effect's own description, and may be empty.
     pub(super) fn fault(&self, doing: &'static str) -> impl Fn(io::Error) -> Error {
         move |cause| {
+            let spot = self.changed_spots().into_iter().chain(self.read_spot()).next();
+            let spot = spot.map(Spot::to_string).unwrap_or_default();
             let what = match describe(self) {
                 Some(it) if doing.is_empty() => format!("{} {}", it.verb.doing.to_lowercase(), it.summary),
                 Some(it) => format!("{doing} {}", it.summary),
-                None => format!("rename {}", self.changed_spots().first().map_or(String::new(), |it| it.to_string())),
+                None if self.is_about_a_date() => format!("set the date of {spot}"),
+                None => format!("rename {spot}"),
             };
             Error::fault(what, cause)
         }

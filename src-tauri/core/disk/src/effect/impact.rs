@@ -6,7 +6,7 @@ use super::{FileEffect, Purpose};
 use crate::{Kind, Spot};
 
 pub fn impact(effect: &FileEffect) -> Impact {
-    let touched = effect.changed_spots().into_iter().chain(effect.read_spot());
+    let touched = effect.read_spot().into_iter().chain(effect.changed_spots());
     let mut places: Vec<_> = touched.filter(|spot| !spot.is_kept()).map(|spot| spot.root().to_string()).collect();
     places.dedup();
     Impact { role: role(effect), places, same_as: same_as(effect), files: files(effect), ..Impact::default() }
@@ -17,7 +17,8 @@ fn role(effect: &FileEffect) -> Role {
         FileEffect::Move { purpose: Purpose::Trash | Purpose::Remove, .. } | FileEffect::Replace { .. } => {
             Role::Discard
         }
-        FileEffect::MakeFolder { .. } | FileEffect::RemoveFolder { .. } => Role::Container,
+        FileEffect::MakeFolder(_) | FileEffect::RemoveFolder(_) => Role::Container,
+        FileEffect::NoteDate { .. } | FileEffect::SetDate { .. } => Role::Container,
         FileEffect::Move { .. } | FileEffect::Copy { .. } | FileEffect::Keep { .. } => Role::Change,
     }
 }

@@ -4,12 +4,16 @@ mod apply;
 mod describe;
 mod impact;
 mod probe;
+mod refresh;
 mod rehearse;
 pub mod transfer;
+
+use std::sync::Arc;
 
 use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Outlook, Phase, Result, World};
 use serde::{Deserialize, Serialize};
 
+use crate::attributes::Attributes;
 use crate::folders::Folders;
 use crate::{Spot, State};
 
@@ -24,6 +28,8 @@ pub enum FileEffect {
         purpose: Purpose,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         note: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        ties: Option<Box<Ties>>,
     },
     Copy {
         from: Spot,
@@ -40,19 +46,57 @@ pub enum FileEffect {
         before: Box<Version>,
         after: Box<Version>,
     },
-    MakeFolder {
+    MakeFolder(Folder),
+    RemoveFolder(Folder),
+    /// Records a folder's date before it is emptied, so that undo can set it once the folder is full again.
+    NoteDate {
         at: Spot,
-        mode: Option<u32>,
+        modified_ns: i64,
     },
-    RemoveFolder {
+    /// Gives a folder its date, after all has been put into it.
+    SetDate {
         at: Spot,
-        mode: Option<u32>,
+        modified_ns: i64,
     },
     /// A guard: the file must still be as it was seen.
     Keep {
         at: Spot,
         state: State,
     },
+}
+
+/// How a move is bound to other moves of its task.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ties {
+    /// Moves with the same number are of files that belong together. If one file has to stay, all do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
+    /// Another name of the same file, which has crossed to the other volume just before this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link_ahead: Option<Spot>,
+    /// Another name of the same file, which is to cross next. For undo, it is the one ahead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link_behind: Option<Spot>,
+}
+
+/// An empty folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Folder {
+    pub at: Spot,
+    /// All that tasks from before `attributes` recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<Arc<Attributes>>,
+    /// For a folder that crosses to another volume: where it is on the other side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterpart: Option<Spot>,
+}
+
+impl Folder {
+    pub fn plain(at: Spot) -> Self {
+        Self { at, mode: None, attributes: None, counterpart: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,9 +149,23 @@ impl FileEffect {
         match self {
             Self::Move { from, to, .. } => vec![from, to],
             Self::Copy { to: at, .. } | Self::Replace { at, .. } => vec![at],
-            Self::MakeFolder { at, .. } | Self::RemoveFolder { at, .. } => vec![at],
+            Self::MakeFolder(folder) | Self::RemoveFolder(folder) => vec![&folder.at],
+            Self::NoteDate { at, .. } | Self::SetDate { at, .. } => vec![at],
             Self::Keep { .. } => Vec::new(),
         }
+    }
+
+    fn ties(&self) -> Option<&Ties> {
+        if let Self::Move { ties, .. } = self { ties.as_deref() } else { None }
+    }
+
+    fn is_about_a_date(&self) -> bool {
+        matches!(self, Self::NoteDate { .. } | Self::SetDate { .. })
+    }
+
+    /// Whether this restores `found`, a trashed file that a program went on writing to.
+    fn restores_grown(&self, found: &State) -> bool {
+        matches!(self, Self::Move { state, purpose: Purpose::Restore, .. } if state.has_grown_into(found))
     }
 
     fn read_spot(&self) -> Option<&Spot> {
@@ -137,7 +195,7 @@ impl Effect for FileEffect {
         // Treating two spellings as one target is safe on every volume: at worst it costs a wave.
         let target = |spot: &Spot| belay_intent::fold(&spot.as_path().to_string_lossy());
         let changed = self.changed_spots();
-        let read = self.read_spot();
+        let read = self.read_spot().or_else(|| self.ties()?.link_ahead.as_ref());
         let folders = changed.iter().copied().chain(read).flat_map(Spot::ancestors).map(|folder| target(&folder));
         Footprint {
             needs: folders.chain(read.map(target)).collect(),
@@ -147,15 +205,25 @@ impl Effect for FileEffect {
 
     fn inverse(&self) -> Option<Self> {
         Some(match self.clone() {
-            Self::Move { from, to, state, purpose, .. } => {
-                Self::Move { from: to, to: from, state, purpose: purpose.inverse(), note: None }
+            Self::Move { from, to, state, purpose, mut ties, .. } => {
+                if let Some(ties) = &mut ties {
+                    std::mem::swap(&mut ties.link_ahead, &mut ties.link_behind);
+                }
+                Self::Move { from: to, to: from, state, purpose: purpose.inverse(), note: None, ties }
             }
-            Self::Copy { to, state, slot, .. } => {
-                Self::Move { from: to, to: slot, state: state.unstamped(), purpose: Purpose::Remove, note: None }
-            }
+            Self::Copy { to, state, slot, .. } => Self::Move {
+                from: to,
+                to: slot,
+                state: state.unstamped(),
+                purpose: Purpose::Remove,
+                note: None,
+                ties: None,
+            },
             Self::Replace { at, before, after } => Self::Replace { at, before: after, after: before },
-            Self::MakeFolder { at, mode } => Self::RemoveFolder { at, mode },
-            Self::RemoveFolder { at, mode } => Self::MakeFolder { at, mode },
+            Self::MakeFolder(folder) => Self::RemoveFolder(folder),
+            Self::RemoveFolder(folder) => Self::MakeFolder(folder),
+            Self::NoteDate { at, modified_ns } => Self::SetDate { at, modified_ns },
+            Self::SetDate { at, modified_ns } => Self::NoteDate { at, modified_ns },
             guard @ Self::Keep { .. } => guard,
         })
     }
@@ -165,7 +233,8 @@ impl Effect for FileEffect {
     }
 
     fn lines(&self) -> usize {
-        usize::from(!matches!(self, Self::Keep { .. } | Self::Move { purpose: Purpose::Park { .. }, .. }))
+        let is_parking = matches!(self, Self::Move { purpose: Purpose::Park { .. }, .. });
+        usize::from(!(is_parking || self.is_guard() || self.is_about_a_date()))
     }
 
     fn is_alike(&self, other: &Self) -> bool {

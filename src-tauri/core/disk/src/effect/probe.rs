@@ -4,8 +4,9 @@ use std::io::{self, ErrorKind};
 
 use belay_executor::Phase;
 
-use super::FileEffect;
+use super::apply::set_date;
 use super::transfer::temporary_name;
+use super::{FileEffect, Folder};
 use crate::folders::Folders;
 use crate::state::hash_of;
 use crate::{Kind, Spot, State};
@@ -17,13 +18,16 @@ pub fn probe(effect: &FileEffect, folders: &Folders) -> io::Result<Phase> {
         FileEffect::Move { from, to, state, .. } => match folders.state(to)? {
             Some((found, volume)) if state.has_inode_of(&found) && state.is_like(&found, volume) => (false, true),
             _ if holds(from, state)? => (true, false),
+            None if folders.state(from)?.is_some_and(|(found, _)| effect.restores_grown(&found)) => (true, false),
             // A file that another program goes on writing has still been moved.
             found => (false, found.is_some_and(|(found, _)| state.has_inode_of(&found)) || holds(to, state)?),
         },
         FileEffect::Copy { to, state, .. } => (is_free(to)?, holds(to, state)?),
         FileEffect::Replace { at, before, after } => (holds(at, &before.state)?, holds(at, &after.state)?),
-        FileEffect::MakeFolder { at, .. } => (is_free(at)?, holds(at, &State::new_folder())?),
-        FileEffect::RemoveFolder { at, .. } => (holds(at, &State::new_folder())?, is_free(at)?),
+        FileEffect::MakeFolder(Folder { at, .. }) => (is_free(at)?, holds(at, &State::new_folder())?),
+        FileEffect::RemoveFolder(Folder { at, .. }) => (holds(at, &State::new_folder())?, is_free(at)?),
+        // Any program that writes in the folder changes its date, and that is no reason to roll a task back.
+        FileEffect::NoteDate { .. } | FileEffect::SetDate { .. } => (false, true),
         FileEffect::Keep { at, state } => (false, holds(at, state)?),
     };
     Ok(match (before, after) {
@@ -35,12 +39,19 @@ pub fn probe(effect: &FileEffect, folders: &Folders) -> io::Result<Phase> {
 
 /// Removes a copy that was not finished, and one that was finished while its original had yet to go.
 pub fn settle(effect: &FileEffect, folders: &Folders) -> io::Result<()> {
-    let (FileEffect::Move { to, .. } | FileEffect::Copy { to, .. } | FileEffect::Replace { at: to, .. }) = effect
-    else {
-        return Ok(());
+    let to = match effect {
+        FileEffect::Move { to, .. } | FileEffect::Copy { to, .. } | FileEffect::Replace { at: to, .. } => to,
+        FileEffect::MakeFolder(folder) => &folder.at,
+        // The probe takes it for done.
+        FileEffect::SetDate { at, modified_ns } => return set_date(at, *modified_ns, folders),
+        _ => return Ok(()),
     };
     let Ok(holder) = folders.holder(to) else { return Ok(()) };
-    match holder.dir.remove_file(temporary_name(to)) {
+    let removal = match effect {
+        FileEffect::MakeFolder(_) => holder.dir.remove_dir(temporary_name(to)),
+        _ => holder.dir.remove_file(temporary_name(to)),
+    };
+    match removal {
         Err(error)
             if !matches!(
                 error.kind(),

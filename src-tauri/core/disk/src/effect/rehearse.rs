@@ -1,9 +1,11 @@
 //! Playing effects on a [`Tree`]. The preview, the check before applying, and undo all use this one account.
 
+use std::io::ErrorKind;
+
 use belay_executor::{Error, Occasion, Outlook, Result, World};
 use foldhash::HashMap;
 
-use super::{FileEffect, Purpose};
+use super::{FileEffect, Folder, Purpose};
 use crate::state::hash_of;
 use crate::tree::Node;
 use crate::{Kind, Spot, State, Tree};
@@ -16,29 +18,41 @@ pub fn rehearse(effects: &[&FileEffect], occasion: Occasion, world: &World) -> R
     loop {
         let mut tree = Tree::new(world);
         let mut outlooks = Vec::with_capacity(effects.len());
+        let mut staying_groups = HashMap::default();
         for (index, effect) in effects.iter().enumerate() {
-            let obstacle =
-                held_back.get(&index).map_or_else(|| tree.play(effect, occasion), |why| Ok(Some(why.clone())))?;
-            outlooks.push(match obstacle {
-                None => Outlook::Clear,
-                Some(why) if occasion == Occasion::Beside => {
-                    tree.play_beside(effect)?.map_or(Outlook::Blocked(why), Outlook::Instead)
-                }
-                Some(why) => Outlook::Blocked(why),
-            });
+            let outlook = tree.outlook(effect, held_back.get(&index), occasion)?;
+            if let (Outlook::Blocked(why), FileEffect::Move { from, ties: Some(ties), .. }) = (&outlook, effect)
+                && let Some(group) = ties.group
+                && tree.node(from)?.is_some()
+            {
+                staying_groups.entry(group).or_insert_with(|| why.clone());
+            }
+            outlooks.push(outlook);
         }
-        if !hold_back_stranded(effects, &outlooks, &mut held_back) {
+        let held_before = held_back.len();
+        hold_back_groups(effects, &outlooks, &staying_groups, &mut held_back);
+        hold_back_stranded(effects, &outlooks, &mut held_back);
+        if held_back.len() == held_before {
             return Ok(outlooks);
         }
     }
 }
 
-/// A file must not go to a temporary name that it cannot leave. Staying, it blocks the one bound for its name.
-fn hold_back_stranded(
+/// A database does not go without its log, nor a photo without its sidecar.
+fn hold_back_groups(
     effects: &[&FileEffect],
     outlooks: &[Outlook<FileEffect>],
+    staying: &HashMap<usize, String>,
     held: &mut HashMap<usize, String>,
-) -> bool {
+) {
+    for (index, effect) in effects.iter().enumerate().filter(|(index, _)| matches!(outlooks[*index], Outlook::Clear)) {
+        let why = effect.ties().and_then(|ties| staying.get(&ties.group?));
+        held.extend(why.map(|why| (index, why.clone())));
+    }
+}
+
+/// A file must not go to a temporary name that it cannot leave. Staying, it blocks the one bound for its name.
+fn hold_back_stranded(effects: &[&FileEffect], outlooks: &[Outlook<FileEffect>], held: &mut HashMap<usize, String>) {
     let (mut parked_at, mut waiting_for, mut stranded) = (HashMap::default(), HashMap::default(), Vec::new());
     for (index, (effect, outlook)) in effects.iter().zip(outlooks).enumerate() {
         match (effect, outlook) {
@@ -57,7 +71,6 @@ fn hold_back_stranded(
             _ => {}
         }
     }
-    let before = held.len();
     while let Some((unpark, temporary, why)) = stranded.pop() {
         match parked_at.remove(temporary) {
             Some(Ok((park, stays_at))) => {
@@ -68,7 +81,6 @@ fn hold_back_stranded(
             None => {}
         }
     }
-    held.len() > before
 }
 
 fn taken(spot: &Spot) -> String {
@@ -76,6 +88,30 @@ fn taken(spot: &Spot) -> String {
 }
 
 impl Tree {
+    fn outlook(
+        &mut self,
+        effect: &FileEffect,
+        held: Option<&String>,
+        occasion: Occasion,
+    ) -> Result<Outlook<FileEffect>> {
+        let refreshed = self.refreshed(effect)?;
+        let obstacle = match (held, &refreshed) {
+            (Some(why), _) => Some(why.clone()),
+            (None, Some(FileEffect::RemoveFolder(folder))) if occasion == Occasion::First => {
+                Some(format!("{} has changed since.", folder.at))
+            }
+            _ => self.play(refreshed.as_ref().unwrap_or(effect), occasion)?,
+        };
+        Ok(match (obstacle, refreshed) {
+            (None, Some(refreshed)) if occasion != Occasion::First => Outlook::Instead(vec![refreshed]),
+            (None, _) => Outlook::Clear,
+            (Some(why), _) if occasion == Occasion::Beside => {
+                self.play_beside(effect)?.map_or(Outlook::Blocked(why), Outlook::Instead)
+            }
+            (Some(why), _) => Outlook::Blocked(why),
+        })
+    }
+
     /// Changes the tree as `effect` would change the disk, or says why it cannot.
     pub(crate) fn play(&mut self, effect: &FileEffect, occasion: Occasion) -> Result<Obstacle> {
         effect.changed_spots().into_iter().try_for_each(|spot| self.folders.require_changeable(spot))?;
@@ -85,14 +121,17 @@ impl Tree {
         }
         match effect {
             FileEffect::Move { from, to, state, .. } => {
-                if self.volume(from)?.device != self.volume(to)?.device {
-                    self.demand_space(to, state.size)?;
+                let becomes_a_link = effect.ties().is_some_and(|ties| ties.link_ahead.is_some());
+                if self.crosses_volumes(from, to)? && !becomes_a_link {
+                    self.demand_space_for_copy(from, to)?;
                 }
+                self.links.extend((state.kind == Kind::Link).then(|| to.clone()));
                 let node = self.put(from, None)?;
                 self.put(to, node)?;
             }
             FileEffect::Copy { from, to, state, .. } => {
-                self.demand_space(to, state.size)?;
+                self.demand_space_for_copy(from, to)?;
+                self.links.extend((state.kind == Kind::Link).then(|| to.clone()));
                 let content = self.node(from)?.and_then(|node| node.content.clone());
                 self.put_new(to, state.unstamped(), content)?;
             }
@@ -100,20 +139,43 @@ impl Tree {
                 self.demand_space(at, after.state.size.saturating_sub(before.state.size))?;
                 self.put_new(at, after.state.clone(), Some(after.copy.clone()))?;
             }
-            FileEffect::MakeFolder { at, .. } => self.put_new(at, State::new_folder(), None)?,
-            FileEffect::RemoveFolder { at, .. } => drop(self.put(at, None)?),
-            FileEffect::Keep { .. } => {}
+            FileEffect::MakeFolder(Folder { at, attributes, .. }) => {
+                self.put_new(at, State { attributes: attributes.clone(), ..State::new_folder() }, None)?;
+            }
+            FileEffect::RemoveFolder(Folder { at, .. }) => drop(self.put(at, None)?),
+            FileEffect::SetDate { at, modified_ns } => {
+                self.node(at)?.into_iter().for_each(|folder| folder.state.modified_ns = *modified_ns);
+            }
+            FileEffect::NoteDate { .. } | FileEffect::Keep { .. } => {}
         }
         Ok(None)
     }
 
+    fn demand_space_for_copy(&mut self, from: &Spot, to: &Spot) -> Result<()> {
+        let keeps_holes = !self.volume(to)?.is_foreign;
+        let bytes = |state: &State| if keeps_holes { state.size.saturating_sub(state.holes) } else { state.size };
+        let bytes = self.node(from)?.map_or(0, |node| bytes(&node.state));
+        self.demand_space(to, bytes)
+    }
+
     fn obstacle_to(&mut self, effect: &FileEffect, occasion: Occasion) -> Result<Obstacle> {
+        for spot in effect.changed_spots().into_iter().filter(|spot| !spot.is_kept() && !effect.is_about_a_date()) {
+            if let Some(folder) = self.read_only_holder(spot)? {
+                return Ok(Some(format!("the folder {folder} is read-only.")));
+            }
+        }
         match effect {
             FileEffect::Move { from, to, state, .. } | FileEffect::Copy { from, to, state, .. } => {
                 if to.is_within(from) {
                     return Ok(Some(format!("{from} cannot go inside itself.")));
                 }
-                match self.difference(from, state, occasion)? {
+                if from.is_kept() && self.node(from)?.is_some_and(|node| effect.restores_grown(&node.state)) {
+                    return self.lack_of_room(to);
+                }
+                // The stamp shows an edit since the preview, and the copying checks the hash in any case.
+                let skips_hash = occasion == Occasion::First && matches!(effect, FileEffect::Copy { .. });
+                let expected = if skips_hash { &State { hash: None, ..state.clone() } } else { state };
+                match self.difference(from, expected, occasion)? {
                     None => self.lack_of_room(to),
                     Some(it) if from.is_kept() => Ok(Some(format!("Belay's saved copy of {to} {it}."))),
                     Some(it) => Ok(Some(format!("{from} {it}."))),
@@ -121,15 +183,23 @@ impl Tree {
             }
             FileEffect::Replace { at, before, after } => Ok(match self.difference(at, &before.state, occasion)? {
                 Some(difference) => Some(format!("{at} {difference}.")),
+                None if self.node(at)?.is_some_and(|node| node.state.has_hard_links()) => {
+                    Some(format!("{at} has other names (hard links), which an edit would separate from it."))
+                }
                 None => self
                     .difference(&after.copy, &after.state, Occasion::Later)?
                     .map(|it| format!("Belay's saved copy of {at} {it}.")),
             }),
-            FileEffect::MakeFolder { at, .. } => self.lack_of_room(at),
-            FileEffect::RemoveFolder { at, .. } => Ok(match self.difference(at, &State::new_folder(), occasion)? {
-                Some(difference) => Some(format!("{at} {difference}.")),
-                None => (!self.list(at)?.is_empty()).then(|| format!("{at} is not empty.")),
-            }),
+            FileEffect::MakeFolder(Folder { at, .. }) => self.lack_of_room(at),
+            FileEffect::RemoveFolder(Folder { at, .. }) => {
+                Ok(match self.difference(at, &State::new_folder(), occasion)? {
+                    Some(difference) => Some(format!("{at} {difference}.")),
+                    None => (!self.list(at)?.is_empty()).then(|| format!("{at} is not empty.")),
+                })
+            }
+            FileEffect::NoteDate { at, .. } | FileEffect::SetDate { at, .. } => {
+                Ok(self.difference(at, &State::new_folder(), occasion)?.map(|difference| format!("{at} {difference}.")))
+            }
             FileEffect::Keep { at, state } => Ok(self.difference(at, state, occasion)?.map(|it| format!("{at} {it}."))),
         }
     }
@@ -142,8 +212,10 @@ impl Tree {
         }
         let unproven = expected.hash.as_ref().filter(|_| expected.hash != node.state.hash);
         let (Some(expected), Some(content)) = (unproven, node.content.clone()) else { return Ok(None) };
-        let found = self.folders.open(&content).and_then(hash_of);
-        let found = found.map_err(|cause| Error::fault(format!("read {spot}"), cause))?;
+        let found = match self.folders.open(&content).and_then(hash_of) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => return Ok(Some("can no longer be read")),
+            found => found.map_err(|cause| Error::fault(format!("read {spot}"), cause))?,
+        };
         if found != *expected {
             return Ok(Some("has changed since"));
         }
@@ -170,8 +242,8 @@ impl Tree {
     }
 
     fn put_new(&mut self, spot: &Spot, state: State, content: Option<Spot>) -> Result<()> {
-        let (name, volume, children) = (spot.name().to_owned(), self.volume(spot)?, HashMap::default());
-        self.put(spot, Some(Node { name, state, content, volume, children })).map(drop)
+        let node = Node::new(spot, state, content, self.volume(spot)?);
+        self.put(spot, Some(node)).map(drop)
     }
 
     /// Plays effects that bring the older content back next to where it was, if there is any to bring.
@@ -188,9 +260,14 @@ impl Tree {
             (to, attempt) = (folder.join(self.usable_in(&folder, wanted.name(), &mark)?), attempt + 1);
         }
         let note = (to != *wanted).then(|| "Beside the newer version".to_owned());
-        let (from, state) = (source.clone(), found.state.unstamped());
+        let from = source.clone();
+        // The hash lets a later undo tell whether the restored copy has been edited.
+        let hash = if let FileEffect::Replace { .. } = effect { self.hash(&found, u64::MAX).ok() } else { None };
+        let state = State { hash, ..found.state.unstamped() };
         let last = match effect {
-            FileEffect::Move { purpose, .. } => FileEffect::Move { from, to, state, purpose: purpose.clone(), note },
+            FileEffect::Move { purpose, .. } => {
+                FileEffect::Move { from, to, state, purpose: purpose.clone(), note, ties: None }
+            }
             _ => {
                 let slot = source
                     .parent()
@@ -202,7 +279,7 @@ impl Tree {
         let mut effects = vec![last];
         for at in wanted.ancestors() {
             if self.node(&at)?.is_none() {
-                effects.insert(0, FileEffect::MakeFolder { at, mode: None });
+                effects.insert(0, FileEffect::MakeFolder(Folder::plain(at)));
             }
         }
         for effect in &effects {

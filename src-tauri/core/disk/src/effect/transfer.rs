@@ -5,11 +5,18 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::rc::Rc;
 
+use super::Version;
+use crate::attributes::Attributes;
 use crate::folders::{Folders, Handle};
 use crate::state::hash_of;
 use crate::{Kind, Spot, State, os};
 
 const CHUNK_BYTES: u64 = 4 << 20;
+/// The smallest hole that a volume makes.
+const BLOCK_BYTES: usize = 4096;
+
+/// Called now and then during a long copy, which it may stop.
+type CarryOn<'a> = &'a dyn Fn() -> io::Result<()>;
 
 /// A copy under a temporary name beside its target. Dropping it removes it.
 pub struct Partial {
@@ -24,35 +31,55 @@ pub fn temporary_name(target: &Spot) -> OsString {
 }
 
 impl Partial {
-    pub fn copy(
-        folders: &Folders,
-        from: &Spot,
-        state: &State,
-        to: &Spot,
-        carry_on: &dyn Fn() -> io::Result<()>,
-    ) -> io::Result<Self> {
-        let (origin, holder) = (folders.holder(from)?, folders.holder_for_writing(to)?);
-        let partial = Self { holder, temporary: temporary_name(to), name: to.name().to_owned() };
-        let Handle { dir, volume } = &*partial.holder;
+    pub fn copy(folders: &Folders, from: &Spot, state: &State, to: &Spot, carry_on: CarryOn) -> io::Result<Self> {
+        let partial = Self::beside(folders, to)?;
+        let origin = folders.holder(from)?;
         if state.kind == Kind::Link {
-            os::copy_link(&origin.dir, from.name(), dir, &partial.temporary, state.modified_ns)?;
+            os::copy_link(&origin.dir, from.name(), &partial.holder.dir, &partial.temporary, state.modified_ns)?;
             return Ok(partial);
         }
-        let (source, mut copy) = (os::open(&origin.dir, from.name())?, os::create(dir, &partial.temporary, true)?);
-        let hash = pour(&source, &mut copy, state.size, carry_on)?;
-        os::copy_attributes(&source, &copy);
-        if !volume.is_foreign {
+        let mut attributes = folders.attributes(from, state.attributes.as_deref())?;
+        if origin.volume.is_foreign {
             // A volume without permissions cannot say what they were, but the journal can.
-            let now = folders.state(from)?.filter(|_| !origin.volume.is_foreign);
-            os::set_mode(&copy, now.map_or(state.mode, |(found, _)| found.mode))?;
+            attributes.mode = state.mode;
         }
+        partial.filled(&folders.open(from)?, state, &attributes, carry_on)
+    }
+
+    /// Only the content changes: the owner, permissions and attributes are those that the file `at` has by now.
+    pub fn next_version(folders: &Folders, version: &Version, at: &Spot, carry_on: CarryOn) -> io::Result<Self> {
+        let attributes = folders.attributes(at, None)?;
+        Self::beside(folders, at)?.filled(&folders.open(&version.copy)?, &version.state, &attributes, carry_on)
+    }
+
+    /// Another name for `twin` in place of a copy of `from`. `None` if they differ by now, or the volume has no links.
+    pub fn link(folders: &Folders, from: &Spot, state: &State, twin: &Spot, to: &Spot) -> Option<Self> {
+        let hash = |file| folders.open(file).and_then(hash_of).ok();
+        let (found, volume) = folders.state(twin).ok()??;
+        if !state.is_like(&found, volume) || hash(from)? != hash(twin)? {
+            return None;
+        }
+        let partial = Self::beside(folders, to).ok()?;
+        folders.holder(twin).ok()?.dir.hard_link(twin.name(), &partial.holder.dir, &partial.temporary).ok()?;
+        Some(partial)
+    }
+
+    fn beside(folders: &Folders, target: &Spot) -> io::Result<Self> {
+        let holder = folders.holder_for_writing(target)?;
+        Ok(Self { holder, temporary: temporary_name(target), name: target.name().to_owned() })
+    }
+
+    fn filled(self, source: &File, state: &State, attributes: &Attributes, carry_on: CarryOn) -> io::Result<Self> {
+        let mut copy = os::create(&self.holder.dir, &self.temporary, true)?;
+        let hash = pour(source, &mut copy, state.size, carry_on)?;
+        os::set_attributes(&copy, attributes, self.holder.volume)?;
         os::set_modified(&copy, state.modified_ns)?;
         copy.sync_all()?;
         copy.rewind()?;
         if hash_of(&copy)? != hash || state.hash.as_ref().is_some_and(|expected| *expected != hash) {
             return Err(io::Error::other("the copy differs from the original"));
         }
-        Ok(partial)
+        Ok(self)
     }
 
     pub fn publish(self) -> io::Result<()> {
@@ -71,16 +98,31 @@ impl Drop for Partial {
 }
 
 /// Returns the hash of what was read, which must be `size` bytes: a cloud placeholder gives fewer.
-fn pour(source: &File, copy: &mut File, size: u64, carry_on: &dyn Fn() -> io::Result<()>) -> io::Result<String> {
+fn pour(source: &File, copy: &mut File, size: u64, carry_on: CarryOn) -> io::Result<String> {
     let (mut hasher, mut chunk) = (blake3::Hasher::new(), Vec::new());
+    let has_holes = os::state_of(&cap_std::fs::Metadata::from_file(source)?).holes > 0;
     while source.take(CHUNK_BYTES).read_to_end(&mut chunk)? > 0 {
         hasher.update(&chunk);
-        copy.write_all(&chunk)?;
+        if has_holes { write_with_holes(&chunk, copy) } else { copy.write_all(&chunk) }?;
         chunk.clear();
         carry_on()?;
     }
     if hasher.count() != size {
         return Err(io::Error::other(format!("it is listed at {size} bytes but gave {}", hasher.count())));
     }
+    if has_holes {
+        copy.set_len(size)?;
+    }
     Ok(hasher.finalize().to_string())
+}
+
+fn write_with_holes(bytes: &[u8], file: &mut File) -> io::Result<()> {
+    for block in bytes.chunks(BLOCK_BYTES) {
+        if block == &[0; BLOCK_BYTES][..block.len()] {
+            file.seek_relative(block.len() as i64)?;
+        } else {
+            file.write_all(block)?;
+        }
+    }
+    Ok(())
 }

@@ -134,6 +134,24 @@ impl Filter {
         }
     }
 
+    /// As [`Self::holds`], for a row whose cell in `unknown` cannot be had. `None` if the outcome depends on it.
+    pub fn holds_without(&self, unknown: usize, row: &Row) -> Option<bool> {
+        let decided_by = |filters: &[Self], decisive: bool| {
+            let outcomes: Vec<_> = filters.iter().map(|filter| filter.holds_without(unknown, row)).collect();
+            if outcomes.contains(&Some(decisive)) {
+                Some(decisive)
+            } else {
+                (!outcomes.contains(&None)).then_some(!decisive)
+            }
+        };
+        match self {
+            Self::All(filters) => decided_by(filters, false),
+            Self::Any(filters) => decided_by(filters, true),
+            Self::Not(filter) => filter.holds_without(unknown, row).map(|holds| !holds),
+            Self::Field(..) => (!self.reads(unknown)).then(|| self.holds(row)),
+        }
+    }
+
     pub fn reads(&self, field: usize) -> bool {
         match self {
             Self::All(filters) | Self::Any(filters) => filters.iter().any(|filter| filter.reads(field)),

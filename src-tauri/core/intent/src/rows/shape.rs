@@ -143,15 +143,15 @@ impl Function {
         }
     }
 
-    fn over(self, rows: &[&Row]) -> Result<Value, Refusal> {
+    fn over(self, rows: &[&Row], schema: &Schema) -> Result<Value, Refusal> {
         let cells = |field| rows.iter().map(move |row| row.cell(field)).filter(|cell| !cell.is_empty());
         let total = |field| cells(field).try_fold(Decimal::ZERO, Self::add);
         Ok(match self {
             Self::Count => (rows.len() as u64).into(),
             Self::Sum(field) => Value::Number(total(field)?),
             Self::Average(field) => Self::mean(total(field)?, cells(field).count() as u64),
-            Self::Minimum(field) => cells(field).min_by_key(|cell| cell.comparable()).cloned().into(),
-            Self::Maximum(field) => cells(field).max_by_key(|cell| cell.comparable()).cloned().into(),
+            Self::Minimum(field) => cells(field).min_by_key(|cell| schema.fields[field].sort_key(cell)).cloned().into(),
+            Self::Maximum(field) => cells(field).max_by_key(|cell| schema.fields[field].sort_key(cell)).cloned().into(),
         })
     }
 }
@@ -184,6 +184,14 @@ impl Shape {
         }
     }
 
+    /// It depends on the plan alone, and not on whether any row is in fact dropped.
+    fn picks_rows_out(&self) -> bool {
+        match self {
+            Self::Filter(Filter::All(conditions)) => !conditions.is_empty(),
+            other => matches!(other, Self::Filter(_) | Self::Limit(_)),
+        }
+    }
+
     pub fn apply(&self, Table { schema, mut rows }: Table) -> Result<Table, Refusal> {
         let picked =
             |row: &Row, fields: &[usize]| -> Vec<_> { fields.iter().map(|&it| row.cell(it).clone()).collect() };
@@ -191,7 +199,7 @@ impl Shape {
             Self::Filter(filter) => rows.retain(|row| filter.holds(row)),
             Self::Sort { field, descending } => {
                 let is_empty = |row: &Row| row.cell(*field).is_empty();
-                let key = |row: &Row| row.cell(*field).comparable();
+                let key = |row: &Row| schema.fields[*field].sort_key(row.cell(*field));
                 if *descending {
                     rows.sort_by_cached_key(|row| (is_empty(row), Reverse(key(row))));
                 } else {
@@ -209,16 +217,19 @@ impl Shape {
                     .collect();
             }
             Self::Measure { function, by: None } => {
-                rows = vec![Row::plain(vec![function.over(&rows.iter().collect::<Vec<_>>())?])];
+                rows = vec![Row::plain(vec![function.over(&rows.iter().collect::<Vec<_>>(), &schema)?])];
             }
-            Self::Measure { function, by: Some(key) } => rows = measure_groups(&rows, *function, *key)?,
+            Self::Measure { function, by: Some(key) } => rows = measure_groups(&rows, &schema, *function, *key)?,
+        }
+        if self.picks_rows_out() {
+            rows.iter_mut().for_each(Row::pick_out);
         }
         Ok(Table { schema: self.schema_after(&schema), rows })
     }
 }
 
 /// Keys that differ only in case are one group, shown in its first spelling by code point.
-fn measure_groups(rows: &[Row], function: Function, key: Key) -> Result<Vec<Row>, Refusal> {
+fn measure_groups(rows: &[Row], schema: &Schema, function: Function, key: Key) -> Result<Vec<Row>, Refusal> {
     let mut groups: BTreeMap<Value, (Value, Vec<&Row>)> = BTreeMap::new();
     for row in rows {
         let value = Some(key.of(row)).filter(|value| !value.is_empty()).unwrap_or_default();
@@ -226,5 +237,5 @@ fn measure_groups(rows: &[Row], function: Function, key: Key) -> Result<Vec<Row>
         *spelling = value.min(std::mem::take(spelling));
         members.push(row);
     }
-    groups.into_values().map(|(key, members)| Ok(Row::plain(vec![key, function.over(&members)?]))).collect()
+    groups.into_values().map(|(key, members)| Ok(Row::plain(vec![key, function.over(&members, schema)?]))).collect()
 }

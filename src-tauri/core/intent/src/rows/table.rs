@@ -20,6 +20,8 @@ pub struct Field {
     pub hidden: bool,
     /// Only its source can test it; rows do not carry it.
     pub search_only: bool,
+    /// Its values sort as people count: "page 2" before "page 10".
+    pub counts: bool,
     /// The field that a request means when it gives a value of this kind and names no field.
     pub usual: bool,
     /// Values whose mention makes this the usual field, as photos do for the date taken.
@@ -115,6 +117,11 @@ pub struct Source {
 pub trait Item: Any + Debug + Send + Sync {
     /// Names the thing from one preview to the next, so that it can be unticked.
     fn key(&self) -> String;
+
+    /// What it stands for once a step has chosen it from among other rows, if that differs.
+    fn picked_out(&self) -> Option<Arc<dyn Item>> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -141,6 +148,11 @@ impl Field {
 
     pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
         Self { name: name.into(), kind, ..Self::default() }
+    }
+
+    /// The form in which its values are put in order.
+    pub fn sort_key(&self, value: &Value) -> Value {
+        if self.counts { value.in_counting_order() } else { value.comparable() }
     }
 
     /// One of its values, as a plan spells it.
@@ -194,6 +206,12 @@ impl Schema {
 impl Row {
     pub fn plain(cells: Vec<Value>) -> Self {
         Self { cells, item: None }
+    }
+
+    pub(crate) fn pick_out(&mut self) {
+        if let Some(picked) = self.item.as_ref().and_then(|item| item.picked_out()) {
+            self.item = Some(picked);
+        }
     }
 
     pub fn cell(&self, index: usize) -> &Value {

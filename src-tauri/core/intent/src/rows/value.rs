@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 
 use serde_json::Value as Json;
 
+use crate::text::counting_key;
 use crate::{Cause, Field, FieldKind, Period, Refusal, fold, parse_size};
 
 /// One cell. Numbers are decimal, so that money and long integers stay exact.
@@ -55,6 +56,14 @@ impl Value {
             Self::Text(text) => Self::Text(fold(text)),
             Self::Day(day) => Self::Time((*day).into()),
             other => other.clone(),
+        }
+    }
+
+    /// As [`Self::comparable`], for names whose numbers count.
+    pub fn in_counting_order(&self) -> Self {
+        match self {
+            Self::Text(name) if !name.is_empty() => Self::Text(counting_key(name)),
+            other => other.comparable(),
         }
     }
 
