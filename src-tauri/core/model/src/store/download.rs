@@ -3,9 +3,11 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use sha2::{Digest, Sha256};
+use ureq::Body;
+use ureq::http::{Response, header};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::catalog::PinnedFile;
@@ -14,25 +16,55 @@ use crate::error::at;
 
 /// Attempts in a row that may bring nothing new.
 const FRUITLESS_ATTEMPTS: u32 = 3;
+/// The same, where the hub says that it is busy.
+const ATTEMPTS_WHILE_BUSY: u32 = 5;
+/// It doubles with each attempt that brings nothing.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+/// If the hub asks for a longer one, the person is told instead.
+const LONGEST_PAUSE: Duration = Duration::from_mins(2);
+const CANCEL_CHECK: Duration = Duration::from_millis(100);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// A connection that has gone silent is noticed by ending every attempt after this long, and resuming.
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(300);
 
 type Progress<'a> = &'a dyn Fn(u64) -> Result<(), ModelError>;
 
+/// Why an attempt ended early.
+enum Setback {
+    Broken(String),
+    Busy {
+        status: u16,
+        retry_after: Option<Duration>,
+    },
+    /// Trying again would not help.
+    Final(ModelError),
+}
+
 pub fn fetch(url: &str, pin: &PinnedFile, target: &Path, progress: Progress) -> Result<(), ModelError> {
     let mut file = OpenOptions::new().create(true).append(true).open(target).map_err(at(target))?;
     let length = |file: &File| file.metadata().map(|metadata| metadata.len()).map_err(at(target));
-    let (mut furthest, mut fruitless) = (length(&file)?, 0);
+    let stopped = |cause: String| ModelError::Download { file: pin.name.clone(), cause };
+    let mut fruitless = 0;
     while length(&file)? < pin.bytes {
         let from = length(&file)?;
-        match attempt(url, pin, &mut file, from, target, progress) {
-            Err(ModelError::Download { .. }) if length(&file)? > furthest => {
-                (furthest, fruitless) = (length(&file)?, 0)
+        let Err(setback) = attempt(url, pin, &mut file, from, target, progress) else { break };
+        let has_advanced = length(&file)? > from;
+        fruitless = if has_advanced { 0 } else { fruitless + 1 };
+        let pause = if has_advanced { Duration::ZERO } else { FIRST_PAUSE * 2_u32.pow(fruitless - 1) };
+        let pause = match setback {
+            Setback::Final(error) => return Err(error),
+            Setback::Broken(cause) if fruitless >= FRUITLESS_ATTEMPTS => return Err(stopped(cause)),
+            Setback::Broken(_) => pause,
+            Setback::Busy { status, retry_after: Some(asked) } if asked > LONGEST_PAUSE => {
+                let minutes = asked.as_secs().div_ceil(60);
+                return Err(stopped(format!("the hub is busy (HTTP {status}) and asks to wait {minutes} minutes")));
             }
-            Err(ModelError::Download { .. }) if fruitless + 1 < FRUITLESS_ATTEMPTS => fruitless += 1,
-            outcome => outcome?,
-        }
+            Setback::Busy { status, .. } if fruitless >= ATTEMPTS_WHILE_BUSY => {
+                return Err(stopped(format!("the hub is busy (HTTP {status})")));
+            }
+            Setback::Busy { retry_after, .. } => pause.max(retry_after.unwrap_or_default()),
+        };
+        wait(pause, length(&file)?, progress)?;
     }
     let mut hasher = Sha256::new();
     File::open(target).and_then(|mut file| io::copy(&mut file, &mut hasher)).map_err(at(target))?;
@@ -43,6 +75,16 @@ pub fn fetch(url: &str, pin: &PinnedFile, target: &Path, progress: Progress) -> 
     Ok(())
 }
 
+fn wait(pause: Duration, done: u64, progress: Progress) -> Result<(), ModelError> {
+    let start = Instant::now();
+    while start.elapsed() < pause {
+        progress(done)?;
+        std::thread::sleep(CANCEL_CHECK);
+    }
+    Ok(())
+}
+
+/// Only ever adds to the `done` bytes that `file` has.
 fn attempt(
     url: &str,
     pin: &PinnedFile,
@@ -50,38 +92,69 @@ fn attempt(
     mut done: u64,
     target: &Path,
     progress: Progress,
-) -> Result<(), ModelError> {
-    let broken = |cause: String| ModelError::Download { file: pin.name.clone(), cause };
+) -> Result<(), Setback> {
+    let response = request(url, pin, done)?;
+    let start = first_byte(&response, pin).filter(|start| *start <= done);
+    let mut position = start.ok_or_else(|| Setback::Broken("the answer was not that file".into()))?;
+    let mut body = response.into_body().into_reader().take(pin.bytes - position);
+    let mut buffer = vec![0; 1 << 20];
+    while done < pin.bytes {
+        let count = body.read(&mut buffer).map_err(|error| Setback::Broken(error.to_string()))?;
+        if count == 0 {
+            return Err(Setback::Broken("the connection closed early".into()));
+        }
+        // A server that ignores the range sends again what is already here.
+        let known = (done - position).min(count as u64) as usize;
+        file.write_all(&buffer[known..count]).map_err(at(target)).map_err(Setback::Final)?;
+        position += count as u64;
+        done = done.max(position);
+        progress(done).map_err(Setback::Final)?;
+    }
+    Ok(())
+}
+
+fn request(url: &str, pin: &PinnedFile, from: u64) -> Result<Response<Body>, Setback> {
     let client = ureq::Agent::config_builder()
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         .user_agent("belay")
         .timeout_connect(Some(CONNECT_TIMEOUT))
         .timeout_global(Some(ATTEMPT_TIMEOUT))
+        .http_status_as_error(false)
         .build()
         .new_agent();
-    let response = client.get(url).header("Range", format!("bytes={done}-")).call().map_err(|error| match error {
-        ureq::Error::StatusCode(status @ (401 | 403 | 404 | 410 | 451)) => {
-            ModelError::HubRefused { file: pin.name.clone(), status }
+    let response = client.get(url).header(header::RANGE, format!("bytes={from}-")).call();
+    let response = response.map_err(|error| Setback::Broken(error.to_string()))?;
+    match response.status().as_u16() {
+        200 | 206 => Ok(response),
+        status @ (401 | 403 | 404 | 410 | 451) => {
+            Err(Setback::Final(ModelError::HubRefused { file: pin.name.clone(), status }))
         }
-        other => broken(other.to_string()),
-    })?;
-    let range = response.headers().get("Content-Range").and_then(|range| range.to_str().ok());
-    if !range.is_some_and(|range| range.starts_with(&format!("bytes {done}-"))) {
-        // The server ignored the range, so this is the whole file.
-        file.set_len(0).map_err(at(target))?;
-        done = 0;
+        status @ (408 | 429 | 500..) => Err(Setback::Busy { status, retry_after: retry_after(&response) }),
+        status => Err(Setback::Broken(format!("HTTP {status}"))),
     }
-    let mut body = response.into_body().into_reader().take(pin.bytes - done);
-    let mut buffer = vec![0; 1 << 20];
-    while done < pin.bytes {
-        match body.read(&mut buffer).map_err(|error| broken(error.to_string()))? {
-            0 => return Err(broken("the connection closed early".into())),
-            count => {
-                file.write_all(&buffer[..count]).map_err(at(target))?;
-                done += count as u64;
-                progress(done)?;
-            }
-        }
+}
+
+/// It is given in seconds, or as a date.
+fn retry_after(response: &Response<Body>) -> Option<Duration> {
+    let text = text_of(response, header::RETRY_AFTER)?;
+    let seconds = text.parse().ok().map(Duration::from_secs);
+    seconds.or_else(|| httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok())
+}
+
+/// Where in the pinned file the body starts. `None` if it is something else, such as a network's sign-in page.
+fn first_byte(response: &Response<Body>, pin: &PinnedFile) -> Option<u64> {
+    if let Some(range) = text_of(response, header::CONTENT_RANGE) {
+        let (start, rest) = range.strip_prefix("bytes ")?.split_once('-')?;
+        let (_, total) = rest.split_once('/')?;
+        return start.parse().ok().filter(|_| total == "*" || total.parse() == Ok(pin.bytes));
     }
-    Ok(())
+    let is_the_file = match response.body().content_length() {
+        Some(length) => length == pin.bytes,
+        None => response.body().mime_type() != Some("text/html"),
+    };
+    is_the_file.then_some(0)
+}
+
+fn text_of(response: &Response<Body>, name: header::HeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::mpsc;
+use std::time::{Duration, Instant, SystemTime};
 
 use sha2::{Digest, Sha256};
 
@@ -35,6 +36,10 @@ fn whole() -> Vec<u8> {
 
 fn cut_at_half() -> Vec<u8> {
     response("200 OK", 20, &BODY[..10])
+}
+
+fn second_half() -> Vec<u8> {
+    response("206 Partial Content\r\nContent-Range: bytes 10-19/20", 10, &BODY[10..])
 }
 
 /// A store of a large and a small model, whose hub gives `responses` in turn. Also returns the ranges asked for.
@@ -69,8 +74,7 @@ fn pull(store: &Store) -> Result<Vec<u8>, ModelError> {
 #[test]
 fn a_dropped_download_resumes_where_it_stopped() {
     let folder = tempfile::tempdir().unwrap();
-    let rest = response("206 Partial Content\r\nContent-Range: bytes 10-19/20", 10, &BODY[10..]);
-    let (store, ranges) = store(folder.path(), vec![cut_at_half(), rest]);
+    let (store, ranges) = store(folder.path(), vec![cut_at_half(), second_half()]);
     assert_eq!(pull(&store).unwrap(), BODY);
     assert_eq!(ranges.try_iter().collect::<Vec<_>>(), ["bytes=0-", "bytes=10-"]);
 }
@@ -105,4 +109,52 @@ fn the_choice_follows_the_memory() {
     let store = Store::open(PathBuf::new()).unwrap();
     let best = |memory_gb| store.suited_to(memory_gb)[0].id.as_str();
     assert_eq!([best(32), best(8), best(6), best(1)], ["qwen3-4b", "qwen3-4b", "smollm2-1.7b", "smollm2-360m"]);
+}
+
+#[test]
+fn a_busy_hub_is_left_alone_for_as_long_as_it_asks() {
+    let folder = tempfile::tempdir().unwrap();
+    let busy = [response("429 Slow\r\nRetry-After: 2", 0, b""), response("502 Bad Gateway", 4, b"oops")];
+    let (store, ranges) = store(folder.path(), [&[cut_at_half()], &busy[..], &[second_half()]].concat());
+    let start = Instant::now();
+    assert_eq!(pull(&store).unwrap(), BODY);
+    assert!(start.elapsed() >= Duration::from_secs(4));
+    assert_eq!(ranges.try_iter().collect::<Vec<_>>(), ["bytes=0-", "bytes=10-", "bytes=10-", "bytes=10-"]);
+}
+
+#[test]
+fn a_long_wait_is_told_and_the_partial_file_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_hours(1));
+    let busy = response(&format!("503 Busy\r\nRetry-After: {in_an_hour}"), 0, b"");
+    let (store, _) = store(folder.path(), vec![cut_at_half(), busy, second_half()]);
+    assert!(pull(&store).unwrap_err().to_string().contains("(HTTP 503) and asks to wait 60 minutes"));
+    assert_eq!(pull(&store).unwrap(), BODY);
+}
+
+#[test]
+fn a_wait_can_be_cancelled() {
+    struct Impatient;
+    impl Observer for Impatient {
+        fn report(&self, _: Activity) {}
+
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (store, _) = store(folder.path(), vec![response("429 Slow\r\nRetry-After: 100", 0, b"")]);
+    let start = Instant::now();
+    assert!(matches!(store.pull(store.entry("small").unwrap(), &Impatient), Err(ModelError::Cancelled)));
+    assert!(start.elapsed() < Duration::from_secs(50));
+}
+
+#[test]
+fn neither_a_sign_in_page_nor_a_shorter_restart_costs_the_partial_file() {
+    for intruder in [response("200 OK", 30, &[b'<'; 30]), response("200 OK", 20, &BODY[..3])] {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, ranges) = store(folder.path(), vec![cut_at_half(), intruder, second_half()]);
+        assert_eq!(pull(&store).unwrap(), BODY);
+        assert_eq!(ranges.try_iter().last().unwrap(), "bytes=10-");
+    }
 }
