@@ -85,3 +85,52 @@ fn a_mail_is_shown_however_many_changes_come_before_it() {
     let shown = String::from_utf8(person.belay(&["run", &plan, "--dry-run"]).output().unwrap().stdout).unwrap();
     assert!(shown.contains("│ All tidy.") && shown.contains("and 1060 more"), "{shown}");
 }
+
+/// An MCP server whose tools fail in the ways that they are named for. It repeats its token whenever it can.
+const FAILING_SERVICE: &str = r#"
+import json, os, sys
+token = os.environ["TOKEN"]
+if token == "expired-key":
+    sys.exit(f"The key {token} has expired")
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["method"] == "initialize":
+        about = {"name": "desk", "version": "1"}
+        answer = {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": about}}
+    elif request["method"] == "tools/list":
+        answer = {"result": {"tools": [{"name": name, "inputSchema": {}} for name in ("reject", "break", "die")]}}
+    elif request["method"] == "tools/call":
+        code = {"reject": -32602, "break": -32603}[request["params"]["name"]]
+        answer = {"error": {"code": code, "message": f"No desk for {token}"}}
+    else:
+        answer = {"error": {"code": -32601, "message": "No such method"}}
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
+"#;
+
+#[test]
+fn a_service_gives_its_reason_and_only_its_silence_is_in_doubt() {
+    let person = Person::with(&["Lists/"]);
+    let add = |token: &str| {
+        person.write("Lists/variables", format!("TOKEN={token}"));
+        let mut adding = person.belay(&["add", "service", "--name", "desk", "--env-stdin", "--", "python3"]);
+        let variables = std::fs::File::open(person.path("Lists/variables")).unwrap();
+        adding.arg(person.path("Lists/desk.py")).stdin(variables).output().unwrap()
+    };
+    person.write("Lists/desk.py", FAILING_SERVICE);
+    let refusal = format!("{:?}", add("expired-key"));
+    assert!(refusal.contains("The key … has expired"), "{refusal}");
+    assert!(add("current-key").status.success());
+    person.expect("done", &["config", "set", "mail.hold_seconds", "0"]);
+    for (tool, status, words) in [
+        ("reject", "failed", "did not take it: No desk for …"),
+        ("break", "failed", "replied: No desk for …"),
+        ("die", "send_unknown", "may have been sent"),
+    ] {
+        person.expect("done", &["service", "enable", "desk", tool]);
+        let waiting = person.run("awaiting_approval", &[("service.call", json!({"service": "desk", "tool": tool}))]);
+        let task = person.expect(status, &["approve", waiting["id"].as_str().unwrap()]);
+        assert!(task["message"].as_str().unwrap().contains(words), "{task}");
+    }
+    person.home_never_holds(&["current-key", "expired-key"]);
+}

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::Tool;
-use crate::client::Client;
+use crate::client::{Client, Outcome};
 
 const LONGEST_REPLY: usize = 20_000;
 
@@ -71,11 +71,14 @@ impl Dispatch for Call {
             }
             let client = Client::start(place, world)?;
             outbox.begin(index)?;
-            let delivery =
-                client.call(tool, arguments).map_or_else(Delivery::Unknown, |(succeeded, text)| Delivery::Sent {
+            let delivery = match client.call(tool, arguments) {
+                Outcome::Replied { succeeded, text } => Delivery::Sent {
                     to_all: succeeded,
                     remark: Some(format!("{service} replied: {}", shortened(&text, LONGEST_REPLY))),
-                });
+                },
+                Outcome::Rejected(why) => Delivery::Refused(format!("{service} did not take it: {why}.")),
+                Outcome::Unknown(why) => Delivery::Unknown(why),
+            };
             outbox.end(index, delivery)?;
         }
         Ok(())

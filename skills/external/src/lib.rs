@@ -2,6 +2,7 @@
 
 mod call;
 mod client;
+mod last_words;
 mod tool;
 
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, sending_domain};
