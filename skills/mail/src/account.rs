@@ -2,9 +2,12 @@
 
 use std::net::IpAddr;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use belay_executor::{Error, Place, PlaceKind, Result, World};
 use belay_intent::{Cause, Refusal, fold};
 use lettre::Address;
+
+use crate::reason;
 
 /// The domains of each provider, then its IMAP and SMTP servers.
 const PRESETS: [(&str, &str, &str); 6] = [
@@ -103,9 +106,19 @@ impl Account {
         Self::of(place, world)
     }
 
-    pub fn wrong_password(&self, server: &Server, answer: impl std::fmt::Display) -> Error {
-        let answer = answer.to_string();
-        let answer = if self.password.is_empty() { answer } else { answer.replace(&self.password, "…") };
+    /// A server's words, without the password in any form in which it was sent.
+    pub fn reason(&self, words: &str) -> String {
+        let Self { user, password, .. } = self;
+        let secrets = [
+            BASE64_STANDARD.encode(format!("\0{user}\0{password}")),
+            BASE64_STANDARD.encode(password),
+            password.replace('\\', "\\\\").replace('"', "\\\""),
+            password.clone(),
+        ];
+        reason::shown(words, &secrets)
+    }
+
+    pub fn wrong_password(&self, server: &Server, answer: &str) -> Error {
         let cause = format!("{answer}. Check the user name, and use an app password if your provider has them");
         Error::fault(format!("sign in to {} as {}", server.host, self.user), cause)
     }

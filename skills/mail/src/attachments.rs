@@ -1,36 +1,84 @@
-//! The skill that saves attachments as files.
+//! The files in a mail, and the skill that saves them.
 
 use std::io::Write;
 
 use belay_disk::{Draft, FileItem, Stamped, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Error, Result};
 use belay_intent::{Item, Table};
+use lettre::message::header::ContentType;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
-use mail_parser::{Encoding, Message, MessagePart};
+use mail_parser::{Encoding, Message, MessagePart, MimeHeaders};
 
 use crate::item::read_each;
 use crate::message;
 
-/// Each with the name that its sender gave it, which is no safe path.
-pub fn of(message: &Message) -> Vec<(String, Vec<u8>)> {
-    let attachment = |part: &MessagePart| {
-        // The parser turns text into UTF-8, and a saved file must be the one that was sent.
-        let raw =
-            message.raw_message.get(part.offset_body as usize..part.offset_end as usize).filter(|_| part.is_text());
-        let exact = raw.and_then(|raw| match part.encoding {
-            Encoding::None => Some(raw.to_vec()),
-            Encoding::QuotedPrintable => quoted_printable_decode(raw),
-            Encoding::Base64 => base64_decode(raw),
-        });
-        let unnamed = if part.is_message() { "attachment.eml" } else { "attachment" };
-        let name = message
-            .raw_message
-            .get(part.offset_header as usize..part.offset_body as usize)
-            .and_then(message::file_name);
-        (name.unwrap_or_else(|| unnamed.to_owned()), exact.unwrap_or_else(|| part.contents().to_vec()))
+pub struct Attachment {
+    /// As its sender gave it, so it is no safe path.
+    pub name: String,
+    pub contents: Vec<u8>,
+    /// This and the id are given only if they are safe in a header.
+    pub media_type: Option<String>,
+    pub content_id: Option<String>,
+}
+
+/// An attached mail is one of them.
+pub fn of(message: &Message) -> Vec<Attachment> {
+    file_parts(message).map(|part| attachment(message, part)).collect()
+}
+
+/// As [`of`], and then the files inside attached mails, however deep.
+fn at_any_depth(message: &Message) -> Vec<Attachment> {
+    let mut all = of(message);
+    let mut unopened: Vec<_> = file_parts(message).filter_map(MessagePart::message).collect();
+    while let Some(inner) = unopened.pop() {
+        for part in file_parts(inner) {
+            match part.message() {
+                Some(deeper) => unopened.push(deeper),
+                None => all.push(attachment(inner, part)),
+            }
+        }
+    }
+    all
+}
+
+/// The parser takes a file that is marked `inline` for a part of the text, even if it has a name.
+fn file_parts<'a>(message: &'a Message<'a>) -> impl Iterator<Item = &'a MessagePart<'a>> {
+    let is_a_file = |(number, part): &(u32, &MessagePart)| {
+        message.attachments.contains(number) || !part.is_multipart() && part.attachment_name().is_some()
     };
-    message.attachments().map(attachment).collect()
+    (0..).zip(&message.parts).filter(is_a_file).map(|(_, part)| part)
+}
+
+fn attachment(message: &Message, part: &MessagePart) -> Attachment {
+    // The parser turns text into UTF-8, and a saved file must be the one that was sent.
+    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize).filter(|_| part.is_text());
+    let exact = raw.and_then(|raw| match part.encoding {
+        Encoding::None => Some(raw.to_vec()),
+        Encoding::QuotedPrintable => quoted_printable_decode(raw),
+        Encoding::Base64 => base64_decode(raw),
+    });
+    let header = message.raw_message.get(part.offset_header as usize..part.offset_body as usize);
+    let unnamed = if part.is_message() { "attachment.eml" } else { "attachment" };
+    Attachment {
+        name: header.and_then(message::file_name).unwrap_or_else(|| unnamed.to_owned()),
+        contents: exact.unwrap_or_else(|| part.contents().to_vec()),
+        media_type: media_type(part),
+        content_id: part.content_id().filter(|id| is_one_word(id)).map(str::to_owned),
+    }
+}
+
+/// With what is needed to read a text or an invitation.
+fn media_type(part: &MessagePart) -> Option<String> {
+    let given = part.content_type().filter(|given| !given.ctype().eq_ignore_ascii_case("multipart"))?;
+    let parameter = |name| Some(format!(";{name}={}", given.attribute(name)?));
+    let parameters: String = ["charset", "method"].into_iter().filter_map(parameter).collect();
+    let whole = format!("{}/{}{parameters}", given.ctype(), given.subtype()?);
+    (is_one_word(&whole) && ContentType::parse(&whole).is_ok()).then_some(whole)
+}
+
+fn is_one_word(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
 }
 
 pub fn save(to: String, only: Option<String>, binding: &Binding) -> Result<Bound> {
@@ -38,9 +86,8 @@ pub fn save(to: String, only: Option<String>, binding: &Binding) -> Result<Bound
     Ok(Bound::new(FileItem::schema(), move |table, previewing| {
         let mut rows = Vec::new();
         read_each(&table.rows, previewing, |item, bytes, previewing| {
-            for (name, contents) in of(&message::parse(bytes))
-                .into_iter()
-                .filter(|(name, _)| only.as_deref().is_none_or(|kind| is_a(kind, name)))
+            let is_wanted = |file: &Attachment| only.as_deref().is_none_or(|kind| is_a(kind, &file.name));
+            for Attachment { name, contents, .. } in at_any_depth(&message::parse(bytes)).into_iter().filter(is_wanted)
             {
                 // One name, never a path, and never a hidden file that some program would read as its settings.
                 let name = name.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches('.');

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::account::Account;
 use crate::filing::{self, Mail, Position};
-use crate::imap::{Folder, Imap, MESSAGES_AT_ONCE, Purpose, folders};
+use crate::imap::{Folder, Imap, MESSAGES_AT_ONCE, Purpose, TextSearch, folders};
 use crate::item::{MessageItem, as_text};
 use crate::mailbox::Mailbox;
 use crate::message::{self, Head};
@@ -33,9 +33,12 @@ struct Finder {
 }
 
 pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound> {
-    let now = binding.world.now.datetime();
-    let filter = Filter::bind(&search.r#where, schema, now)?;
-    let deeper = Filter::bind(&search.r#where.iter().cloned().map(in_the_text).collect::<Vec<_>>(), schema, now)?;
+    let mut conditions = search.r#where;
+    if only_answers_a_question(binding.later_skills) {
+        conditions = conditions.into_iter().map(in_the_text).collect();
+    }
+    let filter = Filter::bind(&conditions, schema, binding.world.now.datetime())?;
+    let skips_the_text = filter.reads(schema.index_of("topic")?) && !filter.reads(schema.index_of("text")?);
     let finder = Finder {
         schema: schema.clone(),
         mailbox: Mailbox::of(search.r#in.as_deref().unwrap_or_default(), binding.world)?,
@@ -44,14 +47,21 @@ pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound>
     };
     Ok(Bound::new(schema.clone().carried(), move |_, previewing| {
         let mut rows = finder.rows(&filter, previewing)?;
-        if rows.is_empty() && deeper != filter {
-            previewing.assume("No sender or subject has that, so the text was searched too");
-            rows = finder.rows(&deeper, previewing)?;
+        if rows.is_empty() && skips_the_text {
+            previewing
+                .assume("Only senders and subjects were searched. To search the text, ask for mail that mentions it");
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.item::<MessageItem>().map(|it| (it.head.arrived, it.head.uid))));
         previewing.share(Opener(Some(as_text)));
         Ok(Table { schema: finder.schema.carried(), rows })
     }))
+}
+
+/// "What does Owen's mail say about the rent?" is about its text, and changes no mail.
+fn only_answers_a_question(later_skills: &[&str]) -> bool {
+    later_skills.split_last().is_some_and(|(last, between)| {
+        *last == "reading.answer" && between.iter().all(|skill| ["rows.sort", "rows.limit"].contains(skill))
+    })
 }
 
 /// The same test, of the whole text where it was of the topic.
@@ -113,7 +123,10 @@ impl Finder {
         let (text, opened) = (self.schema.index_of("text")?, imap.examine(&folder.stored)?);
         let is_everywhere = self.mailbox.path_among(&imap.folders).is_empty();
         let (by_head, by_text) = filter.clone().split(|part| !part.reads(text));
-        let (uids, mut found) = (imap.search(search::criteria(filter, &self.schema, !imap.has_labels()))?, Vec::new());
+        let looks_for_text = search::looks_for_text(filter, &self.schema);
+        let text_search = if looks_for_text { imap.text_search(opened)? } else { TextSearch::default() };
+        let uids = imap.search(search::criteria(filter, &self.schema, text_search))?;
+        let mut found = Vec::new();
         for (number, batch) in uids.chunks(MESSAGES_AT_ONCE).enumerate() {
             previewing.watch.advance(Stage::Looking, number * MESSAGES_AT_ONCE, Some(uids.len()))?;
             let attachments = if self.lists_attachments { imap.attachment_names(batch)? } else { HashMap::new() };

@@ -9,6 +9,7 @@ mod item;
 mod mailbox;
 mod message;
 mod people;
+mod reason;
 mod search;
 mod sending;
 mod tls;
@@ -123,7 +124,10 @@ impl Skills for MailSkills {
         match place.kind {
             PlaceKind::Mail => {
                 imap::Imap::open(Account::of(place, world)?)?;
-                if place.read_only { Ok(()) } else { sending::Smtp::open(Account::of(place, world)?).map(drop) }
+                if !place.read_only {
+                    sending::Smtp::open(Account::of(place, world)?).map_err(|unavailable| unavailable.error)?;
+                }
+                Ok(())
             }
             PlaceKind::Webhook => webhook::test(place, world),
             _ => Ok(()),

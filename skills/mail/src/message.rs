@@ -1,8 +1,12 @@
 //! What Belay reads of a message. However malformed it is, it is still a message with whatever could be read.
 
 use belay_intent::one_line;
+use html2text::render::TrivialDecorator;
 use jiff::Timestamp;
-use mail_parser::{Address, Message, MessageParser, MimeHeaders};
+use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType};
+
+/// So wide that no paragraph is broken.
+const TEXT_WIDTH: usize = 100_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Person {
@@ -19,6 +23,8 @@ pub struct Head {
     pub sender: Person,
     pub recipients: Vec<Person>,
     pub subject: String,
+    /// Without the brackets.
+    pub message_id: String,
     pub is_bulk: bool,
     /// Tells it from other messages, wherever it is.
     pub print: String,
@@ -70,13 +76,34 @@ pub fn fingerprint(message: &Message) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
 }
 
-/// All its text parts. HTML is given without its tags.
+/// All its text parts. HTML is given without its tags, with each cell of a table on a line of its own.
 pub fn text(message: &Message) -> String {
-    (0..message.text_body_count())
-        .filter_map(|index| message.body_text(index))
-        .collect::<Vec<_>>()
-        .join("\n")
-        .replace("\r\n", "\n")
+    text_parts(message, false)
+}
+
+/// As [`text`], with a list of where the links lead.
+pub fn text_with_links(message: &Message) -> String {
+    text_parts(message, true)
+}
+
+fn text_parts(message: &Message, lists_links: bool) -> String {
+    let without_tags = |html: &str| {
+        let settings = html2text::config::with_decorator(TrivialDecorator::new()).raw_mode(true);
+        let settings = settings.allow_width_overflow().unicode_strikeout(false).link_footnotes(lists_links);
+        settings.string_from_read(html.as_bytes(), TEXT_WIDTH).unwrap_or_else(|_| html.to_owned())
+    };
+    let texts = message.text_bodies().filter_map(|part| match &part.body {
+        PartType::Text(text) => Some(text.to_string()),
+        PartType::Html(html) => Some(without_tags(html)),
+        _ => None,
+    });
+    texts.collect::<Vec<_>>().join("\n").replace("\r\n", "\n")
+}
+
+/// Its whole body as HTML, if any of it is.
+pub fn html(message: &Message) -> Option<String> {
+    let has_html = message.html_bodies().any(|part| matches!(part.body, PartType::Html(_)));
+    has_html.then(|| (0..message.html_body_count()).filter_map(|index| message.body_html(index)).collect())
 }
 
 /// From a part's header. The parser decodes each piece of a long name alone, which breaks a letter that spans two.

@@ -12,7 +12,7 @@ use crate::imap::{Folder, Imap, Purpose};
 use crate::message::Person;
 
 /// From each of the inbox, the archive and the sent mail.
-const LATEST_MESSAGES: usize = 1000;
+const LATEST_MESSAGES: u32 = 1000;
 /// Long enough for one request's planning and preview.
 const KEPT_FOR: Duration = Duration::from_secs(20);
 const PEOPLE_OFFERED: usize = 20;
@@ -45,10 +45,8 @@ impl Book {
         for folder in
             folders.iter().filter(|it| matches!(it.purpose, Purpose::Inbox | Purpose::Archive | Purpose::Sent))
         {
-            let count = imap.examine(&folder.stored)?.count as usize;
-            let latest = format!("{}:*", count.saturating_sub(LATEST_MESSAGES) + 1);
-            let uids = if count == 0 { Vec::new() } else { imap.search(|all| all.words(&latest))? };
-            for head in imap.heads(&uids)? {
+            let opened = imap.examine(&folder.stored)?;
+            for head in imap.latest_heads(opened, LATEST_MESSAGES)? {
                 if folder.purpose == Purpose::Sent {
                     written_to.extend(head.recipients.iter().map(|person| fold(&person.address)));
                     people.extend(head.recipients);

@@ -5,7 +5,7 @@
 use belay_intent::{Comparison, Filter, Schema, Test, Value};
 use jiff::ToSpan;
 
-use crate::imap::Command;
+use crate::imap::{Command, TextSearch};
 
 /// Past this many tests, asking for everything is kinder to the server.
 const MOST_TESTS: usize = 100;
@@ -19,19 +19,20 @@ enum Criterion {
     Any(Box<Criterion>, Box<Criterion>),
 }
 
-/// `finds_parts_of_words` is false for a server that searches by whole words.
-pub fn criteria(
-    filter: &Filter,
-    schema: &Schema,
-    finds_parts_of_words: bool,
-) -> impl FnOnce(Command) -> Command + Clone + use<> {
-    let criterion = Translator { schema, finds_parts_of_words }.of(filter, true);
+pub fn criteria(filter: &Filter, schema: &Schema, server: TextSearch) -> impl Fn(Command) -> Command + use<> {
+    let criterion = Translator { schema, server }.of(filter, true);
     move |command| if criterion.size() > MOST_TESTS { command } else { criterion.add_to(command) }
+}
+
+/// Whether a server that is good at it would be asked to search for some text.
+pub fn looks_for_text(filter: &Filter, schema: &Schema) -> bool {
+    let server = TextSearch { by_address: false, in_headers: true, in_text: true, beyond_ascii: true };
+    Translator { schema, server }.of(filter, true).has_text()
 }
 
 struct Translator<'a> {
     schema: &'a Schema,
-    finds_parts_of_words: bool,
+    server: TextSearch,
 }
 
 impl Translator<'_> {
@@ -66,6 +67,12 @@ impl Translator<'_> {
                     time.date().checked_add(margin.days()).ok().filter(|day| (1971..2038).contains(&day.year()))?;
                 format!("{key} {}", day.strftime("%d-%b-%Y"))
             }
+            // Even a server that knows only whole words finds a whole address.
+            ("address", Test::Compare(Comparison::Equal, Value::Text(address)))
+                if holds && self.server.by_address && address.is_ascii() =>
+            {
+                return Some(Criterion::Text("FROM", address.clone()));
+            }
             (
                 _,
                 Test::Contains(text)
@@ -90,9 +97,12 @@ impl Translator<'_> {
             Criterion::Any(Criterion::Text(one, word.into()).into(), Criterion::Text(other, word.into()).into())
         };
         match field {
-            "text" => Some(Criterion::Text("TEXT", word.into())),
+            "text" => {
+                let is_searchable = self.server.in_text && (word.is_ascii() || self.server.beyond_ascii);
+                is_searchable.then(|| Criterion::Text("TEXT", word.into()))
+            }
             // Headers are cheap to fetch, and servers differ in how they match other scripts.
-            _ if !word.is_ascii() || !self.finds_parts_of_words => None,
+            _ if !word.is_ascii() || !self.server.in_headers => None,
             "from" | "address" => Some(Criterion::Text("FROM", word.into())),
             "subject" => Some(Criterion::Text("SUBJECT", word.into())),
             "to" => Some(either("TO", "CC")),
@@ -108,6 +118,14 @@ impl Criterion {
             Self::All(parts) => parts.iter().map(Self::size).sum(),
             Self::Any(one, other) => one.size() + other.size(),
             _ => 1,
+        }
+    }
+
+    fn has_text(&self) -> bool {
+        match self {
+            Self::All(parts) => parts.iter().any(Self::has_text),
+            Self::Any(one, other) => one.has_text() || other.has_text(),
+            other => matches!(other, Self::Text(..)),
         }
     }
 

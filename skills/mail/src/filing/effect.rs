@@ -64,6 +64,9 @@ pub struct Mail {
     pub print: String,
     pub size: Option<u32>,
     pub summary: String,
+    /// On a server with labels, its number in the whole account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<u64>,
 }
 
 /// Where a message is or will be. It is the one with `uid` or, once Belay has moved it, one like it from `floor` on.
@@ -89,6 +92,7 @@ impl Mail {
             print: head.print.clone(),
             size: Some(head.size),
             summary,
+            id: head.labelled.as_ref().map(|(id, _)| *id),
         }
     }
 
@@ -115,6 +119,13 @@ impl Position {
 }
 
 impl Change {
+    pub fn mail(&self) -> Option<&Mail> {
+        match self {
+            Self::Folder { .. } => None,
+            Self::Move { mail, .. } | Self::Flag { mail, .. } | Self::Draft { mail, .. } => Some(mail),
+        }
+    }
+
     pub fn positions(&self) -> Vec<&Position> {
         match self {
             Self::Folder { .. } => Vec::new(),

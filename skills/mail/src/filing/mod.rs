@@ -45,8 +45,13 @@ fn propose(account: &str, change: Change, item: Option<&MessageItem>, previewing
     previewing.propose(MailEffect { account: account.to_owned(), change }, item.map(Item::key))
 }
 
-/// Where mail goes in the folder that `mailbox` means, which is made if it is missing.
-fn destination(account: &str, mailbox: &Mailbox, previewing: &mut Previewing) -> Result<Position> {
+/// Where mail goes in the folder that has `purpose` or else that `mailbox` means, which is made if it is missing.
+fn destination(
+    account: &str,
+    mailbox: &Mailbox,
+    purpose: Option<Purpose>,
+    previewing: &mut Previewing,
+) -> Result<Position> {
     let mut imap = Imap::open(Account::writable(account, previewing.world)?)?;
     let (mut known, has_labels) = (imap.folders.clone(), imap.has_labels());
     known.extend(
@@ -54,7 +59,7 @@ fn destination(account: &str, mailbox: &Mailbox, previewing: &mut Previewing) ->
     );
     let path = mailbox.path_among(&known);
     let everything = imap.folder_for(Purpose::All).filter(|_| has_labels && path == "Archive");
-    let own = folders::find(&known, path);
+    let own = purpose.and_then(|purpose| imap.folder_for(purpose)).or_else(|| folders::find(&known, path));
     let mut folder = own.filter(|it| it.purpose == Purpose::Archive).or(everything).or(own).cloned();
     if folder.is_none() {
         let delimiter = known.first().map_or("/", |it| &it.delimiter);
@@ -84,7 +89,7 @@ fn destination(account: &str, mailbox: &Mailbox, previewing: &mut Previewing) ->
     let only_folders = || Cause::Impossible.because(format!("{path} cannot hold mail. Choose a folder inside it."));
     let folder = folder.filter(|it| !matches!(it.purpose, Purpose::Holder | Purpose::View)).ok_or_else(only_folders)?;
     let opened = imap.has_folder(&folder.stored).then(|| imap.examine(&folder.stored)).transpose()?;
-    if !imap.can("MOVE") && !imap.can("UIDPLUS") {
+    if imap.leaves_moved_mail_behind() {
         previewing
             .assume("This server cannot remove single mails, so what is moved also stays behind, marked as deleted");
     }
@@ -94,29 +99,31 @@ fn destination(account: &str, mailbox: &Mailbox, previewing: &mut Previewing) ->
 pub fn new_folder(path: String, binding: &Binding) -> Result<Bound> {
     let mailbox = Mailbox::of(&path, binding.world)?;
     Ok(Bound::new(Schema::default(), move |_, previewing| {
-        destination(&mailbox.accounts[0].name, &mailbox, previewing).map(|_| Table::default())
+        destination(&mailbox.accounts[0].name, &mailbox, None, previewing).map(|_| Table::default())
     }))
 }
 
 pub fn relocate(path: String, filing: Filing, binding: &Binding) -> Result<Bound> {
     let mailbox = Mailbox::of(&path, binding.world)?;
+    let purpose = (filing == Filing::Trash).then_some(Purpose::Trash);
+    // Tidying the inbox does not pull other folders apart.
+    let spares_filed_mail = filing != Filing::Trash && !mailbox.is_an_inbox();
     Ok(Bound::new(binding.input.clone(), move |mut table, previewing| {
         let is_filed = |row: &Row| row.item::<MessageItem>().is_some_and(|item| item.is_incidental);
         let filed = table.rows.iter().filter(|row| is_filed(row)).count();
-        // Tidying the inbox does not pull other folders apart.
-        if filed > 0
-            && (filing == Filing::Archive
-                || filing == Filing::Move && filed < table.rows.len() && !mailbox.is_an_inbox())
-        {
+        if filed > 0 && spares_filed_mail {
             table.rows.retain(|row| !is_filed(row));
-            previewing.assume(format!("{} already filed left alone", counted(filed, "mail")));
+            previewing.assume(format!(
+                "{} already filed left alone. To move filed mail, name its folder",
+                counted(filed, "mail")
+            ));
         }
         let mut targets = HashMap::new();
         change_each(table, |item| {
             if mailbox.accounts.iter().all(|place| place.name != item.account) {
                 return Err(Cause::Impossible.because("Mail cannot be moved from one account to another.").into());
             } else if !targets.contains_key(&item.account) {
-                targets.insert(item.account.clone(), destination(&item.account, &mailbox, previewing)?);
+                targets.insert(item.account.clone(), destination(&item.account, &mailbox, purpose, previewing)?);
             }
             let (to, labels) = (targets[&item.account].clone(), item.head.labelled.clone().unwrap_or_default().1);
             if to.folder != item.at.folder {
@@ -166,8 +173,8 @@ fn change_each(mut table: Table, mut change: impl FnMut(&mut MessageItem) -> Res
 
 pub fn save_draft(account: &str, letter: Letter, item: Option<String>, previewing: &mut Previewing) -> Result<()> {
     let print = message::fingerprint(&message::parse(&letter.compose(None, previewing.world)?));
-    let mail = Mail { key: letter.id.clone(), print, size: None, summary: letter.summary() };
-    let at = destination(account, &Mailbox::of("Drafts", previewing.world)?, previewing)?;
+    let mail = Mail { key: letter.id.clone(), print, size: None, summary: letter.summary(), id: None };
+    let at = destination(account, &Mailbox::of("Drafts", previewing.world)?, Some(Purpose::Drafts), previewing)?;
     let change = Change::Draft { saves: true, mail, at, letter: Box::new(letter) };
     previewing.propose(MailEffect { account: account.to_owned(), change }, item)
 }

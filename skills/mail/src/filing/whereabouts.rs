@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use belay_executor::{Error, Phase, Result};
 
 use super::effect::{Change, Mail, Position};
-use crate::imap::{Imap, Opened};
+use crate::imap::{Folder, Imap, Opened};
 use crate::message::Head;
 
 pub struct Whereabouts {
@@ -14,54 +14,67 @@ pub struct Whereabouts {
     known: HashMap<(String, String), Option<Head>>,
     /// Only the very number that was previewed will do.
     is_exact: bool,
+    leaves_moved_mail_behind: bool,
 }
 
 #[derive(Default)]
 struct Contents {
     validity: Option<u32>,
-    /// Messages and folders.
+    /// Folders and messages, even those marked as deleted, which can still be brought back.
     count: usize,
     unclaimed: HashMap<String, Vec<Head>>,
     /// Numbers that some effect was previewed with.
     spoken_for: HashSet<u32>,
 }
 
+/// A message, and a position at which it may be.
+type Sought<'a> = (&'a Mail, &'a Position);
+
+impl Contents {
+    fn read(imap: &mut Imap, stored: &str, sought: &[Sought]) -> Result<Self> {
+        let opened = imap.examine(stored)?;
+        let validity = Some(opened.validity);
+        let positions = || sought.iter().map(|(_, position)| position);
+        let spoken_for: HashSet<_> =
+            positions().filter(|position| position.validity == validity).filter_map(|position| position.uid).collect();
+        let floors = positions().map(|position| if position.validity == validity { position.floor } else { 1 });
+        let floor = floors.min().unwrap_or(u32::MAX);
+        let ids: Option<Vec<_>> = sought.iter().map(|(mail, _)| mail.id).collect();
+        let uids = match ids {
+            // With labels there is no floor, and the folder may show the whole account.
+            Some(ids) if ids.len() < opened.count as usize => imap.search_by_ids(&ids)?,
+            _ => imap.search(|all| all)?.into_iter().filter(|uid| *uid >= floor || spoken_for.contains(uid)).collect(),
+        };
+        let is_inside = |folder: &&Folder| {
+            folder.stored.strip_prefix(stored).is_some_and(|rest| rest.starts_with(&folder.delimiter))
+        };
+        let count = opened.count as usize + imap.folders.iter().filter(is_inside).count();
+        let mut unclaimed = HashMap::<_, Vec<_>>::new();
+        for head in imap.heads(&uids)? {
+            unclaimed.entry(head.print.clone()).or_default().push(head);
+        }
+        Ok(Self { validity, count, unclaimed, spoken_for })
+    }
+}
+
 impl Whereabouts {
     pub fn read(imap: &mut Imap, changes: &[&Change], is_exact: bool) -> Result<Self> {
-        let mut wanted: BTreeMap<&str, Vec<&Position>> = BTreeMap::new();
+        let mut wanted: BTreeMap<&str, Vec<Sought>> = BTreeMap::new();
         for change in changes {
-            change
-                .positions()
-                .into_iter()
-                .for_each(|position| wanted.entry(&position.folder).or_default().push(position));
+            for position in change.positions() {
+                wanted.entry(&position.folder).or_default().extend(change.mail().map(|mail| (mail, position)));
+            }
             if let Change::Folder { stored, holder, .. } = change {
                 std::iter::once(stored).chain(holder).for_each(|folder| _ = wanted.entry(folder).or_default());
             }
         }
         let mut folders = HashMap::new();
-        for (stored, positions) in wanted {
-            if !imap.has_folder(stored) {
-                continue;
+        for (stored, sought) in wanted {
+            if imap.has_folder(stored) {
+                folders.insert(stored.to_owned(), Contents::read(imap, stored, &sought)?);
             }
-            let (validity, present) = (Some(imap.examine(stored)?.validity), imap.search(|all| all)?);
-            let floor =
-                positions.iter().map(|it| if it.validity == validity { it.floor } else { 1 }).min().unwrap_or(u32::MAX);
-            let spoken_for: HashSet<_> =
-                positions.iter().filter(|it| it.validity == validity).filter_map(|it| it.uid).collect();
-            let uids: Vec<_> =
-                present.iter().copied().filter(|uid| *uid >= floor || spoken_for.contains(uid)).collect();
-            let inner = imap
-                .folders
-                .iter()
-                .filter(|it| it.stored.strip_prefix(stored).is_some_and(|rest| rest.starts_with(&it.delimiter)));
-            let mut contents =
-                Contents { validity, count: present.len() + inner.count(), spoken_for, ..Contents::default() };
-            imap.heads(&uids)?
-                .into_iter()
-                .for_each(|head| contents.unclaimed.entry(head.print.clone()).or_default().push(head));
-            folders.insert(stored.to_owned(), contents);
         }
-        Ok(Self { folders, known: HashMap::new(), is_exact })
+        Ok(Self { folders, known: HashMap::new(), is_exact, leaves_moved_mail_behind: imap.leaves_moved_mail_behind() })
     }
 
     pub fn find(&mut self, mail: &Mail, at: &Position) -> &mut Option<Head> {
@@ -105,7 +118,9 @@ impl Whereabouts {
             Change::Move { mail, from, to, .. } => {
                 let Some(head) = self.find(mail, from).take() else { return gone(mail, from) };
                 self.known.insert((mail.key.clone(), to.folder.clone()), Some(head));
-                self.count(&from.folder, false);
+                if !self.leaves_moved_mail_behind {
+                    self.count(&from.folder, false);
+                }
                 self.count(&to.folder, true);
             }
             Change::Flag { mail, at, flag, on } => {
@@ -119,6 +134,7 @@ impl Whereabouts {
             Change::Draft { saves: false, mail, at, .. } if self.find(mail, at).take().is_none() => {
                 return gone(mail, at);
             }
+            Change::Draft { saves: false, .. } if self.leaves_moved_mail_behind => {}
             Change::Draft { saves, at, .. } => self.count(&at.folder, *saves),
         }
         None

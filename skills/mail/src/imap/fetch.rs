@@ -7,7 +7,7 @@ use belay_intent::one_line;
 use imap_proto::{AttributeValue, BodyStructure, Response};
 use jiff::Timestamp;
 
-use super::{Command, Imap, sets, unescaped};
+use super::{Command, Imap, Opened, sets, unescaped};
 use crate::message::{Head, file_name, fingerprint, parse, people};
 
 const HEADERS: &str = "BODY.PEEK[HEADER.FIELDS (FROM TO CC SUBJECT DATE MESSAGE-ID LIST-ID LIST-UNSUBSCRIBE)]";
@@ -26,6 +26,16 @@ impl Imap {
             heads.extend((!head.print.is_empty()).then_some(head));
         })?;
         Ok(heads)
+    }
+
+    /// Of the `most` messages that came last, oldest first.
+    pub fn latest_heads(&mut self, opened: Opened, most: u32) -> Result<Vec<Head>> {
+        if opened.count == 0 {
+            return Ok(Vec::new());
+        }
+        let latest = format!("{}:*", opened.count.saturating_sub(most) + 1);
+        let uids = self.search(|all| all.words(&latest))?;
+        self.heads(&uids[uids.len().saturating_sub(most as usize)..])
     }
 
     /// With `most`, only so many bytes of each.
@@ -91,6 +101,7 @@ fn note(attribute: AttributeValue, head: &mut Head) {
             head.sender = people(message.from()).into_iter().next().unwrap_or_default();
             head.recipients = [people(message.to()), people(message.cc())].concat();
             head.subject = one_line(message.subject().unwrap_or_default());
+            head.message_id = message.message_id().unwrap_or_default().to_owned();
             head.is_bulk = message.header("List-Id").or(message.header("List-Unsubscribe")).is_some();
             head.print = fingerprint(&message);
         }
@@ -111,5 +122,7 @@ fn attached(structure: &BodyStructure) -> Vec<String> {
         parameters.map(|(key, value)| format!("; {key}=\"{}\"", one_line(value).replace(['"', '\\'], "_"))).collect();
     let header = format!("Content-Type: a/b{parameters}\r\nContent-Disposition: a{parameters}\r\n\r\n");
     let is_marked = common.disposition.as_ref().is_some_and(|it| it.ty.eq_ignore_ascii_case("attachment"));
-    file_name(header.as_bytes()).or(is_marked.then(|| "attachment".to_owned())).into_iter().collect()
+    let own = file_name(header.as_bytes()).or(is_marked.then(|| "attachment".to_owned()));
+    let inner = if let BodyStructure::Message { body, .. } = structure { attached(body) } else { Vec::new() };
+    own.into_iter().chain(inner).collect()
 }

@@ -3,16 +3,8 @@
 use belay_intent::fold;
 use imap_proto::{MailboxListData, NameAttribute};
 
+use super::usual_names::purpose_of;
 use super::{names, unescaped};
-
-/// What providers call these folders where they do not mark them.
-const USUAL_NAMES: [(Purpose, &str); 5] = [
-    (Purpose::Sent, "sent|sent items|sent messages|sent mail|gesendet|已发送"),
-    (Purpose::Drafts, "drafts|entwürfe|草稿箱"),
-    (Purpose::Trash, "trash|deleted items|deleted messages|bin|papierkorb|已删除"),
-    (Purpose::Junk, "junk|spam|junk e-mail|垃圾邮件|垃圾箱"),
-    (Purpose::Archive, "archive|archives|archiv|归档"),
-];
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -78,13 +70,11 @@ impl Folder {
 }
 
 pub fn recognise_unmarked(folders: &mut [Folder]) {
-    for (purpose, names) in USUAL_NAMES {
-        let is_usual = |folder: &&mut Folder| {
-            folder.purpose == Purpose::Own
-                && names.split('|').any(|name| fold(folder.path.trim_start_matches("INBOX/")) == name)
-        };
-        if folders.iter().all(|folder| folder.purpose != purpose) {
-            folders.iter_mut().filter(is_usual).take(1).for_each(|folder| folder.purpose = purpose);
+    for index in 0..folders.len() {
+        let usual = purpose_of(folders[index].path.trim_start_matches("INBOX/"));
+        let vacant = usual.filter(|purpose| folders.iter().all(|folder| folder.purpose != *purpose));
+        if let Some(purpose) = vacant.filter(|_| folders[index].purpose == Purpose::Own) {
+            folders[index].purpose = purpose;
         }
     }
     folders.sort_by(|a, b| (a.purpose, &a.path).cmp(&(b.purpose, &b.path)));
@@ -94,7 +84,7 @@ pub fn recognise_unmarked(folders: &mut [Folder]) {
 pub fn find<'a>(folders: &'a [Folder], wanted: &str) -> Option<&'a Folder> {
     let (wanted, all) = (fold(wanted), || folders.iter());
     let mut namesakes = all().filter(|folder| fold(folder.name()) == wanted);
-    let purpose = USUAL_NAMES.iter().find(|(_, names)| names.split('|').any(|name| name == wanted)).map(|it| it.0);
+    let purpose = purpose_of(&wanted);
     let by_name = namesakes.next().filter(|_| namesakes.next().is_none());
     all()
         .find(|folder| fold(&folder.path) == wanted)

@@ -3,24 +3,31 @@
 mod fetch;
 pub mod folders;
 mod names;
+mod text_search;
+mod usual_names;
 mod wire;
 
 use belay_executor::{Error, Result};
 use imap_proto::{Capability, MailboxDatum, Response, ResponseCode};
 
 pub use folders::{Folder, Purpose};
+pub use text_search::TextSearch;
 pub use wire::Command;
 
 use crate::account::Account;
 use wire::Wire;
 
 pub const MESSAGES_AT_ONCE: usize = 1000;
+/// In one search by Gmail's ids.
+const IDS_AT_ONCE: usize = 50;
 
 pub struct Imap {
     pub account: Account,
     pub folders: Vec<Folder>,
     wire: Wire,
     capabilities: Vec<String>,
+    /// Once it has been tried.
+    text_search: Option<TextSearch>,
 }
 
 /// An opened folder.
@@ -29,15 +36,22 @@ pub struct Opened {
     pub validity: u32,
     /// No message that comes later has a lower number.
     pub next_uid: u32,
+    /// With those that are marked as deleted.
     pub count: u32,
 }
 
 impl Imap {
     pub fn open(account: Account) -> Result<Self> {
-        let mut imap = Self { wire: Wire::connect(&account)?, account, folders: Vec::new(), capabilities: Vec::new() };
+        let mut imap = Self {
+            wire: Wire::connect(&account)?,
+            account,
+            folders: Vec::new(),
+            capabilities: Vec::new(),
+            text_search: None,
+        };
         let login = Command::new("LOGIN").text(&imap.account.user).text(&imap.account.password);
         if let Some(answer) = imap.attempt(&login, &mut |_| {})?.refusal {
-            return Err(imap.account.wrong_password(&imap.account.imap, answer));
+            return Err(imap.account.wrong_password(&imap.account.imap, &answer));
         }
         let mut capabilities = Vec::new();
         imap.run("ask what it can do", &Command::new("CAPABILITY"), &mut |response| {
@@ -74,6 +88,11 @@ impl Imap {
         self.can("X-GM-EXT-1")
     }
 
+    /// Whether the original of a moved mail can only be marked as deleted.
+    pub fn leaves_moved_mail_behind(&self) -> bool {
+        !self.can("MOVE") && !self.can("UIDPLUS")
+    }
+
     pub fn folder_for(&self, purpose: Purpose) -> Option<&Folder> {
         self.folders.iter().find(|folder| folder.purpose == purpose)
     }
@@ -83,7 +102,10 @@ impl Imap {
     }
 
     fn attempt(&mut self, command: &Command, each: &mut dyn FnMut(Response)) -> Result<wire::Outcome> {
-        self.wire.run(command, each).map_err(|cause| self.account.imap.fault(cause))
+        let account = &self.account;
+        let outcome =
+            self.wire.run(command, each).map_err(|cause| account.imap.fault(account.reason(&cause.to_string())))?;
+        Ok(wire::Outcome { refusal: outcome.refusal.map(|words| account.reason(&words)), ..outcome })
     }
 
     /// Returns how many responses about messages could not be read.
@@ -123,14 +145,30 @@ impl Imap {
     }
 
     /// The numbers, in order, of the messages that meet `criteria` and are not marked as deleted.
-    pub fn search(&mut self, criteria: impl FnOnce(Command) -> Command) -> Result<Vec<u32>> {
-        let (mut uids, command) = (Vec::new(), criteria(Command::new("UID SEARCH CHARSET UTF-8 UNDELETED")));
+    pub fn search(&mut self, criteria: impl Fn(Command) -> Command) -> Result<Vec<u32>> {
+        // Exchange refuses a search that names UTF-8, so it is named only where it is needed.
+        let charset = if criteria(Command::new("")).is_ascii() { "" } else { " CHARSET UTF-8" };
+        let command = criteria(Command::new(&format!("UID SEARCH{charset} UNDELETED")));
+        let mut uids = Vec::new();
         self.run("search", &command, &mut |response| {
             if let Response::MailboxData(MailboxDatum::Search(found)) = response {
                 uids.extend(found);
             }
         })?;
         uids.sort_unstable();
+        Ok(uids)
+    }
+
+    /// As [`Self::search`], by the numbers that messages have in the whole account on a server with labels.
+    pub fn search_by_ids(&mut self, ids: &[u64]) -> Result<Vec<u32>> {
+        let mut uids = Vec::new();
+        for batch in ids.chunks(IDS_AT_ONCE) {
+            let each: Vec<_> = batch.iter().map(|id| format!("X-GM-MSGID {id}")).collect();
+            let any = "OR ".repeat(batch.len() - 1) + &each.join(" ");
+            uids.extend(self.search(|all| all.words(&any))?);
+        }
+        uids.sort_unstable();
+        uids.dedup();
         Ok(uids)
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 
 use belay_executor::Result;
-use imap_proto::{Response, Status};
+use imap_proto::Response;
 
 use crate::account::{Account, Security};
 use crate::{TIMEOUT, tls};
@@ -52,6 +52,10 @@ impl Command {
         }
     }
 
+    pub fn is_ascii(&self) -> bool {
+        self.0.iter().all(|part| part.is_ascii())
+    }
+
     /// What follows a count is sent only once the server has agreed to it.
     pub fn bytes(self, bytes: &[u8]) -> Self {
         let mut command = self.words(&format!("{{{}}}\r\n", bytes.len()));
@@ -78,26 +82,33 @@ impl Wire {
         };
         let mut plain = Self::over(prepare().and_then(|()| socket.try_clone()).map_err(fault)?);
         if server.security != Security::Tls {
-            plain.read().map_err(fault)?;
+            plain.hear_greeting().map_err(fault)?;
         }
         match server.security {
             Security::None => return Ok(plain),
             Security::StartTls => {
                 let refusal = plain.run(&Command::new("STARTTLS"), &mut |_| {}).map_err(fault)?.refusal;
-                refusal.map_or(Ok(()), |why| Err(server.fault(format!("it will not start TLS ({why})"))))?;
+                refusal.map_or(Ok(()), |why| {
+                    Err(server.fault(format!("it will not start TLS ({})", account.reason(&why))))
+                })?;
             }
             Security::Tls => {}
         }
         // Anything that was read ahead in plain text is dropped here.
         let mut secure = Self::over(tls::secure(socket, server, &account.trusted)?);
         if server.security == Security::Tls {
-            secure.read().map_err(fault)?;
+            secure.hear_greeting().map_err(fault)?;
         }
         Ok(secure)
     }
 
     fn over(stream: impl Stream + 'static) -> Self {
         Self { stream: BufReader::new(Box::new(stream)), sent: 0 }
+    }
+
+    fn hear_greeting(&mut self) -> io::Result<()> {
+        let (greeting, _) = self.read()?;
+        untagged(&greeting, "BYE").map_or(Ok(()), |words| Err(farewell(&words)))
     }
 
     pub fn run(&mut self, command: &Command, each: &mut dyn FnMut(Response)) -> io::Result<Outcome> {
@@ -111,20 +122,24 @@ impl Wire {
             stream.get_mut().flush()
         };
         send_next(&mut self.stream, &tag)?;
+        // Some servers give their reason in a line before a bare refusal.
+        let mut warning = String::new();
         loop {
             let (bytes, is_tame) = self.read()?;
             if let Some(verdict) = bytes.strip_prefix(tag.as_bytes()).map(String::from_utf8_lossy) {
                 let (status, words) = verdict.trim().split_once(' ').unwrap_or((verdict.trim(), ""));
-                outcome.refusal = (!status.eq_ignore_ascii_case("OK")).then(|| words.trim_end_matches('.').to_owned());
+                outcome.refusal = (!status.eq_ignore_ascii_case("OK")).then(|| format!("{warning} {words}"));
                 return Ok(outcome);
             } else if bytes.starts_with(b"+") {
                 send_next(&mut self.stream, "")?;
                 continue;
+            } else if let Some(words) = untagged(&bytes, "BYE") {
+                return Err(farewell(&words));
+            } else if let Some(words) = untagged(&bytes, "NO").or_else(|| untagged(&bytes, "BAD")) {
+                warning = words;
+                continue;
             }
             match is_tame.then(|| Response::parse(&bytes).ok()).flatten() {
-                Some((_, Response::Data { status: Status::Bye, .. })) => {
-                    return Err(io::ErrorKind::ConnectionAborted.into());
-                }
                 Some((_, response)) => each(response),
                 None => outcome.garbled += usize::from(bytes.windows(7).take(16).any(|word| word == b" FETCH ")),
             }
@@ -150,6 +165,16 @@ impl Wire {
             };
         }
     }
+}
+
+/// The words of a line such as `* BYE Too many connections`. The parser would reject any that are not ASCII.
+fn untagged(line: &[u8], status: &str) -> Option<String> {
+    let (own, words) = line.strip_prefix(b"* ")?.split_at_checked(status.len())?;
+    own.eq_ignore_ascii_case(status.as_bytes()).then(|| String::from_utf8_lossy(words).trim().to_owned())
+}
+
+fn farewell(words: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::ConnectionAborted, format!("the server says “{words}”"))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The skills that reply to a message, or forward it.
+//! The skills that reply to a message.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,11 +8,10 @@ use belay_intent::{Cause, Item, Row, Table, counted, fold};
 use mail_parser::Message;
 
 use super::desk::Desk;
-use super::letter::Staged;
-use super::{Arguments, Enclosure, Fate, Letter, letter, writing};
+use super::{Arguments, Enclosure, Fate, Letter, letter, prefixed, writing};
 use crate::item::{MessageItem, read_each};
+use crate::message;
 use crate::people::Books;
-use crate::{account, attachments, message};
 
 pub fn reply(arguments: Arguments, fate: Fate, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
     let (books, template) = (books.clone(), arguments.template(binding.world)?);
@@ -26,7 +25,8 @@ pub fn reply(arguments: Arguments, fate: Fate, books: &Arc<Books>, binding: &Bin
                 (Desk::at(Some(&item.account), fate, &books, previewing.world)?, message::parse(bytes));
             let recipients = answered(item, &original, arguments.to_all, &desk, previewing)?;
             let letter = letter(&template, (&table.schema, latest), &enclosure, recipients)?;
-            let quoted: String = message::text(&original).lines().map(|line| format!("\n> {line}")).collect();
+            let quoted: String =
+                message::text_with_links(&original).lines().map(|line| format!("\n> {line}")).collect();
             let body = format!("{}\n\n{} wrote:{quoted}", letter.body, item.head.sender);
             let letter =
                 Letter { subject: prefixed("Re:", &item.head.subject), body, thread: thread_of(&original), ..letter };
@@ -74,48 +74,4 @@ fn thread_of(original: &Message) -> Vec<String> {
     let earlier = original.references().as_text_list().into_iter().flatten().map(AsRef::as_ref);
     let is_plain = |id: &&str| id.bytes().all(|it| it.is_ascii_graphic() && !b"<>".contains(&it));
     earlier.chain(original.message_id()).filter(is_plain).map(str::to_owned).collect()
-}
-
-pub fn forward(arguments: Arguments, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
-    let books = books.clone();
-    // With several accounts, only the mail itself tells whose correspondents are meant.
-    if account::places(binding.world)?.len() == 1 {
-        Desk::at(None, Fate::Send, &books, binding.world)?.named(&arguments)?;
-    }
-    let work = move |table: &Table, previewing: &mut Previewing| {
-        previewing.world.limits.admit_recipients(table.rows.len() * arguments.to.len())?;
-        read_each(&table.rows, previewing, |item, bytes, previewing| {
-            let (desk, original, head) = (
-                Desk::at(Some(&item.account), Fate::Send, &books, previewing.world)?,
-                message::parse(bytes),
-                &item.head,
-            );
-            let (note, date) = (
-                arguments.body.as_deref().unwrap_or_default(),
-                original.date().map(|it| it.to_rfc822()).unwrap_or_default(),
-            );
-            let body = format!(
-                "{note}\n\n-- Forwarded --\nFrom: {}\nDate: {date}\nSubject: {}\n\n{}",
-                head.sender,
-                head.subject,
-                message::text(&original)
-            );
-            let attachments = attachments::of(&original)
-                .into_iter()
-                .map(|(name, contents)| Staged::new(&name, &contents, previewing));
-            let letter = Letter {
-                recipients: desk.named(&arguments)?,
-                subject: prefixed("Fwd:", &head.subject),
-                body: body.trim_start().to_owned(),
-                attachments: attachments.collect::<Result<_>>()?,
-                ..Letter::default()
-            };
-            desk.post(letter, Some(item.key()), previewing)
-        })
-    };
-    Ok(writing(work, binding.input.clone()))
-}
-
-fn prefixed(prefix: &str, subject: &str) -> String {
-    if fold(subject).starts_with(&fold(prefix)) { subject.to_owned() } else { format!("{prefix} {subject}") }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use belay_executor::{Place, PlaceKind, Previewing, Recipient, Result, World};
 use belay_intent::fold;
 
-use super::letter::address;
+use super::letter::{address, wire_address};
 use super::{Arguments, Letter, Outgoing, enclosure};
 use crate::people::{Book, Books};
 use crate::{account, filing};
@@ -39,7 +39,8 @@ impl Desk {
 
     pub fn recipient(&self, text: &str, is_copied: bool) -> Result<Recipient> {
         let address = address(text)?.to_string();
-        Ok(Recipient { is_new: self.book.is_new(&address), address, is_copied })
+        let is_new = self.book.is_new(&address) && self.book.is_new(wire_address(text)?.as_ref());
+        Ok(Recipient { is_new, address, is_copied })
     }
 
     pub fn named(&self, arguments: &Arguments) -> Result<Vec<Recipient>> {
@@ -56,7 +57,7 @@ impl Desk {
         world.limits.admit_recipients(*recipients)?;
         (letter.written, letter.from) = (world.now.timestamp(), self.place.address.clone());
         let unique = blake3::hash(format!("{task} {letters} {:?}", letter.written).as_bytes());
-        letter.id = format!("{}@{}", &unique.to_hex()[..32], address(&letter.from)?.domain());
+        letter.id = format!("{}@{}", &unique.to_hex()[..32], wire_address(&letter.from)?.domain());
         match self.fate {
             Fate::Send => previewing.send(Outgoing { account: self.place.name.clone(), letter }, item),
             Fate::Draft => filing::save_draft(&self.place.name, letter, item, previewing),

@@ -1,31 +1,12 @@
 //! A mail that has been previewed. The journal holds these, so the serialised form may only be extended.
 
 use std::fs;
-use std::time::{Duration, SystemTime};
 
-use belay_disk::split_extension;
 use belay_executor::{Detail, Error, Previewing, Recipient, Result, World};
 use belay_intent::{Cause, Refusal, human_size};
 use jiff::Timestamp;
-use lettre::message::header::{ContentTransferEncoding, ContentType};
-use lettre::message::{Attachment, Body, MultiPart, SinglePart};
-use lettre::{Address, Message};
+use lettre::Address;
 use serde::{Deserialize, Serialize};
-
-const MEDIA_TYPES: [(&str, &str); 12] = [
-    (".csv", "text/csv"),
-    (".docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
-    (".html", "text/html"),
-    (".jpeg", "image/jpeg"),
-    (".jpg", "image/jpeg"),
-    (".md", "text/markdown"),
-    (".pdf", "application/pdf"),
-    (".png", "image/png"),
-    (".svg", "image/svg+xml"),
-    (".txt", "text/plain"),
-    (".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    (".zip", "application/zip"),
-];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Letter {
@@ -36,6 +17,9 @@ pub struct Letter {
     pub recipients: Vec<Recipient>,
     pub subject: String,
     pub body: String,
+    /// The same as `body`, where a mail in HTML is forwarded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub html: Option<Staged>,
     pub attachments: Vec<Staged>,
     /// The ids of the mails before it in its thread.
     pub thread: Vec<String>,
@@ -46,6 +30,12 @@ pub struct Letter {
 pub struct Staged {
     pub name: String,
     pub size: u64,
+    /// Without one, its name tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub media_type: Option<String>,
+    /// By which the HTML shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content_id: Option<String>,
     task: String,
     hash: String,
 }
@@ -59,6 +49,16 @@ pub fn address(text: &str) -> Result<Address, Refusal> {
     })
 }
 
+/// With its domain in the ASCII form that every server takes: `xn--mnchen-3ya.example` for `münchen.example`.
+pub fn wire_address(text: &str) -> Result<Address, Refusal> {
+    let address = address(text)?;
+    if address.domain().is_ascii() {
+        return Ok(address);
+    }
+    let domain = url::Host::parse(address.domain()).ok();
+    Ok(domain.and_then(|domain| Address::new(address.user(), domain.to_string()).ok()).unwrap_or(address))
+}
+
 impl Staged {
     pub fn new(name: &str, contents: &[u8], previewing: &Previewing) -> Result<Self> {
         let (folder, hash) = (previewing.world.snapshots().join(previewing.task), blake3::hash(contents).to_string());
@@ -67,12 +67,14 @@ impl Staged {
         Ok(Self {
             name: belay_intent::one_line(name),
             size: contents.len() as u64,
+            media_type: None,
+            content_id: None,
             task: previewing.task.to_owned(),
             hash,
         })
     }
 
-    fn read(&self, world: &World) -> Result<Vec<u8>> {
+    pub(super) fn read(&self, world: &World) -> Result<Vec<u8>> {
         let doing = format!("read the saved copy of {}", self.name);
         let contents = fs::read(world.snapshots().join(&self.task).join(&self.hash))
             .map_err(|cause| Error::fault(&doing, cause))?;
@@ -98,37 +100,5 @@ impl Letter {
             body: self.body.clone(),
             attachments: self.attachments.iter().map(|it| format!("{} ({})", it.name, human_size(it.size))).collect(),
         }
-    }
-
-    /// Dated when it is `sent`, or else when it was written.
-    pub fn compose(&self, sent: Option<SystemTime>, world: &World) -> Result<Vec<u8>> {
-        let fault = |cause: String| Error::fault(format!("put {} together", self.summary()), cause);
-        let mut builder = Message::builder().from(address(&self.from)?.into()).subject(&self.subject);
-        builder = builder
-            .date(sent.unwrap_or(SystemTime::UNIX_EPOCH + Duration::from_secs(self.written.as_second().unsigned_abs())))
-            .message_id(Some(format!("<{}>", self.id)));
-        for recipient in &self.recipients {
-            let mailbox = address(&recipient.address)?.into();
-            builder = if recipient.is_copied { builder.cc(mailbox) } else { builder.to(mailbox) };
-        }
-        if let Some(last) = self.thread.last() {
-            builder = builder.in_reply_to(format!("<{last}>")).references(format!("<{}>", self.thread.join("> <")));
-        }
-        let text = SinglePart::plain(self.body.clone());
-        if self.attachments.is_empty() {
-            return builder.singlepart(text).map(|it| it.formatted()).map_err(|cause| fault(cause.to_string()));
-        }
-        let mut parts = MultiPart::mixed().singlepart(text);
-        for staged in &self.attachments {
-            let known = MEDIA_TYPES
-                .iter()
-                .find(|(extension, _)| split_extension(&staged.name).1.eq_ignore_ascii_case(extension));
-            let media_type = ContentType::parse(known.map_or("application/octet-stream", |it| it.1))
-                .map_err(|it| fault(it.to_string()))?;
-            let body =
-                Body::new_with_encoding(staged.read(world)?, ContentTransferEncoding::Base64).unwrap_or_else(Body::new);
-            parts = parts.singlepart(Attachment::new(staged.name.clone()).body(body, media_type));
-        }
-        builder.multipart(parts).map(|it| it.formatted()).map_err(|cause| fault(cause.to_string()))
     }
 }

@@ -1,25 +1,35 @@
 //! The skills that write mail: to people, or to each row.
 
+mod address_column;
 mod answering;
 mod desk;
 mod enclosure;
+mod forwarding;
 mod letter;
+mod mime;
+mod outgoing;
+mod receipt;
+mod sender;
+mod sent_copy;
 mod smtp;
 mod template;
 
 use std::collections::HashSet;
 
 use belay_executor::{Binding, Bound, Previewing, Recipient, Result, World};
-use belay_intent::{Cause, Origin, Refusal, Row, Schema, Table, counted, fold, name_words};
+use belay_intent::{Cause, Origin, Row, Schema, Table, counted, fold};
 use serde::Deserialize;
 
-pub use answering::{forward, reply};
+pub use answering::reply;
 pub use desk::Fate;
 pub use enclosure::{Enclosure, attach};
+pub use forwarding::forward;
 pub use letter::Letter;
-pub use smtp::{Outgoing, Smtp};
+pub use outgoing::Outgoing;
+pub use smtp::Smtp;
 
 use crate::people::Books;
+use address_column::AddressColumn;
 use desk::Desk;
 use template::Template;
 
@@ -99,9 +109,9 @@ pub fn to_each_row(arguments: Arguments, books: &Books, binding: &Binding) -> Re
     let (desk, template) =
         (Desk::at(arguments.account.as_deref(), Fate::Send, books, binding.world)?, arguments.template(binding.world)?);
     template.check(binding.input)?;
-    let column =
-        arguments.column.as_ref().map_or_else(|| addresses_in(binding.input), |it| binding.input.index_of(it))?;
+    let addresses = AddressColumn::among(binding.input, arguments.column.as_deref())?;
     let work = move |table: &Table, previewing: &mut Previewing| {
+        let column = addresses.only_one_in(table)?;
         let (enclosure, mut seen) = (Enclosure::take(previewing), HashSet::new());
         let (rows, without): (Vec<_>, Vec<_>) =
             table.rows.iter().partition(|row| !row.cell(column).to_string().trim().is_empty());
@@ -137,10 +147,6 @@ pub fn to_each_row(arguments: Arguments, books: &Books, binding: &Binding) -> Re
     Ok(writing(work, binding.input.clone()))
 }
 
-/// A column called "address" may be postal, so it comes last.
-fn addresses_in(schema: &Schema) -> Result<usize, Refusal> {
-    let fits = |name: &str| name == "address" || name_words(name).concat().contains("mail") || name.contains("邮箱");
-    let fitting = schema.fields.iter().enumerate().filter(|(_, field)| fits(&field.name));
-    let best = fitting.min_by_key(|(_, field)| field.name == "address").map(|(at, _)| at);
-    best.ok_or_else(|| Cause::UnknownName.because("These rows have no column of mail addresses. Name one."))
+fn prefixed(prefix: &str, subject: &str) -> String {
+    if fold(subject).starts_with(&fold(prefix)) { subject.to_owned() } else { format!("{prefix} {subject}") }
 }

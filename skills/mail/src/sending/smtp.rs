@@ -1,177 +1,234 @@
-//! Sending mail. Only the end of its text commits a mail, so only from then on can the outcome be unknown.
+//! A signed-in SMTP session. Only the end of its text commits a mail, so only from then on can the outcome be unknown.
 
-use std::time::SystemTime;
+use std::error::Error as _;
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
 
-use belay_executor::{Delivery, Description, Dispatch, Impact, Outbox, Result, Role, Verb, World};
+use belay_executor::{Error, Result};
+use belay_intent::human_size;
+use lettre::transport::smtp::Error as SmtpError;
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
 use lettre::transport::smtp::client::{SmtpConnection, TlsParameters};
-use lettre::transport::smtp::commands::{Data, Mail, Rcpt, Rset};
-use lettre::transport::smtp::extension::{ClientId, MailParameter};
-use serde::{Deserialize, Serialize};
+use lettre::transport::smtp::commands::{Data, Ehlo, Mail, Rcpt, Rset};
+use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 
-use super::letter::{Letter, address};
-use crate::account::{Account, Security};
-use crate::imap::{Imap, Purpose};
+use super::letter::wire_address;
+use crate::account::{Account, Security, Server};
 use crate::{TIMEOUT, tls};
 
-#[derive(Serialize, Deserialize)]
-pub struct Outgoing {
-    pub account: String,
-    pub letter: Letter,
-}
+const CLOSING: u16 = 421;
+/// Older servers give the second for the first.
+const TOO_MANY_RECIPIENTS: [u16; 2] = [452, 552];
 
 pub struct Smtp {
     connection: SmtpConnection,
     account: Account,
+    /// The most bytes in a mail, if the server announces `SIZE`. Zero is no limit.
+    largest: Option<usize>,
 }
 
-impl Dispatch for Outgoing {
-    const DOMAIN: &'static str = "mail";
+/// Why no session could be opened.
+pub struct Unavailable {
+    pub error: Error,
+    /// The server's reason, if it may well pass.
+    pub temporary: Option<String>,
+}
 
-    fn describe(&self) -> Description {
-        let (verb, letter) = (Verb { doing: "Send", done: "Sent" }, &self.letter);
-        let whereto = (letter.recipients.len() == 1).then(|| format!("to {}", letter.recipients[0].address));
-        Description {
-            kind: "mail.send",
-            verb,
-            noun: "mail",
-            count: 1,
-            whereto,
-            summary: letter.summary(),
-            note: None,
-            detail: Some(letter.detail()),
-        }
-    }
+/// One attempt to hand a mail over. A recipient who is in none of its lists was not dealt with.
+#[derive(Default)]
+pub struct Transaction {
+    pub accepted: Vec<String>,
+    /// Addresses that will never be taken, each with the reason.
+    pub refused: Vec<(String, String)>,
+    /// Addresses that may be taken later, each with the reason.
+    pub postponed: Vec<(String, String)>,
+    /// Without one, the mail has gone to those who were accepted.
+    pub failure: Option<Failure>,
+}
 
-    fn impact(&self) -> Impact {
-        Impact {
-            role: Role::Send,
-            places: vec![self.account.clone()],
-            same_as: Some("mail.send"),
-            recipients: self.letter.recipients.len(),
-            ..Impact::default()
-        }
-    }
-
-    fn send(all: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
-        let (mut open, mut mailbox): (Option<Smtp>, Option<Imap>) = (None, None);
-        for (index, Self { account, letter }) in all.iter().enumerate() {
-            let mut smtp = match open.take().filter(|smtp| smtp.account.name == *account) {
-                Some(smtp) => smtp,
-                None => Smtp::open(Account::writable(account, world)?)?,
-            };
-            let message = letter.compose(Some(SystemTime::now()), world)?;
-            let delivery = smtp.deliver(letter, &message, &mut || outbox.begin(index))?;
-            outbox.end(index, delivery.clone())?;
-            if let Delivery::Sent { to_all, remark } = &delivery
-                && let Err(error) = keep_a_copy(&mut mailbox, (account, letter, &message), world)
-            {
-                let remarks: Vec<_> =
-                    remark.iter().cloned().chain([format!("Its copy was not saved. {error}")]).collect();
-                outbox.end(index, Delivery::Sent { to_all: *to_all, remark: Some(remarks.join(" ")) })?;
-            }
-            open = (!matches!(delivery, Delivery::Unknown(_)) && smtp.connection.command(Rset).is_ok()).then_some(smtp);
-        }
-        // They are sent, whatever becomes of the goodbye.
-        drop(open.map(|mut smtp| smtp.connection.quit()));
-        Ok(())
-    }
+/// Each with its reason.
+pub enum Failure {
+    Temporary(String),
+    Permanent(String),
+    /// The whole text was sent, and no answer came.
+    Unknown(String),
 }
 
 impl Smtp {
-    pub fn open(account: Account) -> Result<Self> {
+    pub fn open(account: Account) -> Result<Self, Unavailable> {
         let server = &account.smtp;
-        let connect = |checks_later: bool| {
-            // The address that it greets with says nothing about this computer.
-            let (name, place) = (ClientId::default(), (&*server.host, server.port));
-            let tls = || {
-                TlsParameters::builder(server.host.clone())
-                    .dangerous_accept_invalid_certs(checks_later)
-                    .dangerous_accept_invalid_hostnames(checks_later)
-                    .build()
-            };
-            let at_once = (server.security == Security::Tls).then(tls).transpose()?;
-            let mut connection = SmtpConnection::connect(place, Some(TIMEOUT), &name, at_once.as_ref(), None)?;
-            if server.security == Security::StartTls {
-                connection.starttls(&tls()?, &name)?;
-            }
-            Ok::<_, lettre::transport::smtp::Error>(connection)
+        let unavailable = |cause: &SmtpError| {
+            let why = reason(cause, &account);
+            Unavailable { temporary: may_pass(cause).then(|| why.clone()), error: server.fault(why) }
         };
-        let fingerprint =
-            |connection: &SmtpConnection| connection.peer_certificate().ok().map(|it| tls::fingerprint(&it));
-        let mut connection = connect(!account.trusted.is_empty()).map_err(|cause| {
-            let shown = (server.security != Security::None && !cause.is_timeout())
-                .then(|| fingerprint(&connect(true).ok()?))
-                .flatten();
-            shown.map_or_else(|| server.fault(cause), |it| server.untrusted(&it))
+        let permanent = |error| Unavailable { error, temporary: None };
+        let mut connection = connect(server, !account.trusted.is_empty()).map_err(|cause| {
+            let may_be_the_certificate =
+                server.security != Security::None && !may_pass(&cause) && code(&cause).is_none();
+            let shown = may_be_the_certificate.then(|| fingerprint(&connect(server, true).ok()?)).flatten();
+            shown.map_or_else(|| unavailable(&cause), |shown| permanent(server.untrusted(&shown)))
         })?;
         let shown = fingerprint(&connection).unwrap_or_default();
         if server.security != Security::None && !account.trusted.is_empty() && !account.trusted.contains(&shown) {
-            return Err(server.untrusted(&shown));
+            return Err(permanent(server.untrusted(&shown)));
         }
+        let largest = announced_size(&mut connection).map_err(|cause| unavailable(&cause))?;
         let credentials = Credentials::new(account.user.clone(), account.password.clone());
         match connection.auth(&[Mechanism::Plain, Mechanism::Login], &credentials) {
-            Ok(_) => Ok(Self { connection, account }),
-            Err(answer) if answer.status().is_some() => Err(account.wrong_password(server, answer)),
-            Err(cause) => Err(server.fault(cause)),
+            Ok(_) => Ok(Self { connection, account, largest }),
+            Err(cause) if cause.is_permanent() => {
+                Err(permanent(account.wrong_password(server, &reason(&cause, &account))))
+            }
+            Err(cause) => Err(unavailable(&cause)),
         }
+    }
+
+    /// Says whether the session can take another mail.
+    pub fn reset(&mut self) -> bool {
+        self.connection.command(Rset).is_ok()
+    }
+
+    pub fn quit(mut self) {
+        // What was sent is sent, whatever becomes of the goodbye.
+        let _ = self.connection.quit();
     }
 
     /// An error means that nothing was sent. `begin` is called before the first byte that could send it.
-    fn deliver(&mut self, letter: &Letter, message: &[u8], begin: &mut dyn FnMut() -> Result<()>) -> Result<Delivery> {
-        let server = &self.account.smtp;
-        let mut say = |command: &dyn std::fmt::Display| match self.connection.command(command) {
-            Ok(_) => Ok(None),
-            Err(answer) if answer.status().is_some() => Ok(Some(answer.to_string())),
-            Err(cause) => Err(server.fault(cause)),
-        };
-        let is_ascii = letter.from.is_ascii() && letter.recipients.iter().all(|it| it.address.is_ascii());
-        let parameters = (!is_ascii).then_some(MailParameter::SmtpUtfEight).into_iter().collect();
-        if let Some(why) = say(&Mail::new(Some(address(&letter.from)?), parameters))? {
-            return Ok(Delivery::Refused(format!("{} was refused: {why}.", letter.summary())));
+    pub fn transact(
+        &mut self,
+        from: &str,
+        recipients: &[String],
+        message: &[u8],
+        begin: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Transaction> {
+        let sender = wire_address(from)?;
+        let addresses = recipients.iter().map(|address| wire_address(address)).collect::<Result<Vec<_>, _>>()?;
+        let is_ascii = addresses.iter().chain([&sender]).all(|address| address.user().is_ascii());
+        let mut transaction = Transaction::default();
+        let started = self.parameters(message.len(), is_ascii).and_then(|all| self.say(Mail::new(Some(sender), all)));
+        if let Err(failure) = started {
+            return Ok(transaction.failed(failure));
         }
-        let (mut accepted, mut refused) = (Vec::new(), String::new());
-        for recipient in &letter.recipients {
-            match say(&Rcpt::new(address(&recipient.address)?, Vec::new()))? {
-                None => accepted.push(recipient.address.as_str()),
-                Some(why) => refused += &format!(" Not sent to {}: {why}.", recipient.address),
+        for (recipient, address) in recipients.iter().cloned().zip(addresses) {
+            let Err(cause) = self.connection.command(Rcpt::new(address, Vec::new())) else {
+                transaction.accepted.push(recipient);
+                continue;
+            };
+            let why = reason(&cause, &self.account);
+            match code(&cause) {
+                None | Some(CLOSING) => return Ok(transaction.failed(Failure::Temporary(why))),
+                Some(code) if TOO_MANY_RECIPIENTS.contains(&code) && !transaction.accepted.is_empty() => break,
+                Some(_) if cause.is_transient() => transaction.postponed.push((recipient, why)),
+                Some(_) => transaction.refused.push((recipient, why)),
             }
         }
-        if accepted.is_empty() {
-            return Ok(Delivery::Refused(refused.trim().to_owned()));
-        } else if let Some(why) = say(&Data)? {
-            return Ok(Delivery::Refused(format!("{} was refused: {why}.", letter.summary())));
+        if transaction.accepted.is_empty() {
+            return Ok(transaction);
+        }
+        if let Err(failure) = self.say(Data) {
+            return Ok(transaction.failed(failure));
         }
         begin()?;
-        Ok(match self.connection.message(message.strip_suffix(b"\r\n").unwrap_or(message)) {
-            Ok(_) => Delivery::Sent {
-                to_all: refused.is_empty(),
-                remark: (!refused.is_empty()).then(|| format!("It went to {}.{refused}", accepted.join(", "))),
-            },
-            Err(answer) if answer.status().is_some() => {
-                Delivery::Refused(format!("{} was refused: {answer}.", letter.summary()))
-            }
-            Err(cause) => Delivery::Unknown(cause.to_string()),
-        })
+        transaction.failure = self.upload(message).err();
+        Ok(transaction)
+    }
+
+    fn parameters(&self, size: usize, is_ascii: bool) -> Result<Vec<MailParameter>, Failure> {
+        if let Some(largest) = self.largest.filter(|largest| (1..size).contains(largest)) {
+            let [size, largest] = [size, largest].map(|bytes| human_size(bytes as u64));
+            return Err(Failure::Permanent(format!("it is {size} as mail, and the server takes {largest} at most")));
+        }
+        if !is_ascii && !self.connection.server_info().supports_feature(Extension::SmtpUtfEight) {
+            return Err(Failure::Permanent("the server takes only ASCII before the @ of an address".into()));
+        }
+        let declared_size = self.largest.map(|_| MailParameter::Size(size));
+        Ok(declared_size.into_iter().chain((!is_ascii).then_some(MailParameter::SmtpUtfEight)).collect())
+    }
+
+    fn upload(&mut self, message: &[u8]) -> Result<(), Failure> {
+        // The library asks for more only when the text is written, and then writes the line that commits it.
+        let mut is_written = false;
+        let end = std::iter::from_fn(|| {
+            is_written = true;
+            None
+        });
+        let text = message.strip_suffix(b"\r\n").unwrap_or(message);
+        let Err(cause) = self.connection.message_iter(std::iter::once(text).chain(end)) else { return Ok(()) };
+        if !is_written {
+            // A server that hangs up in the middle may have said why.
+            let answer = self.connection.read_response().err().filter(|answer| code(answer).is_some());
+            return Err(self.failure(&answer.unwrap_or(cause)));
+        }
+        Err(if code(&cause).is_some() { self.failure(&cause) } else { Failure::Unknown(reason(&cause, &self.account)) })
+    }
+
+    fn say(&mut self, command: impl Display) -> Result<(), Failure> {
+        self.connection.command(command).map(drop).map_err(|cause| self.failure(&cause))
+    }
+
+    /// For a mail that certainly has not gone.
+    fn failure(&self, cause: &SmtpError) -> Failure {
+        let why = reason(cause, &self.account);
+        if cause.is_permanent() { Failure::Permanent(why) } else { Failure::Temporary(why) }
     }
 }
 
-fn keep_a_copy(
-    open: &mut Option<Imap>,
-    (account, letter, message): (&str, &Letter, &[u8]),
-    world: &World,
-) -> Result<()> {
-    let mut imap = match open.take().filter(|imap| imap.account.name == account) {
-        Some(imap) => imap,
-        None => Imap::open(Account::writable(account, world)?)?,
-    };
-    let sent = imap.folder_for(Purpose::Sent).map(|folder| folder.stored.clone());
-    let sent = sent.ok_or_else(|| belay_executor::Error::fault("find a Sent folder", "make one"))?;
-    imap.examine(&sent)?;
-    // Some servers file their own copy, and Gmail does so in its own time.
-    if !imap.has_labels() && imap.search(|all| all.words("HEADER Message-ID").text(&letter.id))?.is_empty() {
-        imap.append(&sent, "\\Seen", jiff::Timestamp::now(), message)?;
+impl Transaction {
+    fn failed(self, failure: Failure) -> Self {
+        Self { failure: Some(failure), ..self }
     }
-    *open = Some(imap);
-    Ok(())
+}
+
+/// With `checks_later`, any certificate is accepted, and the caller must look at it before signing in.
+fn connect(server: &Server, checks_later: bool) -> Result<SmtpConnection, SmtpError> {
+    // The address that it greets with says nothing about this computer.
+    let name = ClientId::default();
+    let tls = || {
+        TlsParameters::builder(server.host.clone())
+            .dangerous_accept_invalid_certs(checks_later)
+            .dangerous_accept_invalid_hostnames(checks_later)
+            .build()
+    };
+    let at_once = (server.security == Security::Tls).then(tls).transpose()?;
+    let place = (&*server.host, server.port);
+    let mut connection = SmtpConnection::connect(place, Some(TIMEOUT), &name, at_once.as_ref(), None)?;
+    if server.security == Security::StartTls {
+        connection.starttls(&tls()?, &name)?;
+    }
+    Ok(connection)
+}
+
+fn fingerprint(connection: &SmtpConnection) -> Option<String> {
+    connection.peer_certificate().ok().map(|certificate| tls::fingerprint(&certificate))
+}
+
+/// The library does not keep this part of the first answer to `EHLO`, so it is asked again.
+fn announced_size(connection: &mut SmtpConnection) -> Result<Option<usize>, SmtpError> {
+    let answer = connection.command(Ehlo::new(ClientId::default()))?;
+    let size = |line: &str| {
+        let (keyword, bytes) = line.split_once(' ').unwrap_or((line, ""));
+        keyword.eq_ignore_ascii_case("SIZE").then(|| bytes.trim().parse().unwrap_or(0))
+    };
+    Ok(answer.message().find_map(size))
+}
+
+fn code(cause: &SmtpError) -> Option<u16> {
+    cause.status().map(u16::from)
+}
+
+/// Whether the server said "later", or a connection that was made has been lost.
+fn may_pass(cause: &SmtpError) -> bool {
+    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof, WouldBlock};
+    let kind = cause.source().and_then(|source| source.downcast_ref::<io::Error>()).map(io::Error::kind);
+    let is_lost = matches!(kind, Some(BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof | WouldBlock));
+    cause.is_transient() || cause.is_response() || is_lost
+}
+
+fn reason(cause: &SmtpError, account: &Account) -> String {
+    let words = cause.source().map_or_else(|| cause.to_string(), ToString::to_string);
+    match code(cause) {
+        Some(code) => account.reason(&format!("{code} {words}")),
+        None if may_pass(cause) => "the connection was lost".to_owned(),
+        None => account.reason(&words),
+    }
 }

@@ -110,8 +110,12 @@ fn a_connection_lost_in_the_middle_of_a_move_loses_and_doubles_nothing() {
 fn encoded_folder_names_are_shown_opened_and_made() {
     let scene = Scene::with_mail();
     ["Entw&APw-rfe", "&XfJT0ZAB-", "R&-D"].iter().for_each(|name| drop(scene.imap(&format!("CREATE {name}"))));
-    for name in ["Entwürfe", "已发送", "R&D", "a \"b\" \\ ü"] {
-        scene.done(&[about("rope"), to("move", name)]);
+    for pair in ["INBOX", "Entwürfe", "已发送", "R&D", "a \"b\" \\ ü"].windows(2) {
+        let name = pair[1];
+        scene.done(&[
+            step("find", json!({"in": pair[0], "where": [test("subject", "contains", "rope")]})),
+            to("move", name),
+        ]);
         assert_eq!(scene.column(&[step("find", json!({"in": name}))], "folder"), [name]);
     }
     says(ended(scene.run(&[find(&[]), to("move", "a*b")]), Status::Refused), "cannot be a mail folder's name");
@@ -146,6 +150,7 @@ fn a_draft_is_saved_and_taken_back_and_nothing_is_sent() {
 fn trash_is_the_servers_own_and_not_a_subfolder_of_that_name() {
     let scene = Scene::with_mail();
     scene.imap("CREATE Old/Trash");
+    scene.imap("CREATE Trash");
     scene.done(&[about("helmets"), bare("trash")]);
     assert_eq!((scene.subjects("Bin"), scene.subjects("Old/Trash")), (vec!["Helmets".to_owned()], vec![]));
 }
@@ -172,4 +177,30 @@ fn later_steps_see_mail_as_it_will_be_filed() {
         step("report.export", json!({"name": "a.csv"})),
     ]);
     assert_eq!(fs::read_to_string(scene.path("a.csv")).unwrap(), "folder,flagged\nGear,true\n");
+}
+
+#[test]
+fn a_move_that_finds_nothing_in_the_inbox_does_not_turn_to_filed_mail() {
+    let scene = Scene::with_mail();
+    scene.imap("CREATE Kept");
+    scene.put("Kept", "", "01-Jan-2024", &mail("hut@example.org", "Old booking", "."));
+    for _ in 0..2 {
+        scene.done(&[about("booking"), to("move", "Huts")]);
+        assert_eq!((scene.subjects("Kept").len(), scene.subjects("Huts").len()), (1, 1));
+    }
+}
+
+#[test]
+fn undo_keeps_a_new_folder_whose_mail_is_only_marked_as_deleted() {
+    let scene = Scene::new();
+    let report = scene.done(&[step("new_folder", json!({"name": "Permits"}))]);
+    scene.put("Permits", "\\Deleted", "01-Jan-2024", &mail("a@example.com", "Permit", "."));
+    says(ended(scene.reverse(&report, false), Status::Conflict), "Permits is not empty");
+    assert_eq!(scene.subjects("Permits"), ["Permit \\Deleted"]);
+
+    let mut scene = Scene::with_mail();
+    scene.meddle(&["MOVE", "UIDPLUS"], |_| Verdict::Pass);
+    let report = scene.done(&[about("helmets"), to("move", "Gear")]);
+    says(ended(scene.reverse(&report, false), Status::Conflict), "Gear is not empty");
+    assert_eq!(scene.column(&[step("find", json!({"in": "INBOX"}))], "subject").len(), 3);
 }

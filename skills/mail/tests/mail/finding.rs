@@ -35,8 +35,7 @@ fn mail_is_found_in_any_script_and_no_flag_changes() {
     assert_eq!(scene.found(&[]), ["", "Papers", "发票", "Booking", "Helmets", "Rope order"]);
     assert_eq!(scene.found(&[test("from", "contains", "ines varga"), test("unread", "=", true)]), ["Helmets"]);
     assert_eq!(scene.found(&[test("date", "=", "2024-02"), test("flagged", "=", false)]), ["Helmets"]);
-    for (field, text) in
-        [("from", "王伟"), ("subject", "发票"), ("text", "查收"), ("text", "GRÖßE"), ("topic", "请查收")]
+    for (field, text) in [("from", "王伟"), ("subject", "发票"), ("text", "查收"), ("text", "GRÖßE"), ("topic", "发票")]
     {
         assert_eq!(scene.found(&[test(field, "contains", text)]), ["发票"], "{text}");
     }
@@ -82,10 +81,9 @@ fn the_servers_search_never_loses_what_the_evaluator_accepts() {
     let outcome = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(
         &condition,
         |condition| {
-            // Inside `all`, a topic is never widened to the text.
             let by_evaluator =
                 scene.column(&[find(&[]), step("rows.filter", json!({"where": [condition]}))], "subject");
-            prop_assert_eq!(scene.found(&[json!({"all": [condition]})]), by_evaluator);
+            prop_assert_eq!(scene.found(&[condition]), by_evaluator);
             Ok(())
         },
     );
@@ -107,7 +105,7 @@ fn a_large_mailbox_is_searched_by_the_server_and_read_in_batches() {
         crate::meddler::Verdict::Pass
     });
     assert_eq!(scene.found(&[test("subject", "contains", "needle")]), ["Needle"]);
-    assert_eq!(counted.try_iter().collect::<Vec<_>>(), ["3073"]);
+    assert_eq!(counted.try_iter().collect::<Vec<_>>(), ["3071:3073", "3073"]);
     assert_eq!(scene.column(&[find(&[]), bare("rows.count")], "count"), ["3073"]);
     assert_eq!(counted.try_iter().count(), 4);
 }
@@ -131,4 +129,13 @@ fn a_mail_whose_parts_cannot_be_read_neither_has_nor_lacks_attachments() {
         &format!("Subject: Deep\r\n{nested}Content-Type: application/pdf; name=a.pdf\r\n\r\n."),
     );
     assert_eq!(scene.found(&[test("has_attachments", "=", false)]), ["Booking", "Helmets", "Rope order"]);
+}
+
+#[test]
+fn a_topic_that_finds_nothing_is_not_looked_for_in_the_text() {
+    let scene = Scene::with_mail();
+    let before = scene.picture();
+    let report = scene.done(&[find(&[test("topic", "contains", "bunk")]), bare("trash")]);
+    assert!(report.task.assumptions.iter().any(|note| note.starts_with("Only senders and subjects")));
+    assert_eq!(scene.picture(), before);
 }

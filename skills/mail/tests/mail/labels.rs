@@ -7,6 +7,9 @@ use std::sync::{Arc, Mutex};
 use crate::meddler::listen;
 use crate::scene::*;
 
+/// How many other messages the folder of all mail claims to have. Reading them is a fault.
+const OTHERS: u32 = 5000;
+
 /// The folders that show the message, with its number in each, and the last number that was given out.
 #[derive(Default)]
 struct Shown(BTreeMap<String, u32>, u32);
@@ -28,9 +31,11 @@ impl Shown {
             }
             ["EXAMINE" | "SELECT", _] => {
                 named.clone_into(open);
-                return format!("* OK [UIDVALIDITY 7] .\r\n* OK [UIDNEXT {}] .\r\n", self.1 + 1);
+                let count = u32::from(self.0.contains_key(named)) + if named == "All" { OTHERS } else { 0 };
+                return format!("* {count} EXISTS\r\n* OK [UIDVALIDITY 7] .\r\n* OK [UIDNEXT {}] .\r\n", self.1 + 1);
             }
             ["UID", "SEARCH", ..] => {
+                assert!(open != "All" || command.contains("X-GM-MSGID 77") || command.contains("FROM"), "{command}");
                 return format!("* SEARCH{}\r\n", uid.map_or(String::new(), |uid| format!(" {uid}")));
             }
             ["UID", "FETCH", ..] => {
@@ -76,7 +81,7 @@ fn a_message_with_labels_counts_once_and_gets_them_all_back() {
     });
     scene.option("imap", &format!("127.0.0.1:{port}"));
     let folders = || shown.lock().unwrap().0.keys().cloned().collect::<Vec<_>>().join(" ");
-    assert_eq!(scene.found(&[]), ["Only"]);
+    assert_eq!(scene.found(&[test("address", "=", "a@example.com")]), ["Only"]);
     for (folder, action, after) in
         [("INBOX", "trash", "Bin"), ("Work", "trash", "Bin"), ("INBOX", "archive", "All Work")]
     {

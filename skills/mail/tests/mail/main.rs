@@ -4,8 +4,12 @@
 mod accounts;
 mod filing;
 mod finding;
+mod forwarding;
 mod labels;
 mod meddler;
+mod merging;
+mod providers;
+mod refusals;
 mod scene;
 mod sending;
 mod tasks;

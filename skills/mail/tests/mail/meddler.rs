@@ -10,6 +10,10 @@ use crate::scene::{Scene, ports};
 pub enum Verdict {
     Pass,
     Refuse,
+    /// Sends this command in its place.
+    Rewrite(String),
+    /// Says this line, and hangs up.
+    Leave(&'static str),
     /// Lets the command through, and hangs up before its answer.
     HangUp,
 }
@@ -46,6 +50,11 @@ impl Scene {
                 match judge(command) {
                     Verdict::Pass => server.write_all(format!("{line}\r\n").as_bytes())?,
                     Verdict::Refuse => client.write_all(format!("{tag} NO Not today\r\n").as_bytes())?,
+                    Verdict::Rewrite(other) => server.write_all(format!("{tag} {other}\r\n").as_bytes())?,
+                    Verdict::Leave(words) => {
+                        client.write_all(format!("{words}\r\n").as_bytes())?;
+                        client.shutdown(Shutdown::Write)?;
+                    }
                     Verdict::HangUp => {
                         // First, so that no answer can get through.
                         client.shutdown(Shutdown::Write)?;
@@ -62,4 +71,45 @@ impl Scene {
     pub fn refuse(&mut self, hidden: &'static [&str], verb: &'static str) {
         self.meddle(hidden, move |command| if command.starts_with(verb) { Verdict::Refuse } else { Verdict::Pass });
     }
+}
+
+impl Scene {
+    /// Where `answer` has one for a line, the real SMTP server never sees that line. An empty one hangs up, as 421 does.
+    /// It is also asked for the greeting, as `GREETING`, and for the text's end, as `.`.
+    pub fn meddle_with_smtp(&mut self, answer: impl Fn(&str) -> Option<String> + Send + Sync + 'static) {
+        let port = listen(move |mut client| {
+            let mut server = TcpStream::connect(("127.0.0.1", ports("SMTP")[0]))?;
+            server.set_nodelay(true)?;
+            let mut replies = BufReader::new(server.try_clone()?);
+            let lines = BufReader::new(client.try_clone()?).lines();
+            let mut is_in_the_text = false;
+            for line in std::iter::once(Ok("GREETING".to_owned())).chain(lines) {
+                let line = line?;
+                is_in_the_text &= line != ".";
+                if let Some(own) = answer(&line) {
+                    client.write_all(own.lines().map(|line| format!("{line}\r\n")).collect::<String>().as_bytes())?;
+                    if own.is_empty() || own.starts_with("421") || line == "." {
+                        break;
+                    }
+                    continue;
+                }
+                if line != "GREETING" {
+                    server.write_all(format!("{line}\r\n").as_bytes())?;
+                }
+                if !is_in_the_text {
+                    let reply = smtp_reply(&mut replies)?;
+                    is_in_the_text = reply.starts_with("354");
+                    client.write_all(reply.as_bytes())?;
+                }
+            }
+            Ok(())
+        });
+        self.option("smtp", &format!("127.0.0.1:{port}"));
+    }
+}
+
+fn smtp_reply(server: &mut impl BufRead) -> std::io::Result<String> {
+    let mut reply = String::new();
+    while server.read_line(&mut reply)? > 0 && reply.lines().last().is_some_and(|line| line.get(3..4) == Some("-")) {}
+    Ok(reply)
 }

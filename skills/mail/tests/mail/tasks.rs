@@ -72,7 +72,7 @@ fn undo_from_any_process_cancels_what_is_held_and_all_before_it() {
 fn a_send_that_cannot_begin_rolls_the_earlier_steps_back() {
     let mut scene = Scene::new();
     let steps = flagship(&mut scene);
-    scene.option("smtp", &format!("127.0.0.1:{}", crate::meddler::listen(|_| Ok(()))));
+    scene.meddle_with_smtp(|_| Some("554 No service here".into()));
     scene.stops(&steps, Status::Failed, "rolled back");
     assert!(!scene.path("Sales.md").exists());
 }

@@ -66,3 +66,48 @@ fn a_status_that_the_endpoint_refuses_is_not_taken_as_posted() {
     let refusal = belay_mail::tell(&scene.world.places[2], "done", &scene.world).unwrap_err();
     assert!(refusal.to_string().contains("404"), "{refusal}");
 }
+
+/// An answer whose body ends with the connection.
+macro_rules! answer {
+    ($status:literal, $body:literal) => {
+        concat!("HTTP/1.1 ", $status, "\r\nConnection: close\r\n\r\n", $body)
+    };
+}
+
+#[test]
+fn the_services_reason_is_told_without_the_address() {
+    for (style, answer, status, reason) in [
+        ("feishu", answer!("200 OK", r#"{"code":19024,"msg":"Key Words Not Found"}"#), Status::Failed, "Key Words"),
+        ("slack", answer!("200 OK", r#"{"ok":false,"error":"no_text"}"#), Status::Failed, "no_text"),
+        ("ntfy", answer!("403 Forbidden", r#"{"code":40301,"error":"reserved"}"#), Status::Failed, "reserved"),
+        ("json", answer!("404 Not Found", "Cannot\nPOST /token"), Status::Failed, "Cannot POST …"),
+        ("json", answer!("500 Oops", "queue is down"), Status::SendUnknown, "queue is down"),
+    ] {
+        let (scene, _received) = endpoint(style, answer);
+        let report = json!(ended(scene.run(&post("team")), status)).to_string();
+        assert!(report.contains(reason) && !report.contains("token"), "{report}");
+    }
+}
+
+#[test]
+fn a_post_that_comes_too_fast_waits_for_resume() {
+    for (style, answer) in [
+        ("slack", answer!("429 Too Many Requests", "slow down")),
+        ("json", answer!("503 Unavailable\r\nRetry-After: 60", "slow down")),
+        ("dingtalk", answer!("200 OK", r#"{"errcode":130101,"errmsg":"slow down"}"#)),
+    ] {
+        let (mut scene, refused) = endpoint(style, answer);
+        let report = says(ended(scene.run(&[post("team"), post("team")].concat()), Status::Interrupted), "slow down");
+        let (rested, taken) = endpoint(style, answer!("200 OK", ""));
+        scene.world.secrets = rested.world.secrets.clone();
+        ended(scene.send(Command::Resume { id: report.task.id }), Status::Done);
+        assert_eq!((refused.try_iter().count(), taken.try_iter().count()), (1, 2));
+    }
+}
+
+#[test]
+fn a_post_whose_connection_breaks_before_its_body_has_not_been_sent() {
+    let (mut scene, _received) = endpoint("json", "");
+    scene.world.secrets = Arc::new(Some(format!("https://127.0.0.1:{}/token", listen(|_| Ok(())))));
+    says(ended(scene.run(&post("team")), Status::Failed), "Nothing was sent");
+}

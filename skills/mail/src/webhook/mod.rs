@@ -1,20 +1,23 @@
 //! Posting to an endpoint that the person added. Its URL is a secret, and no plan holds one.
 
+mod request;
+
+use std::collections::HashSet;
+
 use belay_executor::{
     Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Impact, Outbox, Place, PlaceKind, Result, Role,
     Verb, World,
 };
 use belay_intent::{Cause, Schema, Table};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
-use ureq::tls::{RootCerts, TlsConfig};
+use serde_json::json;
 use url::Url;
 
 use crate::account::is_loopback;
 use crate::sending::Enclosure;
+use request::{Failure, Request};
 
 const TELLING_TIME: std::time::Duration = std::time::Duration::from_secs(5);
-const LONGEST_ANSWER: u64 = 100_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Post {
@@ -33,7 +36,7 @@ pub fn test(place: &Place, world: &World) -> Result<()> {
     {
         return Err(Cause::Denied.because("A webhook needs an https:// address, unless it is on this machine.").into());
     }
-    payload(place, "").map(drop)
+    request(place, "", "").map(drop)
 }
 
 pub fn bind(post: Post, binding: &Binding) -> Result<Bound> {
@@ -51,23 +54,24 @@ pub fn bind(post: Post, binding: &Binding) -> Result<Bound> {
     }))
 }
 
-/// Its media type and its body. Where a service reads marks in text, they are escaped.
-fn payload(place: &Place, text: &str) -> Result<(&'static str, String)> {
-    let body = match place.options.get("style").map_or("json", String::as_str) {
+/// Where a service reads marks in text, they are escaped.
+fn request<'a>(place: &'a Place, url: &'a str, text: &str) -> Result<Request<'a>> {
+    let style = place.options.get("style").map_or("json", String::as_str);
+    let body = match style {
         "json" => json!({"text": text}),
         "slack" => {
             json!({"text": text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"), "mrkdwn": false})
         }
         "dingtalk" => json!({"msgtype": "text", "text": {"content": text}}),
         "feishu" => json!({"msg_type": "text", "content": {"text": text.replace("<at", "＜at")}}),
-        "ntfy" => return Ok(("text/plain; charset=utf-8", text.to_owned())),
+        "ntfy" => return Ok(Request { url, style, media_type: "text/plain; charset=utf-8", body: text.to_owned() }),
         other => {
             return Err(Cause::Malformed
                 .because(format!("“{other}” is no style. Use json, slack, dingtalk, feishu or ntfy."))
                 .into());
         }
     };
-    Ok(("application/json", body.to_string()))
+    Ok(Request { url, style, media_type: "application/json", body: body.to_string() })
 }
 
 impl Dispatch for Post {
@@ -91,33 +95,25 @@ impl Dispatch for Post {
     }
 
     fn send(posts: &[&Self], world: &World, outbox: &mut dyn Outbox) -> Result<()> {
-        let client = client();
+        let mut busy = HashSet::new();
         for (index, Self { to, text, address }) in posts.iter().enumerate() {
+            if busy.contains(to) {
+                continue;
+            }
             let place = world.place(PlaceKind::Webhook, to)?;
             let url = world.secrets.of(place)?.filter(|_| place.address == *address);
             let url =
                 url.ok_or_else(|| Error::fault(format!("post to {to}"), "it has been replaced since the preview"))?;
-            let (media_type, body) = payload(place, text)?;
+            let request = request(place, &url, text)?;
             outbox.begin(index)?;
-            let refused = |why: String| Delivery::Refused(format!("{to} did not take it: {why}."));
-            let delivery = match client.post(url).content_type(media_type).send(body) {
-                Ok(answer) if answer.status().is_redirection() => {
-                    refused("it redirects, which Belay does not follow".into())
+            let delivery = match request.post(crate::TIMEOUT) {
+                Ok(()) => Delivery::Sent { to_all: true, remark: None },
+                Err(Failure::Refused(why)) => Delivery::Refused(format!("{to} did not take it: {why}.")),
+                Err(Failure::Busy(why)) => {
+                    busy.insert(to);
+                    Delivery::Deferred { reached: Vec::new(), why: format!("{to} cannot take it now: {why}.") }
                 }
-                Ok(answer) if answer.status().is_server_error() => Delivery::Unknown(answer.status().to_string()),
-                Ok(answer) if !answer.status().is_success() => refused(answer.status().to_string()),
-                Ok(mut answer) => {
-                    let words =
-                        answer.body_mut().with_config().limit(LONGEST_ANSWER).read_to_string().unwrap_or_default();
-                    objection(place, &words).map_or(Delivery::Sent { to_all: true, remark: None }, refused)
-                }
-                Err(ureq::Error::Io(cause)) if cause.kind() == std::io::ErrorKind::ConnectionRefused => {
-                    refused(cause.to_string())
-                }
-                Err(cause @ (ureq::Error::HostNotFound | ureq::Error::ConnectionFailed | ureq::Error::Rustls(_))) => {
-                    refused(cause.to_string())
-                }
-                Err(cause) => Delivery::Unknown(cause.to_string()),
+                Err(Failure::Unknown(why)) => Delivery::Unknown(why),
             };
             outbox.end(index, delivery)?;
         }
@@ -127,33 +123,9 @@ impl Dispatch for Post {
 
 /// Tells the person's own endpoint of a task, which is no task itself.
 pub fn tell(place: &Place, text: &str, world: &World) -> Result<()> {
-    let ((media_type, body), url) = (payload(place, text)?, world.secrets.of(place)?.unwrap_or_default());
-    let answer =
-        client().post(url).config().timeout_global(Some(TELLING_TIME)).build().content_type(media_type).send(body);
-    let fault = |why: &str| Error::fault(format!("post to {}", place.name), why);
-    let status = answer.map_err(|_| fault("it did not answer"))?.status();
-    if status.is_success() { Ok(()) } else { Err(fault(status.as_str())) }
-}
-
-fn client() -> ureq::Agent {
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-    let settings = ureq::Agent::config_builder()
-        .tls_config(tls)
-        .user_agent("belay")
-        .proxy(None)
-        .timeout_global(Some(crate::TIMEOUT));
-    settings.max_redirects(0).http_status_as_error(false).build().new_agent()
-}
-
-/// DingTalk and Feishu refuse with a code in an answer that says all is well.
-fn objection(place: &Place, answer: &str) -> Option<String> {
-    let key = match place.options.get("style")?.as_str() {
-        "dingtalk" => "errcode",
-        "feishu" => "code",
-        _ => return None,
-    };
-    serde_json::from_str::<Json>(answer).ok()?[key]
-        .as_i64()
-        .filter(|code| *code != 0)
-        .map(|code| format!("error {code}"))
+    let url = world.secrets.of(place)?.unwrap_or_default();
+    request(place, &url, text)?.post(TELLING_TIME).map_err(|failure| {
+        let (Failure::Refused(why) | Failure::Busy(why) | Failure::Unknown(why)) = failure;
+        Error::fault(format!("post to {}", place.name), why)
+    })
 }

@@ -1,0 +1,44 @@
+//! Keeping one copy of each sent mail.
+
+use belay_executor::{Error, Result, World};
+
+use super::Letter;
+use crate::account::Account;
+use crate::imap::{Imap, Purpose};
+
+/// How many of the latest mails may hide a copy that was filed just now.
+const LATEST: u32 = 10;
+/// The same, for one that was filed before the task was resumed.
+const LATEST_IF_RESUMED: u32 = 2000;
+
+pub struct SentFolder<'a> {
+    account: &'a str,
+    world: &'a World,
+    session: Option<Imap>,
+}
+
+impl<'a> SentFolder<'a> {
+    pub fn new(account: &'a str, world: &'a World) -> Self {
+        Self { account, world, session: None }
+    }
+
+    pub fn keep(&mut self, letter: &Letter, message: &[u8], is_resumed: bool) -> Result<()> {
+        let mut imap = match self.session.take() {
+            Some(imap) => imap,
+            None => Imap::open(Account::writable(self.account, self.world)?)?,
+        };
+        let sent = imap.folder_for(Purpose::Sent).map(|folder| folder.stored.clone());
+        let sent = sent.ok_or_else(|| Error::fault("find a Sent folder", "make one"))?;
+        // Some servers file their own copy, and Gmail does so in its own time.
+        if !imap.has_labels() {
+            let opened = imap.examine(&sent)?;
+            // A search for the id would do, but some servers answer every such search with all mail or with none.
+            let latest = imap.latest_heads(opened, if is_resumed { LATEST_IF_RESUMED } else { LATEST })?;
+            if latest.iter().all(|head| head.message_id != letter.id) {
+                imap.append(&sent, "\\Seen", jiff::Timestamp::now(), message)?;
+            }
+        }
+        self.session = Some(imap);
+        Ok(())
+    }
+}
