@@ -129,7 +129,8 @@ fn a_service_gives_its_reason_and_only_its_silence_is_in_doubt() {
     ] {
         person.expect("done", &["service", "enable", "desk", tool]);
         let waiting = person.run("awaiting_approval", &[("service.call", json!({"service": "desk", "tool": tool}))]);
-        let task = person.expect(status, &["approve", waiting["id"].as_str().unwrap()]);
+        let task = person.json(&["approve", waiting["id"].as_str().unwrap()]);
+        assert_eq!(task["status"], status);
         assert!(task["message"].as_str().unwrap().contains(words), "{task}");
     }
     person.home_never_holds(&["current-key", "expired-key"]);

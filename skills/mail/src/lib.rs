@@ -4,6 +4,7 @@ mod account;
 mod attachments;
 mod filing;
 mod find;
+mod html;
 mod imap;
 mod item;
 mod mailbox;

@@ -1,12 +1,8 @@
 //! What Belay reads of a message. However malformed it is, it is still a message with whatever could be read.
 
 use belay_intent::one_line;
-use html2text::render::TrivialDecorator;
 use jiff::Timestamp;
 use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType};
-
-/// So wide that no paragraph is broken.
-const TEXT_WIDTH: usize = 100_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Person {
@@ -76,7 +72,7 @@ pub fn fingerprint(message: &Message) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
 }
 
-/// All its text parts. HTML is given without its tags, with each cell of a table on a line of its own.
+/// All its text parts. HTML is given without its tags.
 pub fn text(message: &Message) -> String {
     text_parts(message, false)
 }
@@ -87,14 +83,9 @@ pub fn text_with_links(message: &Message) -> String {
 }
 
 fn text_parts(message: &Message, lists_links: bool) -> String {
-    let without_tags = |html: &str| {
-        let settings = html2text::config::with_decorator(TrivialDecorator::new()).raw_mode(true);
-        let settings = settings.allow_width_overflow().unicode_strikeout(false).link_footnotes(lists_links);
-        settings.string_from_read(html.as_bytes(), TEXT_WIDTH).unwrap_or_else(|_| html.to_owned())
-    };
     let texts = message.text_bodies().filter_map(|part| match &part.body {
         PartType::Text(text) => Some(text.to_string()),
-        PartType::Html(html) => Some(without_tags(html)),
+        PartType::Html(html) => Some(crate::html::as_text(html, lists_links)),
         _ => None,
     });
     texts.collect::<Vec<_>>().join("\n").replace("\r\n", "\n")
