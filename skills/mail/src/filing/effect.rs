@@ -263,3 +263,31 @@ fn for_each_account<T>(
     }
     Ok(effects.iter().filter_map(|effect| outcomes.get_mut(&effect.account)?.next()).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// In the form that has no `is_trash` and no `id`, as the first journals hold it.
+    fn stored_move(filing: &str) -> MailEffect {
+        let at = |name| json!({"folder": name, "path": name, "validity": 1, "uid": null, "floor": 1, "is_view": false});
+        let mail = json!({"key": "1 INBOX", "print": "", "size": 9, "summary": ""});
+        let change = json!({"mail": mail, "from": at("INBOX"), "to": at("Bin"), "filing": filing, "is_back": false, "labels": []});
+        serde_json::from_value(json!({"account": "work", "change": {"move": change}})).unwrap()
+    }
+
+    #[test]
+    fn any_move_into_the_trash_is_judged_as_trashing_and_none_out_of_it() {
+        let mut by_name = stored_move("move");
+        assert_eq!(by_name.impact().same_as, Some("mail.move"));
+        let Change::Move { to, .. } = &mut by_name.change else { panic!() };
+        to.is_trash = true;
+        for effect in [by_name, stored_move("trash")] {
+            let Impact { role, same_as, places, .. } = effect.impact();
+            assert_eq!((role, same_as, places), (Role::Discard, Some("mail.trash"), vec!["work".to_owned()]));
+            assert_eq!(effect.inverse().unwrap().impact().role, Role::Change);
+        }
+    }
+}

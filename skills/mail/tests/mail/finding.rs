@@ -139,3 +139,13 @@ fn a_topic_that_finds_nothing_is_not_looked_for_in_the_text() {
     assert!(report.task.assumptions.iter().any(|note| note.starts_with("Only senders and subjects")));
     assert_eq!(scene.picture(), before);
 }
+
+#[test]
+fn the_topic_of_a_question_is_also_looked_for_in_the_text() {
+    let scene = Scene::with_mail();
+    let question =
+        |topic| [find(&[test("topic", "contains", topic)]), step("reading.answer", json!({"question": "When?"}))];
+    // There is no model here, which shows only once there is a mail to read.
+    says(scene.run(&question("bunk")), "needs a model");
+    scene.done(&question("sauna"));
+}

@@ -47,6 +47,7 @@ pub fn open(home: &std::path::Path) -> Executor {
         Box::new(belay_mail::MailSkills::new().unwrap()),
         Box::new(belay_data::DataSkills::new().unwrap()),
         Box::new(belay_files::FileSkills::new().unwrap()),
+        Box::new(belay_reading::ReadingSkills::new().unwrap()),
         Box::new(belay_rows::RowSkills::new().unwrap()),
     ]);
     Executor::open(home, Arc::new(registry), Vec::new()).unwrap()
