@@ -58,7 +58,7 @@ impl Dialect {
             Value::Number(_) => "numeric",
             Value::Flag(_) => "boolean",
             Value::Day(_) | Value::Time(_) => "timestamp",
-            Value::Text(_) | Value::Null => "text",
+            Value::Text(_) | Value::Bytes(_) | Value::Null => "text",
         };
         parameters.push(match (self, value) {
             (Self::Sqlite, _) => comparable_cell(value),
@@ -204,7 +204,7 @@ pub fn comparable_cell(value: &Value) -> Cell {
         Value::Number(number) => native(*number),
         Value::Time(time) => Cell::Integer(time.duration_since(Default::default()).as_micros() as i64),
         Value::Text(text) if !text.is_empty() => Cell::Text(text.clone()),
-        Value::Day(_) | Value::Text(_) | Value::Null => Cell::Null,
+        Value::Day(_) | Value::Text(_) | Value::Bytes(_) | Value::Null => Cell::Null,
     }
 }
 

@@ -28,8 +28,8 @@ pub use period::Period;
 pub use plan::{Args, Plan, Step};
 pub use refusal::{Cause, Refusal};
 pub use rows::{
-    Comparison, DatePart, Field, FieldKind, Filter, Formula, Function, Item, Key, Operator, Origin, Role, Row, Schema,
-    Shape, Source, Table, Test, Value,
+    Case, Comparison, DatePart, Facts, Field, FieldKind, Filter, Formula, Function, Item, Key, Operator, Origin, Role,
+    Row, Schema, Shape, Source, Table, Test, Value,
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};

@@ -121,10 +121,9 @@ impl Function {
             Self::Maximum(_) => "maximum",
         };
         let field = self.field().map(|field| &schema.fields[field]);
-        Field::new(
-            Self::result_name(function, field.map(|it| &*it.name)),
-            field.map_or(FieldKind::Number, |it| it.kind),
-        )
+        let name = Self::result_name(function, field.map(|it| &*it.name));
+        let origin = field.map(|field| field.origin).unwrap_or_default();
+        Field { origin, ..Field::new(name, field.map_or(FieldKind::Number, |it| it.kind)) }
     }
 
     /// The mean as every source gives it.

@@ -45,10 +45,37 @@ pub struct Field {
     /// It says how many there are of what its row names.
     #[serde(skip)]
     pub is_a_quantity: bool,
+    #[serde(skip)]
+    pub facts: Facts,
+}
+
+/// What holds for all the cells of a column, besides their kind.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Facts {
+    /// Its numbers are shown with at least this many decimals.
+    pub decimals: Option<u32>,
+    /// The currency of all its amounts, as they spell it.
+    pub currency: Option<String>,
+    /// The column that gives each row's own currency.
+    pub currency_column: Option<String>,
+    pub case: Case,
+    /// Why a column of text is not read as numbers or dates, as a sentence that names the cell in the way.
+    pub obstacle: Option<String>,
+}
+
+/// Where two texts that differ only in case are two things.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Case {
+    #[default]
+    Ignored,
+    /// No value is repeated but in another case, so a join that ignored case would double rows.
+    InJoins,
+    /// They are keys or codes, such as `001aB` and `001Ab`.
+    Everywhere,
 }
 
 /// Who wrote a field's values. It stays with the field through every later step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     #[default]

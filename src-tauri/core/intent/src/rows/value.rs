@@ -16,6 +16,8 @@ pub enum Value {
     Day(Date),
     Time(DateTime),
     Text(String),
+    /// A BLOB.
+    Bytes(Vec<u8>),
     #[default]
     Null,
 }
@@ -93,6 +95,7 @@ impl fmt::Display for Value {
             Self::Day(day) => day.fmt(formatter),
             Self::Time(time) => time.fmt(formatter),
             Self::Text(text) => text.fmt(formatter),
+            Self::Bytes(bytes) => write!(formatter, "{} of data", crate::human_size(bytes.len() as u64)),
             Self::Null => Ok(()),
         }
     }
