@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, Tree};
 use belay_executor::{Binding, Bound, Place, Previewing, Result, Stage};
-use belay_intent::{Condition, Filter, Formula, Operator, Schema, Shape, Source, Table, loosely};
+use belay_intent::{Condition, Filter, Formula, Operator, Row, Schema, Shape, Source, Table, loosely};
 use serde::Deserialize;
 
 use crate::database::{Database, Drafted, Scope, Search};
@@ -77,11 +77,13 @@ impl Find {
 
     fn in_sheet(self, recent: Arc<Recent>, binding: &Binding) -> Result<Bound> {
         let sheet = recent.sheet(&self.r#in, self.habits(), &mut Tree::new(binding.world))?;
-        let (own, mut named) = (
-            self.schema(sheet.name(), sheet.fields()),
-            binding.fields_named.iter().map(|it| loosely(it)).collect::<Vec<_>>(),
-        );
-        let factors = derived::factors(&sheet.columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
+        let names = sheet.column_names();
+        let all: Vec<_> = (0..names.len()).collect();
+        let loaded = sheet.load(&all, binding.world, &|| Ok(()))?;
+        let fields = names.iter().zip(&loaded.columns).map(|(name, column)| column.survey.field(name)).collect();
+        let (own, guessed) = (self.schema(sheet.name(), fields), sheet.fields());
+        let mut named: Vec<_> = binding.fields_named.iter().map(|name| loosely(name)).collect();
+        let factors = derived::factors(&names);
         let factors = factors.filter(|_| named.iter().any(|name| name == LINE_TOTAL));
         named.extend(factors.iter().flatten().map(|name| loosely(name)));
         let factor = |name: &String| own.index_of(name).map(|field| Box::new(Formula::Field(field)));
@@ -95,25 +97,24 @@ impl Find {
         let filter = Filter::bind(&self.r#where, &schema, binding.world.now.datetime())?;
         Ok(Bound::new(schema.clone(), move |_, previewing| {
             let current = Draft::during(previewing, |draft| recent.sheet(&self.r#in, self.habits(), &mut draft.tree))?;
-            if current.fields() != own.fields {
+            if current.fields() != guessed {
                 return Err(belay_intent::Cause::Impossible
                     .because(format!("{} has other columns by now. Ask again.", self.r#in))
                     .into());
             }
-            current.notes.iter().for_each(|note| previewing.assume(note));
-            let (used, others): (Vec<_>, Vec<_>) =
-                current.columns.iter().partition(|it| named.contains(&loosely(&it.name)));
-            tell(used.into_iter().map(|column| &column.survey), previewing)?;
-            for column in others {
-                let unread = column
-                    .survey
-                    .doubt
-                    .as_ref()
-                    .map(|_| format!("{} can be read in two ways, so it is left as text", column.name));
-                column.survey.notes.iter().cloned().chain(unread).for_each(|note| previewing.assume(note));
+            let loaded = current.load(&all, previewing.world, &|| previewing.watch.advance(Stage::Looking, 0, None))?;
+            loaded.notes.iter().for_each(|note| previewing.assume(note));
+            for (name, column) in names.iter().zip(&loaded.columns) {
+                if named.contains(&loosely(name)) || column.survey.doubt.is_none() {
+                    tell([&column.survey], previewing)?;
+                } else {
+                    previewing.assume(format!("{name} can be read in two ways, so it is left as text"));
+                }
             }
             let mut rows = Vec::new();
-            for (done, mut row) in current.rows(previewing.world.now.time_zone()).enumerate() {
+            for done in 0..loaded.count {
+                let cells = loaded.columns.iter().map(|column| column.values[done].clone()).collect();
+                let mut row = Row { cells, item: Some((loaded.items)(done)) };
                 if done % 4096 == 0 {
                     previewing.watch.advance(Stage::Looking, done, None)?;
                 }

@@ -1,6 +1,6 @@
 //! Working out from a column's cells how it is to be read. What could be read in two ways is never guessed.
 
-use belay_intent::{Cause, FieldKind, Refusal, counted, name_words};
+use belay_intent::{Cause, Facts, Field, FieldKind, Refusal, counted, name_words};
 use jiff::tz::TimeZone;
 
 use super::{Epoch, Mark, Order, Reading, is_nothing};
@@ -23,6 +23,7 @@ pub struct Survey {
     /// Why the column cannot be used until the person says more.
     pub doubt: Option<Refusal>,
     pub notes: Vec<String>,
+    pub facts: Facts,
 }
 
 /// What is known of a table's ways from outside one column.
@@ -34,7 +35,11 @@ pub struct Habits {
 
 impl Survey {
     pub fn certain(reading: Reading) -> Self {
-        Self { reading, like: Cell::Null, is_proven: false, doubt: None, notes: Vec::new() }
+        Self { reading, like: Cell::Null, is_proven: false, doubt: None, notes: Vec::new(), facts: Facts::default() }
+    }
+
+    pub fn field(&self, name: &str) -> Field {
+        Field { facts: self.facts.clone(), ..Field::new(name, self.reading.kind()) }
     }
 
     /// `declared` is the column's type in a database.
@@ -130,6 +135,7 @@ impl Survey {
             reading,
             like: only.into_iter().flatten().next().or(like).cloned().unwrap_or_default(),
             is_proven,
+            facts: Facts::default(),
             notes: style
                 .filter(|_| doubt.is_none())
                 .map(|it| format!("{name} is read {it}"))

@@ -9,9 +9,8 @@ use std::io::Read;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use belay_disk::{Coding, Entry, Kind, Text, Tree, split_extension};
-use belay_executor::{Error, Result};
-use belay_intent::{Cause, Field, Item, Refusal, Row, counted, fold, human_size};
-use jiff::tz::TimeZone;
+use belay_executor::{Error, Result, World};
+use belay_intent::{Cause, Field, Item, Refusal, Value, counted, fold, human_size};
 
 pub use edit::Edit;
 
@@ -36,12 +35,28 @@ pub struct Sheet {
     pub tab: Option<String>,
     pub columns: Vec<Destination>,
     /// How the file was read, where that is not the plainest way.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     bytes: Vec<u8>,
     text: Option<(Text, Delimited)>,
     records: Vec<Vec<Cell>>,
     layout: Layout,
     habits: Habits,
+}
+
+/// Some columns of a sheet, for all its records.
+pub struct Loaded {
+    pub count: usize,
+    pub columns: Vec<Arc<LoadedColumn>>,
+    /// How the file was read, where that is not the plainest way.
+    pub notes: Vec<String>,
+    /// What each row, from 0 up to `count`, stands for.
+    pub items: Arc<dyn Fn(usize) -> Arc<dyn Item> + Send + Sync>,
+}
+
+pub struct LoadedColumn {
+    /// Of all its cells.
+    pub survey: Survey,
+    pub values: Vec<Value>,
 }
 
 /// What a row of a sheet stands for: its place among the records.
@@ -212,8 +227,13 @@ impl Sheet {
         file_and_tab(&self.path).1.map_or_else(|| split_extension(&self.entry.name()).0.to_owned(), str::to_owned)
     }
 
+    /// A guess from the first rows, fit only for columns that the plan does not use.
     pub fn fields(&self) -> Vec<Field> {
-        self.columns.iter().map(|column| Field::new(&column.name, column.survey.reading.kind())).collect()
+        self.columns.iter().map(|column| column.survey.field(&column.name)).collect()
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
     /// The cells of each row, a column each.
@@ -225,19 +245,26 @@ impl Sheet {
         self.layout.columns.iter().map(|(_, at)| self.cell(index, *at).clone()).collect()
     }
 
-    pub fn rows(&self, zone: &TimeZone) -> impl Iterator<Item = Row> {
+    /// Reads these columns, in this order. `carry_on` is asked now and then, and stops the work by failing.
+    pub fn load(&self, columns: &[usize], world: &World, carry_on: &dyn Fn() -> Result<()>) -> Result<Loaded> {
+        let column = |&column: &usize| {
+            carry_on()?;
+            let survey = self.columns[column].survey.clone();
+            let value = |&index: &usize| match self.cell(index, self.layout.columns[column].1) {
+                Cell::Text(text) => survey.safe_reading().read(&Cell::Text(text.trim().into()), world.now.time_zone()),
+                cell => survey.safe_reading().read(cell, world.now.time_zone()),
+            };
+            let values = self.layout.body.iter().map(value).collect();
+            Ok(Arc::new(LoadedColumn { survey, values }))
+        };
         let tab = self.tab.as_ref().map_or(String::new(), |tab| format!("#{tab}"));
         let table = Arc::<str>::from(format!("{}{tab}", self.entry.spot));
-        self.layout.body.iter().map(move |&index| {
-            let cells =
-                self.layout.columns.iter().zip(&self.columns).map(|((_, at), column)| match self.cell(index, *at) {
-                    // Spaces after a separator are layout.
-                    Cell::Text(text) if text.trim() != text => {
-                        column.survey.safe_reading().read(&Cell::Text(text.trim().into()), zone)
-                    }
-                    cell => column.survey.safe_reading().read(cell, zone),
-                });
-            Row { cells: cells.collect(), item: Some(Arc::new(SheetItem { table: table.clone(), index })) }
+        let body = self.layout.body.clone();
+        Ok(Loaded {
+            count: body.len(),
+            columns: columns.iter().map(column).collect::<Result<_>>()?,
+            notes: self.notes.clone(),
+            items: Arc::new(move |row| Arc::new(SheetItem { table: table.clone(), index: body[row] })),
         })
     }
 }
