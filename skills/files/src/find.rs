@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use belay_disk::bundles::marks_a_repository;
 use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Spot, Tree, is_hidden};
 use belay_executor::{Binding, Bound, Result, Stage};
-use belay_intent::{Cause, Condition, Filter, Op, Row, Value, counted};
+use belay_intent::{Cause, Condition, Filter, Function, Op, Row, Shape, Value, counted};
 use serde::Deserialize;
 
 use crate::families::Families;
@@ -160,6 +160,9 @@ impl Search {
         let takes_hidden = self.hidden || self.r#where.iter().any(names_something_hidden);
         let (mut items, mut visited) = (Vec::new(), HashSet::new());
         let Draft { tree, previewing, .. } = draft;
+        // A library takes up room too, and a total changes nothing in it.
+        let is_a_total = |shape: &Shape| matches!(shape, Shape::Measure { function: Function::Sum(_), .. });
+        let enters_bundles = previewing.following().iter().any(is_a_total);
         for start in self.starts(tree)? {
             let base = start.spot.clone();
             tree.walk(start, |visit| {
@@ -169,7 +172,7 @@ impl Search {
                     passed_over.repositories += 1;
                     return Ok(Vec::new());
                 }
-                if visit.depth > 0 && visit.is_a_bundle() {
+                if visit.depth > 0 && !enters_bundles && visit.is_a_bundle() {
                     passed_over.bundles.push(visit.folder.spot);
                     return Ok(Vec::new());
                 }

@@ -6,7 +6,7 @@ use belay_executor::{Command, Status};
 use rusqlite::Connection;
 use serde_json::json;
 
-use crate::finding::names;
+use crate::finding::{answer, names};
 use crate::scene::*;
 
 const PICTURE: [(&str, &str); 4] = [("A/p.JPG", "j"), ("A/p.NEF", "r"), ("A/p.NEF.pp3", "e"), ("A/p.xmp", "x")];
@@ -41,6 +41,7 @@ fn a_search_stays_out_of_bundles_and_names_them() {
     assert_eq!(names(&scene, find("ext", "=", "png")), "loose.png");
     assert!(says(&scene.done(&json!([all_in("A")])), "A/Paint.app belongs to a program"));
     assert_eq!(names(&scene, all_in("A/Paint.app")), "icon.png");
+    assert_eq!(answer(&scene, json!([all_in("A"), step("rows.sum", json!({"field": "size"}))])), "5");
 }
 
 #[test]
