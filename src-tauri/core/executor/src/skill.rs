@@ -41,6 +41,11 @@ pub struct Binding<'a> {
     pub fields_named: &'a [String],
     /// See [`Skills::fields_wanted`].
     pub fields_wanted: &'a [String],
+    pub earlier_steps: &'a [&'a Step],
+    /// The rows that each of [`Self::earlier_steps`] takes.
+    pub earlier_inputs: &'a [&'a Schema],
+    /// The index of the step that first found the rows which this one takes.
+    pub first_source: Option<usize>,
     pub later_skills: &'a [&'a str],
     /// An earlier step changes things, so what this one names may not exist yet.
     pub after_a_change: bool,

@@ -57,12 +57,18 @@ impl Checked<'_> {
         let (mut steps, nothing) = (Vec::<BoundStep>::new(), Schema::default());
         let fields_wanted: Vec<_> = self.steps.iter().flat_map(|it| it.skills.fields_wanted(it.step, world)).collect();
         let skills: Vec<_> = self.steps.iter().map(|it| it.step.skill.as_str()).collect();
+        let planned: Vec<_> = self.steps.iter().map(|checked| checked.step).collect();
         for checked in &self.steps {
+            let input_from = |source: Option<usize>| source.map_or(&nothing, |source| &steps[source].bound.output);
+            let earlier_inputs: Vec<_> = steps.iter().map(|earlier| input_from(earlier.source)).collect();
             let binding = Binding {
                 world,
-                input: checked.source.map_or(&nothing, |source| &steps[source].bound.output),
+                input: input_from(checked.source),
                 fields_named: &fields_named,
                 fields_wanted: &fields_wanted,
+                earlier_steps: &planned[..steps.len()],
+                earlier_inputs: &earlier_inputs,
+                first_source: std::iter::successors(checked.source, |&at| steps[at].source).last(),
                 later_skills: &skills[steps.len() + 1..],
                 after_a_change: steps.iter().any(|earlier| earlier.risk.needs_approval()),
             };
