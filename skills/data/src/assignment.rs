@@ -3,13 +3,10 @@
 use belay_executor::{Binding, Result};
 use belay_intent::{Assignment, Cause, Field, FieldKind, Formula, Refusal, Row, Schema, Value};
 use jiff::tz::TimeZone;
-use rust_decimal::RoundingStrategy;
 
 use crate::cell::Cell;
 use crate::reading::Survey;
-
-/// A computed number has at least this many decimals, unless its column holds fewer.
-const DECIMALS_OF_MONEY: u32 = 2;
+use crate::rounding::Derivation;
 
 /// A column that can be written.
 #[derive(Clone)]
@@ -20,68 +17,197 @@ pub struct Destination {
 }
 
 pub struct Assignments {
-    parts: Vec<(usize, Destination, New)>,
+    parts: Vec<Part>,
     zone: TimeZone,
+}
+
+/// The columns of a table that can be written.
+pub struct Destinations<'a> {
+    pub columns: &'a [Destination],
+    /// The positions of those that can hold a BLOB.
+    pub taking_bytes: Vec<usize>,
+}
+
+struct Part {
+    position: usize,
+    column: Destination,
+    takes_bytes: bool,
+    new: New,
 }
 
 enum New {
     Value(Value),
+    /// A formula whose only field is the cell itself, as earlier steps leave it.
+    Relative(Formula),
     Computed(Formula),
+    Field(usize),
+    /// As a field, but nothing of it may be lost.
+    Copied(usize),
+}
+
+impl Destinations<'_> {
+    fn schema(&self) -> Schema {
+        let fields = self.columns.iter().map(|column| Field::new(&column.name, column.survey.reading.kind()));
+        Schema { fields: fields.collect(), ..Schema::default() }
+    }
 }
 
 impl Assignments {
-    pub fn bind(set: &belay_intent::Args, columns: &[Destination], binding: &Binding) -> Result<Self> {
-        let fields = columns.iter().map(|column| Field::new(&column.name, column.survey.reading.kind())).collect();
-        let (own, mut parts) = (Schema { fields, ..Schema::default() }, Vec::<(usize, _, _)>::new());
+    pub fn bind(set: &belay_intent::Args, destinations: &Destinations, binding: &Binding) -> Result<Self> {
+        let own = destinations.schema();
+        let mut assignments = Self::none(binding);
         for (name, given) in set {
-            let at = own.index_of(name)?;
-            if parts.iter().any(|(other, ..)| *other == at) {
-                return Err(Cause::Malformed.because(format!("{name} is set twice.")).into());
-            }
+            let position = own.index_of(name)?;
+            let field = &own.fields[position];
             let new = match Assignment::parse(name, given)? {
-                Assignment::Value(json) => {
-                    New::Value(Value::given(json, &own.fields[at], binding.world.now.datetime())?)
-                }
-                Assignment::Formula(_) if !own.fields[at].kind.is_numeric() => {
+                Assignment::Value(json) => New::Value(Value::given(json, field, binding.world.now.datetime())?),
+                Assignment::Field(source) => New::Field(binding.input.index_of(source)?),
+                _ if !field.kind.is_numeric() => {
                     return Err(Cause::Impossible.because(format!("{name} does not hold numbers.")).into());
+                }
+                Assignment::Relative(formula) => {
+                    let itself = Schema { fields: vec![field.clone()], ..Schema::default() };
+                    New::Relative(Formula::bind(&formula, &itself)?)
                 }
                 Assignment::Formula(formula) => New::Computed(Formula::bind(&formula, binding.input)?),
             };
-            parts.push((at, columns[at].clone(), new));
+            assignments.add(position, new, destinations)?;
         }
-        Ok(Self { parts, zone: binding.world.now.time_zone().clone() })
+        Ok(assignments)
+    }
+
+    /// Copies each incoming field to the column of its name, except those that `is_left_out`.
+    pub fn by_name(
+        table: &str,
+        destinations: &Destinations,
+        is_left_out: impl Fn(&str) -> bool,
+        binding: &Binding,
+    ) -> Result<Self> {
+        let own = destinations.schema();
+        let lacks = |name: &str| {
+            Cause::UnknownName.because(format!("{table} has no column “{name}”. Add it first, or leave it out."))
+        };
+        let mut assignments = Self::none(binding);
+        for (index, field) in binding.input.fields.iter().enumerate().filter(|(_, field)| !is_left_out(&field.name)) {
+            match own.index_of(&field.name) {
+                Ok(position) => assignments.add(position, New::Copied(index), destinations)?,
+                Err(_) if field.hidden => {}
+                Err(_) => return Err(lacks(&field.name).into()),
+            }
+        }
+        if assignments.parts.is_empty() {
+            return Err(Cause::Impossible
+                .because(format!("These rows have no column that {table} can be given."))
+                .into());
+        }
+        Ok(assignments)
+    }
+
+    fn none(binding: &Binding) -> Self {
+        Self { parts: Vec::new(), zone: binding.world.now.time_zone().clone() }
+    }
+
+    fn add(&mut self, position: usize, new: New, destinations: &Destinations) -> Result<(), Refusal> {
+        let column = destinations.columns[position].clone();
+        if self.parts.iter().any(|part| part.position == position) {
+            return Err(Cause::Malformed.because(format!("{} is set twice.", column.name)));
+        }
+        self.parts.push(Part { position, column, takes_bytes: destinations.taking_bytes.contains(&position), new });
+        Ok(())
     }
 
     pub fn columns(&self) -> Vec<usize> {
-        self.parts.iter().map(|(at, ..)| *at).collect()
+        self.parts.iter().map(|part| part.position).collect()
     }
 
     /// One for each of [`Self::columns`]. `old` are the row's stored cells.
     pub fn cells(&self, row: &Row, old: &[Cell]) -> Result<Vec<Cell>, Refusal> {
-        let cell = |(at, column, new): &(usize, Destination, New)| {
-            let (Survey { reading, like, doubt, .. }, old) = (&column.survey, old.get(*at).unwrap_or(&Cell::Null));
-            doubt.clone().map_or(Ok(()), Err)?;
-            let current = reading.read(old, &self.zone);
-            let value = match (new, &current) {
-                (New::Value(value), _) => value.clone(),
-                (New::Computed(formula), _) => match formula.of(row) {
-                    Value::Number(number) => {
-                        let own = if let Value::Number(old) = current { old.scale() } else { 0 };
-                        let scale = column.scale.unwrap_or(own.max(DECIMALS_OF_MONEY));
-                        Value::Number(number.round_dp_with_strategy(scale, RoundingStrategy::MidpointAwayFromZero))
-                    }
-                    // Ten per cent more than nothing is not a reason to empty a cell.
-                    _ => return Ok(old.clone()),
-                },
-            };
-            let is_usable = reading.kind() != FieldKind::Text && !matches!(current, Value::Null | Value::Text(_));
-            let is_unchanged = value == current && value != Value::Null;
-            Ok(if is_unchanged {
-                old.clone()
-            } else {
-                reading.write(&value, if is_usable { old } else { like }, &self.zone)
-            })
+        self.parts
+            .iter()
+            .map(|part| part.cell(row, old.get(part.position).unwrap_or(&Cell::Null), &self.zone))
+            .collect()
+    }
+
+    /// Refuses two incoming rows that stand for one stored row, unless they give it the same values.
+    pub fn require_agreement(&self, one: &Row, other: &Row) -> Result<(), Refusal> {
+        for part in &self.parts {
+            let [one, other] = [one, other].map(|row| part.new.value(row, &Value::Null));
+            if one != other {
+                let name = &part.column.name;
+                let problem = format!("One row would get both “{one}” and “{other}” for {name}.");
+                return Err(Cause::Ambiguous.because(problem + " Narrow the join, so that each row has one match."));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl New {
+    fn value(&self, row: &Row, current: &Value) -> Value {
+        match self {
+            Self::Value(value) => value.clone(),
+            Self::Relative(formula) => evaluate(formula, &Row::plain(vec![current.clone()])),
+            Self::Computed(formula) => evaluate(formula, row),
+            Self::Field(field) | Self::Copied(field) => row.cell(*field).clone(),
+        }
+    }
+
+    fn derivation(&self) -> Derivation {
+        match self {
+            Self::Value(_) => Derivation::Given,
+            Self::Relative(_) => Derivation::Relative,
+            Self::Computed(_) | Self::Field(_) => Derivation::Computed,
+            Self::Copied(_) => Derivation::Copied,
+        }
+    }
+}
+
+fn evaluate(formula: &Formula, row: &Row) -> Value {
+    formula.of(row)
+}
+
+impl Part {
+    fn cell(&self, row: &Row, old: &Cell, zone: &TimeZone) -> Result<Cell, Refusal> {
+        let Survey { reading, like, doubt, .. } = &self.column.survey;
+        doubt.clone().map_or(Ok(()), Err)?;
+        let current = reading.read(old, zone);
+        let value = self.new.value(row, &current);
+        // Ten per cent more than nothing is not a reason to empty a cell.
+        if matches!(self.new, New::Relative(_) | New::Computed(_)) && !matches!(value, Value::Number(_)) {
+            return Ok(old.clone());
+        }
+        let value = match self.fitted(value)? {
+            Value::Bytes(blob) => return Ok(Cell::Blob { blob }),
+            Value::Number(number) => Value::Number(self.column.rounded(number, &current, self.new.derivation())?),
+            other => other,
         };
-        self.parts.iter().map(cell).collect()
+        if value == current && value != Value::Null {
+            return Ok(old.clone());
+        }
+        let is_usable = reading.kind() != FieldKind::Text && !matches!(current, Value::Null | Value::Text(_));
+        Ok(reading.write(&value, if is_usable { old } else { like }, zone))
+    }
+
+    /// `value` as a value of the column's kind. A column of text can spell any but a BLOB.
+    fn fitted(&self, value: Value) -> Result<Value, Refusal> {
+        let name = &self.column.name;
+        let wanted = match (self.column.survey.reading.kind(), &value) {
+            (_, Value::Bytes(_)) if self.takes_bytes => return Ok(value),
+            (_, Value::Bytes(_)) => {
+                return Err(Cause::Impossible.because(format!("{name} cannot hold a BLOB. Choose a column that can.")));
+            }
+            (FieldKind::Text, _)
+            | (FieldKind::Number | FieldKind::Size, Value::Number(_))
+            | (FieldKind::Date, Value::Day(_) | Value::Time(_))
+            | (FieldKind::Flag, Value::Flag(_)) => return Ok(value),
+            _ if value.is_empty() => return Ok(Value::Null),
+            (FieldKind::Flag, Value::Number(number)) if number.is_zero() || *number == 1.into() => {
+                return Ok(Value::Flag(!number.is_zero()));
+            }
+            (FieldKind::Flag, _) => "true or false",
+            (FieldKind::Date, _) => "a day like 2024-03-31 or “today”",
+            (FieldKind::Number | FieldKind::Size, _) => "a number like 1234.5",
+        };
+        Err(Cause::Impossible.because(format!("{name} takes {wanted}, and “{value}” is not.")))
     }
 }

@@ -1,5 +1,6 @@
 //! A value exactly as its table stores it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use rusqlite::types::ValueRef;
@@ -7,6 +8,10 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 const LONGEST_BLOB_SHOWN: usize = 32;
+/// A longer BLOB is known by its digest wherever its bytes are not needed.
+const LONGEST_SMALL_BLOB: usize = 1024;
+/// How PostgreSQL's text of a BLOB begins. Two hexadecimal digits follow for each byte.
+pub const BYTEA_PREFIX: &str = "\\x";
 
 /// The journal holds these, so the serialised form may only be extended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -29,6 +34,16 @@ pub enum Cell {
         #[serde(serialize_with = "hex::serialize")]
         text: Vec<u8>,
     },
+    /// Stands for a large BLOB that a change leaves alone. It is compared, and never written.
+    Digest {
+        digest: Box<Digest>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest {
+    pub hash: String,
+    length: usize,
 }
 
 impl Cell {
@@ -48,9 +63,42 @@ impl Cell {
         (*self != Self::Null).then(|| self.to_string())
     }
 
+    /// Its number of bytes, if it is a large BLOB that is here in full.
+    pub fn large_length(&self) -> Option<usize> {
+        let length = match self {
+            Self::Blob { blob } => blob.len(),
+            Self::Text(text) => text.strip_prefix(BYTEA_PREFIX)?.len() / 2,
+            _ => return None,
+        };
+        (length > LONGEST_SMALL_BLOB).then_some(length)
+    }
+
+    /// Its digest if it is a large BLOB, and otherwise itself.
+    pub fn condensed(&self) -> Cow<'_, Self> {
+        let (length, bytes) = match (self.large_length(), self) {
+            (Some(length), Self::Blob { blob }) => (length, &blob[..]),
+            (Some(length), Self::Text(text)) => (length, text.as_bytes()),
+            _ => return Cow::Borrowed(self),
+        };
+        let hash = blake3::hash(bytes).to_hex().to_string();
+        Cow::Owned(Self::Digest { digest: Box::new(Digest { hash, length }) })
+    }
+
+    /// Equal, where either may be the other's digest.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self == other || self.condensed() == other.condensed()
+    }
+
+    pub fn as_postgres(&self) -> Option<String> {
+        match self {
+            Self::Blob { blob } => Some(format!("{BYTEA_PREFIX}{}", hex::encode(blob))),
+            other => other.shown(),
+        }
+    }
+
     pub fn as_sqlite(&self) -> ValueRef<'_> {
         match self {
-            Self::Null => ValueRef::Null,
+            Self::Null | Self::Digest { .. } => ValueRef::Null,
             Self::Integer(number) => ValueRef::Integer(*number),
             Self::Text(text) => ValueRef::Text(text.as_bytes()),
             Self::Real { bits } => ValueRef::Real(f64::from_bits(*bits)),
@@ -112,6 +160,7 @@ impl<'de> Visitor<'de> for CellVisitor {
             Some("bits") => Ok(Cell::Real { bits: map.next_value()? }),
             Some("blob") => Ok(Cell::Blob { blob: bytes(&mut map)? }),
             Some("text") => Ok(Cell::Garbled { text: bytes(&mut map)? }),
+            Some("digest") => Ok(Cell::Digest { digest: map.next_value()? }),
             _ => Err(A::Error::custom("an unknown kind of cell")),
         }
     }
@@ -126,6 +175,7 @@ impl fmt::Display for Cell {
             Self::Real { bits } => f64::from_bits(*bits).fmt(formatter),
             Self::Blob { blob } if blob.len() <= LONGEST_BLOB_SHOWN => hex::encode(blob).fmt(formatter),
             Self::Blob { blob } => write!(formatter, "({} bytes)", blob.len()),
+            Self::Digest { digest } => write!(formatter, "({} bytes)", digest.length),
             Self::Garbled { text } => String::from_utf8_lossy(text).fmt(formatter),
         }
     }
@@ -133,4 +183,9 @@ impl fmt::Display for Cell {
 
 pub fn picked(cells: &[Cell], indices: &[usize]) -> Vec<Cell> {
     indices.iter().map(|&index| cells.get(index).cloned().unwrap_or_default()).collect()
+}
+
+/// The form in which rows are compared, whether or not their large BLOBs are at hand.
+pub fn condensed(cells: &[Cell]) -> Vec<Cell> {
+    cells.iter().map(|cell| cell.condensed().into_owned()).collect()
 }

@@ -7,7 +7,7 @@ use belay_executor::{Binding, Bound, Place, Previewing, Result, Stage};
 use belay_intent::{Condition, Filter, Formula, Operator, Row, Schema, Shape, Source, Table, loosely};
 use serde::Deserialize;
 
-use crate::database::{Database, Drafted, Scope, Search};
+use crate::database::{Database, Scope, Search};
 use crate::derived::{self, LINE_TOTAL};
 use crate::location::Location;
 use crate::reading::{Habits, Mark, Order, Survey};
@@ -52,19 +52,29 @@ impl Find {
     }
 
     fn in_database(self, place: &Place, table: &str, binding: &Binding) -> Result<Bound> {
-        let mut database = Database::for_reading(place, binding.world)?;
-        database.habits = self.habits();
+        let mut database = Database::as_planned_with(place, self.habits(), binding)?;
+        let place = place.clone();
+        let gives_bytes =
+            binding.later_skills.iter().any(|skill| ["db.import", "db.append", "report.export"].contains(skill));
         let (relation, named, wanted) =
             (database.relation(table)?, binding.fields_named.to_vec(), binding.fields_wanted.to_vec());
         let fields = Scope::new(relation.clone(), false).fields(&mut database, &named, &wanted)?;
         let schema = self.schema(relation.name.clone(), fields.into_iter().map(|(field, _)| field).collect());
         let (filter, carried) = (Filter::bind(&self.r#where, &schema, binding.world.now.datetime())?, schema.carried());
         Ok(Bound::new(carried.clone(), move |_, previewing| {
-            Drafted::require_unchanged(previewing, &database.name, &relation.name)?;
+            let mut database = database.into_drafted(&place, previewing)?;
             let (following, watch) = (previewing.following().to_vec(), previewing.watch);
             let (is_for_show, limits) = (previewing.is_for_show(), previewing.world.limits);
-            let search =
-                Search { relation, named: &named, wanted: &wanted, filter, following: &following, is_for_show, limits };
+            let search = Search {
+                relation,
+                named: &named,
+                wanted: &wanted,
+                filter,
+                following: &following,
+                is_for_show,
+                gives_bytes,
+                limits,
+            };
             let found =
                 database.watched(&|| watch.advance(Stage::Looking, 0, None), |database| search.run(database))?;
             tell(&found.surveys, previewing)?;

@@ -14,6 +14,7 @@ mod outline;
 mod profile;
 mod reading;
 mod report;
+mod rounding;
 mod sheet;
 
 use std::sync::Arc;
@@ -58,6 +59,7 @@ impl Skills for DataSkills {
             "db.join" => join::bind(step.arguments()?, &self.recent, binding),
             "db.update" | "db.delete" => change::rows(step.arguments()?, &self.recent, binding),
             "db.insert" => change::insert(step.arguments()?, &self.recent, binding),
+            "db.append" => change::append(step.arguments()?, binding),
             "db.add_column" => change::add_column(step.arguments()?, &self.recent, binding),
             "db.import" => change::import(step.arguments()?, binding),
             "report.chart" => report::chart(step.arguments()?, binding),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use belay_executor::{Effect, Error, Occasion, Outlook, Phase, PlaceKind, Result, World};
 
 use super::Database;
-use super::effect::TableEffect;
+use super::effect::{TableEffect, are_of_one_step};
 use super::engine::Purpose;
 use super::standing::{Side, Standing};
 
@@ -14,6 +14,11 @@ pub type Portion<'a> = &'a mut dyn FnMut(&[&TableEffect]) -> Result<()>;
 
 /// An effect that comes down to [`TableEffect`]s.
 pub trait Replayed: Effect + Sync {
+    /// Whether some of them can only be checked once others have been played.
+    fn build_on_each_other(_effects: &[&Self]) -> bool {
+        false
+    }
+
     /// Hands them to `each` in portions that do not depend on each other.
     fn in_portions(effects: &[&Self], each: Portion) -> Result<()>;
 }
@@ -21,7 +26,7 @@ pub trait Replayed: Effect + Sync {
 pub fn rehearse<E: Replayed>(effects: &[&E], occasion: Occasion, world: &World) -> Result<Vec<Outlook<E>>> {
     let obstacles = for_each_database(effects, world, |mut database, own| {
         // The preview has just played them in full, and triggers are not run more often than need be.
-        let only_looks = occasion == Occasion::First || !own[0].can_undo();
+        let only_looks = (occasion == Occasion::First || !own[0].can_undo()) && !E::build_on_each_other(own);
         let outcome = if only_looks {
             database.within(Purpose::Read, |it| E::in_portions(own, &mut |rows| it.require_before(rows).map(drop)))
         } else {
@@ -57,6 +62,11 @@ pub fn probe<E: Replayed>(effects: &[&E], world: &World) -> Result<Vec<Phase>> {
         let (mut is_before, mut is_after) = (true, true);
         database.within(Purpose::Read, |database| {
             E::in_portions(own, &mut |rows| {
+                if !are_of_one_step(rows) {
+                    is_before = is_before && database.is_at_end_of(rows, Side::Before)?;
+                    is_after = is_after && database.is_at_end_of(rows, Side::After)?;
+                    return Ok(());
+                }
                 let standing = Standing::read(database, rows)?;
                 is_before = is_before && standing.obstacle(Side::Before, false).is_none();
                 is_after = is_after && standing.obstacle(Side::After, false).is_none();

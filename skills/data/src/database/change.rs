@@ -2,73 +2,135 @@
 
 use std::sync::Arc;
 
-use belay_executor::{Binding, Place, Previewing, Result, Stage, World};
-use belay_intent::{Cause, FieldKind, Row, Table, Value, fold};
-use foldhash::HashSet;
+use belay_executor::{Binding, Place, Previewing, Result, Stage};
+use belay_intent::{Cause, Field, Row, Table, Value, fold};
+use foldhash::{HashMap, HashSet};
 
+use super::blobs::Needed;
+use super::draft::Draft;
 use super::effect::{Change, TableEffect};
 use super::engine::{Act, Purpose, Trace, Traced, Write};
 use super::item::DatabaseItem;
-use super::structure::{Relation, Stored, quoted};
-use super::trial::{Drafted, changed_meanwhile, propose};
+use super::storage::Storage;
+use super::structure::{Relation, quoted};
+use super::trial::{Request, propose};
 use super::{Database, Page};
-use crate::assignment::{Assignments, Destination};
+use crate::assignment::{Assignments, Destination, Destinations};
 use crate::cell::Cell;
 use crate::emptying::require_survivors;
-use crate::reading::{Habits, Reading};
+use crate::reading::Habits;
 
 const ROWS_IN_A_PAGE: usize = 1000;
+/// A trial keeps in memory each row that it rewrites, BLOBs and all.
+const KILOBYTES_IN_A_PAGE: u64 = 2048;
+const CHANGING_SKILLS: [&str; 6] = ["db.update", "db.delete", "db.insert", "db.append", "db.add_column", "db.import"];
 
 /// A table that a step is to change.
 pub struct Target {
     place: Place,
+    /// As the earlier steps will leave it.
     relation: Arc<Relation>,
     /// Its stored columns.
-    pub columns: Vec<Destination>,
-    is_the_last_use_of_tables: bool,
+    columns: Vec<Destination>,
+    step: usize,
+    /// The step that found the rows to change.
+    found_at: usize,
+    is_the_last_change: bool,
 }
 
 impl Target {
     pub fn bind(place: &Place, table: &str, habits: Habits, binding: &Binding) -> Result<Self> {
         place.require_writable()?;
-        let mut database = Database::for_reading(place, binding.world)?;
-        database.habits = habits;
+        let mut database = Database::as_planned_with(place, habits, binding)?;
         let relation = database.relation(table)?;
         relation.require_changeable()?;
-        let surveyed = relation.columns.iter().zip(database.surveys(&relation)?).filter(|(it, _)| !it.is_generated);
-        let columns =
-            surveyed.map(|(it, survey)| Destination { name: it.name.clone(), survey: survey.clone(), scale: it.scale });
-        let is_the_last_use_of_tables = !binding.later_skills.iter().any(|skill| skill.starts_with("db."));
-        Ok(Self { place: place.clone(), columns: columns.collect(), relation, is_the_last_use_of_tables })
+        let surveyed = relation.columns.iter().zip(database.surveys(&relation)?);
+        let columns = surveyed.filter(|(column, _)| !column.is_generated).map(|(column, survey)| Destination {
+            name: column.name.clone(),
+            survey: survey.clone(),
+            scale: column.scale,
+        });
+        Ok(Self {
+            place: place.clone(),
+            columns: columns.collect(),
+            relation,
+            step: binding.earlier_steps.len(),
+            found_at: binding.first_source.unwrap_or_default(),
+            is_the_last_change: !binding.later_skills.iter().any(|skill| CHANGING_SKILLS.contains(skill)),
+        })
     }
 
-    pub fn insert(&self, assignments: &Assignments, previewing: &mut Previewing) -> Result<()> {
-        let cells = assignments.cells(&Row::default(), &[])?;
-        let write = self.write(Act::Insert, Vec::new(), assignments.columns(), cells);
-        propose(self.open(previewing)?, None, vec![write], &[], previewing)
+    pub fn destinations(&self) -> Destinations<'_> {
+        let binary = self.relation.stored().enumerate().filter(|(_, column)| column.takes_bytes());
+        Destinations { columns: &self.columns, taking_bytes: binary.map(|(position, _)| position).collect() }
+    }
+
+    /// The database works such a column out by itself.
+    pub fn generates(&self, name: &str) -> bool {
+        self.relation.columns.iter().any(|column| column.is_generated && fold(&column.name) == fold(name))
+    }
+
+    /// Adds one row for each of `rows`.
+    pub fn insert(&self, rows: Vec<Row>, assignments: &Assignments, previewing: &mut Previewing) -> Result<()> {
+        let request = move |database: &mut Database| {
+            let relation = database.relation(&self.relation.name)?;
+            let insert = |row: Row| -> Result<Write> {
+                let cells = assignments.cells(&row, &[])?;
+                Ok(insertion(&relation, assignments.columns(), cells))
+            };
+            Ok(Request { writes: rows.into_iter().map(insert).collect::<Result<_>>()?, seen: Vec::new() })
+        };
+        propose(open(&self.place, previewing)?, self.step, None, request, previewing)
     }
 
     /// With no assignments, deletes.
     pub fn change(&self, rows: Vec<Row>, assignments: Option<&Assignments>, previewing: &mut Previewing) -> Result<()> {
-        let (rows, watch) = (each_once(rows), previewing.watch);
+        let rows = each_once(rows, assignments)?;
         previewing.world.limits.admit_effects(rows.len())?;
         if rows.is_empty() {
             return Ok(());
         }
-        let (mut database, carry_on) = (self.open(previewing)?, || watch.advance(Stage::Preparing, 0, None));
-        if assignments.is_none() {
-            let up_to_one_more = format!("(SELECT 1 FROM {} LIMIT {}) some_rows", self.relation.sql, rows.len() + 1);
-            let total = database.engine.count(&up_to_one_more, &[])?;
-            require_survivors(rows.len(), total, &format!("{}.{}", self.place.name, self.relation.name))?;
-        }
-        let is_alone = self.is_the_last_use_of_tables && !Drafted::changes(previewing, &self.place.name);
+        let mut database = open(&self.place, previewing)?;
+        let is_alone = self.is_the_last_change && database.draft.is_empty();
         if is_alone && self.has_independent_rows(assignments, &mut database)? {
-            let pages = database.watched(&carry_on, |database| self.pages(rows, assignments, database))?;
-            return pages.into_iter().try_for_each(|page| previewing.propose(page, None));
+            return self.change_in_pages(rows, assignments, database, previewing);
         }
-        let (seen, writes) = database.watched(&carry_on, |it| self.writes(&rows, assignments, it))?;
-        drop(rows);
-        propose(database, None, writes, &seen, previewing)
+        let request = move |database: &mut Database| {
+            let request = self.request(&rows, assignments, database)?;
+            if assignments.is_none() {
+                self.require_survivors(request.writes.len(), database)?;
+            }
+            Ok(request)
+        };
+        propose(database, self.step, None, request, previewing)
+    }
+
+    fn change_in_pages(
+        &self,
+        rows: Vec<Row>,
+        assignments: Option<&Assignments>,
+        mut database: Database,
+        previewing: &mut Previewing,
+    ) -> Result<()> {
+        if assignments.is_none() {
+            self.require_survivors(rows.len(), &mut database)?;
+        }
+        let watch = previewing.watch;
+        let carry_on = || watch.advance(Stage::Preparing, 0, None);
+        let pages = database.watched(&carry_on, |database| self.pages(rows, assignments, database))?;
+        if !previewing.is_last_step() {
+            Draft::to_extend(&self.place.name, previewing).pages.extend(pages.iter().cloned());
+        }
+        pages.into_iter().try_for_each(|page| previewing.propose(page, None))
+    }
+
+    /// What earlier steps delete counts too.
+    fn require_survivors(&self, deleted: usize, database: &mut Database) -> Result<()> {
+        let up_to_one_more = format!("(SELECT 1 FROM {} LIMIT {}) some_rows", self.relation.sql, deleted + 1);
+        let left = database.engine.count(&up_to_one_more, &[])?;
+        let earlier = database.draft.deleted_from(&self.relation.name);
+        let path = format!("{}.{}", self.place.name, self.relation.name);
+        Ok(require_survivors(earlier + deleted, earlier + left, &path)?)
     }
 
     /// Whether each row has a key, and its change can neither set anything off nor clash with another's.
@@ -96,63 +158,76 @@ impl Target {
 
     /// Each page has a trial of its own, so neither memory nor the time that a lock is held grows with their number.
     fn pages(&self, rows: Vec<Row>, assignments: Option<&Assignments>, database: &mut Database) -> Result<Vec<Page>> {
-        let (mut rows, mut pages) = (rows.into_iter(), Vec::new());
+        let mut rows = rows.into_iter();
+        let mut pages = Vec::new();
         while rows.len() > 0 {
-            let some: Vec<_> = rows.by_ref().take(ROWS_IN_A_PAGE).collect();
-            let (seen, writes, after) = database.within(Purpose::Trial, |database| {
-                let (seen, writes) = self.writes(&some, assignments, database)?;
-                database.engine.write(&writes)?;
-                let after = database.engine.by_handle(&self.relation, seen.iter().map(|row| &row.handle))?;
-                Ok((seen, writes, after))
+            let count = rows_in_next_page(rows.as_slice());
+            let some: Vec<_> = rows.by_ref().take(count).collect();
+            let (request, after) = database.within(Purpose::Trial, |database| {
+                let request = self.request(&some, assignments, database)?;
+                database.engine.write(&request.writes)?;
+                let handles = request.seen.iter().map(|row| &row.handle);
+                let after = database.engine.by_handle(&self.relation, handles, &needed_for(assignments))?;
+                Ok((request, after))
             })?;
-            let traced = seen.iter().zip(after).map(|(before, after)| Traced {
+            let traced = request.seen.iter().zip(after).map(|(before, after)| Traced {
                 relation: self.relation.clone(),
                 before: Some(before.clone()),
                 after,
             });
             let trace = Trace { rows: traced.collect(), fired_triggers: false };
-            pages.extend(Page::of(database.effects_of(trace, &writes, &seen)?)?);
+            pages.extend(Page::of(database.effects_of(trace, &request)?)?);
         }
         Ok(pages)
     }
 
-    /// The rows as they are stored, which must be as the search found them, and a write for each.
-    fn writes(
-        &self,
-        rows: &[Row],
-        assignments: Option<&Assignments>,
-        database: &mut Database,
-    ) -> Result<(Vec<Stored>, Vec<Write>)> {
-        let items = || rows.iter().filter_map(|row| Some((row, row.item::<DatabaseItem>()?)));
-        let found = database.engine.by_handle(&self.relation, items().map(|(_, item)| &item.handle))?;
-        let with_write = |((row, item), stored): ((&Row, &DatabaseItem), Option<Stored>)| {
-            let stored = stored.filter(|it| item.is_still(it)).ok_or_else(|| changed_meanwhile(&self.relation))?;
-            let write = match assignments {
-                Some(it) => self.write(Act::Update, item.handle.clone(), it.columns(), it.cells(row, &stored.cells)?),
-                None => self.write(Act::Delete, item.handle.clone(), Vec::new(), Vec::new()),
+    /// A write for each of the rows that no earlier step deletes.
+    fn request(&self, rows: &[Row], assignments: Option<&Assignments>, database: &mut Database) -> Result<Request> {
+        let relation = database.relation(&self.relation.name)?;
+        let items: Vec<_> = rows.iter().filter_map(Row::item::<DatabaseItem>).collect();
+        let located = database.locate(&relation, &items, self.found_at, &needed_for(assignments))?;
+        let mut request = Request::default();
+        for (row, stored) in rows.iter().zip(located) {
+            let Some(stored) = stored else { continue };
+            let (act, columns, cells) = match assignments {
+                Some(assignments) => (Act::Update, assignments.columns(), assignments.cells(row, &stored.cells)?),
+                None => (Act::Delete, Vec::new(), Vec::new()),
             };
-            Ok((stored, write))
-        };
-        items().zip(found).map(with_write).collect()
+            request.writes.push(Write {
+                relation: relation.clone(),
+                act,
+                handle: stored.handle.clone(),
+                columns,
+                cells,
+            });
+            request.seen.push(stored);
+        }
+        Ok(request)
     }
 
-    pub fn add_column(&self, name: String, kind: FieldKind, fill: &Value, previewing: &mut Previewing) -> Result<()> {
-        let (reading, declared) = storage(&self.place, kind, &[fill]);
+    pub fn add_column(&self, field: Field, fill: &Value, previewing: &mut Previewing) -> Result<()> {
         if self.relation.has_triggers && *fill != Value::Null {
             let problem =
                 format!("Filling it would run the triggers of {}. Add it empty, then set it.", self.relation.name);
             return Err(Cause::Impossible.because(problem).into());
         }
-        let (fill, attachments) =
-            (reading.write(fill, &Cell::Null, previewing.world.now.time_zone()), self.relation.attachments);
-        let change = Change::Column { adds: true, name, declared: declared.into(), fill, attachments };
+        let storage = Storage::of(&self.place, field.kind, &[fill]);
+        let declared =
+            if self.relation.is_strict { Storage::in_a_strict_table(storage.declared) } else { storage.declared };
+        let change = Change::Column {
+            adds: true,
+            name: field.name,
+            declared: declared.to_owned(),
+            fill: storage.cell(fill, previewing.world.now.time_zone()),
+            attachments: self.relation.attachments,
+        };
         let effect = TableEffect::new(&self.place.name, &self.relation.name, change);
-        propose(self.open(previewing)?, Some(effect), Vec::new(), &[], previewing)
+        propose(open(&self.place, previewing)?, self.step, Some(effect), |_| Ok(Request::default()), previewing)
     }
 
-    pub fn require_new(place: &Place, table: &str, world: &World) -> Result<()> {
+    pub fn require_new(place: &Place, table: &str, binding: &Binding) -> Result<()> {
         place.require_writable()?;
-        if Database::for_reading(place, world)?.relations.iter().any(|relation| fold(&relation.name) == fold(table)) {
+        if Database::as_planned(place, binding)?.relations.iter().any(|relation| fold(&relation.name) == fold(table)) {
             return Err(Cause::Impossible
                 .because(format!("{} already has a table {table}. Give another name.", place.name))
                 .into());
@@ -160,61 +235,67 @@ impl Target {
         Ok(())
     }
 
-    pub fn import(place: &Place, name: String, table: &Table, previewing: &mut Previewing) -> Result<()> {
-        let fields = table.schema.fields.iter().enumerate().filter(|(_, field)| !field.hidden);
-        let stored_as =
-            |at: usize, kind| storage(place, kind, &table.rows.iter().map(|row| row.cell(at)).collect::<Vec<_>>());
-        let columns: Vec<_> = fields.map(|(at, field)| (at, &field.name, stored_as(at, field.kind))).collect();
-        let zone = previewing.world.now.time_zone();
-        let write = |row: &Row| Write {
-            relation: Arc::default(),
-            act: Act::Insert,
-            handle: Vec::new(),
-            columns: (0..columns.len()).collect(),
-            cells: columns
-                .iter()
-                .map(|(at, _, (reading, _))| reading.write(row.cell(*at), &Cell::Null, zone))
-                .collect(),
+    /// `step` is the index of the step that does it.
+    pub fn import(place: &Place, name: &str, table: Table, step: usize, previewing: &mut Previewing) -> Result<()> {
+        let Table { schema, rows } = table;
+        let shown: Vec<_> = (0..schema.fields.len()).filter(|&at| !schema.fields[at].hidden).collect();
+        let storage_of = |&at: &usize| {
+            Storage::of(place, schema.fields[at].kind, &rows.iter().map(|row| row.cell(at)).collect::<Vec<_>>())
         };
-        let writes = table.rows.iter().map(write).collect();
-        let columns = columns.into_iter().map(|(_, name, (_, declared))| (name.clone(), declared.to_owned())).collect();
-        let effect = TableEffect::new(&place.name, &name, Change::Table { creates: true, columns });
-        propose(Database::open(place, true, previewing.world)?, Some(effect), writes, &[], previewing)
-    }
-
-    fn open(&self, previewing: &Previewing) -> Result<Database> {
-        Database::open(&self.place, true, previewing.world)
-    }
-
-    fn write(&self, act: Act, handle: Vec<Cell>, columns: Vec<usize>, cells: Vec<Cell>) -> Write {
-        Write { relation: self.relation.clone(), act, handle, columns, cells }
+        let storages: Vec<_> = shown.iter().map(storage_of).collect();
+        let columns = shown.iter().zip(&storages);
+        let columns = columns.map(|(&at, storage)| (schema.fields[at].name.clone(), storage.declared.to_owned()));
+        let effect = TableEffect::new(&place.name, name, Change::Table { creates: true, columns: columns.collect() });
+        let request = move |database: &mut Database| {
+            let relation = database.relation(name)?;
+            let insert = |row: Row| {
+                let cells =
+                    shown.iter().zip(&storages).map(|(&at, storage)| storage.cell(row.cell(at), &database.zone));
+                insertion(&relation, (0..shown.len()).collect(), cells.collect())
+            };
+            Ok(Request { writes: rows.into_iter().map(insert).collect(), seen: Vec::new() })
+        };
+        propose(open(place, previewing)?, step, Some(effect), request, previewing)
     }
 }
 
-/// A join can give one stored row several times.
-fn each_once(mut rows: Vec<Row>) -> Vec<Row> {
-    let mut handles = HashSet::default();
-    let is_first = |row| Row::item::<DatabaseItem>(row).is_some_and(|item| handles.insert(&item.handle));
-    let mut are_first = rows.iter().map(is_first).collect::<Vec<_>>().into_iter();
-    drop(handles);
+fn open(place: &Place, previewing: &mut Previewing) -> Result<Database> {
+    Ok(Database::open(place, true, previewing.world)?.with_draft(Draft::of(&place.name, previewing)))
+}
+
+fn insertion(relation: &Arc<Relation>, columns: Vec<usize>, cells: Vec<Cell>) -> Write {
+    Write { relation: relation.clone(), act: Act::Insert, handle: Vec::new(), columns, cells }
+}
+
+/// With no assignments the rows are deleted, and undo needs all of them.
+fn needed_for(assignments: Option<&Assignments>) -> Needed {
+    assignments.map_or(Needed::All, |assignments| Needed::Only(assignments.columns()))
+}
+
+fn rows_in_next_page(rows: &[Row]) -> usize {
+    let mut kilobytes = 0;
+    let has_room = |row: &&Row| {
+        let had_room = kilobytes < KILOBYTES_IN_A_PAGE;
+        kilobytes += row.item::<DatabaseItem>().map_or(0, |item| u64::from(item.kilobytes));
+        had_room
+    };
+    rows.iter().take(ROWS_IN_A_PAGE).take_while(has_room).count()
+}
+
+/// A join can give one stored row several times, but not with different new values.
+fn each_once(mut rows: Vec<Row>, assignments: Option<&Assignments>) -> Result<Vec<Row>> {
+    let mut first_with = HashMap::default();
+    let mut are_first = Vec::with_capacity(rows.len());
+    for row in &rows {
+        let first = row.item::<DatabaseItem>().map(|item| *first_with.entry(&item.handle).or_insert(row));
+        let is_first = first.is_some_and(|first| std::ptr::eq(first, row));
+        if let (Some(assignments), Some(first), false) = (assignments, first, is_first) {
+            assignments.require_agreement(first, row)?;
+        }
+        are_first.push(is_first);
+    }
+    drop(first_with);
+    let mut are_first = are_first.into_iter();
     rows.retain(|_| are_first.next() == Some(true));
-    rows
-}
-
-/// How a new column holds these values without losing any.
-fn storage(place: &Place, kind: FieldKind, values: &[&Value]) -> (Reading, &'static str) {
-    let all = |holds: fn(&Value) -> bool| values.iter().all(|value| **value == Value::Null || holds(value));
-    let is_whole = |it: &Value| matches!(it, Value::Number(it) if it.scale() == 0 && i64::try_from(*it).is_ok());
-    let fits_a_double =
-        |it: &Value| matches!(it, Value::Number(it) if it.normalize().mantissa().abs() < 10_i128.pow(15));
-    match kind {
-        FieldKind::Flag => (Reading::Flag, "boolean"),
-        FieldKind::Date if all(|it| matches!(it, Value::Day(_))) => (Reading::ISO_DATE, "date"),
-        FieldKind::Date if all(|it| it.day().is_some()) => (Reading::ISO_DATE, "timestamp"),
-        _ if !kind.is_numeric() || !all(|it| matches!(it, Value::Number(_))) => (Reading::Text, "text"),
-        _ if values.len() > 1 && all(is_whole) => (Reading::Number, "bigint"),
-        _ if place.is_a_server() => (Reading::PLAIN_NUMBER, "numeric"),
-        _ if all(fits_a_double) => (Reading::Number, "numeric"),
-        _ => (Reading::Text, "text"),
-    }
+    Ok(rows)
 }

@@ -22,6 +22,9 @@ pub struct TableEffect {
     /// The server would refuse its inverse.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) is_lasting: bool,
+    /// The index of its step in the plan. Each step's effects find the database as those of the step before leave it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) step: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,9 +82,18 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// The effects of each step in turn.
+pub fn by_step<'a, 'b>(effects: &'a [&'b TableEffect]) -> impl Iterator<Item = &'a [&'b TableEffect]> {
+    effects.chunk_by(|one, next| one.step == next.step)
+}
+
+pub fn are_of_one_step(effects: &[&TableEffect]) -> bool {
+    effects.first().map(|first| first.step) == effects.last().map(|last| last.step)
+}
+
 impl TableEffect {
     pub(super) fn new(database: &str, table: &str, change: Change) -> Self {
-        Self { database: database.into(), table: table.into(), change, is_lasting: false }
+        Self { database: database.into(), table: table.into(), change, is_lasting: false, step: 0 }
     }
 
     /// Such as `shop.orders`.
@@ -249,6 +261,10 @@ impl Effect for TableEffect {
 }
 
 impl Replayed for TableEffect {
+    fn build_on_each_other(effects: &[&Self]) -> bool {
+        !are_of_one_step(effects)
+    }
+
     /// They may depend on each other, so all go at once.
     fn in_portions(effects: &[&Self], each: Portion) -> Result<()> {
         each(effects)

@@ -6,6 +6,7 @@ use belay_executor::Result;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use super::blobs::Needed;
 use super::dialect::Dialect;
 use super::structure::{Column, Relation, Stored};
 use crate::cell::Cell;
@@ -20,6 +21,9 @@ pub trait Engine: Send {
 
     fn relations(&mut self) -> Result<Vec<Relation>>;
 
+    /// How a table will be described once it is made.
+    fn new_table(&self, name: &str, columns: Vec<Column>) -> Relation;
+
     /// Streams the rows.
     fn query(&mut self, sql: &str, parameters: &[Cell], each: Each<Vec<Cell>>) -> Result<()>;
 
@@ -27,6 +31,9 @@ pub trait Engine: Send {
     fn run(&mut self, statements: &str) -> Result<()>;
 
     fn begin(&mut self, purpose: Purpose) -> Result<()>;
+
+    /// Makes the rest of a rehearsal a trial.
+    fn go_on_as_trial(&mut self) -> Result<()>;
 
     fn end(&mut self, commit: bool) -> Result<()> {
         self.run(if commit { "COMMIT" } else { "ROLLBACK" })
@@ -136,9 +143,16 @@ impl dyn Engine + '_ {
     }
 
     /// The rows that have one of `values` in `columns`, once for each that the database takes to be the same.
-    pub fn fetch(&mut self, relation: &Relation, columns: &[&Column], values: &[Vec<Cell>]) -> Result<Vec<Stored>> {
+    pub fn fetch(
+        &mut self,
+        relation: &Relation,
+        columns: &[&Column],
+        values: &[Vec<Cell>],
+        needed: &Needed,
+    ) -> Result<Vec<Stored>> {
         let mut rows = Vec::new();
-        self.fetch_each(relation, columns, values.iter(), &mut |row| {
+        self.fetch_each(relation, columns, values.iter(), &mut |mut row| {
+            relation.condense(&mut row.cells, needed);
             rows.push(row);
             Ok(())
         })?;
@@ -150,15 +164,22 @@ impl dyn Engine + '_ {
         &mut self,
         relation: &Relation,
         handles: impl Iterator<Item = &'a Vec<Cell>>,
+        needed: &Needed,
     ) -> Result<Vec<Option<Stored>>> {
         let handles: IndexSet<_, RandomState> = handles.collect();
         let mut rows = vec![None; handles.len()];
-        self.fetch_each(relation, &relation.handle.iter().collect::<Vec<_>>(), handles.iter().copied(), &mut |row| {
-            if let Some(at) = handles.get_index_of(&row.handle) {
-                rows[at] = Some(row);
-            }
-            Ok(())
-        })?;
+        self.fetch_each(
+            relation,
+            &relation.handle.iter().collect::<Vec<_>>(),
+            handles.iter().copied(),
+            &mut |mut row| {
+                if let Some(at) = handles.get_index_of(&row.handle) {
+                    relation.condense(&mut row.cells, needed);
+                    rows[at] = Some(row);
+                }
+                Ok(())
+            },
+        )?;
         Ok(rows)
     }
 

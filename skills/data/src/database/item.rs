@@ -1,6 +1,6 @@
 //! What a row that a search has found stands for.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 use belay_intent::Item;
@@ -20,19 +20,33 @@ pub struct DatabaseItem {
     /// Names the row where its handle does not last.
     content: Option<Box<str>>,
     /// Of all its cells, which would take several times the memory.
-    digest: u64,
+    pub digest: u64,
+    /// How many cells it had. A later step may add columns.
+    pub width: u16,
+    /// The size of its large BLOBs.
+    pub kilobytes: u32,
 }
 
 impl DatabaseItem {
     pub fn of(table: &Arc<str>, relation: &Relation, row: Stored) -> Self {
         let content = relation.has_passing_handles.then(|| row_name(relation, &row).into());
-        Self { table: table.clone(), content, digest: DIGESTS.hash_one(row.cells), handle: row.handle }
+        let bytes: usize = row.cells.iter().filter_map(Cell::large_length).sum();
+        Self {
+            table: table.clone(),
+            content,
+            digest: digest_of(&row.cells, u16::MAX),
+            width: row.cells.len().try_into().unwrap_or(u16::MAX),
+            kilobytes: (bytes / 1024).try_into().unwrap_or(u32::MAX),
+            handle: row.handle,
+        }
     }
+}
 
-    /// Whether the row still holds what it did when it was found.
-    pub fn is_still(&self, row: &Stored) -> bool {
-        self.digest == DIGESTS.hash_one(&row.cells)
-    }
+/// Of a row's first `width` cells. It means something only within this process.
+pub fn digest_of(cells: &[Cell], width: u16) -> u64 {
+    let mut hasher = DIGESTS.build_hasher();
+    cells.iter().take(width.into()).for_each(|cell| cell.condensed().hash(&mut hasher));
+    hasher.finish()
 }
 
 impl Item for DatabaseItem {
@@ -52,7 +66,11 @@ pub fn item_key(table: &str, row: &str) -> String {
 /// What names a row within its table.
 pub fn row_name(relation: &Relation, row: &Stored) -> String {
     if relation.has_passing_handles {
-        blake3::hash(listed(&row.cells, Cell::to_string).as_bytes()).to_hex()[..16].to_owned()
+        let spelt = |cell: &Cell| match &*cell.condensed() {
+            Cell::Digest { digest } => digest.hash.clone(),
+            other => other.to_string(),
+        };
+        blake3::hash(listed(&row.cells, spelt).as_bytes()).to_hex()[..16].to_owned()
     } else {
         listed(&row.handle, Cell::to_string)
     }

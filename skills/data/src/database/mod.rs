@@ -1,18 +1,24 @@
 //! An open database, of either kind.
 
 mod batch;
+mod blobs;
 mod change;
 mod dialect;
+mod draft;
 mod effect;
 mod engine;
 mod fields;
 mod item;
+mod locate;
+mod net;
 mod page;
+mod planned;
 mod postgres;
 mod replay;
 mod select;
 mod sqlite;
 mod standing;
+mod storage;
 mod structure;
 mod surveys;
 mod trial;
@@ -33,9 +39,9 @@ pub use fields::{DERIVED_NAME, Scope};
 pub use page::Page;
 pub use select::Search;
 pub use structure::{Column, Relation};
-pub use trial::Drafted;
 
 use crate::reading::{Habits, Survey};
+use draft::Draft;
 use engine::{Engine, Purpose, listed};
 
 const TIME_LIMIT: Duration = Duration::from_mins(5);
@@ -48,6 +54,8 @@ pub struct Database {
     /// What the plan says about numbers and dates that are stored as text.
     pub habits: Habits,
     engine: Box<dyn Engine>,
+    /// What earlier steps do to it.
+    draft: Arc<Draft>,
     surveys: HashMap<String, Vec<Survey>>,
 }
 
@@ -63,8 +71,8 @@ impl Database {
         } else {
             Box::new(sqlite::Sqlite::open(place, writable, &zone)?)
         };
-        let (relations, habits, surveys) = Default::default();
-        let mut database = Self { name: place.name.clone(), relations, zone, habits, engine, surveys };
+        let (relations, habits, draft, surveys) = Default::default();
+        let mut database = Self { name: place.name.clone(), relations, zone, habits, engine, draft, surveys };
         database.read_structure().map(|()| database)
     }
 
@@ -118,9 +126,13 @@ impl Database {
     fn within<T>(&mut self, purpose: Purpose, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.engine.begin(purpose)?;
         let is_final = purpose == Purpose::Commit;
+        let relations = self.relations.clone();
         // Only now can nobody else change the structure.
         let outcome = if is_final { self.read_structure() } else { Ok(()) }.and_then(|()| work(self));
         let ended = self.engine.end(is_final && outcome.is_ok());
+        if !is_final {
+            self.relations = relations;
+        }
         outcome.and_then(|value| ended.map(|()| value))
     }
 }

@@ -80,6 +80,7 @@ impl Page {
             table: self.table.clone(),
             change: Change::Row(row),
             is_lasting: false,
+            step: 0,
         }
     }
 

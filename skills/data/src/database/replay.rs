@@ -6,8 +6,9 @@ use belay_executor::Result;
 use belay_intent::Cause;
 
 use super::Database;
+use super::blobs::Needed;
 use super::dialect::Dialect;
-use super::effect::{Change, Image, TableEffect};
+use super::effect::{Change, Image, TableEffect, by_step};
 use super::engine::{Act, Write, listed};
 use super::standing::{Group, Side, Standing};
 use super::structure::{Link, Relation, quoted};
@@ -24,6 +25,10 @@ impl Database {
 
     /// Whatever stands in the way comes as a refusal, after which the transaction must be rolled back.
     pub(super) fn replay(&mut self, effects: &[&TableEffect]) -> Result<()> {
+        by_step(effects).try_for_each(|step| self.replay_step(step))
+    }
+
+    fn replay_step(&mut self, effects: &[&TableEffect]) -> Result<()> {
         let mut before = self.require_before(effects)?;
         if self.restructure(effects, true)? {
             before = Standing::read(self, effects)?;
@@ -83,7 +88,7 @@ impl Database {
                     (0..group.changes.len()).flat_map(|index| group.rows(index, Side::Before)).map(|row| &row.handle)
                 });
                 let dealt_with: HashSet<_> = dealt_with.collect();
-                let pointing = self.engine.fetch(child, &columns(child, &link.columns), &going)?;
+                let pointing = self.engine.fetch(child, &columns(child, &link.columns), &going, &Needed::NONE)?;
                 if pointing.iter().any(|row| !dealt_with.contains(&row.handle)) {
                     return Ok(Some(format!(
                         "other rows of {} point at a row of {} that would go.",
@@ -113,7 +118,11 @@ impl Database {
                 }
             }
             for (value, indices) in pointers {
-                if self.engine.fetch(&parent, &columns(&parent, &link.parent_columns), &[value])?.is_empty() {
+                if self
+                    .engine
+                    .fetch(&parent, &columns(&parent, &link.parent_columns), &[value], &Needed::NONE)?
+                    .is_empty()
+                {
                     orphans.extend(indices);
                 }
             }

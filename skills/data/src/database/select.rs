@@ -7,7 +7,7 @@ use belay_intent::{Comparison, Filter, Formula, Function, Key, Row, Shape, Test,
 
 use super::Database;
 use super::dialect::{Dialect, Term};
-use super::engine::{Purpose, listed};
+use super::engine::listed;
 use super::fields::{Resolved, Scope};
 use super::item::DatabaseItem;
 use super::structure::Relation;
@@ -25,6 +25,8 @@ pub struct Search<'a> {
     pub following: &'a [Shape],
     /// Nothing acts on the rows: they are only shown.
     pub is_for_show: bool,
+    /// BLOBs come whole.
+    pub gives_bytes: bool,
     pub limits: Limits,
 }
 
@@ -61,7 +63,7 @@ enum Summary {
 
 impl Search<'_> {
     pub fn run(self, database: &mut Database) -> Result<Found> {
-        database.within(Purpose::Read, |database| self.find(database))
+        database.reading(|database| self.find(database))
     }
 
     fn find(self, database: &mut Database) -> Result<Found> {
@@ -85,13 +87,21 @@ impl Search<'_> {
         let most = if is_the_answer { ROWS_ANSWERED } else { self.limits.rows + 1 };
         let limit = select.limit.filter(|_| !matches!(select.summary, Some(Summary::Measure { .. }))).unwrap_or(most);
         let zone = database.zone.clone();
+        let column_of = |field: &Resolved| {
+            let is_it =
+                |column: &&super::Column| select.dialect.column("t", column, Reading::Text).sql == field.term.sql;
+            self.relation.columns.iter().find(is_it).filter(|_| self.gives_bytes)
+        };
+        let copied: Vec<_> = select.fields.iter().map(column_of).collect();
         let table = Arc::from(format!("{}.{}", database.name, self.relation.name));
         database.engine.query(
             &format!("{whole} LIMIT {}", limit.min(most)),
             &select.parameters,
             &mut |mut cells| {
                 let stored = has_items.then(|| self.relation.row(cells.split_off(select.fields.len())));
-                let cells = select.fields.iter().zip(&cells).map(|(field, cell)| field.term.reading.read(cell, &zone));
+                let cells = select.fields.iter().zip(&copied).zip(&cells).map(|((field, column), cell)| {
+                    column.and_then(|column| column.bytes(cell)).unwrap_or_else(|| field.term.reading.read(cell, &zone))
+                });
                 found.rows.push(Row {
                     cells: cells.collect(),
                     item: stored.map(|it| Arc::new(DatabaseItem::of(&table, &self.relation, it)) as _),

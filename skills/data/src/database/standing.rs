@@ -8,10 +8,11 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::Database;
+use super::blobs::Needed;
 use super::effect::{Change, Image, RowChange, TableEffect};
 use super::engine::{Act, listed};
 use super::structure::{Relation, Stored};
-use crate::cell::{Cell, picked};
+use crate::cell::{Cell, condensed, picked};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -48,7 +49,7 @@ impl Side {
 impl RowChange {
     /// The key, or else the whole row.
     pub fn identity(&self, cells: &[Cell]) -> Vec<Cell> {
-        if self.key.is_empty() { cells.to_vec() } else { picked(cells, &self.key) }
+        if self.key.is_empty() { condensed(cells) } else { picked(cells, &self.key) }
     }
 
     fn keeps_its_key(&self) -> bool {
@@ -142,8 +143,13 @@ impl<'a> Group<'a> {
             true => positions.clone(),
             false => first.key.iter().map(|&at| positions[at]).collect(),
         };
-        let mut note = |row: Stored| {
-            if let Some(rows) = known.get_index_of(&picked(&row.cells, &identifying)).map(|at| &mut self.found[at])
+        let mut note = |mut row: Stored| {
+            relation.condense(&mut row.cells, &Needed::NONE);
+            let mut identity = picked(&row.cells, &identifying);
+            if first.key.is_empty() {
+                identity = condensed(&identity);
+            }
+            if let Some(rows) = known.get_index_of(&identity).map(|at| &mut self.found[at])
                 && rows.last().is_none_or(|last: &Stored| last.handle != row.handle)
             {
                 rows.reserve_exact(usize::from(rows.is_empty()));
@@ -183,7 +189,8 @@ impl<'a> Group<'a> {
         self.changes.iter().enumerate().filter(|(index, _)| is_vouched_for(*index)).find_map(|(index, change)| {
             let (own, other, rows) = (change.image(side), change.image(side.other()), |side| self.rows(index, side));
             let is_same = |image: &Image, row: &Stored| {
-                let agrees = |at: usize| image.cells.get(at) == row.cells.get(positions[at]);
+                let agrees =
+                    |at: usize| image.cells.get(at).is_some_and(|cell| cell.is_same_as(&row.cells[positions[at]]));
                 let is_newer = |at: usize| !positions.contains(&at) && row.cells[at] != Cell::Null;
                 let would_lose = is_strict && change.act() == Act::Delete && (0..row.cells.len()).any(is_newer);
                 !would_lose

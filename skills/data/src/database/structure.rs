@@ -7,7 +7,7 @@ use belay_intent::{Cause, Refusal, name_words, singular};
 use crate::cell::Cell;
 
 /// A table or a view.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Relation {
     pub name: String,
     /// Its name, quoted.
@@ -24,6 +24,8 @@ pub struct Relation {
     pub lacks_privileges: bool,
     pub links: Vec<Link>,
     pub has_triggers: bool,
+    /// A SQLite table that allows only five names for its columns' types.
+    pub is_strict: bool,
     /// How many indexes and triggers it has, which dropping it would destroy.
     pub attachments: usize,
 }

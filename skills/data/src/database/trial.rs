@@ -3,80 +3,62 @@
 use std::sync::Arc;
 
 use belay_executor::{Effect, Error, Previewing, Result, Stage};
-use belay_intent::{Cause, Refusal};
+use belay_intent::Cause;
 use foldhash::{HashMap, HashSet};
 
 use super::Database;
+use super::blobs::Needed;
 use super::dialect::Dialect;
-use super::effect::{Change, Image, RowChange, TableEffect};
+use super::draft::Draft;
+use super::effect::{Change, Image, RowChange, TableEffect, are_of_one_step};
 use super::engine::{Act, Purpose, Trace, Traced, Write};
 use super::item::{item_key, row_name};
 use super::standing::{Group, Side};
 use super::structure::{Relation, Stored};
-use crate::cell::Cell;
+use crate::cell::{Cell, condensed};
 
-/// What the steps so far do to each database.
+/// What a step asks of a table.
 #[derive(Default)]
-pub struct Drafted(HashMap<String, (Vec<Vec<Write>>, Vec<TableEffect>)>);
-
-impl Drafted {
-    pub(super) fn changes(previewing: &mut Previewing, database: &str) -> bool {
-        previewing.shared::<Self>().0.contains_key(database)
-    }
-
-    pub fn require_unchanged(previewing: &mut Previewing, database: &str, table: &str) -> Result<(), Refusal> {
-        previewing.shared::<Self>().0.get(database).map_or(Ok(()), |(_, effects)| untouched(effects, table))
-    }
+pub struct Request {
+    pub writes: Vec<Write>,
+    /// The rows that the writes name, as they were found.
+    pub seen: Vec<Stored>,
 }
 
-fn untouched(effects: &[TableEffect], table: &str) -> Result<(), Refusal> {
-    if effects.iter().any(|effect| *effect.table == *table) {
-        return Err(
-            Cause::Impossible.because(format!("An earlier step changes {table}. Do the rest as a second task."))
-        );
-    }
-    Ok(())
-}
-
-/// `structure` makes a table or column, and `writes` then go to that table. `seen` are the rows as the search found them.
+/// `structure` makes a table or column. `request` is then asked for the writes of the step whose index is `step`.
 pub fn propose(
     mut database: Database,
+    step: usize,
     structure: Option<TableEffect>,
-    mut writes: Vec<Write>,
-    seen: &[Stored],
+    request: impl FnOnce(&mut Database) -> Result<Request> + Send,
     previewing: &mut Previewing,
 ) -> Result<()> {
-    let mut drafted: Drafted = previewing.take_shared().unwrap_or_default();
-    let (earlier_writes, earlier) = drafted.0.entry(database.name.clone()).or_default();
     let (watch, limits) = (previewing.watch, previewing.world.limits);
-    limits.admit_effects(writes.len())?;
     let effects = database.watched(&|| watch.advance(Stage::Preparing, 0, None), |database| {
-        let trace = database.within(Purpose::Trial, |database| {
-            database.restructure(&earlier.iter().chain(&structure).collect::<Vec<_>>(), true)?;
-            if let Some(made) = &structure {
-                let relation = database.relation(&made.table)?;
-                writes.iter_mut().for_each(|write| write.relation = relation.clone());
-            }
-            earlier_writes.iter().try_for_each(|writes| database.engine.write(writes))?;
-            database.engine.trace(&writes, &database.relations)
+        let (request, trace) = database.trying(|database| {
+            database.restructure(&structure.iter().collect::<Vec<_>>(), true)?;
+            let request = request(database)?;
+            limits.admit_effects(request.writes.len())?;
+            let trace = database.engine.trace(&request.writes, &database.relations)?;
+            Ok((request, trace))
         })?;
-        database.read_structure()?;
         limits.admit_effects(trace.rows.len())?;
 
         let mut effects: Vec<_> = structure.into_iter().map(|effect| (effect, None)).collect();
-        effects.extend(database.effects_of(trace, &writes, seen)?);
-        let tables: HashSet<_> = effects.iter().map(|(effect, _)| &effect.table).collect();
-        tables.into_iter().try_for_each(|table| untouched(earlier, table))?;
-        let all: Vec<_> = earlier.iter().chain(effects.iter().map(|(effect, _)| effect)).collect();
-        database.require_replayable(&all, earlier.is_empty())?;
+        effects.extend(database.reading(|database| database.effects_of(trace, &request))?);
+        effects.iter_mut().for_each(|(effect, _)| effect.step = step);
+        let earlier = database.draft.clone();
+        let all: Vec<_> = earlier.effects.iter().chain(effects.iter().map(|(effect, _)| effect)).collect();
+        database.require_replayable(&all)?;
         if !database.allows_undoing(&all)? {
             effects.iter_mut().for_each(|(effect, _)| effect.is_lasting = true);
         }
         Ok(effects)
     })?;
+    let name = database.name.clone();
+    drop(database);
     if !previewing.is_last_step() {
-        earlier_writes.push(writes);
-        earlier.extend(effects.iter().map(|(effect, _)| effect.clone()));
+        Draft::to_extend(&name, previewing).effects.extend(effects.iter().map(|(effect, _)| effect.clone()));
     }
     if effects.iter().any(|(effect, _)| runs_triggers(effect)) {
         previewing.assume("This runs triggers in PostgreSQL, so it cannot be undone, and what they write may differ");
@@ -88,8 +70,22 @@ pub fn propose(
         let item = row.map(|row| item_key(&effect.path(), &row));
         previewing.propose(effect, item)?;
     }
-    previewing.share(drafted);
     Ok(())
+}
+
+fn holds_the_same(one: &Stored, other: &Stored) -> bool {
+    one.cells.len() == other.cells.len() && one.cells.iter().zip(&other.cells).all(|(one, other)| one.is_same_as(other))
+}
+
+/// An update keeps only the digests of the large BLOBs that it leaves alone.
+fn condense_update(relation: &Relation, change: &mut RowChange) {
+    let has_large_blobs = |image: &Image| image.cells.iter().any(|cell| cell.large_length().is_some());
+    if change.act() != Act::Update || !change.before.iter().any(has_large_blobs) {
+        return;
+    }
+    let asked = change.despite_triggers.iter().flatten().copied();
+    let needed = Needed::Only(change.changed().chain(asked).collect());
+    change.before.iter_mut().chain(&mut change.after).for_each(|image| relation.condense(&mut image.cells, &needed));
 }
 
 fn runs_triggers(effect: &TableEffect) -> bool {
@@ -102,11 +98,14 @@ pub fn changed_meanwhile(relation: &Relation) -> Error {
 
 impl Database {
     /// Plays the effects as they will be applied, unless that would run triggers once more.
-    fn require_replayable(&mut self, effects: &[&TableEffect], are_of_one_step: bool) -> Result<()> {
+    fn require_replayable(&mut self, effects: &[&TableEffect]) -> Result<()> {
         let obstacle = match effects.iter().copied().any(runs_triggers) {
-            true if are_of_one_step => return Ok(()),
+            true if are_of_one_step(effects) => return Ok(()),
             true => "a change that runs triggers must be the task's only change to its database.".to_owned(),
-            false => match self.within(Purpose::Rehearsal, |database| database.replay(effects)) {
+            false => match self.within(Purpose::Rehearsal, |database| {
+                database.read_structure()?;
+                database.replay(effects)
+            }) {
                 Err(Error::Refused(refusal)) => refusal.message,
                 outcome => return outcome,
             },
@@ -124,6 +123,7 @@ impl Database {
         }
         let inverses: Vec<_> = effects.iter().rev().filter_map(|effect| effect.inverse()).collect();
         self.within(Purpose::Rehearsal, |database| {
+            database.read_structure()?;
             database.replay(effects)?;
             match database.replay(&inverses.iter().collect::<Vec<_>>()) {
                 Err(Error::Refused(_)) => Ok(false),
@@ -136,8 +136,7 @@ impl Database {
     pub(super) fn effects_of(
         &mut self,
         trace: Trace,
-        writes: &[Write],
-        seen: &[Stored],
+        Request { writes, seen }: &Request,
     ) -> Result<Vec<(TableEffect, Option<String>)>> {
         let Some(request) = writes.first() else { return Ok(Vec::new()) };
         let seen: HashMap<_, _> = seen.iter().map(|stored| (&stored.handle, stored)).collect();
@@ -150,7 +149,7 @@ impl Database {
             });
             let is_target = relation.name == request.relation.name;
             let as_seen = before.as_ref().filter(|_| is_target).and_then(|row| seen.get(&row.handle).copied());
-            if as_seen.is_some_and(|as_seen| Some(as_seen) != before.as_ref()) {
+            if as_seen.zip(before.as_ref()).is_some_and(|(as_seen, before)| !holds_the_same(as_seen, before)) {
                 return Err(changed_meanwhile(&relation));
             }
             let is_asked = as_seen.is_some() || is_target && request.act == Act::Insert && before.is_none();
@@ -177,7 +176,7 @@ impl Database {
                     if let ([Cell::Integer(rowid)], true) = (&handle[..], is_apart) { Some(*rowid) } else { None };
                 Image { cells, rowid, ..Image::default() }
             };
-            let change = Change::Row(RowChange {
+            let mut row = RowChange {
                 columns: columns.clone(),
                 key,
                 before: before.map(image),
@@ -185,10 +184,12 @@ impl Database {
                 is_fresh: true,
                 is_consequence: !is_asked,
                 despite_triggers: trace.fired_triggers.then(|| request.columns.clone()),
-            });
+            };
+            condense_update(&relation, &mut row);
+            let change = Change::Row(row);
             let item = as_seen.map(|stored| row_name(&relation, stored));
             effects.push((
-                TableEffect { database: database.clone(), table: table.clone(), change, is_lasting: false },
+                TableEffect { database: database.clone(), table: table.clone(), change, is_lasting: false, step: 0 },
                 item,
             ));
         }
@@ -213,15 +214,17 @@ impl Database {
             let (orphans, mut copies) = (self.orphans(&group, Side::Before)?, HashMap::default());
             for side in Side::BOTH.into_iter().filter(|_| is_keyless) {
                 for (index, image) in group.images(side) {
-                    let [_, after] = copies.entry(image.cells.clone()).or_insert([group.rows(index, side).len(); 2]);
+                    let [_, after] =
+                        copies.entry(condensed(&image.cells)).or_insert([group.rows(index, side).len(); 2]);
                     *after = if side == Side::Before { after.saturating_sub(1) } else { *after + 1 };
                 }
             }
             orphans
                 .into_iter()
                 .for_each(|index| changes[index].before.iter_mut().for_each(|image| image.is_orphan = true));
-            for image in changes.into_iter().flat_map(|change| change.before.iter_mut().chain(&mut change.after)) {
-                image.copies = copies.get(&image.cells).copied().unwrap_or_default();
+            let images = changes.into_iter().flat_map(|change| change.before.iter_mut().chain(&mut change.after));
+            for image in images.filter(|_| is_keyless) {
+                image.copies = copies.get(&condensed(&image.cells)).copied().unwrap_or_default();
             }
         }
         Ok(())

@@ -105,11 +105,10 @@ on_both! {
         [raised, report].iter().for_each(|report| drop(ended(shop.reverse(report, false), Status::Done)));
     }
 
-    fn several_steps_share_one_transaction_and_never_reread_a_changed_table(engine) {
+    fn several_steps_share_one_transaction(engine) {
         let shop = Scene::new(engine, SHOP);
         let close = [by_id("orders", 1), set(json!({"status": "closed"}))];
         shop.changes(&[&close[..], &[by_id("customers", 4), delete()]].concat());
-        shop.refuses(&[by_id("customers", 1), delete(), find("lines", &[]), sum("price")], "earlier step changes lines");
         let export = step("report.export", json!({"name": "gone.json"}));
         shop.changes(&[by_id("orders", 4), export, json!({"skill": "db.delete", "from": 1})]);
         assert!(shop.text("gone.json").contains(r#""placed":"2025-01-01","status":null"#));

@@ -30,4 +30,6 @@ mod querying;
 mod random;
 mod reports;
 mod scene;
+mod several;
 mod sheets;
+mod storing;

@@ -191,15 +191,6 @@ fn a_hash_starts_a_comment_only_where_it_cannot_start_a_cell() {
 }
 
 #[test]
-fn a_file_is_not_edited_twice_in_one_task() {
-    let scene = Scene::with_file("a.csv", "name,n\nx,1\n");
-    let add = step("db.insert", json!({"in": "A/a.csv", "set": {"name": "y", "n": 2}}));
-    for change in [set(json!({"n": 3})), delete()] {
-        scene.refuses(&[add.clone(), find("a.csv", &[test("name", "=", "y")]), change], "second task");
-    }
-}
-
-#[test]
 fn a_list_of_one_column_is_found_among_empty_sheets() {
     let mut book = Workbook::new();
     book.add_worksheet().write_column(0, 0, ["guest", "Ann", "Bo"]).unwrap();

@@ -297,6 +297,7 @@ impl ParamKind {
             Self::Assignments => {
                 let read = |(column, given): (&String, _)| match Assignment::parse(column, given) {
                     Ok(Assignment::Formula(formula)) => Self::Formula.fields_in(&formula.into()),
+                    Ok(Assignment::Field(field)) => vec![field.to_owned()],
                     _ => vec![column.clone()],
                 };
                 value.as_object().into_iter().flatten().flat_map(read).collect()

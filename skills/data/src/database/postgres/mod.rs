@@ -23,7 +23,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::dialect::Dialect;
 use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
-use super::structure::Relation;
+use super::structure::{Column, Relation, quoted};
 use crate::cell::Cell;
 
 const SETTINGS: &str = "SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL IntervalStyle = postgres;
@@ -100,10 +100,21 @@ impl Engine for Postgres {
         self.in_a_transaction(|own| structure::read(&mut own.client).map_err(|error| explain(&own.name, &error)))
     }
 
+    fn new_table(&self, name: &str, columns: Vec<Column>) -> Relation {
+        Relation {
+            name: name.to_owned(),
+            sql: quoted(name),
+            columns,
+            handle: structure::location().into(),
+            has_passing_handles: true,
+            ..Relation::default()
+        }
+    }
+
     fn query(&mut self, sql: &str, parameters: &[Cell], each: Each<Vec<Cell>>) -> Result<()> {
         self.in_a_transaction(|own| {
             let explained = |error| explain(&own.name, &error);
-            let parameters = parameters.iter().map(|cell| (cell.shown(), Type::TEXT));
+            let parameters = parameters.iter().map(|cell| (cell.as_postgres(), Type::TEXT));
             let mut rows = own.client.query_typed_raw(sql, parameters).map_err(explained)?;
             while let Some(row) = rows.next().map_err(explained)? {
                 let cell = |index| Ok(row.try_get::<_, Option<String>>(index)?.map_or(Cell::Null, Cell::Text));
@@ -125,6 +136,11 @@ impl Engine for Postgres {
         self.run(&format!(
             "BEGIN ISOLATION LEVEL REPEATABLE READ {access}; {SETTINGS}; SET LOCAL belay.zone = '{zone}'"
         ))
+    }
+
+    fn go_on_as_trial(&mut self) -> Result<()> {
+        self.purpose = Some(Purpose::Trial);
+        Ok(())
     }
 
     fn end(&mut self, commit: bool) -> Result<()> {
@@ -179,7 +195,7 @@ fn statement(batch: &[&Write], arrays: &mut Vec<Vec<Option<String>>>) -> String 
     let (first, start) = (batch[0], arrays.len());
     let (table, columns) = (&first.relation.sql, first.column_list());
     let handle = if first.act == Act::Insert { &[][..] } else { &first.relation.handle };
-    arrays.extend((0..columns.len()).map(|index| batch.iter().map(|write| write.cells[index].shown()).collect()));
+    arrays.extend((0..columns.len()).map(|index| batch.iter().map(|write| write.cells[index].as_postgres()).collect()));
     arrays.extend((0..handle.len()).map(|index| batch.iter().map(|write| write.handle[index].shown()).collect()));
     let given = format!(
         "unnest({}) given ({})",

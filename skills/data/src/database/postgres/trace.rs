@@ -8,6 +8,7 @@ use belay_executor::Result;
 use belay_intent::Cause;
 
 use crate::cell::{Cell, picked};
+use crate::database::blobs::Needed;
 use crate::database::engine::{Engine, Trace, Traced, Write};
 use crate::database::structure::{Relation, Stored};
 
@@ -36,11 +37,21 @@ pub fn trace(engine: &mut dyn Engine, writes: &[Write], relations: &[Arc<Relatio
         let problem = format!("This could cascade into {unseen}, whose rows Belay cannot read or restore.");
         return Err(Cause::Impossible.because(problem).into());
     }
+    let needed = Needed::to_trace(writes, trace.fired_triggers);
     for (number, table) in touched {
-        let old = engine.rows(&format!("FETCH ALL FROM before{number}"), &[])?;
+        let mut read_versions = |sql: &str, parameters: &[Cell]| -> Result<Vec<Vec<Cell>>> {
+            let mut rows = Vec::new();
+            engine.query(sql, parameters, &mut |mut row| {
+                table.condense(&mut row[1 + table.handle.len()..], &needed);
+                rows.push(row);
+                Ok(())
+            })?;
+            Ok(rows)
+        };
+        let old = read_versions(&format!("FETCH ALL FROM before{number}"), &[])?;
         let locations: Vec<_> = old.iter().map(|row| row[0].to_string()).collect();
         let still_there = format!("{LOCATION} IN (SELECT unnest(string_to_array($1, ' ')))");
-        let new = engine.rows(&versions(table, &still_there), &[Cell::Text(locations.join(" "))])?;
+        let new = read_versions(&versions(table, &still_there), &[Cell::Text(locations.join(" "))])?;
         let only = |rows: &[Vec<Cell>], others: &[Vec<Cell>]| -> Vec<_> {
             let others: HashSet<_> = others.iter().map(|row| &row[0]).collect();
             rows.iter().filter(|row| !others.contains(&row[0])).map(|row| table.row(row[1..].to_vec())).collect()

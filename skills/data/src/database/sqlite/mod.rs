@@ -15,7 +15,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Params, ffi, params_from_iter};
 
 use super::dialect::Dialect;
 use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
-use super::structure::Relation;
+use super::structure::{Column, Relation, quoted};
 use crate::cell::Cell;
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
@@ -102,6 +102,17 @@ impl Engine for Sqlite {
         self.explained(structure::read(&self.connection))
     }
 
+    fn new_table(&self, name: &str, columns: Vec<Column>) -> Relation {
+        let handle = structure::rowid(&columns);
+        Relation {
+            name: name.to_owned(),
+            sql: format!("main.{}", quoted(name)),
+            columns,
+            handle,
+            ..Relation::default()
+        }
+    }
+
     fn query(&mut self, sql: &str, parameters: &[Cell], each: Each<Vec<Cell>>) -> Result<()> {
         let mut statement = self.explained(self.connection.prepare_cached(sql))?;
         let width = statement.column_count();
@@ -129,6 +140,14 @@ impl Engine for Sqlite {
             self.run(if is_final { "PRAGMA journal_mode = DELETE" } else { "PRAGMA journal_mode = MEMORY" })?;
         }
         self.run(&format!("PRAGMA cache_spill = {is_final}; PRAGMA foreign_keys = {has_consequences}; BEGIN IMMEDIATE"))
+    }
+
+    /// The pragma for foreign keys does nothing inside a transaction, but this setting does.
+    fn go_on_as_trial(&mut self) -> Result<()> {
+        for setting in [DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY] {
+            self.explained(self.connection.set_db_config(setting, true))?;
+        }
+        Ok(())
     }
 
     fn write(&mut self, writes: &[Write]) -> Result<()> {

@@ -4,7 +4,7 @@ use rusqlite::{Connection, Result, Row};
 
 use crate::database::structure::{Column, Link, Relation, quoted};
 
-const TABLES: &str = "SELECT name, type = 'table', wr,
+const TABLES: &str = "SELECT name, type = 'table', wr, strict,
       (SELECT count(*) FROM sqlite_schema WHERE tbl_name = list.name COLLATE NOCASE AND type IN ('index', 'trigger'))
     FROM pragma_table_list list
     WHERE schema = 'main' AND type != 'shadow' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name";
@@ -13,8 +13,8 @@ const LINKS: &str = r#"SELECT id, "table", "from", "to" FROM pragma_foreign_key_
 
 pub fn read(connection: &Connection) -> Result<Vec<Relation>> {
     let mut relations = Vec::new();
-    let tables = all(connection, TABLES, None, |row| <(String, bool, bool, u32)>::try_from(row))?;
-    for (name, is_table, lacks_rowid, attachments) in tables {
+    let tables = all(connection, TABLES, None, |row| <(String, bool, bool, bool, u32)>::try_from(row))?;
+    for (name, is_table, lacks_rowid, is_strict, attachments) in tables {
         let found = all(connection, COLUMNS, Some(&name), |row| <(String, String, bool, u32)>::try_from(row));
         // A view of a table that is gone, or a virtual table from an extension, must not hide the rest.
         let Ok(mut found) = found else { continue };
@@ -26,20 +26,14 @@ pub fn read(connection: &Connection) -> Result<Vec<Relation>> {
         let columns: Vec<_> = found.iter().map(column).collect();
         found.retain(|(.., place_in_key)| *place_in_key > 0);
         found.sort_by_key(|(.., place_in_key)| *place_in_key);
-        let is_free = |name: &&str| columns.iter().all(|column| !column.name.eq_ignore_ascii_case(name));
         let handle = match (is_table, lacks_rowid, &found[..]) {
             (false, ..) => Vec::new(),
             (_, true, _) => found.iter().map(column).collect(),
-            _ => ["rowid", "_rowid_", "oid"]
-                .into_iter()
-                .find(is_free)
-                .map(|it| Column::new(it, ""))
-                .into_iter()
-                .collect(),
+            _ => rowid(&columns),
         };
         let key = found.into_iter().map(|(name, ..)| name).collect();
         let (sql, attachments) = (format!("main.{}", quoted(&name)), attachments as usize);
-        relations.push(Relation { name, sql, columns, key, handle, attachments, ..Relation::default() });
+        relations.push(Relation { name, sql, columns, key, handle, attachments, is_strict, ..Relation::default() });
     }
     for index in 0..relations.len() {
         let parts = all(connection, LINKS, Some(&relations[index].name), |row| LinkPart::try_from(row))?;
@@ -47,6 +41,12 @@ pub fn read(connection: &Connection) -> Result<Vec<Relation>> {
         relations[index].links = links.collect();
     }
     Ok(relations)
+}
+
+/// The row's own number, by the first of its names that no column has taken.
+pub fn rowid(columns: &[Column]) -> Vec<Column> {
+    let is_free = |name: &&str| columns.iter().all(|column| !column.name.eq_ignore_ascii_case(name));
+    ["rowid", "_rowid_", "oid"].into_iter().find(is_free).map(|name| Column::new(name, "")).into_iter().collect()
 }
 
 type LinkPart = (u32, String, String, Option<String>);

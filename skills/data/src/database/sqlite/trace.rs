@@ -7,6 +7,7 @@ use belay_intent::Cause;
 use foldhash::{HashMap, HashSet};
 
 use crate::cell::Cell;
+use crate::database::blobs::Needed;
 use crate::database::engine::{Engine, Trace, Traced, Write, listed};
 use crate::database::structure::{Relation, Stored};
 
@@ -14,6 +15,7 @@ use crate::database::structure::{Relation, Stored};
 const FEEDING_VIRTUAL_TABLES: &str =
     "SELECT own.tbl_name, virtual.name FROM sqlite_schema own, pragma_table_list virtual
     WHERE own.type = 'trigger' AND virtual.type = 'virtual' AND instr(lower(own.sql), lower(virtual.name))";
+const TRIGGERS: &str = "sqlite_schema WHERE type = 'trigger'";
 const REPLACERS: &str = "sqlite_schema WHERE sql LIKE '%replace%'";
 
 /// The handles that one row had before and after. A row that came or went lacks one.
@@ -26,12 +28,18 @@ pub fn trace(engine: &mut dyn Engine, writes: &[Write], relations: &[Arc<Relatio
     engine.write(writes)?;
 
     let may_replace = engine.count(REPLACERS, &[])? > 0;
+    let needed = Needed::to_trace(writes, engine.count(TRIGGERS, &[])? > 0);
     let mut touched = Vec::new();
     for (number, &table) in tables.iter().enumerate() {
         let journeys = journeys(engine.rows(&format!("SELECT * FROM belay_{number} ORDER BY rowid"), &[])?);
         if !journeys.is_empty() {
             let count = may_replace.then(|| engine.count(&table.sql, &[])).transpose()?;
-            touched.push((table, by_handle(engine, table, journeys.iter().map(|[_, end]| end))?, journeys, count));
+            touched.push((
+                table,
+                by_handle(engine, table, journeys.iter().map(|[_, end]| end), &needed)?,
+                journeys,
+                count,
+            ));
         }
     }
     engine.run("ROLLBACK TO trial")?;
@@ -46,7 +54,7 @@ pub fn trace(engine: &mut dyn Engine, writes: &[Write], relations: &[Arc<Relatio
         }
         // A row that takes another's place by REPLACE has a before too.
         let starts = || journeys.iter().map(|[start, end]| if start.is_some() { start } else { end });
-        let mut before = by_handle(engine, table, starts())?;
+        let mut before = by_handle(engine, table, starts(), &needed)?;
         if let Some(count_after) = count_after
             && engine.count(&table.sql, &[])? + after.len() != count_after + before.len()
         {
@@ -87,8 +95,9 @@ fn by_handle<'a>(
     engine: &mut dyn Engine,
     table: &Relation,
     handles: impl Iterator<Item = &'a Option<Vec<Cell>>>,
+    needed: &Needed,
 ) -> Result<HashMap<Vec<Cell>, Stored>> {
     let handles: Vec<_> = handles.flatten().cloned().collect();
-    let rows = engine.fetch(table, &table.handle.iter().collect::<Vec<_>>(), &handles)?;
+    let rows = engine.fetch(table, &table.handle.iter().collect::<Vec<_>>(), &handles, needed)?;
     Ok(rows.into_iter().map(|row| (row.handle.clone(), row)).collect())
 }

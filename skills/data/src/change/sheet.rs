@@ -1,0 +1,106 @@
+//! A file that a step is to change, as the earlier steps will leave it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use belay_disk::{Draft, Tree};
+use belay_executor::{Binding, Error, Previewing, Result};
+use belay_intent::{Cause, Row};
+
+use crate::assignment::Assignments;
+use crate::emptying::require_survivors;
+use crate::reading::Habits;
+use crate::sheet::{Edit, Recent, Sheet, is_a_workbook};
+
+pub struct SheetTarget {
+    /// As it is before any step.
+    pub sheet: Arc<Sheet>,
+    habits: Habits,
+    recent: Arc<Recent>,
+    step: usize,
+    /// The step that found the rows to change, if it takes any.
+    found_at: Option<usize>,
+}
+
+/// What the steps so far have done to each file.
+#[derive(Default)]
+struct Edited(HashMap<String, History>);
+
+#[derive(Clone, Copy, Default)]
+struct History {
+    last_step: usize,
+    deleted: usize,
+}
+
+impl SheetTarget {
+    pub fn bind(path: &str, habits: Habits, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
+        let mut tree = Tree::new(binding.world);
+        let sheet = recent.sheet(path, habits, &mut tree)?;
+        tree.resolve_for_writing(&sheet.entry.spot.to_string())?;
+        let step = binding.earlier_steps.len();
+        Ok(Self { sheet, habits, recent: recent.clone(), step, found_at: binding.first_source })
+    }
+
+    /// With no assignments, deletes.
+    pub fn change(&self, rows: &[Row], assignments: Option<&Assignments>, previewing: &mut Previewing) -> Result<()> {
+        let mut first_with = HashMap::new();
+        for (row, item) in rows.iter().filter_map(|row| Some((row, row.item.as_ref()?))) {
+            let first = *first_with.entry(item.key()).or_insert(row);
+            assignments.map_or(Ok(()), |assignments| assignments.require_agreement(first, row))?;
+        }
+        if first_with.is_empty() {
+            return Ok(());
+        }
+        let deleted = if assignments.is_none() { first_with.len() } else { 0 };
+        let earlier = self.history(previewing).map_or(0, |history| history.deleted);
+        self.edit(previewing, |sheet| {
+            if deleted > 0 && earlier > 0 {
+                require_survivors(earlier + deleted, earlier + sheet.cells().count(), &self.file())?;
+            }
+            Edit::of_rows(sheet, rows, assignments)
+        })?;
+        previewing.shared::<Edited>().0.entry(self.file()).or_default().deleted += deleted;
+        Ok(())
+    }
+
+    pub fn edit(&self, previewing: &mut Previewing, make: impl FnOnce(&Sheet) -> Result<Edit>) -> Result<()> {
+        let history = self.history(previewing);
+        Draft::during(previewing, |draft| {
+            let sheet = self.current(history, &mut draft.tree)?;
+            make(&sheet)?.propose(&sheet, draft)
+        })?;
+        previewing.shared::<Edited>().0.entry(self.file()).or_default().last_step = self.step;
+        Ok(())
+    }
+
+    fn current(&self, history: Option<History>, tree: &mut Tree) -> Result<Arc<Sheet>> {
+        let entry = &self.sheet.entry;
+        let Some(history) = history else {
+            let is_untouched = tree.entry(&entry.spot)?.is_some_and(|now| now.state == entry.state);
+            return if is_untouched { Ok(self.sheet.clone()) } else { Err(self.changed_earlier()) };
+        };
+        // A row is known by its place in the file that it was found in, and a workbook's edit is another file.
+        if self.found_at.is_some_and(|found_at| found_at < history.last_step) || is_a_workbook(&entry.name()) {
+            return Err(self.changed_earlier());
+        }
+        let current = self.recent.sheet(&self.sheet.path, self.habits, tree)?;
+        if current.column_names().starts_with(&self.sheet.column_names()) {
+            Ok(current)
+        } else {
+            Err(self.changed_earlier())
+        }
+    }
+
+    fn history(&self, previewing: &mut Previewing) -> Option<History> {
+        previewing.shared::<Edited>().0.get(&self.file()).copied()
+    }
+
+    fn file(&self) -> String {
+        self.sheet.entry.spot.to_string()
+    }
+
+    fn changed_earlier(&self) -> Error {
+        let problem = format!("An earlier step changes {}. Do the rest as a second task.", self.file());
+        Cause::Impossible.because(problem).into()
+    }
+}

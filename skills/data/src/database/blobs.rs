@@ -1,0 +1,64 @@
+//! BLOBs: their bytes where rows are copied, and only their digests where a change leaves them alone.
+
+use belay_intent::Value;
+
+use super::engine::{Act, Write};
+use super::structure::{Column, Relation};
+use crate::cell::{BYTEA_PREFIX, Cell};
+
+/// Which of a row's large BLOBs are needed in full.
+pub enum Needed {
+    All,
+    /// By their positions in a stored row.
+    Only(Vec<usize>),
+}
+
+impl Needed {
+    pub const NONE: Self = Self::Only(Vec::new());
+
+    /// A row that comes or goes is needed whole, and a trigger can do anything to any row.
+    pub fn to_trace(writes: &[Write], may_run_triggers: bool) -> Self {
+        match writes.first() {
+            Some(write) if write.act == Act::Update && !may_run_triggers => Self::Only(write.columns.clone()),
+            _ => Self::All,
+        }
+    }
+}
+
+impl Column {
+    pub fn is_binary(&self) -> bool {
+        self.declared == "bytea" || self.declared.contains("blob")
+    }
+
+    /// A SQLite column with no type holds whatever it is given.
+    pub fn takes_bytes(&self) -> bool {
+        self.is_binary() || matches!(self.declared.as_str(), "" | "any")
+    }
+
+    /// A cell of this column, selected as text on PostgreSQL, as [`Value::Bytes`]. `None` if it is no BLOB.
+    pub fn bytes(&self, cell: &Cell) -> Option<Value> {
+        match cell {
+            Cell::Blob { blob } => Some(Value::Bytes(blob.clone())),
+            Cell::Text(text) if self.declared == "bytea" => {
+                hex::decode(text.strip_prefix(BYTEA_PREFIX)?).ok().map(Value::Bytes)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Relation {
+    /// Replaces the other large BLOBs of a stored row by their digests. Keys and links stay, since rows are found by them.
+    pub fn condense(&self, cells: &mut [Cell], needed: &Needed) {
+        let Needed::Only(needed) = needed else { return };
+        for (position, (cell, column)) in cells.iter_mut().zip(self.stored()).enumerate() {
+            if cell.large_length().is_some() && !needed.contains(&position) && !self.finds_rows_by(column) {
+                *cell = cell.condensed().into_owned();
+            }
+        }
+    }
+
+    fn finds_rows_by(&self, column: &Column) -> bool {
+        self.key.contains(&column.name) || self.links.iter().any(|link| link.columns.contains(&column.name))
+    }
+}
