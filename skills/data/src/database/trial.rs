@@ -50,7 +50,12 @@ pub fn propose(
         let earlier = database.draft.clone();
         let all: Vec<_> = earlier.effects.iter().chain(effects.iter().map(|(effect, _)| effect)).collect();
         database.require_replayable(&all)?;
-        if !database.allows_undoing(&all)? {
+        if earlier.effects.iter().any(|effect| effect.is_lasting) || !database.allows_undoing(&all)? {
+            // Undo takes back all of a database's changes or none, and the earlier ones were promised to it.
+            if earlier.effects.iter().any(|effect| effect.can_undo()) {
+                let problem = "Only some of these changes could be undone. Do the rest as a second task.";
+                return Err(Cause::Impossible.because(problem).into());
+            }
             effects.iter_mut().for_each(|(effect, _)| effect.is_lasting = true);
         }
         Ok(effects)

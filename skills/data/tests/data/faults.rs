@@ -73,6 +73,29 @@ on_both! {
         ended(scene.send_watched(count, &at(Stage::Looking, || true)), Status::Rejected);
     }
 
+    fn several_changes_are_found_to_be_all_done_or_not_begun(engine) {
+        let shop = Scene::new(engine, SHOP);
+        let status = |status: &str| [by_id("orders", 2), set(json!({"status": status}))];
+        let quantity = |by: i32| [find("lines", &[test("item", "=", "cam")]), set(json!({"quantity": {"by": by}}))];
+        let column = [step("db.add_column", json!({"in": "db.notes", "name": "kept", "holds": "flag", "value": "yes"}))];
+        let forget = [find("notes", &[test("customer_id", "=", 1)]), delete()];
+        let plans = [
+            // Its last step leaves the status as it was at first.
+            [&[by_id("orders", 2), set(json!({"total": 9}))][..], &status("void"), &status("open")].concat(),
+            [quantity(2), quantity(-1)].concat(),
+            [&column[..], &forget].concat(),
+            [&forget[..], &column].concat(),
+        ];
+        let before = shop.picture();
+        for plan in plans {
+            for (stage, outcome) in [(Stage::Applying, "Nothing was changed."), (Stage::Verifying, "rolled back.")] {
+                let report = shop.send_watched(propose(&plan, Consent::Given), &at(stage, || true));
+                assert!(report.task.message.ends_with(outcome), "{}", report.task.message);
+                assert_eq!(shop.picture(), before);
+            }
+        }
+    }
+
     fn stopping_after_the_commit_rolls_the_task_back(engine) {
         let shop = Scene::new(engine, SHOP);
         let before = shop.picture();

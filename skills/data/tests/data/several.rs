@@ -86,6 +86,15 @@ on_both! {
         assert_eq!(shop.text("void.csv"), "id\n3\n");
     }
 
+    fn changed_rows_are_exported_and_then_deleted(engine) {
+        let shop = Scene::new(engine, SHOP);
+        let void = find("orders", &[test("status", "=", "void")]);
+        let export = step("report.export", json!({"name": "void.csv"}));
+        shop.changes(&[by_id("orders", 3), set(json!({"status": "void"})), void, export, from(3, delete())]);
+        assert!(shop.text("void.csv").contains("void,19.99"));
+        assert_eq!(shop.select("SELECT id FROM orders ORDER BY 1"), ["1", "2", "4"]);
+    }
+
     fn a_new_column_is_filled(engine) {
         let shop = Scene::new(engine, SHOP);
         for table in ["orders", "lines"] {
