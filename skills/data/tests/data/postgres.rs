@@ -49,6 +49,8 @@ fn a_change_whose_inverse_is_not_permitted_is_marked_as_lasting() {
         "GRANT SELECT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO CLERK",
     );
     assert!(scene.changes(&[by_id("orders", 2), set(json!({"status": "paid"}))]).task.undoable);
+    let both = [by_id("orders", 1), set(json!({"status": "void"})), by_id("orders", 2), delete()];
+    scene.refuses(&both, "only some of these changes could be undone");
     assert!(!scene.done(&[by_id("orders", 2), delete()]).task.undoable);
 }
 

@@ -112,6 +112,31 @@ fn chains_and_swaps_of_names_land_right() {
 }
 
 #[test]
+fn a_folder_is_not_listed_again_for_each_name() {
+    let scene = Scene::new(&[]);
+    (0..1000).for_each(|number| scene.write(&format!("A/{number}.txt"), ""));
+    let mut tree = belay_disk::Tree::new(&scene.world);
+    let folder = tree.resolve("A").unwrap();
+    let start = std::time::Instant::now();
+    (0..100).for_each(|_| assert_eq!(tree.list(&folder).unwrap().len(), 1000));
+    let hundred_listings = start.elapsed();
+
+    let start = std::time::Instant::now();
+    for number in 0..1000 {
+        let spot = tree.resolve_name(&folder, format!("{number}.TXT").as_ref()).unwrap();
+        assert_eq!(spot.to_string(), format!("A/{number}.txt"));
+    }
+    assert!(start.elapsed() < hundred_listings);
+}
+
+#[test]
+fn a_name_is_matched_among_what_earlier_steps_leave() {
+    let scene = Scene::new(&[("A/a.txt", "1"), ("A/b.txt", "2")]);
+    let steps = json!([pick("A/a.txt"), to("move", "A/New"), pick("A/b.txt"), to("move", "A/NEW")]);
+    scene.leaves(&steps, &["A/New/a.txt=1", "A/New/b.txt=2"]);
+}
+
+#[test]
 fn names_are_matched_forgivingly_and_kept_exactly() {
     let scene = Scene::new(&[("A/Cafe\u{301}\u{202f}1.txt", "1")]);
     scene.leaves(&json!([pick("a/CAFÉ 1.txt"), to("move", "B")]), &["B/Cafe\u{301}\u{202f}1.txt=1"]);

@@ -12,6 +12,7 @@ pub mod kinds;
 mod links;
 mod names;
 mod os;
+mod spellings;
 mod spot;
 mod state;
 mod survey;

@@ -9,13 +9,14 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use belay_executor::{Error, PlaceKind, Result, World};
-use belay_intent::{Cause, fold};
+use belay_intent::Cause;
 use foldhash::{HashMap, HashSet};
 
 use crate::attributes::Attributes;
 use crate::bundles::{is_a_bundle, marks_a_repository};
 use crate::folders::Folders;
 use crate::os::{self, Volume};
+use crate::spellings::Spellings;
 use crate::state::hash_of;
 use crate::{Kind, Spot, State, names};
 
@@ -40,6 +41,8 @@ pub(crate) struct Node {
     pub is_read_only: bool,
     /// What is known of the names inside. `None` is a name known to be free.
     pub children: HashMap<OsString, Option<Box<Node>>>,
+    /// Made when a name is first resolved in it, so that each further name does not list it again.
+    pub spellings: Option<Box<Spellings>>,
 }
 
 pub struct Tree {
@@ -123,7 +126,15 @@ impl Node {
     }
 
     pub fn new(spot: &Spot, state: State, content: Option<Spot>, volume: Volume) -> Self {
-        Self { name: spot.name().to_owned(), state, content, volume, is_read_only: false, children: HashMap::default() }
+        Self {
+            name: spot.name().to_owned(),
+            state,
+            content,
+            volume,
+            is_read_only: false,
+            children: HashMap::default(),
+            spellings: None,
+        }
     }
 
     fn entry(&self, spot: Spot) -> Entry {
@@ -174,17 +185,30 @@ impl Tree {
 
     /// The thing in `folder` that `name` means, or else a usable name for a new one.
     pub fn resolve_name(&mut self, folder: &Spot, name: &OsStr) -> Result<Spot> {
-        let wanted = fold(&name.to_string_lossy());
-        let listing = if self.folders.is_off_limits(folder) { Vec::new() } else { self.list(folder)? };
-        let alike: Vec<_> = listing.into_iter().filter(|entry| fold(&entry.name()) == wanted).collect();
-        match (alike.iter().find(|entry| entry.spot.name() == name), &alike[..]) {
-            (Some(entry), _) | (None, [entry]) => Ok(entry.spot.clone()),
+        let alike = self.names_like(folder, name)?;
+        match (alike.iter().find(|own| *own == name), &alike[..]) {
+            (Some(own), _) | (None, [own]) => Ok(folder.join(own)),
             (None, []) => Ok(folder.join(self.usable_in(folder, name, "")?)),
-            _ => {
-                let (first, second) = (&alike[0].spot, &alike[1].spot);
+            (None, [first, second, ..]) => {
+                let (first, second) = (folder.join(first), folder.join(second));
                 Err(Cause::Ambiguous.because(format!("Both {first} and {second} exist. Spell one exactly.")).into())
             }
         }
+    }
+
+    fn names_like(&mut self, folder: &Spot, name: &OsStr) -> Result<Vec<OsString>> {
+        if self.folders.is_off_limits(folder) {
+            return Ok(Vec::new());
+        }
+        if self.node(folder)?.is_some_and(|node| node.spellings.is_none()) {
+            let mut spellings = Spellings::default();
+            self.list(folder)?.iter().for_each(|entry| spellings.add(entry.spot.name()));
+            if let Some(node) = self.node(folder)? {
+                node.spellings = Some(Box::new(spellings));
+            }
+        }
+        let spellings = self.node(folder)?.and_then(|node| node.spellings.as_ref());
+        Ok(spellings.map_or_else(Vec::new, |spellings| spellings.like(name)))
     }
 
     pub fn existing(&mut self, path: &str) -> Result<Entry> {
@@ -359,7 +383,15 @@ impl Tree {
             return Ok(None);
         };
         let node = node.map(|node| Box::new(Node { name: spot.name().to_owned(), volume: holder.volume, ..node }));
-        Ok(holder.children.insert(holder.key(spot.name()).into_owned(), node).flatten().map(|node| *node))
+        let key = holder.key(spot.name()).into_owned();
+        if let Some(mut spellings) = holder.spellings.take() {
+            spellings.remove_like(spot.name(), |other| holder.key(other) == key);
+            if node.is_some() {
+                spellings.add(spot.name());
+            }
+            holder.spellings = Some(spellings);
+        }
+        Ok(holder.children.insert(key, node).flatten().map(|node| *node))
     }
 
     /// The volume that `spot` is on, or would be on.

@@ -1,0 +1,32 @@
+//! The names in one folder, found by any spelling that folds to the same.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+
+use belay_intent::fold;
+use foldhash::HashMap;
+
+#[derive(Debug, Default)]
+pub struct Spellings(HashMap<String, BTreeSet<OsString>>);
+
+impl Spellings {
+    /// In order.
+    pub fn like(&self, name: &OsStr) -> Vec<OsString> {
+        self.0.get(&folded(name)).into_iter().flatten().cloned().collect()
+    }
+
+    pub fn add(&mut self, name: &OsStr) {
+        self.0.entry(folded(name)).or_default().insert(name.to_owned());
+    }
+
+    /// Of the names like `name`, removes those that `is_gone` accepts.
+    pub fn remove_like(&mut self, name: &OsStr, is_gone: impl Fn(&OsStr) -> bool) {
+        if let Some(alike) = self.0.get_mut(&folded(name)) {
+            alike.retain(|other| !is_gone(other));
+        }
+    }
+}
+
+fn folded(name: &OsStr) -> String {
+    fold(&name.to_string_lossy())
+}
