@@ -38,12 +38,15 @@ pub fn naming_field<'a>(columns: &[&'a str]) -> Option<&'a str> {
         .or_else(|| mentioning(columns, &NAMES))
 }
 
-/// The quantity and the price, of which only the price may be one link away.
+/// The row's own quantity and price. A linked row has today's price, which may not be the one that was paid.
 pub fn factors(fields: &[String]) -> Option<[String; 2]> {
     let own: Vec<_> = fields.iter().map(String::as_str).filter(|name| !name.contains('.')).collect();
-    let is_a_price = |path: &&str| path.split_once('.').is_some_and(|(_, name)| called(&[name], &PRICES).is_some());
-    let price = called(&own, &PRICES).or_else(|| fields.iter().map(String::as_str).find(is_a_price))?;
+    let price = called(&own, &PRICES)?;
     mentioning(&own, &TOTALS).is_none().then_some([called(&own, &QUANTITIES)?.to_owned(), price.to_owned()])
+}
+
+pub fn is_a_price(column: &str) -> bool {
+    called(&[column], &PRICES).is_some()
 }
 
 pub fn is_a_quantity(column: &str) -> bool {

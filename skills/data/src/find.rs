@@ -11,7 +11,7 @@ use crate::database::{Database, Scope, Search};
 use crate::derived::{self, LINE_TOTAL};
 use crate::location::Location;
 use crate::reading::{Habits, Mark, Order, Survey};
-use crate::sheet::Recent;
+use crate::sheet::{Loaded, LoadedColumn, Recent};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -58,7 +58,7 @@ impl Find {
             binding.later_skills.iter().any(|skill| ["db.import", "db.append", "report.export"].contains(skill));
         let (relation, named, wanted) =
             (database.relation(table)?, binding.fields_named.to_vec(), binding.fields_wanted.to_vec());
-        let fields = Scope::new(relation.clone(), false).fields(&mut database, &named, &wanted)?;
+        let fields = Scope::new(relation.clone(), true).fields(&mut database, &named, &wanted)?;
         let schema = self.schema(relation.name.clone(), fields.into_iter().map(|(field, _)| field).collect());
         let (filter, carried) = (Filter::bind(&self.r#where, &schema, binding.world.now.datetime())?, schema.carried());
         Ok(Bound::new(carried.clone(), move |_, previewing| {
@@ -89,7 +89,7 @@ impl Find {
         let sheet = recent.sheet(&self.r#in, self.habits(), &mut Tree::new(binding.world))?;
         let names = sheet.column_names();
         let all: Vec<_> = (0..names.len()).collect();
-        let loaded = sheet.load(&all, binding.world, &|| Ok(()))?;
+        let loaded: Loaded = sheet.load(&all, binding.world, &|| Ok(()))?;
         let fields = names.iter().zip(&loaded.columns).map(|(name, column)| column.survey.field(name)).collect();
         let (own, guessed) = (self.schema(sheet.name(), fields), sheet.fields());
         let mut named: Vec<_> = binding.fields_named.iter().map(|name| loosely(name)).collect();
@@ -123,7 +123,8 @@ impl Find {
             }
             let mut rows = Vec::new();
             for done in 0..loaded.count {
-                let cells = loaded.columns.iter().map(|column| column.values[done].clone()).collect();
+                let cells =
+                    loaded.columns.iter().map(|column: &Arc<LoadedColumn>| column.values[done].clone()).collect();
                 let mut row = Row { cells, item: Some((loaded.items)(done)) };
                 if done % 4096 == 0 {
                     previewing.watch.advance(Stage::Looking, done, None)?;

@@ -84,9 +84,9 @@ fn sheets(is_mentioned: IsMentioned, world: &World) -> Catalog {
         };
         match Sheet::glance(&entry, &tree) {
             Ok(sheets) => catalog.extend(sheets.iter().map(|sheet| {
-                let columns: Vec<_> = sheet.columns.iter().map(|it| (it.name.as_str(), &it.survey)).collect();
-                let mut fields = Profile::of(stem, &columns, &sheet.cells().collect::<Vec<_>>()).fields(is_mentioned);
-                let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
+                let names = sheet.column_names();
+                let columns: Vec<_> = names.iter().map(String::as_str).zip(&sheet.guesses).collect();
+                let mut fields = Profile::of(stem, &columns, &sheet.first_rows()).fields(is_mentioned);
                 add_line_total(&mut fields, &names);
                 table(sheet.path.clone(), fields, sheet.tab.clone().filter(|tab| sheets.len() > 1 && is_mentioned(tab)))
             })),
@@ -115,7 +115,12 @@ fn database_tables(place: &Place, profiles: &Profiles, is_mentioned: IsMentioned
     let related = Related { relations: &relations, outlines: &outlines, is_mentioned };
     let table = |(relation, own): (&Arc<Relation>, &Vec<Field>)| {
         let mut fields = own.clone();
-        add_line_total(&mut fields, &database.with_linked_columns(relation));
+        // Offered with a linked price too, so that a question about revenue is refused and not answered in units.
+        let parents = relation.links.iter().filter_map(|link| database.exactly(&link.parent));
+        let linked = parents.flat_map(|parent| parent.columns.clone()).map(|column| column.name);
+        let prices = linked.filter(|name| derived::is_a_price(name));
+        let names: Vec<_> = relation.columns.iter().map(|column| column.name.clone()).chain(prices).collect();
+        add_line_total(&mut fields, &names);
         fields.extend(related.parents(relation, LINKS_FOLLOWED).into_iter().chain(related.children(relation)));
         let (path, label) = (format!("{}.{}", database.name, relation.name), relation.name.clone());
         Name { path, label, kind: NameKind::Table { fields, also_called: Vec::new() } }
@@ -123,8 +128,8 @@ fn database_tables(place: &Place, profiles: &Profiles, is_mentioned: IsMentioned
     Ok(relations.iter().zip(&outlines).filter(|(_, own)| !own.is_empty()).map(table).collect())
 }
 
-fn add_line_total(fields: &mut Vec<Field>, reachable: &[String]) {
-    if derived::factors(reachable).is_some() {
+fn add_line_total(fields: &mut Vec<Field>, columns: &[String]) {
+    if derived::factors(columns).is_some() {
         let called = vec![LINE_TOTAL.to_owned(), "amount".to_owned()];
         fields.push(Field { called, hidden: true, ..Field::new(LINE_TOTAL, FieldKind::Number) });
     }

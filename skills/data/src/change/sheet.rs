@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use belay_disk::{Draft, Tree};
-use belay_executor::{Binding, Error, Previewing, Result};
+use belay_executor::{Binding, Error, Previewing, Result, World};
 use belay_intent::{Cause, Row};
 
 use crate::assignment::Assignments;
 use crate::emptying::require_survivors;
 use crate::reading::Habits;
-use crate::sheet::{Edit, Recent, Sheet, is_a_workbook};
+use crate::sheet::{Edit, Recent, WholeSheet, is_a_workbook};
 
 pub struct SheetTarget {
     /// As it is before any step.
-    pub sheet: Arc<Sheet>,
+    pub sheet: Arc<WholeSheet>,
     habits: Habits,
     recent: Arc<Recent>,
     step: usize,
@@ -38,6 +38,7 @@ impl SheetTarget {
         let sheet = recent.sheet(path, habits, &mut tree)?;
         tree.resolve_for_writing(&sheet.entry.spot.to_string())?;
         let step = binding.earlier_steps.len();
+        let sheet = Arc::new(WholeSheet::read(sheet, binding.world)?);
         Ok(Self { sheet, habits, recent: recent.clone(), step, found_at: binding.first_source })
     }
 
@@ -55,7 +56,7 @@ impl SheetTarget {
         let earlier = self.history(previewing).map_or(0, |history| history.deleted);
         self.edit(previewing, |sheet| {
             if deleted > 0 && earlier > 0 {
-                require_survivors(earlier + deleted, earlier + sheet.cells().count(), &self.file())?;
+                require_survivors(earlier + deleted, earlier + sheet.count(), &self.file())?;
             }
             Edit::of_rows(sheet, rows, assignments)
         })?;
@@ -63,17 +64,17 @@ impl SheetTarget {
         Ok(())
     }
 
-    pub fn edit(&self, previewing: &mut Previewing, make: impl FnOnce(&Sheet) -> Result<Edit>) -> Result<()> {
+    pub fn edit(&self, previewing: &mut Previewing, make: impl FnOnce(&WholeSheet) -> Result<Edit>) -> Result<()> {
         let history = self.history(previewing);
         Draft::during(previewing, |draft| {
-            let sheet = self.current(history, &mut draft.tree)?;
+            let sheet = self.current(history, &mut draft.tree, draft.previewing.world)?;
             make(&sheet)?.propose(&sheet, draft)
         })?;
         previewing.shared::<Edited>().0.entry(self.file()).or_default().last_step = self.step;
         Ok(())
     }
 
-    fn current(&self, history: Option<History>, tree: &mut Tree) -> Result<Arc<Sheet>> {
+    fn current(&self, history: Option<History>, tree: &mut Tree, world: &World) -> Result<Arc<WholeSheet>> {
         let entry = &self.sheet.entry;
         let Some(history) = history else {
             let is_untouched = tree.entry(&entry.spot)?.is_some_and(|now| now.state == entry.state);
@@ -83,9 +84,9 @@ impl SheetTarget {
         if self.found_at.is_some_and(|found_at| found_at < history.last_step) || is_a_workbook(&entry.name()) {
             return Err(self.changed_earlier());
         }
-        let current = self.recent.sheet(&self.sheet.path, self.habits, tree)?;
-        if current.column_names().starts_with(&self.sheet.column_names()) {
-            Ok(current)
+        let current = self.recent.sheet(&self.sheet.sheet.path, self.habits, tree)?;
+        if current.column_names().starts_with(&self.sheet.sheet.column_names()) {
+            WholeSheet::read(current, world).map(Arc::new)
         } else {
             Err(self.changed_earlier())
         }

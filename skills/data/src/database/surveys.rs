@@ -1,34 +1,96 @@
-//! Finding out how a table's columns are to be read.
+//! Finding out how a table's columns are to be read, with as little reading as that takes.
 
 use belay_executor::Result;
+use belay_intent::{Case, FieldKind};
+use jiff::tz::TimeZone;
 
 use super::dialect::Dialect;
+use super::effect::Change;
 use super::engine::listed;
 use super::{Column, Database, Relation};
 use crate::cell::Cell;
-use crate::reading::{Habits, Mark, Reading, Survey};
+use crate::reading::{
+    Census, ColumnName, CurrenciesSeen, DateHint, Habits, Mark, Reading, Survey, are_codes_in_both_cases,
+    are_currencies, currency_column, numbers,
+};
 
 /// How many rows from each end of a table show how its columns are to be read.
 const ROWS_SAMPLED: usize = 200;
+/// With fewer cells than this, a sample says too little about a column.
+const FEWEST_CELLS: usize = 20;
 const ISO_DAY: &str = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*";
+const UNIQUE_IN_SQLITE: &str = r#"SELECT min(part.name) FROM pragma_index_list(?) list, pragma_index_info(list.name) part
+    WHERE list."unique" AND NOT list.partial GROUP BY list.name HAVING count(*) = 1"#;
+const UNIQUE_IN_POSTGRES: &str =
+    "SELECT attname::text FROM pg_index JOIN pg_attribute ON (attrelid, attnum) = (indrelid, indkey[0])
+    WHERE indrelid = $1::text::regclass AND indisunique AND indnkeyatts = 1 AND indpred IS NULL";
+
+/// Rows from both ends of a table.
+struct Sample {
+    rows: Vec<Vec<Cell>>,
+    is_whole: bool,
+}
+
+impl Sample {
+    fn cells(&self, index: usize) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().map(move |row| &row[index]).filter(|cell| !cell.is_blank())
+    }
+}
 
 impl Database {
-    /// The first rows, with every column.
+    /// The first rows, with every column. BLOBs are left out.
     pub fn sample(&mut self, relation: &Relation, count: usize) -> Result<Vec<Vec<Cell>>> {
         self.ordered_sample(relation, "", count)
     }
 
     fn ordered_sample(&mut self, relation: &Relation, order: &str, count: usize) -> Result<Vec<Vec<Cell>>> {
-        let list = listed(&relation.columns, |column| self.engine.dialect().exact(&format!("t.{}", column.sql)));
+        let cell = |column| {
+            if self.is_added(relation, column) { "CAST(NULL AS text)".to_owned() } else { self.without_blobs(column) }
+        };
+        let list = listed(&relation.columns, cell);
         self.engine.rows(&format!("SELECT {list} FROM {} t {order} LIMIT {count}", relation.sql), &[])
     }
 
-    /// How each column is read.
+    fn without_blobs(&self, column: &Column) -> String {
+        match self.engine.dialect() {
+            Dialect::Sqlite => format!("iif(typeof(t.{0}) = 'blob', NULL, t.{0})", column.sql),
+            _ if column.declared == "bytea" => "NULL::text".to_owned(),
+            dialect => dialect.exact(&format!("t.{}", column.sql)),
+        }
+    }
+
+    /// An earlier step makes the table, so it may not exist yet.
+    fn is_created(&self, relation: &Relation) -> bool {
+        self.changes_to(relation).any(|change| matches!(change, Change::Table { .. }))
+    }
+
+    fn is_added(&self, relation: &Relation, column: &Column) -> bool {
+        self.changes_to(relation).any(|change| matches!(change, Change::Column { name, .. } if *name == column.name))
+    }
+
+    fn changes_to(&self, relation: &Relation) -> impl Iterator<Item = &Change> {
+        self.draft.effects.iter().filter(|effect| *effect.table == relation.name).map(|effect| &effect.change)
+    }
+
+    fn is_sqlite(&self) -> bool {
+        self.engine.dialect() == Dialect::Sqlite
+    }
+
+    fn sample_both_ends(&mut self, relation: &Relation) -> Result<Sample> {
+        let mut rows = self.sample(relation, ROWS_SAMPLED)?;
+        let is_whole = rows.len() < ROWS_SAMPLED;
+        if let Some(first) = relation.handle.first().filter(|_| !is_whole && self.is_sqlite()) {
+            rows.extend(self.ordered_sample(relation, &format!("ORDER BY t.{} DESC", first.sql), ROWS_SAMPLED)?);
+        }
+        Ok(Sample { rows, is_whole })
+    }
+
+    /// How each column is read, as far as its type or a sample shows.
     pub fn surveys(&mut self, relation: &Relation) -> Result<&[Survey]> {
         if !self.surveys.contains_key(&relation.name) {
-            let surveys = match self.engine.dialect() {
-                Dialect::Sqlite => self.surveys_by_content(relation)?,
-                Dialect::Postgres { .. } => relation.columns.iter().map(survey_by_type).collect(),
+            let surveys = match self.is_sqlite() {
+                true => self.surveys_by_content(relation)?,
+                false => relation.columns.iter().map(survey_by_type).collect(),
             };
             self.surveys.insert(relation.name.clone(), surveys);
         }
@@ -36,55 +98,179 @@ impl Database {
     }
 
     fn surveys_by_content(&mut self, relation: &Relation) -> Result<Vec<Survey>> {
-        let mut rows = self.sample(relation, ROWS_SAMPLED)?;
-        if let Some(first) = relation.handle.first().filter(|_| rows.len() == ROWS_SAMPLED) {
-            rows.extend(self.ordered_sample(relation, &format!("ORDER BY t.{} DESC", first.sql), ROWS_SAMPLED)?);
-        }
-        let habits = self.habits_in_sqlite();
+        let sample = self.sample_both_ends(relation)?;
         let survey = |(index, column): (usize, &Column)| {
-            let cells: Vec<_> = rows.iter().map(|row| &row[index]).filter(|cell| **cell != Cell::Null).collect();
-            let is_declared = |parts: &[&str]| parts.iter().any(|part| column.declared.contains(part));
-            let is_numeric = is_declared(&["int", "real", "floa", "doub", "num", "dec", "money"]);
-            let survey = Survey::of(&column.name, &column.declared, &cells, habits);
-            match survey.reading {
-                _ if is_declared(&["bool"]) && cells.iter().all(|cell| cell.text().is_none()) => {
-                    Survey::certain(Reading::Flag)
-                }
-                Reading::Date(_) | Reading::Counted(_) if !cells.is_empty() => survey,
-                _ if is_numeric && 2 * cells.iter().filter_map(|cell| cell.text()).count() <= cells.len() => {
-                    Survey { notes: survey.notes, ..Survey::certain(Reading::Number) }
-                }
-                _ => survey,
-            }
+            let survey =
+                self.survey_in_sqlite(column, &Census::of(&column.name, &column.declared, sample.cells(index)));
+            if sample.is_whole { survey } else { survey.into_guess() }
         };
         Ok(relation.columns.iter().enumerate().map(survey).collect())
     }
 
-    fn habits_in_sqlite(&self) -> Habits {
-        Habits { mark: self.habits.mark.or(Some(Mark::Point)), ..self.habits }
+    fn survey_in_sqlite(&self, column: &Column, census: &Census) -> Survey {
+        let survey = census.survey(Habits { mark: self.habits.mark.or(Some(Mark::Point)), ..self.habits });
+        let is_numeric = is_declared(column, &["int", "real", "floa", "doub", "num", "dec", "money"]);
+        let survey = match survey.reading {
+            _ if is_declared(column, &["bool"]) && census.are_all_native() => Survey::certain(Reading::Flag),
+            Reading::Date(_) | Reading::Counted(_) if census.filled() > 0 => survey,
+            // SQLite compares these itself.
+            _ if is_numeric && census.is_native() => {
+                Survey { notes: survey.notes, ..Survey::certain(Reading::Number) }.with_decimals(census.decimals())
+            }
+            _ => survey,
+        };
+        with_declared_decimals(survey, column)
     }
 
-    /// Looks at all of a column whose dates or numbers are text, since a sample can miss the cell that settles its reading.
+    /// What holds for all the cells of a column, since a sample can miss the one that settles its reading.
     pub(super) fn thorough_survey(&mut self, relation: &Relation, index: usize) -> Result<Survey> {
-        let (sampled, column) = (self.surveys(relation)?[index].clone(), &relation.columns[index]);
-        let (pattern, survey) = match sampled.reading {
-            _ if self.engine.dialect() != Dialect::Sqlite => return Ok(sampled),
-            Reading::Date(_) => {
-                (format!("NOT GLOB '{ISO_DAY}'"), Survey::of_dates as fn(&str, &[&Cell], Habits) -> Survey)
+        let column = &relation.columns[index];
+        if self.is_created(relation) || self.is_added(relation, column) {
+            return Ok(self.surveys(relation)?[index].clone());
+        }
+        let is_the_key = relation.key == [column.name.clone()];
+        if is_the_key && column.declared == "integer" && ColumnName::new(&column.name, "").date_hint() == DateHint::None
+        {
+            return Ok(Survey::certain(if self.is_sqlite() { Reading::Number } else { Reading::PLAIN_NUMBER }));
+        }
+        let by_type = Some(survey_by_type(column)).filter(|_| !self.is_sqlite());
+        if let Some(survey) =
+            by_type.as_ref().filter(|survey| matches!(survey.reading.kind(), FieldKind::Date | FieldKind::Flag))
+        {
+            return Ok(survey.clone());
+        }
+        let sample = self.sample_both_ends(relation)?;
+        let mut survey = match by_type {
+            Some(survey) if survey.reading != Reading::Text => {
+                let decimals = Census::of(&column.name, &column.declared, sample.cells(index)).decimals();
+                with_declared_decimals(survey.with_decimals(decimals), column)
             }
-            Reading::Written(_) => ("GLOB '*[^0-9-]*'".to_owned(), Survey::of_numbers as _),
-            _ => return Ok(sampled),
+            _ => self.survey_all_cells(relation, index, &sample)?,
         };
-        let sql = format!("SELECT DISTINCT t.{0} FROM {1} t WHERE t.{0} {pattern}", column.sql, relation.sql);
-        let cells = self.engine.rows(&sql, &[])?.concat();
-        let survey =
-            survey(&column.name, &cells.iter().chain([&sampled.like]).collect::<Vec<_>>(), self.habits_in_sqlite());
-        Ok(Survey { like: sampled.like, ..survey })
+        if survey.reading.kind() == FieldKind::Number && survey.facts.currency.is_none() {
+            survey.facts.currency_column = self.mixed_currencies(relation, index, &sample)?;
+        }
+        Ok(survey)
+    }
+
+    fn survey_all_cells(&mut self, relation: &Relation, index: usize, sample: &Sample) -> Result<Survey> {
+        let column = &relation.columns[index];
+        let mut cells: Vec<_> = sample.cells(index).cloned().collect();
+        let mut is_whole = sample.is_whole;
+        if !is_whole && cells.len() < FEWEST_CELLS {
+            cells = self
+                .engine
+                .rows(&format!("{} LIMIT {ROWS_SAMPLED}", self.filled_cells(relation, column)), &[])?
+                .concat();
+            is_whole = cells.len() < ROWS_SAMPLED;
+        }
+        let mut census = Census::of(&column.name, &column.declared, &cells);
+        let guess = self.survey_of(column, &census);
+        let is_unique = guess.reading == Reading::Text && self.is_unique(relation, column)?;
+        let is_for_keys = ColumnName::new(&column.name, "").is_for_keys();
+        let needs_a_scan = match guess.reading {
+            _ if is_whole => false,
+            Reading::Text => !is_unique && are_codes_in_both_cases(cells.iter().filter_map(Cell::text), is_for_keys),
+            Reading::Flag | Reading::Number => false,
+            Reading::Counted(_) if census.are_all_native() => !self.extremes_fit(relation, column, guess.reading)?,
+            _ => true,
+        };
+        if needs_a_scan {
+            let all = self.filled_cells(relation, column);
+            let sql = match usual_forms(column, &cells, guess.reading) {
+                Some(usual) => format!("SELECT DISTINCT * FROM ({all} AND NOT ({usual}))"),
+                None => {
+                    census = Census::new(&column.name, &column.declared);
+                    all
+                }
+            };
+            self.engine.query(&sql, &[], &mut |row| {
+                row.iter().for_each(|cell| census.add(cell));
+                Ok(())
+            })?;
+        }
+        let mut survey = self.survey_of(column, &census);
+        if is_unique {
+            survey.facts.case = survey.facts.case.max(Case::InJoins);
+        }
+        Ok(survey)
+    }
+
+    /// A text column of PostgreSQL is text, whatever it holds.
+    fn survey_of(&self, column: &Column, census: &Census) -> Survey {
+        if self.is_sqlite() { self.survey_in_sqlite(column, census) } else { census.as_text() }
+    }
+
+    fn filled_cells(&self, relation: &Relation, column: &Column) -> String {
+        let cell = self.without_blobs(column);
+        format!("SELECT {cell} FROM {} t WHERE t.{} IS NOT NULL AND {cell} <> ''", relation.sql, column.sql)
+    }
+
+    /// Each is asked for by itself, so that an index can answer. Text sorts above every number.
+    fn extremes_fit(&mut self, relation: &Relation, column: &Column, reading: Reading) -> Result<bool> {
+        let extreme = |function| format!("(SELECT {function}({}) FROM {})", column.sql, relation.sql);
+        let extremes = self.engine.rows(&format!("SELECT {}, {}", extreme("min"), extreme("max")), &[])?.concat();
+        Ok(extremes.iter().all(|cell| reading.read(cell, &TimeZone::UTC).day().is_some()))
+    }
+
+    fn is_unique(&mut self, relation: &Relation, column: &Column) -> Result<bool> {
+        let (sql, table) =
+            if self.is_sqlite() { (UNIQUE_IN_SQLITE, &relation.name) } else { (UNIQUE_IN_POSTGRES, &relation.sql) };
+        let unique = self.engine.rows(sql, &[Cell::Text(table.clone())])?.concat();
+        Ok(unique.iter().any(|name| name.text() == Some(&column.name)))
+    }
+
+    /// The column that gives the currency of these amounts, if it holds more than one.
+    fn mixed_currencies(&mut self, relation: &Relation, amounts: usize, sample: &Sample) -> Result<Option<String>> {
+        let names: Vec<_> = relation.columns.iter().map(|column| column.name.clone()).collect();
+        let names_currencies =
+            |&index: &usize| are_currencies(&names[index], sample.cells(index).filter_map(Cell::text));
+        let candidates: Vec<_> = (0..names.len()).filter(names_currencies).collect();
+        let Some(index) = currency_column(&names, amounts, &candidates) else { return Ok(None) };
+        let mut seen = CurrenciesSeen::default();
+        sample.cells(index).for_each(|cell| seen.add(&cell.to_string()));
+        if !seen.are_several && !sample.is_whole {
+            let column = &relation.columns[index];
+            let distinct = format!("SELECT DISTINCT {} FROM {} t LIMIT {FEWEST_CELLS}", column.sql, relation.sql);
+            let sql = format!("SELECT {} FROM ({distinct}) t", self.without_blobs(column));
+            self.engine.rows(&sql, &[])?.concat().iter().for_each(|cell| seen.add(&cell.to_string()));
+        }
+        Ok(seen.are_several.then(|| names[index].clone()))
     }
 }
 
+/// A condition for the cells that are like some in the sample, and so can tell nothing new. SQLite passes over them quickly.
+fn usual_forms(column: &Column, sample: &[Cell], reading: Reading) -> Option<String> {
+    let cell = format!("t.{}", column.sql);
+    let texts = || sample.iter().filter_map(Cell::text);
+    let has_decimals =
+        |count| texts().filter_map(numbers::plain).any(|number| number.scale() == count && !number.is_zero());
+    let mut forms = Vec::new();
+    match reading {
+        Reading::Date(_) if texts().any(|text| text.find('-') == Some(4)) => {
+            forms.push(format!("{cell} GLOB '{ISO_DAY}'"))
+        }
+        Reading::Written(_) => {
+            forms.extend(has_decimals(0).then(|| format!("CAST(CAST({cell} AS INTEGER) AS TEXT) = {cell}")));
+            forms.extend(has_decimals(2).then(|| format!("printf('%.2f', {cell}) = {cell}")));
+        }
+        _ => {}
+    }
+    (!forms.is_empty()).then(|| forms.join(" OR "))
+}
+
+fn is_declared(column: &Column, parts: &[&str]) -> bool {
+    parts.iter().any(|part| column.declared.contains(part))
+}
+
+fn with_declared_decimals(survey: Survey, column: &Column) -> Survey {
+    let declared = column.scale.filter(|scale| *scale > 0 && survey.reading.kind() == FieldKind::Number);
+    let decimals = declared.or(survey.facts.decimals);
+    survey.with_decimals(decimals)
+}
+
 fn survey_by_type(column: &Column) -> Survey {
-    match column.declared.as_str() {
+    let survey = match column.declared.as_str() {
         "smallint" | "integer" | "bigint" | "numeric" | "real" | "double precision" | "money" => {
             Survey::certain(Reading::PLAIN_NUMBER)
         }
@@ -94,5 +280,6 @@ fn survey_by_type(column: &Column) -> Survey {
         }
         "boolean" => Survey::certain(Reading::Flag),
         _ => Survey::certain(Reading::Text),
-    }
+    };
+    with_declared_decimals(survey, column)
 }

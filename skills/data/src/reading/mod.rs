@@ -1,8 +1,17 @@
 //! How a column's cells become values, and values cells.
 
+mod census;
+pub mod currencies;
 mod dates;
-mod numbers;
+pub mod hours;
+mod locales;
+mod lookalikes;
+mod names;
+pub mod numbers;
+mod spellings;
 mod survey;
+mod units;
+mod votes;
 
 use belay_intent::{FieldKind, Value};
 use jiff::civil::{Date, DateTime};
@@ -11,9 +20,13 @@ use jiff::{SignedDuration, Timestamp};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
+pub use census::Census;
 pub use dates::Order;
+pub use names::{ColumnName, DateHint};
 pub use numbers::Mark;
+pub use spellings::are_codes_in_both_cases;
 pub use survey::{Habits, Survey};
+pub use units::{CurrenciesSeen, are_currencies, currency_column};
 
 use crate::cell::Cell;
 
@@ -32,6 +45,14 @@ pub enum Reading {
     Written(Mark),
     Date(Order),
     Counted(Epoch),
+    /// As [`Self::Written`], where only credits are marked and are negative.
+    Charges(Mark),
+    /// "8:30" is 8.5.
+    Hours,
+    /// Only numbers with nothing around them, which lose nothing by being read.
+    BareNumber,
+    /// Only dates as ISO 8601 writes them.
+    IsoOnly,
 }
 
 /// A date stored as a number.
@@ -49,7 +70,7 @@ pub enum Epoch {
 impl Reading {
     pub const PLAIN_NUMBER: Self = Self::Written(Mark::Point);
     pub const ISO_DATE: Self = Self::Date(Order::DayFirst);
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 17] = [
         Self::Text,
         Self::Flag,
         Self::Number,
@@ -62,19 +83,24 @@ impl Reading {
         Self::Counted(Epoch::JulianDay),
         Self::Counted(Epoch::Digits),
         Self::Counted(Epoch::Serial),
+        Self::Charges(Mark::Point),
+        Self::Charges(Mark::Comma),
+        Self::Hours,
+        Self::BareNumber,
+        Self::IsoOnly,
     ];
 
     /// Its place in [`Self::ALL`].
     pub fn code(self) -> usize {
-        Self::ALL.iter().position(|it| *it == self).unwrap_or_default()
+        Self::ALL.iter().position(|reading| *reading == self).unwrap_or_default()
     }
 
     pub fn kind(self) -> FieldKind {
         match self {
             Self::Text => FieldKind::Text,
             Self::Flag => FieldKind::Flag,
-            Self::Number | Self::Written(_) => FieldKind::Number,
-            Self::Date(_) | Self::Counted(_) => FieldKind::Date,
+            Self::Number | Self::Written(_) | Self::Charges(_) | Self::Hours | Self::BareNumber => FieldKind::Number,
+            Self::Date(_) | Self::Counted(_) | Self::IsoOnly => FieldKind::Date,
         }
     }
 
@@ -83,6 +109,7 @@ impl Reading {
         self.fit(cell, zone).unwrap_or_else(|| match cell {
             _ if self != Self::Text && is_nothing(cell) => Value::Null,
             Cell::Null => Value::Null,
+            Cell::Blob { blob } => Value::Bytes(blob.clone()),
             other => Value::Text(other.to_string()),
         })
     }
@@ -91,11 +118,17 @@ impl Reading {
         match (self, cell) {
             (Self::Flag, Cell::Integer(number @ (0 | 1))) => Some(Value::Flag(*number == 1)),
             (Self::Flag, Cell::Text(text)) => text.to_lowercase().parse().ok().map(Value::Flag),
-            (Self::Number | Self::Written(_), Cell::Integer(number)) => Some(Value::Number((*number).into())),
-            (Self::Number | Self::Written(_), Cell::Real { bits }) => decimal(f64::from_bits(*bits)).map(Value::Number),
+            (_, Cell::Integer(number)) if self.kind().is_numeric() => Some(Value::Number((*number).into())),
+            (_, Cell::Real { bits }) if self.kind().is_numeric() => decimal(f64::from_bits(*bits)).map(Value::Number),
+            (Self::Charges(mark), Cell::Text(text)) => numbers::read_charge(text, mark).map(Value::Number),
+            (Self::Hours, Cell::Text(text)) => hours::read(text).or_else(|| numbers::plain(text)).map(Value::Number),
+            (Self::BareNumber, Cell::Text(text)) => numbers::plain(text).map(Value::Number),
+            (Self::IsoOnly, Cell::Text(text)) => dates::read_iso(text, zone),
             (Self::Written(mark), Cell::Text(text)) => numbers::read(text, mark).map(Value::Number),
             (Self::Date(order), Cell::Text(text)) => dates::read(text, order, zone),
-            (Self::Counted(epoch), _) => epoch.read(cell.to_string().trim().parse().ok()?, zone),
+            (Self::Counted(epoch), Cell::Integer(count)) => epoch.read(*count as f64, zone),
+            (Self::Counted(epoch), Cell::Real { bits }) => epoch.read(f64::from_bits(*bits), zone),
+            (Self::Counted(epoch), Cell::Text(text)) => epoch.read(numbers::plain(text.trim())?.to_f64()?, zone),
             _ => None,
         }
     }
@@ -109,7 +142,11 @@ impl Reading {
             (Self::Written(mark), Value::Number(number)) if !is_native => {
                 Cell::Text(numbers::write(*number, mark, &like.to_string()))
             }
-            (Self::Number | Self::Written(_), Value::Number(number)) => native(*number),
+            (Self::Charges(mark), Value::Number(number)) if !is_native => {
+                Cell::Text(numbers::write_charge(*number, mark, &like.to_string()))
+            }
+            (Self::Hours, Value::Number(number)) if !is_native => Cell::Text(hours::write(*number)),
+            (_, Value::Number(number)) if self.kind().is_numeric() => native(*number),
             (Self::Date(order), _) => Cell::Text(dates::write(value, order, &like.to_string(), zone)),
             (Self::Counted(epoch), _) => epoch.write(value, zone).unwrap_or_default(),
             _ => Cell::Text(value.to_string()),
@@ -121,14 +158,12 @@ impl Epoch {
     /// Only the years in which a date is likelier than any other number.
     fn read(self, count: f64, zone: &TimeZone) -> Option<Value> {
         let seconds = match self {
-            Self::Digits => {
-                let day = Date::strptime("%Y%m%d", count.to_string()).ok();
-                return day.filter(|_| (19e6..22e6).contains(&count)).map(Value::Day);
-            }
+            Self::Digits if !(19e6..22e6).contains(&count) => return None,
+            Self::Digits => return Date::strptime("%Y%m%d", count.to_string()).ok().map(Value::Day),
+            Self::Serial if !(3e4..6e4).contains(&count) => return None,
             Self::Serial => {
-                let time =
-                    SERIAL_ZERO.checked_add(SignedDuration::from_secs((count * SECONDS_A_DAY).round() as i64)).ok();
-                let time = time.filter(|_| (3e4..6e4).contains(&count));
+                let elapsed = SignedDuration::from_secs((count * SECONDS_A_DAY).round() as i64);
+                let time = SERIAL_ZERO.checked_add(elapsed).ok();
                 return time.map(|time| if count.fract() == 0.0 { Value::Day(time.date()) } else { Value::Time(time) });
             }
             Self::Seconds => count,
@@ -171,5 +206,5 @@ pub fn native(number: Decimal) -> Cell {
 
 fn is_nothing(cell: &Cell) -> bool {
     *cell == Cell::Null
-        || cell.text().is_some_and(|text| NOTHINGS.iter().any(|it| text.trim().eq_ignore_ascii_case(it)))
+        || cell.text().is_some_and(|text| NOTHINGS.iter().any(|nothing| text.trim().eq_ignore_ascii_case(nothing)))
 }

@@ -3,11 +3,42 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-use belay_intent::{Table, Value, defused};
+use belay_intent::{Cause, Field, FieldKind, Refusal, Table, Value, defused};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::value::RawValue;
 
 use crate::sheet::workbook;
+
+const LONGEST_WORKBOOK_TEXT: usize = 32_767;
+
+/// Spells out what a file would otherwise lose: bytes as hexadecimal, and the currency of amounts in a column beside them.
+pub fn spelt_out(mut table: Table) -> Table {
+    for value in table.rows.iter_mut().flat_map(|row| &mut row.cells) {
+        if let Value::Bytes(bytes) = value {
+            *value = Value::Text(hex::encode(bytes));
+        }
+    }
+    for at in (0..table.schema.fields.len()).rev() {
+        let field = &table.schema.fields[at];
+        let decimals = field.facts.decimals.unwrap_or(0);
+        for row in &mut table.rows {
+            if let Some(Value::Number(number)) = row.cells.get_mut(at) {
+                number.rescale(number.scale().max(decimals));
+            }
+        }
+        let Some(currency) = field.facts.currency.clone() else { continue };
+        let mut name = format!("{} currency", field.name);
+        while table.schema.fields.iter().any(|field| field.name == name) {
+            name.push('_');
+        }
+        table.schema.fields.insert(at + 1, Field::new(name, FieldKind::Text));
+        for row in &mut table.rows {
+            let is_an_amount = matches!(row.cell(at), Value::Number(_));
+            row.cells.insert((at + 1).min(row.cells.len()), is_an_amount.then_some(currency.as_str()).into());
+        }
+    }
+    table
+}
 
 pub fn delimited(table: &Table, separator: u8, file: &mut File) -> io::Result<()> {
     // Without the mark, Excel misreads all but ASCII.
@@ -15,7 +46,7 @@ pub fn delimited(table: &Table, separator: u8, file: &mut File) -> io::Result<()
         .rows
         .iter()
         .flat_map(|row| &row.cells)
-        .filter_map(|it| if let Value::Text(text) = it { Some(text) } else { None });
+        .filter_map(|value| if let Value::Text(text) = value { Some(text) } else { None });
     if cells.chain(table.schema.fields.iter().map(|field| &field.name)).any(|text| !text.is_ascii()) {
         file.write_all("\u{feff}".as_bytes())?;
     }
@@ -45,6 +76,16 @@ pub fn json(table: &Table, file: &mut File) -> io::Result<()> {
     }
     writer.write_all(b"\n]\n")?;
     writer.flush()
+}
+
+pub fn require_room_in_a_workbook(table: &Table) -> Result<(), Refusal> {
+    let is_too_long =
+        |value: &Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_WORKBOOK_TEXT);
+    let column = table.rows.iter().find_map(|row| row.cells.iter().position(is_too_long));
+    column.and_then(|column| table.schema.fields.get(column)).map_or(Ok(()), |field| {
+        Err(Cause::Limit
+            .because(format!("A cell of {} is too long for a workbook. Export it as CSV or JSON.", field.name)))
+    })
 }
 
 pub fn xlsx(table: &Table, file: &mut File) -> Result<(), XlsxError> {

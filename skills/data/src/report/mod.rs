@@ -72,7 +72,15 @@ pub fn write(
         let (table, world, drawn) =
             (shown.apply(table)?, previewing.world, previewing.take_shared().map(|Drawn(svg)| svg));
         let format = format.unwrap_or(if drawn.is_some() && usual == Format::Csv { Format::Svg } else { usual });
-        let bars = || chart::draw(&table, Axes::of(&table.schema)?, Form::Bar);
+        // Totals by group are worth a picture even unasked.
+        let wants_bars =
+            drawn.is_none() && (format == Format::Svg || format == Format::Html && table.schema.noun == "group");
+        let bars = wants_bars.then(|| chart::draw(&table, Axes::of(&table.schema)?, Form::Bar));
+        let chart = drawn.map(Ok).or(bars);
+        let table = export::spelt_out(table);
+        if format == Format::Xlsx {
+            export::require_room_in_a_workbook(&table)?;
+        }
         let file_name = format!("{stem}.{}", name_of(format));
         let fault =
             |cause: Box<dyn std::error::Error + Send + Sync>| Error::fault(format!("prepare {file_name}"), cause);
@@ -82,11 +90,9 @@ pub fn write(
             Format::Tsv => export::delimited(&table, b'\t', file).map_err(|cause| fault(cause.into())),
             Format::Json => export::json(&table, file).map_err(|cause| fault(cause.into())),
             Format::Xlsx => export::xlsx(&table, file).map_err(|cause| fault(cause.into())),
-            Format::Svg => text(file, drawn.map_or_else(bars, Ok)?),
+            Format::Svg => text(file, chart.transpose()?.unwrap_or_default()),
             Format::Html | Format::Md => {
-                // Totals by group are worth a picture even unasked.
-                let chart =
-                    drawn.or_else(|| bars().ok().filter(|_| table.schema.noun == "group" && format == Format::Html));
+                let chart = chart.and_then(std::result::Result::ok);
                 text(file, page.render(&table, &stem, chart.as_deref(), world)?)
             }
         };

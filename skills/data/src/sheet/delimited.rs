@@ -1,84 +1,141 @@
-//! CSV and its relatives: which separator a text has, and its records with their places in the text.
+//! CSV and its relatives: which separator a text has, and its records, one at a time.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::io::{self, Read};
 
 use belay_intent::{Cause, Refusal};
 
-use super::admit_cells;
-use crate::cell::Cell;
+use super::record::Record;
 
-const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
+const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: usize = 16_384;
 const RECORDS_SNIFFED: usize = 500;
+const BUFFER_BYTES: usize = 64 * 1024;
 
-pub struct Delimited {
-    pub separator: char,
-    /// Of each record, without its line ending.
-    pub spans: Vec<Range<usize>>,
+pub struct Records<R> {
+    reader: csv::Reader<Retaining<R>>,
+    separator: u8,
+    count: usize,
 }
 
-pub fn parse(text: &str) -> Result<(Delimited, Vec<Vec<Cell>>), Refusal> {
-    // Excel's own way of saying it.
-    let declared = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii_punctuation);
-    let separator = declared.unwrap_or_else(|| likeliest_separator(text));
-    let (mut reader, mut record) = (reader(text, separator), csv::StringRecord::new());
-    let (mut spans, mut records, mut start, mut width) = (Vec::new(), Vec::new(), 0, 0);
-    while reader.read_record(&mut record).map_err(|error| Cause::Malformed.because(error.to_string()))? {
-        width = record.len().max(width);
-        if width > MAX_COLUMNS {
+/// Keeps what has been read since the last record ended, because the parser forgives quotes and empty lines in silence.
+struct Retaining<R> {
+    text: R,
+    kept: Vec<u8>,
+    /// Where `kept` starts in the text.
+    start: usize,
+    /// Where the last record ends, before its line ending.
+    done: usize,
+}
+
+impl<R: Read> Read for Retaining<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.text.read(buffer)?;
+        self.kept.drain(..self.done - self.start);
+        self.start = self.done;
+        self.kept.extend_from_slice(&buffer[..count]);
+        Ok(count)
+    }
+}
+
+impl<R: Read> Records<R> {
+    /// `text` is UTF-8.
+    pub fn new(text: R, separator: u8) -> Self {
+        let reader = reader(Retaining { text, kept: Vec::new(), start: 0, done: 0 }, separator);
+        Self { reader, separator, count: 0 }
+    }
+
+    /// Fills `record`, and tells whether there was one.
+    pub fn read(&mut self, record: &mut Record) -> Result<bool, Refusal> {
+        if !self.reader.read_record(&mut record.fields).map_err(|error| Cause::Malformed.because(error.to_string()))? {
+            return Ok(false);
+        } else if record.fields.len() > MAX_COLUMNS {
             return Err(Cause::Limit.because("A row has more than 16,384 cells. Save a part of it."));
         }
-        admit_cells(width * (records.len() + 1))?;
-        let end = reader.position().byte() as usize;
-        let raw = text[start..end].trim_start_matches(['\r', '\n']);
-        let span = end - raw.len()..end - raw.len() + raw.trim_end_matches(['\r', '\n']).len();
-        let is_unclosed = |field: &&str| field.starts_with('"') && field.matches('"').count() % 2 == 1;
-        if raw.contains('"') && raw_fields(&text[span.clone()], separator.into()).iter().any(is_unclosed) {
-            let line = line_at(text, span.start);
-            return Err(
-                Cause::Malformed.because(format!("Line {line} opens a quote that is never closed. Correct it first."))
-            );
+        let position = self.reader.position().clone();
+        let source = self.reader.get_mut();
+        let unread = &source.kept[source.done - source.start..position.byte() as usize - source.start];
+        let is_text = |byte: &u8| !matches!(byte, b'\r' | b'\n');
+        let (gap, rest) = unread.split_at(unread.iter().position(is_text).unwrap_or(unread.len()));
+        let raw = &rest[..rest.iter().rposition(is_text).map_or(0, |last| last + 1)];
+        let quotes = count(raw, b'"');
+        let breaks_within = count(if quotes == 0 { &rest[raw.len()..] } else { rest }, b'\n');
+        record.index = self.count;
+        // The parser counts no line that ends in a bare carriage return.
+        record.line = (position.line() as usize - breaks_within).max(self.count + 1);
+        record.follows_a_gap = count(gap, b'\n').max(count(gap, b'\r')) > 1;
+        record.span = source.done + gap.len()..source.done + gap.len() + raw.len();
+        let is_suspect = quotes % 2 == 1 || quotes > 0 && raw.contains(&b'\n');
+        if is_suspect && has_an_unclosed_quote(&String::from_utf8_lossy(raw), self.separator) {
+            let problem = format!("Line {} opens a quote that is never closed. Correct it first.", record.line);
+            return Err(Cause::Malformed.because(problem));
         }
-        records.push(record.iter().map(|field| Cell::Text(field.to_owned())).collect());
-        spans.push(span);
-        start = end;
+        source.done = record.span.end;
+        self.count += 1;
+        Ok(true)
     }
-    Ok((Delimited { separator: separator.into(), spans }, records))
-}
 
-/// The last line break that is in no quoted cell, or else the last of all.
-pub fn end_of_last_record(bytes: &[u8]) -> Option<usize> {
-    let mut is_quoted = false;
-    let ends = bytes.iter().enumerate().filter(|(_, byte)| {
-        is_quoted ^= **byte == b'"';
-        **byte == b'\n' && !is_quoted
-    });
-    ends.map(|(at, _)| at).max().or_else(|| bytes.iter().rposition(|byte| *byte == b'\n'))
-}
-
-pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text[..offset].matches(if text.contains('\n') { '\n' } else { '\r' }).count()
-}
-
-/// The one that gives the most records of one width. A header without it rules a separator out, as a decimal comma would.
-fn likeliest_separator(text: &str) -> u8 {
-    let merit = |separator: &u8| {
-        let mut widths: HashMap<usize, (usize, bool)> = HashMap::new();
-        for record in reader(text, *separator).into_records().take(RECORDS_SNIFFED).flatten() {
-            let (count, has_words) = widths.entry(record.len()).or_default();
-            let is_wordy = record.iter().filter(|field| field.contains(char::is_alphabetic)).count() > 1;
-            (*count, *has_words) = (*count + 1, *has_words || is_wordy);
+    /// The records that start within the first `bytes` of the text.
+    pub fn head(mut self, bytes: usize) -> Result<Vec<Record>, Refusal> {
+        let mut head = Vec::new();
+        let mut record = Record::default();
+        let mut width = 0;
+        while record.span.end < bytes && self.read(&mut record)? {
+            width = record.fields.len().max(width);
+            super::admit_cells(width * (head.len() + 1))?;
+            head.push(record.clone());
         }
-        let commonest = widths.into_iter().max_by_key(|(width, (count, _))| (*count * (*width).min(3), *width));
-        commonest.filter(|(width, _)| *width > 1).map(|(width, (count, has_words))| (has_words, count, width))
-    };
-    SEPARATORS.into_iter().rev().filter(|it| merit(it).is_some()).max_by_key(merit).unwrap_or(b',')
+        Ok(head)
+    }
 }
 
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+fn count(bytes: &[u8], wanted: u8) -> usize {
+    bytes.iter().filter(|byte| **byte == wanted).count()
+}
+
+fn has_an_unclosed_quote(record: &str, separator: u8) -> bool {
+    let swallows_lines = |field: &str| field.contains('\n') && !field.trim_end().ends_with('"');
+    let mut quoted = raw_fields(record, separator.into()).into_iter().filter(|field| field.starts_with('"'));
+    quoted.any(|field| field.matches('"').count() % 2 == 1 || swallows_lines(field))
+}
+
+/// `start` is the start of the text.
+pub fn separator(start: &[u8]) -> u8 {
+    // Excel's own way of saying it.
+    let declared = start.strip_prefix(b"sep=").and_then(<[u8]>::first).filter(|sign| sign.is_ascii_punctuation());
+    let candidates = SEPARATORS.into_iter().rev().filter_map(|separator| Some((separator, merit(start, separator)?)));
+    let likeliest = || candidates.max_by_key(|(_, merit)| *merit).map(|(separator, _)| separator);
+    declared.copied().or_else(likeliest).unwrap_or(b',')
+}
+
+/// How well a separator splits the records of one width. The fields are in order of weight.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    /// Commas in names and amounts do not separate where every record has a semicolon, a tab or a bar.
+    leaves_no_other_separator: bool,
+    /// A header without it rules a separator out, as a decimal comma would.
+    splits_words: bool,
+    records: usize,
+    width: usize,
+}
+
+fn merit(start: &[u8], separator: u8) -> Option<Merit> {
+    let mut widths: HashMap<usize, Merit> = HashMap::new();
+    for record in reader(start, separator).into_records().take(RECORDS_SNIFFED).flatten() {
+        let merit = widths.entry(record.len()).or_default();
+        merit.leaves_no_other_separator |= separator != b',' || !record.as_slice().contains([';', '\t', '|']);
+        merit.splits_words |= record.iter().filter(|field| field.contains(char::is_alphabetic)).count() > 1;
+        merit.records += 1;
+        merit.width = record.len();
+    }
+    let commonest = widths.into_values().max_by_key(|merit| (merit.records * merit.width.min(3), merit.width));
+    commonest.filter(|merit| merit.width > 1)
+}
+
+fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator).buffer_capacity(BUFFER_BYTES).from_reader(text)
 }
 
 /// A record's fields with their quotes, so that those left alone are written back as they were.

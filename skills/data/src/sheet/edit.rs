@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use belay_disk::{Draft, Stamped, Text, split_extension};
+use belay_disk::{Draft, Stamped, split_extension};
 use belay_executor::{Error, Impact, Result};
 use belay_intent::{Cause, FieldKind, Row, Value, counted, defused};
 
-use super::delimited::{Delimited, field, raw_fields};
+use super::content::Content;
+use super::delimited::{field, raw_fields};
+use super::whole::Delimited;
 use super::workbook::{self, Workbook};
-use super::{Sheet, SheetItem};
+use super::{SheetItem, WholeSheet};
 use crate::assignment::Assignments;
 use crate::cell::Cell;
 use crate::database::{Act, impact_of_rows};
 use crate::emptying::require_survivors;
-use crate::reading::Reading;
+use crate::reading::{Mark, Reading, numbers};
 
 const LINES_SHOWN: usize = 1000;
 
@@ -29,7 +31,7 @@ pub struct Edit {
 
 impl Edit {
     /// With no assignments, deletes.
-    pub fn of_rows(sheet: &Sheet, rows: &[Row], assignments: Option<&Assignments>) -> Result<Self> {
+    pub fn of_rows(sheet: &WholeSheet, rows: &[Row], assignments: Option<&Assignments>) -> Result<Self> {
         let mut edit = Self::default();
         for (row, &SheetItem { index, .. }) in rows.iter().filter_map(|row| Some((row, row.item()?))) {
             let patch = assignments.map(|it| patch(sheet, it, row, &sheet.stored(index))).transpose()?;
@@ -38,25 +40,25 @@ impl Edit {
             }
         }
         if assignments.is_none() {
-            require_survivors(edit.patches.len(), sheet.layout.body.len(), &sheet.entry.spot.to_string())?;
+            require_survivors(edit.patches.len(), sheet.body.records.len(), &sheet.entry.spot.to_string())?;
         }
         Ok(edit)
     }
 
-    pub fn adding_row(sheet: &Sheet, assignments: &Assignments) -> Result<Self> {
+    pub fn adding_row(sheet: &WholeSheet, assignments: &Assignments) -> Result<Self> {
         Ok(Self { added: Some(patch(sheet, assignments, &Row::default(), &[])?), ..Self::default() })
     }
 
-    pub fn adding_column(sheet: &Sheet, name: &str, fill: &Value) -> Self {
-        let at = sheet.layout.columns.last().map_or(0, |(_, last)| last + 1);
+    pub fn adding_column(sheet: &WholeSheet, name: &str, fill: &Value) -> Self {
+        let at = sheet.layout().columns.last().map_or(0, |(_, last)| last + 1);
         let reading = if matches!(fill, Value::Number(_)) { Reading::PLAIN_NUMBER } else { Reading::Text };
         let cell = |text: String, reading| Some(vec![(at, Cell::Text(text), reading)]);
-        let header = sheet.layout.header.map(|header| (header, cell(name.to_owned(), Reading::Text)));
-        let body = sheet.layout.body.iter().map(|&index| (index, cell(fill.to_string(), reading)));
+        let header = sheet.header().map(|header| (header, cell(name.to_owned(), Reading::Text)));
+        let body = sheet.body.records.iter().map(|&index| (index, cell(fill.to_string(), reading)));
         Self { patches: header.into_iter().chain(body).collect(), added: None }
     }
 
-    pub fn propose(self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+    pub fn propose(self, sheet: &WholeSheet, draft: &mut Draft) -> Result<()> {
         let count = self.patches.len() + usize::from(self.added.is_some());
         if count == 0 {
             return Ok(());
@@ -64,34 +66,33 @@ impl Edit {
         draft.previewing.assume(format!("{} of {} affected", counted(count, "line"), sheet.entry.name()));
         draft.previewing.declare(self.impact(sheet));
         match &sheet.text {
-            Some((text, delimited)) => self.in_text(sheet, text, delimited, draft),
+            Some(delimited) => self.in_text(sheet, delimited, draft),
             None => self.in_new_workbook(sheet, draft),
         }
     }
 
     /// The file's effect cannot tell the policy which rows and columns change in it.
-    fn impact(&self, sheet: &Sheet) -> Impact {
+    fn impact(&self, sheet: &WholeSheet) -> Impact {
         let is_a_deletion = self.patches.values().any(Option::is_none);
         let patched: BTreeSet<_> = self.patches.values().flatten().flatten().map(|(at, ..)| *at).collect();
-        let columns = sheet.layout.columns.iter().filter(|(_, at)| is_a_deletion || patched.contains(at));
+        let columns = sheet.layout().columns.iter().filter(|(_, at)| is_a_deletion || patched.contains(at));
         let (act, rows) = match &self.added {
             Some(_) => (Act::Insert, 1),
             None if is_a_deletion => (Act::Delete, self.patches.len()),
-            None => (Act::Update, self.patches.keys().filter(|&&index| Some(index) != sheet.layout.header).count()),
+            None => (Act::Update, self.patches.keys().filter(|&&index| Some(index) != sheet.header()).count()),
         };
         impact_of_rows(act, rows, &sheet.entry.spot.to_string(), columns.map(|(name, _)| name))
     }
 
     /// A new row goes after this record, and so above any total.
-    fn last_record(sheet: &Sheet) -> usize {
-        sheet.layout.body.last().copied().or(sheet.layout.header).unwrap_or_default()
+    fn last_record(sheet: &WholeSheet) -> usize {
+        sheet.body.records.last().copied().or(sheet.header()).unwrap_or_default()
     }
 
     fn in_text(
         self,
-        sheet: &Sheet,
-        text: &Text,
-        Delimited { separator, spans }: &Delimited,
+        sheet: &WholeSheet,
+        Delimited { text, separator, spans }: &Delimited,
         draft: &mut Draft,
     ) -> Result<()> {
         let content = &text.content;
@@ -102,7 +103,7 @@ impl Edit {
             for (at, cell, reading) in patch {
                 fields.resize(fields.len().max(at + 1), String::new());
                 let plain =
-                    if reading.kind() == FieldKind::Text { defused(&cell.to_string()) } else { cell.to_string() };
+                    if reading.kind() == FieldKind::Text { harmless(&cell.to_string()) } else { cell.to_string() };
                 fields[*at] = field(&plain, *separator, quotes_all);
             }
             fields.join(&separator.to_string())
@@ -134,19 +135,25 @@ impl Edit {
         draft.replace(&sheet.entry, (&sheet.bytes, old_lines), (&bytes, new_lines), None).map(drop)
     }
 
-    fn in_new_workbook(self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+    fn in_new_workbook(self, sheet: &WholeSheet, draft: &mut Draft) -> Result<()> {
         let (mut old, mut new) = (Workbook::open(&sheet.bytes)?, rust_xlsxwriter::Workbook::new());
         let (zone, fault) =
             (draft.previewing.world.now.time_zone().clone(), |cause| Error::fault("write the new workbook", cause));
-        let apply = |record: &mut Vec<Value>, patch: &Patch| {
+        let apply = |record: &mut Vec<Content>, patch: &Patch| {
             for (at, cell, reading) in patch {
-                record.resize(record.len().max(at + 1), Value::Null);
-                record[*at] = reading.read(cell, &zone);
+                record.resize(record.len().max(at + 1), Content::default());
+                record[*at] = match (&record[*at], reading.read(cell, &zone)) {
+                    (Content::Money(_, currency), Value::Number(number)) => Content::Money(number, currency.clone()),
+                    (_, Value::Number(hours)) if *reading == Reading::Hours => Content::Hours(hours),
+                    (_, value) => Content::Value(value),
+                };
             }
         };
-        for tab in old.tabs() {
-            let mut grid: Vec<_> = old.values(&tab, usize::MAX)?.into_iter().map(Some).collect();
-            if sheet.tab.as_ref() == Some(&tab) {
+        let tabs = old.tabs();
+        let first_visible = tabs.iter().position(|tab| tab.is_visible);
+        for (number, tab) in tabs.iter().enumerate() {
+            let mut grid: Vec<_> = old.grid(&tab.name, usize::MAX)?.into_iter().map(Some).collect();
+            if sheet.tab() == Some(&tab.name) {
                 for (&index, patch) in &self.patches {
                     grid[index] = grid[index].take().zip(patch.as_ref()).map(|(mut record, patch)| {
                         apply(&mut record, patch);
@@ -157,12 +164,13 @@ impl Edit {
                     apply(grid.insert_mut(Self::last_record(sheet) + 1, None).insert(Vec::new()), patch);
                 }
             }
-            let page = new.add_worksheet().set_name(&tab).map_err(fault)?;
+            let page = new.add_worksheet().set_name(&tab.name).map_err(fault)?;
+            page.set_active(first_visible == Some(number)).set_hidden(!tab.is_visible);
             for (row, record) in grid.iter().flatten().enumerate() {
                 record
                     .iter()
                     .enumerate()
-                    .try_for_each(|(column, value)| workbook::write(page, row, column, value))
+                    .try_for_each(|(column, content)| workbook::write_content(page, row, column, content))
                     .map_err(fault)?;
             }
             page.autofit();
@@ -182,12 +190,24 @@ impl Edit {
 }
 
 /// Only the cells that differ.
-fn patch(sheet: &Sheet, assignments: &Assignments, row: &Row, old: &[Cell]) -> Result<Patch> {
+fn patch(sheet: &WholeSheet, assignments: &Assignments, row: &Row, old: &[Cell]) -> Result<Patch> {
     let cells = assignments.columns().into_iter().zip(assignments.cells(row, old)?);
     let differs =
         |(column, cell): &(usize, Cell)| old.get(*column).is_none_or(|old| old.to_string() != cell.to_string());
     Ok(cells
         .filter(differs)
-        .map(|(it, cell)| (sheet.layout.columns[it].1, cell, sheet.columns[it].survey.reading))
+        .map(|(it, cell)| (sheet.layout().columns[it].1, cell, sheet.columns[it].survey.reading))
         .collect())
+}
+
+/// A phone number or an amount can name no function, so only other text needs the apostrophe that keeps it from running.
+fn harmless(text: &str) -> String {
+    let number = text
+        .split_once(" ext")
+        .or_else(|| text.split_once(" x"))
+        .map_or(text.to_owned(), |(line, extension)| format!("{line} {extension}"));
+    let is_a_phone_number =
+        number.chars().all(|sign| sign.is_ascii_digit() || sign.is_whitespace() || "+-–()./,".contains(sign));
+    let is_an_amount = Mark::BOTH.into_iter().any(|mark| numbers::read(text, mark).is_some());
+    if is_a_phone_number || is_an_amount { text.to_owned() } else { defused(text) }
 }

@@ -1,121 +1,137 @@
-//! Where the table is in a grid that also has titles, blank rows and totals.
+//! Where the table is in a grid that also has titles, comments and blank rows.
 
-use belay_intent::{Value, fold, one_line};
+use belay_intent::{fold, one_line};
 use jiff::tz::TimeZone;
 
+use super::record::Record;
 use crate::cell::Cell;
-use crate::reading::{Mark, Order, Reading};
+use crate::reading::{Mark, Order, Reading, numbers};
 
 const RECORDS_SEARCHED: usize = 100;
-const TOTAL_WORDS: [&str; 9] = ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "合计", "总计"];
 
 pub struct Layout {
-    pub header: Option<usize>,
+    pub header: Option<Record>,
     /// Each column's name, and where it is in a record.
     pub columns: Vec<(String, usize)>,
-    pub body: Vec<usize>,
-    /// Totals and footnotes.
-    pub left_out: Vec<usize>,
-    /// A record with more cells than the header has room for.
-    pub overflow: Option<usize>,
+    /// The index of the first record under the header.
+    start: usize,
+    /// How many cells the longest record has.
+    longest: usize,
+    /// How many cells a record has room for.
+    room: usize,
+    /// The line of a first record that is wider than what seems to be its header.
+    pub outgrown_at: Option<usize>,
 }
 
 impl Layout {
-    pub fn of(records: &[Vec<Cell>]) -> Self {
-        let grid = Grid::of(records);
+    /// `head` are the first records, or all if `is_whole`.
+    pub fn of(head: &[Record], is_whole: bool) -> Self {
+        let grid = Grid::of(head);
         let (header, start) = grid.header_and_start();
-        let is_repeat = |index: usize| header.is_some_and(|header| records[header] == records[index]);
-        let mut body: Vec<_> = grid.used.iter().copied().filter(|&it| it >= start && !is_repeat(it)).collect();
-        let left_out = grid.take_footer(&mut body);
+        let header = header.cloned();
+        let outgrows = header.is_none() && grid.used.iter().any(|record| record.index < start && filled(record) > 1);
+        let mut layout = Self {
+            room: header.as_ref().map_or(grid.longest, |header| header.fields.len()),
+            outgrown_at: outgrows.then(|| head[start].line),
+            header,
+            columns: Vec::new(),
+            start,
+            longest: grid.longest,
+        };
+        let rows: Vec<_> = layout.header.iter().chain(head.iter().filter(|record| layout.is_a_row(record))).collect();
+        let is_used = |at: &usize| rows.iter().any(|record| !record.text(*at).is_empty());
+        let used: Vec<_> = (0..grid.longest).filter(is_used).collect();
+        let last = used.last().map_or(0, |last| last + 1);
+        // A column that is empty at the start of a long file may be filled later.
+        let width = if layout.header.is_some() { last } else { grid.longest };
+        let used = if is_whole { used } else { (0..width).collect() };
+        layout.room = layout.room.min(used.last().map_or(0, |last| last + 1));
+        layout.columns = named(used, layout.header.as_ref());
+        layout
+    }
 
-        let titles = header.map_or(&[][..], |header| &records[header]);
-        let width = body.iter().map(|&index| records[index].len()).fold(titles.len(), usize::max);
-        let is_used = |at: usize, index: usize| records[index].get(at).is_some_and(|cell| !cell.is_blank());
-        let outgrows_a_header = header.is_none() && grid.used.iter().any(|&it| it < start && grid.filled(it) > 1);
-        let overflows = |&index: &usize| header.is_some() && (titles.len()..width).any(|at| is_used(at, index));
-        let overflow = body.iter().copied().find(overflows).or(outgrows_a_header.then_some(start));
-        let used = (0..width).filter(|&at| header.iter().chain(&body).any(|&index| is_used(at, index)));
-        Self { header, columns: named(used, titles), body, left_out, overflow }
+    /// Whether a record is in the table: a title, a comment, a blank line or the header again is not. A total is.
+    pub fn is_a_row(&self, record: &Record) -> bool {
+        let is_the_header = |header: &Record| header.fields.as_slice() == record.fields.as_slice();
+        record.index >= self.start
+            && !record.is_blank()
+            && !(is_marked(record) && is_short(record, self.longest))
+            && !self.header.as_ref().is_some_and(is_the_header)
+    }
+
+    /// Whether a record has more cells than the header has room for.
+    pub fn overflows(&self, record: &Record) -> bool {
+        (self.room..record.fields.len()).any(|at| !record.text(at).is_empty())
     }
 }
 
 struct Grid<'a> {
-    records: &'a [Vec<Cell>],
     /// The records that are neither blank nor comments.
-    used: Vec<usize>,
+    used: Vec<&'a Record>,
+    longest: usize,
     /// How many cells the first records fill: at most, and at most more than once.
     widest: usize,
     usual: usize,
 }
 
 impl<'a> Grid<'a> {
-    fn of(records: &'a [Vec<Cell>]) -> Self {
-        let text = |index: usize| records[index].first().and_then(Cell::text).unwrap_or_default();
-        let is_marked = |index: usize| text(index).starts_with("# ");
+    fn of(records: &'a [Record]) -> Self {
         let mut used: Vec<_> =
-            (0..records.len()).filter(|&it| filled(&records[it]) > 0 && !text(it).starts_with("sep=")).collect();
-        let first = used.iter().copied().find(|&index| !is_marked(index)).unwrap_or_default();
-        let longest = used.iter().filter(|&&it| !is_marked(it)).map(|&it| records[it].len()).max().unwrap_or(0);
+            records.iter().filter(|record| !record.is_blank() && !record.text(0).starts_with("sep=")).collect();
+        let unmarked = || used.iter().copied().filter(|record| !is_marked(record));
+        let longest = unmarked().map(|record| record.fields.len()).max().unwrap_or(0);
+        let header = unmarked().next().filter(|first| !has_data(first)).map_or(0, |first| first.index);
         // "# of guests" and "# 12 Mill Lane" are cells, in a record as wide as the table that stands above no header.
-        let is_a_remark = |index: usize| {
-            let is_short = records[index].len() < longest || longest > 1 && filled(&records[index]) == 1;
-            is_short || index < first && !records[first].iter().any(is_data)
-        };
-        used.retain(|&index| !(is_marked(index) && is_a_remark(index)));
+        used.retain(|record| !(is_marked(record) && (is_short(record, longest) || record.index < header)));
+        let longest = used.iter().map(|record| record.fields.len()).max().unwrap_or(0);
 
-        let mut widths: Vec<_> = used.iter().take(RECORDS_SEARCHED).map(|&index| filled(&records[index])).collect();
+        let mut widths: Vec<_> = used.iter().take(RECORDS_SEARCHED).map(|record| filled(record)).collect();
         widths.sort_unstable();
         let widest = widths.last().copied().unwrap_or(0);
         let usual = widths.windows(2).rfind(|pair| pair[0] == pair[1]).map_or(widest, |pair| pair[0]);
-        Self { records, used, widest, usual }
-    }
-
-    fn filled(&self, index: usize) -> usize {
-        filled(&self.records[index])
+        Self { used, longest, widest, usual }
     }
 
     /// The header, if there is one, and where the body starts.
-    fn header_and_start(&self) -> (Option<usize>, usize) {
+    fn header_and_start(&self) -> (Option<&'a Record>, usize) {
         // A header may lack a name or two, which a title cannot be mistaken for once there are enough columns.
         let least = if self.usual > 3 { self.usual - 1 } else { self.usual.max(self.widest.min(2)) };
-        let wide = || self.used.iter().copied().filter(|&index| self.filled(index) >= least);
-        let has_data = |index: &usize| self.records[*index].iter().any(is_data);
-        let first_data = wide().find(has_data);
-        let fuller =
-            |best, next| if self.filled(next) > self.filled(best) && first_data.is_some() { next } else { best };
-        let header = wide().take(RECORDS_SEARCHED).take_while(|&index| Some(index) != first_data).reduce(fuller);
+        let is_wide = |at: usize| filled(self.used[at]) + usize::from(self.leaves_an_index_unnamed(at)) >= least;
+        let wide = || (0..self.used.len()).filter(|&at| is_wide(at)).map(|at| self.used[at]);
+        let first_data = wide().find(|record| has_data(record)).map(|record| record.index);
+        let fuller = |best, next| if filled(next) > filled(best) && first_data.is_some() { next } else { best };
+        let header = wide().take(RECORDS_SEARCHED).take_while(|record| Some(record.index) != first_data).reduce(fuller);
         // "Account, 12345" above a table of two columns is a title too.
-        let is_wordy = |index: &usize| self.filled(*index) == self.widest && !has_data(index);
-        let header = header.or_else(|| self.used.iter().copied().take(10).find(is_wordy).filter(|_| self.widest == 2));
-        (header, header.map(|header| header + 1).or(first_data).unwrap_or(0))
+        let is_wordy = |record: &&Record| self.widest == 2 && filled(record) == 2 && !has_data(record);
+        let header = header.or_else(|| self.used.iter().copied().take(10).find(is_wordy));
+        (header, header.map(|header| header.index + 1).or(first_data).unwrap_or(0))
     }
 
-    /// Takes totals and footnotes off the end.
-    fn take_footer(&self, body: &mut Vec<usize>) -> Vec<usize> {
-        let mut footer = Vec::new();
-        while let [.., before, last] = body[..] {
-            let record = &self.records[last];
-            let label = record.iter().find(|cell| !cell.is_blank()).map(|cell| fold(&cell.to_string()));
-            let is_total = label.is_some_and(|label| TOTAL_WORDS.contains(&label.trim_matches([' ', ':', '：'])));
-            let is_footnote = filled(record) == 1 && self.usual > 2 && (last > before + 1 || record.len() == 1);
-            if !is_total && !is_footnote {
-                break;
-            }
-            footer.extend(body.pop());
-        }
-        footer
+    /// As pandas and R write a header: ",name,amount" right above the data.
+    fn leaves_an_index_unnamed(&self, at: usize) -> bool {
+        let record = self.used[at];
+        let is_indexed = |next: &&Record| !next.text(0).is_empty() && has_data(next);
+        record.text(0).is_empty() && !has_data(record) && self.used.get(at + 1).is_some_and(is_indexed)
     }
 }
 
-fn filled(record: &[Cell]) -> usize {
-    record.iter().filter(|cell| !cell.is_blank()).count()
+fn filled(record: &Record) -> usize {
+    record.filled().count()
+}
+
+fn is_marked(record: &Record) -> bool {
+    record.fields.get(0).is_some_and(|first| first.starts_with("# "))
+}
+
+fn is_short(record: &Record, longest: usize) -> bool {
+    record.fields.len() < longest || longest > 1 && filled(record) == 1
 }
 
 /// Gives each of these columns a name of its own.
-fn named(used: impl Iterator<Item = usize>, titles: &[Cell]) -> Vec<(String, usize)> {
+fn named(used: Vec<usize>, header: Option<&Record>) -> Vec<(String, usize)> {
     let mut columns: Vec<(String, usize)> = Vec::new();
     for at in used {
-        let title = titles.get(at).map(|cell| one_line(&cell.to_string())).filter(|title| !title.is_empty());
+        let title = header.map(|header| one_line(header.text(at))).filter(|title| !title.is_empty());
         let title = title.unwrap_or_else(|| format!("column {}", at + 1));
         let is_taken = columns.iter().any(|(name, _)| fold(name) == fold(&title));
         columns.push((if is_taken { format!("{title} {}", at + 1) } else { title }, at));
@@ -124,11 +140,13 @@ fn named(used: impl Iterator<Item = usize>, titles: &[Cell]) -> Vec<(String, usi
 }
 
 /// A date, or a number that is not a year, as no column's name is.
-fn is_data(cell: &Cell) -> bool {
-    let readings =
-        [Reading::PLAIN_NUMBER, Reading::Written(Mark::Comma), Reading::ISO_DATE, Reading::Date(Order::MonthFirst)];
-    readings.iter().any(|reading| match reading.read(cell, &TimeZone::UTC) {
-        Value::Number(number) => number.scale() > 0 || !(1900.into()..=2100.into()).contains(&number),
-        other => other.day().is_some(),
-    })
+fn has_data(record: &Record) -> bool {
+    let is_a_year = |text: &str| text.parse().is_ok_and(|year: u16| (1900..=2100).contains(&year));
+    let is_a_number = |text: &str| Mark::BOTH.into_iter().any(|mark| numbers::read(text, mark).is_some());
+    record.filled().any(|text| is_a_date(text) || is_a_number(text) && !is_a_year(text))
+}
+
+pub fn is_a_date(text: &str) -> bool {
+    let cell = Cell::Text(text.to_owned());
+    Order::BOTH.into_iter().any(|order| Reading::Date(order).read(&cell, &TimeZone::UTC).day().is_some())
 }

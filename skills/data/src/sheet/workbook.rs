@@ -1,54 +1,139 @@
-//! XLSX workbooks, as values.
+//! XLSX workbooks, as a person sees them.
 
-use std::io::Cursor;
+use std::io::{Cursor, read_to_string};
 
-use belay_intent::{Cause, Refusal, Value};
-use calamine::{DataRef, Reader, SheetType, Xlsx};
-use jiff::civil::{Date, DateTime, Time};
+use belay_intent::{Cause, Refusal, Value, fold};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use jiff::civil::DateTime;
 use rust_xlsxwriter::{ExcelDateTime, Format, Worksheet, XlsxError};
 
 use super::admit_cells;
-use crate::cell::Cell;
+use super::content::{Content, SIGNIFICANT_DIGITS, Style};
 
-/// A spreadsheet keeps no more of a number.
-const SIGNIFICANT_DIGITS: u32 = 15;
+pub type Grid = Vec<Vec<Content>>;
 
-pub struct Workbook<'a>(Xlsx<Cursor<&'a [u8]>>);
+pub struct Workbook<'a> {
+    file: Xlsx<Cursor<&'a [u8]>>,
+    /// The program that wrote it computed nothing, and saved zero for each formula.
+    awaits_calculation: bool,
+}
+
+pub struct Tab {
+    pub name: String,
+    pub is_visible: bool,
+}
 
 impl<'a> Workbook<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Refusal> {
-        Xlsx::new(Cursor::new(bytes)).map(Self).map_err(damaged)
+        let file = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+        let settings =
+            || read_to_string(zip::ZipArchive::new(Cursor::new(bytes)).ok()?.by_name("xl/workbook.xml").ok()?).ok();
+        let awaits_calculation = settings().is_some_and(|settings| settings.contains(r#"fullCalcOnLoad="1""#));
+        Ok(Self { file, awaits_calculation })
     }
 
-    pub fn tabs(&self) -> Vec<String> {
-        self.0
-            .sheets_metadata()
-            .iter()
-            .filter(|tab| tab.typ == SheetType::WorkSheet)
-            .map(|tab| tab.name.clone())
+    pub fn tabs(&self) -> Vec<Tab> {
+        let sheets = self.file.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+        sheets
+            .map(|sheet| Tab { name: sheet.name.clone(), is_visible: sheet.visible == SheetVisible::Visible })
             .collect()
     }
 
-    /// The first `rows` rows. A formula gives the result that was saved with it.
-    pub fn values(&mut self, tab: &str, rows: usize) -> Result<Vec<Vec<Value>>, Refusal> {
-        let (mut reader, mut grid, mut cells) = (self.0.worksheet_cells_reader(tab).map_err(damaged)?, Vec::new(), 0);
-        while let Some(cell) = reader.next_cell().map_err(damaged)? {
-            let (row, column, value) =
-                (cell.get_position().0 as usize, cell.get_position().1 as usize, value(cell.get_value()));
-            if row >= rows {
-                break;
-            } else if value == Value::Null {
-                continue;
+    /// The tab called `wanted`, or else the first visible one that holds a table.
+    pub fn table(&mut self, wanted: Option<&str>, rows: usize) -> Result<(String, Grid), Refusal> {
+        let tabs = self.tabs();
+        let mut longest: Option<(String, Grid)> = None;
+        for tab in tabs.iter().filter(|tab| wanted.map_or(tab.is_visible, |wanted| fold(wanted) == fold(&tab.name))) {
+            let grid = self.grid(&tab.name, rows)?;
+            // A cover page is no table.
+            if grid.iter().filter(|row| row.len() > 1).count() > 1 {
+                return Ok((tab.name.clone(), grid));
+            } else if longest.as_ref().is_none_or(|(_, longest)| grid.len() > longest.len()) {
+                longest = Some((tab.name.clone(), grid));
             }
-            cells +=
-                (row + 1).saturating_sub(grid.len()) + (column + 1).saturating_sub(grid.get(row).map_or(0, Vec::len));
-            admit_cells(cells)?;
-            grid.resize(grid.len().max(row + 1), Vec::new());
-            let record: &mut Vec<_> = &mut grid[row];
-            record.resize(record.len().max(column + 1), Value::Null);
-            record[column] = value;
         }
-        Ok(grid)
+        let names: Vec<_> = tabs.into_iter().map(|tab| tab.name).collect();
+        longest.ok_or_else(|| Cause::UnknownName.because(format!("Its sheets are: {}.", names.join(", "))))
+    }
+
+    /// The first `rows` rows. A formula gives the result that was saved with it.
+    pub fn grid(&mut self, tab: &str, rows: usize) -> Result<Grid, Refusal> {
+        let mut grid = GrowingGrid::default();
+        let mut may_lack_results = false;
+        let awaits_calculation = self.awaits_calculation;
+        let lacks_a_result =
+            |data: &DataRef| *data == DataRef::Empty || awaits_calculation && *data == DataRef::Float(0.0);
+        let mut reader = self.file.worksheet_cells_reader(tab).map_err(damaged)?;
+        let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
+        let styles: Vec<_> =
+            formats.map(|format| format.map_or(Style::Plain, |format| Style::of(&format.format_code))).collect();
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+            if cell.get_position().0 as usize >= rows {
+                break;
+            }
+            may_lack_results |= lacks_a_result(cell.get_value());
+            grid.set(cell.get_position(), Content::of(cell.get_value(), styles.get(style).unwrap_or(&Style::Plain)))?;
+        }
+        drop(reader);
+        if may_lack_results {
+            let mut reader = self.file.worksheet_cells_reader(tab).map_err(damaged)?;
+            while let Some(cell) =
+                reader.next_cell_with_formula().map_err(damaged)?.filter(|cell| (cell.pos.0 as usize) < rows)
+            {
+                if let Some(formula) = cell.formula.filter(|_| lacks_a_result(&cell.value)) {
+                    grid.set(cell.pos, Content::Uncomputed(formula))?;
+                }
+            }
+        }
+        for range in self.file.merge_cells_by_sheet_name(tab).map_err(damaged)? {
+            grid.repeat_label(range.start, range.end.0)?;
+        }
+        Ok(grid.rows)
+    }
+}
+
+#[derive(Default)]
+struct GrowingGrid {
+    rows: Grid,
+    cells: usize,
+}
+
+impl GrowingGrid {
+    fn set(&mut self, (row, column): (u32, u32), content: Content) -> Result<(), Refusal> {
+        if content.is_empty() {
+            return Ok(());
+        }
+        let (row, column) = (row as usize, column as usize);
+        self.cells += (row + 1).saturating_sub(self.rows.len());
+        self.cells += (column + 1).saturating_sub(self.rows.get(row).map_or(0, Vec::len));
+        admit_cells(self.cells)?;
+        self.rows.resize(self.rows.len().max(row + 1), Vec::new());
+        let cells = &mut self.rows[row];
+        cells.resize(cells.len().max(column + 1), Content::default());
+        cells[column] = content;
+        Ok(())
+    }
+
+    /// A label that is merged over several rows holds for each. An amount still counts once.
+    fn repeat_label(&mut self, (top, column): (u32, u32), bottom: u32) -> Result<(), Refusal> {
+        let Some(cells) = self.rows.get(top as usize) else { return Ok(()) };
+        let label = match cells.get(column as usize) {
+            Some(label @ Content::Value(Value::Number(_)))
+                if cells[..column as usize].iter().all(Content::is_empty) =>
+            {
+                label
+            }
+            Some(Content::Value(Value::Number(_))) => return Ok(()),
+            Some(label @ Content::Value(_)) => label,
+            _ => return Ok(()),
+        };
+        let label = label.clone();
+        for row in (top as usize + 1..self.rows.len()).take_while(|&row| row <= bottom as usize) {
+            if !self.rows[row].is_empty() {
+                self.set((row as u32, column), label.clone())?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -56,52 +141,28 @@ fn damaged(error: calamine::XlsxError) -> Refusal {
     Cause::Malformed.because(format!("It is damaged, encrypted or no XLSX workbook ({error}). Save it again as XLSX."))
 }
 
-fn value(data: &DataRef) -> Value {
-    let number = |number: f64| {
-        let rounded = format!("{number:.*e}", SIGNIFICANT_DIGITS as usize - 1);
-        rust_decimal::Decimal::from_scientific(&rounded)
-            .map_or(Value::Text(number.to_string()), |it| Value::Number(it.normalize()))
+/// Keeps the currency of an amount, and that a duration is one.
+pub fn write_content(sheet: &mut Worksheet, row: usize, column: usize, content: &Content) -> Result<(), XlsxError> {
+    let (number, format) = match content {
+        Content::Value(value) => return write(sheet, row, column, value),
+        Content::Uncomputed(_) => return write(sheet, row, column, &Value::Text(content.cell().to_string())),
+        Content::Money(number, currency) => (number.to_string(), format!("[${currency}] #,##0.00")),
+        Content::Hours(hours) => ((hours / rust_decimal::Decimal::from(24)).to_string(), "[h]:mm:ss".to_owned()),
     };
-    match data {
-        DataRef::Int(whole) => Value::Number((*whole).into()),
-        DataRef::Float(real) => number(*real),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.as_str().into(),
-        DataRef::SharedString(text) => (*text).into(),
-        DataRef::Bool(flag) => Value::Flag(*flag),
-        DataRef::DateTime(duration) if duration.is_duration() => number(duration.as_f64()),
-        DataRef::DateTime(moment) => {
-            let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
-            let time = Time::new(hour as i8, minute as i8, second as i8, 0).unwrap_or_default();
-            match Date::new(year as i16, month as i8, day as i8) {
-                Ok(day) if moment.as_f64() >= 1.0 && time == Time::midnight() => Value::Day(day),
-                Ok(day) if moment.as_f64() >= 1.0 => Value::Time(day.to_datetime(time)),
-                _ => Value::Text(time.to_string()),
-            }
-        }
-        DataRef::Error(error) => Value::Text(error.to_string()),
-        DataRef::Empty => Value::Null,
-    }
-}
-
-pub fn cell(value: Value) -> Cell {
-    match value {
-        Value::Null => Cell::Null,
-        Value::Number(number) => crate::reading::native(number),
-        Value::Text(text) => Cell::Text(text),
-        other => Cell::Text(other.to_string()),
-    }
+    let number: f64 = number.parse().unwrap_or_default();
+    sheet.write_number_with_format(row as u32, column as u16, number, &Format::new().set_num_format(format)).map(drop)
 }
 
 /// Text is always written as text, and so is a number that a spreadsheet would round.
 pub fn write(sheet: &mut Worksheet, row: usize, column: usize, value: &Value) -> Result<(), XlsxError> {
     let (row, column) = (u32::try_from(row).unwrap_or(u32::MAX), u16::try_from(column).unwrap_or(u16::MAX));
-    let moment = |it: DateTime| {
-        let day = ExcelDateTime::from_ymd(it.year().try_into().ok()?, it.month() as u8, it.day() as u8).ok()?;
-        day.and_hms(it.hour() as u16, it.minute() as u8, it.second()).ok()
+    let moment = |time: DateTime| {
+        let day = ExcelDateTime::from_ymd(time.year().try_into().ok()?, time.month() as u8, time.day() as u8).ok()?;
+        day.and_hms(time.hour() as u16, time.minute() as u8, time.second()).ok()
     };
     let dated = match value {
-        Value::Day(day) => moment((*day).into()).map(|it| (it, "yyyy-mm-dd")),
-        Value::Time(time) => moment(*time).map(|it| (it, "yyyy-mm-dd hh:mm:ss")),
+        Value::Day(day) => moment((*day).into()).map(|moment| (moment, "yyyy-mm-dd")),
+        Value::Time(time) => moment(*time).map(|moment| (moment, "yyyy-mm-dd hh:mm:ss")),
         _ => None,
     };
     match (value, dated) {

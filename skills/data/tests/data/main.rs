@@ -28,6 +28,7 @@ mod pages;
 mod postgres;
 mod querying;
 mod random;
+mod reading;
 mod reports;
 mod scene;
 mod several;

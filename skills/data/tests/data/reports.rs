@@ -63,3 +63,25 @@ fn a_persons_own_template_is_filled_or_refused() {
     scene.done(&report("{{ title }}: {{ rows | length }}"));
     assert_eq!(scene.text("Week.md"), "Week: 3");
 }
+
+#[test]
+fn exports_keep_the_currency_of_amounts() {
+    let scene = Scene::with_file("a.csv", "fare,tip\n£4.5,$1\n£12.25,€2\n");
+    scene.done(&[find("a.csv", &[]), step("report.export", json!({"name": "b.csv"}))]);
+    assert_eq!(scene.text("b.csv"), "\u{feff}fare,fare currency,tip\n4.50,£,$1\n12.25,£,€2\n");
+}
+
+#[test]
+fn exports_hold_all_of_a_blob() {
+    let scene =
+        Scene::new(Engine::Sqlite, "CREATE TABLE t (id integer, data blob); INSERT INTO t VALUES (1, randomblob(500))");
+    let bytes = scene.select("SELECT lower(hex(data)) FROM t").remove(0);
+    for name in ["t.csv", "t.tsv", "t.json", "t.html", "t.md"] {
+        scene.done(&export(name));
+        assert!(scene.text(name).contains(&bytes), "{name}");
+    }
+    scene.done(&export("t.xlsx"));
+    assert_eq!(scene.answer(&[find("t.xlsx", &[])]), [format!("1|{bytes}")]);
+    scene.sql("UPDATE t SET data = randomblob(20000)");
+    scene.refuses(&export("long.xlsx"), "too long for a workbook");
+}

@@ -1,0 +1,350 @@
+//! Working out how a column is to be read, from its cells given one at a time.
+
+use belay_intent::{Cause, Facts, Value};
+use foldhash::HashSet;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+
+use super::lookalikes::{is_a_lookalike, is_in_order_as_text};
+use super::names::{ColumnName, DateHint};
+use super::numbers::{self, Amount};
+use super::spellings::Spellings;
+use super::units::Units;
+use super::votes::{Vote, Votes};
+use super::{Epoch, Habits, Mark, Order, Reading, Survey, dates, decimal, hours, is_nothing};
+use crate::cell::Cell;
+
+/// A column with so many different words, and hardly anything else, is text whatever follows.
+const WORDS_COUNTED: usize = 1000;
+const DECIMALS_OF_MONEY: u32 = 2;
+/// A two-digit year that would be further ahead than this may be in the last century.
+const YEARS_AHEAD: i16 = 10;
+
+pub struct Census {
+    name: String,
+    hints: ColumnName,
+    filled: usize,
+    /// How many cells are stored as numbers.
+    native: usize,
+    numbers: Votes,
+    units: Units,
+    dates: Votes,
+    has_undotted_dates: bool,
+    /// The earliest and the latest year that is written with two digits, each with its cell.
+    short_years: Option<[(i16, Cell); 2]>,
+    /// The readings that only the column's name makes likely.
+    hinted: Vec<(Reading, Votes)>,
+    /// Some number is too large and too odd to be a round amount of money.
+    has_recent_timestamps: bool,
+    /// Digits that would lose something as a number: "00742".
+    padded: Option<Cell>,
+    /// "+4930" is a code too, where nothing is negative.
+    with_plus: Option<Cell>,
+    has_negatives: bool,
+    lookalikes: usize,
+    words: HashSet<String>,
+    /// The length of all the cells, while they are in their true order as text.
+    length: Length,
+    spellings: Spellings,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Length {
+    Unknown,
+    Always(usize),
+    Unordered,
+}
+
+impl Census {
+    /// `declared` is the column's type in a database.
+    pub fn new(name: &str, declared: &str) -> Self {
+        let hints = ColumnName::new(name, declared);
+        let mut hinted = Vec::new();
+        if hints.date_hint() != DateHint::None {
+            hinted.extend([Epoch::Digits, Epoch::Seconds, Epoch::Milliseconds, Epoch::JulianDay].map(Reading::Counted));
+            hinted.extend(hints.may_hold_day_numbers().then_some(Reading::Counted(Epoch::Serial)));
+        }
+        hinted.extend(hints.is_for_hours().then_some(Reading::Hours));
+        Self {
+            name: name.to_owned(),
+            filled: 0,
+            native: 0,
+            numbers: Votes::between(Mark::BOTH.map(Reading::Written)),
+            units: Units::default(),
+            dates: Votes::between(Order::BOTH.map(Reading::Date)),
+            has_undotted_dates: false,
+            short_years: None,
+            hinted: hinted.into_iter().map(|reading| (reading, Votes::between([reading; 2]))).collect(),
+            has_recent_timestamps: false,
+            padded: None,
+            with_plus: None,
+            has_negatives: false,
+            lookalikes: 0,
+            words: HashSet::default(),
+            length: Length::Unknown,
+            spellings: Spellings::new(hints.is_for_keys()),
+            hints,
+        }
+    }
+
+    pub fn of<'a>(name: &str, declared: &str, cells: impl IntoIterator<Item = &'a Cell>) -> Self {
+        let mut census = Self::new(name, declared);
+        cells.into_iter().for_each(|cell| census.add(cell));
+        census
+    }
+
+    /// Cells such as "8:30" are lengths of time, whatever the column is called.
+    pub fn expect_hours(&mut self) {
+        self.hinted = vec![(Reading::Hours, Votes::between([Reading::Hours; 2]))];
+    }
+
+    /// How many cells hold something.
+    pub fn filled(&self) -> usize {
+        self.filled
+    }
+
+    pub fn are_all_native(&self) -> bool {
+        self.native == self.filled
+    }
+
+    /// Its numbers are stored as numbers, and no text among them reads as one.
+    pub fn is_native(&self) -> bool {
+        self.native == self.numbers.count && 2 * self.native >= self.filled
+    }
+
+    pub fn add(&mut self, cell: &Cell) {
+        self.native += usize::from(matches!(cell, Cell::Integer(_) | Cell::Real { .. }));
+        match cell {
+            _ if is_nothing(cell) => {}
+            Cell::Integer(number) => self.add_number((*number).into(), Vote::Same, || cell.clone()),
+            Cell::Real { bits } => {
+                self.add_number(decimal(f64::from_bits(*bits)).unwrap_or_default(), Vote::Same, || cell.clone());
+            }
+            Cell::Text(text) => match numbers::plain(text) {
+                Some(number) => self.add_plain(number),
+                None => self.add_text(text.trim(), cell),
+            },
+            _ => {}
+        }
+    }
+
+    /// A cell of text that is exactly how `number` prints.
+    pub fn add_plain(&mut self, number: Decimal) {
+        let vote = match number.scale() {
+            0 => Vote::Same,
+            // "1.234" may be over a thousand.
+            3 if (1_000..1_000_000).contains(&number.mantissa().abs()) => Vote::Different,
+            _ => Vote::Only(0),
+        };
+        self.add_number(number, vote, || Cell::Text(number.to_string()));
+    }
+
+    /// A number that a workbook shows with a currency.
+    pub fn add_money(&mut self, number: Decimal, currency: &str) {
+        self.units
+            .add(&Amount { number, currency: Some(currency), ..Amount::default() }, || format!("{currency} {number}"));
+        self.add(&super::native(number));
+    }
+
+    fn add_number(&mut self, number: Decimal, vote: Vote, cell: impl Fn() -> Cell) {
+        self.filled += 1;
+        self.numbers.add(vote, &cell);
+        self.dates.add(Vote::Neither, &cell);
+        self.units.add(&Amount { number, ..Amount::default() }, || cell().to_string());
+        self.has_negatives |= number.is_sign_negative();
+        let is_digits = number.scale() == 0 && number.is_sign_positive();
+        self.add_length(is_digits.then(|| number.mantissa().checked_ilog10().unwrap_or(0) as usize + 1));
+        if self.hinted.is_empty() {
+            return;
+        }
+        let count = number.to_f64().unwrap_or_default();
+        self.has_recent_timestamps |= count > 1e9 && count % 1e5 != 0.0;
+        for (reading, votes) in &mut self.hinted {
+            let fits = matches!(reading, Reading::Counted(epoch) if epoch.read(count, &TimeZone::UTC).is_some());
+            votes.add(if fits { Vote::Same } else { Vote::Neither }, &cell);
+        }
+    }
+
+    fn add_text(&mut self, text: &str, cell: &Cell) {
+        self.filled += 1;
+        let is_settled = self.words.len() >= WORDS_COUNTED && 10 * self.not_words() < self.filled;
+        let is_worth_reading = !is_settled && text.bytes().any(|byte| byte.is_ascii_digit());
+        self.add_length(is_in_order_as_text(text).then_some(text.len()));
+        for (reading, votes) in &mut self.hinted {
+            let fits = *reading == Reading::Hours && hours::read(text).is_some();
+            votes.add(if fits { Vote::Same } else { Vote::Neither }, || cell.clone());
+        }
+        let as_date = if is_worth_reading { self.read_date(text, cell) } else { Vote::Neither };
+        let as_number =
+            if is_worth_reading && as_date == Vote::Neither { self.read_number(text, cell) } else { Vote::Neither };
+        self.dates.add(as_date, || cell.clone());
+        self.numbers.add(as_number, || cell.clone());
+        if as_date != Vote::Neither || as_number != Vote::Neither {
+            return;
+        }
+        self.spellings.add(text);
+        if is_worth_reading && text.bytes().filter(u8::is_ascii_digit).count() >= 6 {
+            self.dates.add_other_layout(cell);
+        }
+        if is_worth_reading && is_a_lookalike(text) {
+            self.lookalikes += 1;
+        } else if self.words.len() < WORDS_COUNTED && !self.words.contains(text) {
+            self.words.insert(text.to_owned());
+        }
+    }
+
+    fn read_number(&mut self, text: &str, cell: &Cell) -> Vote {
+        let is_digits_after = |first: char| {
+            text.strip_prefix(first)
+                .is_some_and(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()))
+        };
+        if is_digits_after('0') {
+            self.padded.get_or_insert_with(|| cell.clone());
+        } else if is_digits_after('+') {
+            self.with_plus.get_or_insert_with(|| cell.clone());
+        }
+        let amounts = Mark::BOTH.map(|mark| numbers::amount(text, mark));
+        // "1,200" has no decimals unless another cell shows that it has.
+        if let Some(amount) = amounts.iter().flatten().min_by_key(|amount| amount.number.scale()) {
+            self.units.add(amount, || text.to_owned());
+            self.has_negatives |= amount.number.is_sign_negative();
+        }
+        Vote::of(&amounts.map(|amount| amount.map(|amount| amount.number)))
+    }
+
+    fn read_date(&mut self, text: &str, cell: &Cell) -> Vote {
+        if dates::read_iso(text, &TimeZone::UTC).is_some() {
+            return Vote::Same;
+        }
+        let values = Order::BOTH.map(|order| dates::read(text, order, &TimeZone::UTC));
+        if let Some(year) = values.iter().flatten().find_map(Value::day).map(|day| day.year()) {
+            self.has_undotted_dates |= text.matches('.').count() < 2;
+            if dates::has_a_short_year(text) {
+                let [earliest, latest] =
+                    self.short_years.get_or_insert_with(|| [(year, cell.clone()), (year, cell.clone())]);
+                if year < earliest.0 {
+                    *earliest = (year, cell.clone());
+                } else if year > latest.0 {
+                    *latest = (year, cell.clone());
+                }
+            }
+        }
+        Vote::of(&values)
+    }
+
+    fn add_length(&mut self, length: Option<usize>) {
+        self.length = match (self.length, length) {
+            (Length::Unknown, Some(length)) => Length::Always(length),
+            (Length::Always(known), Some(length)) if known == length => self.length,
+            _ => Length::Unordered,
+        };
+    }
+
+    fn not_words(&self) -> usize {
+        self.numbers.count + self.dates.count + self.lookalikes
+    }
+
+    fn is_most(&self, votes: &Votes) -> bool {
+        2 * votes.count > self.filled
+    }
+
+    pub fn survey(&self, habits: Habits) -> Survey {
+        if self.filled == 0 {
+            let is_for_dates = self.hints.date_hint() != DateHint::None;
+            return Survey::certain(if is_for_dates { Reading::ISO_DATE } else { Reading::Text });
+        }
+        let is_likely = |(reading, votes): &&(Reading, Votes)| {
+            let needs_proof = *reading == Reading::Counted(Epoch::Seconds) && self.hints.date_hint() == DateHint::Weak;
+            self.is_most(votes) && (!needs_proof || self.has_recent_timestamps)
+        };
+        if let Some((_, votes)) = self.hinted.iter().find(is_likely) {
+            votes.survey(&self.name, None)
+        } else if self.is_most(&self.dates) {
+            self.as_dates(habits)
+        } else if self.is_most(&self.numbers) && !self.hints.is_for_codes() && self.code().is_none() {
+            self.as_numbers(habits)
+        } else {
+            self.as_text()
+        }
+    }
+
+    fn as_dates(&self, habits: Habits) -> Survey {
+        // Nobody writes the month first with dots.
+        let habit = habits.order.or((!self.has_undotted_dates).then_some(Order::DayFirst));
+        let survey = self.dates.survey(&self.name, habit.map(Reading::Date));
+        let century = self.cell_of_unknown_century().map(|cell| {
+            let problem = format!("“{cell}” in {} could be in either of two centuries.", self.name);
+            Cause::Ambiguous.because(problem + " Write its year with four digits.")
+        });
+        Survey { doubt: survey.doubt.clone().or(century), ..survey }
+    }
+
+    fn cell_of_unknown_century(&self) -> Option<&Cell> {
+        let [(earliest, early_cell), (latest, late_cell)] = self.short_years.as_ref()?;
+        let this_year = TimeZone::UTC.to_datetime(Timestamp::now()).year();
+        let looks_back = self.hints.is_for_births() || *earliest < 1970;
+        if self.hints.is_for_deadlines() {
+            return (*earliest < 1970).then_some(early_cell);
+        }
+        (*latest > this_year + if looks_back { 0 } else { YEARS_AHEAD }).then_some(late_cell)
+    }
+
+    fn as_numbers(&self, habits: Habits) -> Survey {
+        if let Some(obstacle) = self.units.obstacle(&self.name) {
+            return Survey {
+                facts: Facts { obstacle: Some(obstacle), ..Facts::default() },
+                ..Survey::certain(Reading::Text)
+            };
+        }
+        let mut survey = self.numbers.survey(&self.name, habits.mark.map(Reading::Written));
+        if let (Reading::Written(mark), true) = (survey.reading, self.units.are_charges()) {
+            survey.reading = Reading::Charges(mark);
+            survey.notes.push(format!("{} is read with credits as negative", self.name));
+        }
+        if self.units.has_percentages() {
+            survey.notes.push(format!("{} is read as fractions, so that 10% is 0.1", self.name));
+        }
+        survey.facts.currency = self.units.currency().filter(|_| survey.doubt.is_none());
+        survey.facts.decimals = self.decimals();
+        survey
+    }
+
+    /// Money that has cents anywhere shows them everywhere.
+    pub fn decimals(&self) -> Option<u32> {
+        let is_money = self.units.currency().is_some() || self.hints.is_for_money();
+        let is_even = self.filled > 1 && self.units.fewest_decimals == Some(DECIMALS_OF_MONEY);
+        let has_cents = if is_money { self.units.most_decimals > 0 } else { is_even };
+        (has_cents && !self.units.has_percentages()).then_some(DECIMALS_OF_MONEY)
+    }
+
+    fn code(&self) -> Option<&Cell> {
+        self.padded.as_ref().or(self.with_plus.as_ref().filter(|_| !self.has_negatives))
+    }
+
+    /// For a column that is text whatever it holds.
+    pub fn as_text(&self) -> Survey {
+        let facts = Facts { case: self.spellings.case(), obstacle: self.obstacle(), ..Facts::default() };
+        Survey { facts, ..Survey::certain(Reading::Text) }
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        // Two amounts among five times "pending" are still a column of amounts.
+        let has_few_words =
+            self.not_words() > 1 && self.not_words() >= self.words.len() && self.words.len() < WORDS_COUNTED;
+        let looks_readable = 2 * self.not_words() >= self.filled || has_few_words;
+        if !looks_readable || self.length != Length::Unordered || self.hints.is_for_codes() {
+            return None;
+        }
+        let name = &self.name;
+        let is_dates = self.dates.count > self.numbers.count;
+        let votes = if is_dates { &self.dates } else { &self.numbers };
+        Some(match (self.code().or(votes.stray.as_ref()), votes.count) {
+            (Some(cell), 0) => format!("“{cell}” in {name} cannot be read as a number or a date."),
+            (Some(cell), _) if is_dates => format!("“{cell}” in {name} cannot be read as a date."),
+            (Some(cell), _) => format!("“{cell}” in {name} cannot be read as a number."),
+            (None, _) => format!("“{}” in {name} is stored as text.", votes.like.as_ref()?),
+        })
+    }
+}

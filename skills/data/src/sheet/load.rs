@@ -1,0 +1,222 @@
+//! Reading the columns that a plan asks for, and no others.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, PoisonError};
+
+use belay_disk::Tree;
+use belay_executor::{Result, World};
+use belay_intent::{Cause, FieldKind, Item, Refusal, Value, counted};
+use jiff::tz::TimeZone;
+use rust_xlsxwriter::utility::column_number_to_name;
+
+use super::content::Content;
+use super::delimited::Records;
+use super::totals::{Body, Uncertain, leave_out};
+use super::workbook::Grid;
+use super::{Sheet, SheetItem, Storage, admit_cells, encoding};
+use crate::cell::Cell;
+use crate::reading::{Census, CurrenciesSeen, Mark, Reading, Survey, currency_column, numbers};
+
+/// Some columns of a sheet, for all its records.
+pub struct Loaded {
+    pub count: usize,
+    pub columns: Vec<Arc<LoadedColumn>>,
+    /// How the file was read, where that is not the plainest way.
+    pub notes: Vec<String>,
+    /// What each row, from 0 up to `count`, stands for.
+    pub items: Arc<dyn Fn(usize) -> Arc<dyn Item> + Send + Sync>,
+}
+
+pub struct LoadedColumn {
+    /// Of all its cells.
+    pub survey: Survey,
+    pub values: Vec<Value>,
+}
+
+/// A plan is bound and then run, and each asks for the same columns.
+#[derive(Default)]
+pub struct Remembered {
+    body: Option<Arc<Body>>,
+    columns: HashMap<usize, Arc<LoadedColumn>>,
+}
+
+/// What one pass over a sheet gives.
+struct Pass {
+    body: Arc<Body>,
+    columns: Vec<LoadedColumn>,
+    /// One for each of the sheet's columns of currencies.
+    currencies: Vec<CurrenciesSeen>,
+}
+
+impl Sheet {
+    /// Reads these columns, in this order. `carry_on` is asked now and then, and stops the work by failing.
+    pub fn load(&self, columns: &[usize], world: &World, carry_on: &dyn Fn() -> Result<()>) -> Result<Loaded> {
+        let (body, loaded) = self.body_and_columns(columns, world, carry_on)?;
+        // With no column, only the number of rows is wanted, and that is in doubt too.
+        if let Some(uncertain) = body.uncertain.as_ref().filter(|_| columns.is_empty()) {
+            return Err(record_or_total(uncertain).into());
+        }
+        let mut notes = self.notes.clone();
+        if !body.left_out.is_empty() {
+            notes.push(format!("{} of totals, balances or notes left out", counted(body.left_out.len(), "line")));
+        }
+        let tab = self.tab.as_ref().map_or(String::new(), |tab| format!("#{tab}"));
+        let table = Arc::<str>::from(format!("{}{tab}", self.entry.spot));
+        Ok(Loaded {
+            count: body.records.len(),
+            columns: loaded,
+            notes,
+            items: Arc::new(move |row| Arc::new(SheetItem { table: table.clone(), index: body.records[row] })),
+        })
+    }
+
+    pub(super) fn body_and_columns(
+        &self,
+        columns: &[usize],
+        world: &World,
+        carry_on: &dyn Fn() -> Result<()>,
+    ) -> Result<(Arc<Body>, Vec<Arc<LoadedColumn>>)> {
+        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let missing: BTreeSet<_> =
+            columns.iter().copied().filter(|column| !remembered.columns.contains_key(column)).collect();
+        let missing = Vec::from_iter(missing);
+        let body = match remembered.body.clone().filter(|_| missing.is_empty()) {
+            Some(body) => body,
+            None => {
+                let mut pass = self.pass(&missing, world, carry_on)?;
+                for (&column, mut loaded) in missing.iter().zip(std::mem::take(&mut pass.columns)) {
+                    self.add_facts_of_the_table(column, &mut loaded.survey, &pass);
+                    remembered.columns.insert(column, Arc::new(loaded));
+                }
+                remembered.body.insert(pass.body).clone()
+            }
+        };
+        Ok((body, columns.iter().map(|column| remembered.columns[column].clone()).collect()))
+    }
+
+    fn add_facts_of_the_table(&self, column: usize, survey: &mut Survey, pass: &Pass) {
+        if survey.reading.kind() != FieldKind::Number {
+            return;
+        }
+        let at = self.layout.columns[column].1;
+        let uncertain = pass.body.uncertain.as_ref().filter(|uncertain| uncertain.places.contains(&at));
+        survey.doubt = survey.doubt.take().or(uncertain.map(record_or_total));
+        let mut names = self.column_names();
+        let own = currency_column(&names, column, &self.currency_columns).filter(|_| survey.facts.currency.is_none());
+        let mut seen = self.currency_columns.iter().zip(&pass.currencies);
+        let mixed = seen.find(|(column, seen)| Some(**column) == own && seen.are_several);
+        survey.facts.currency_column = mixed.map(|(column, _)| names.swap_remove(*column));
+    }
+
+    fn pass(&self, columns: &[usize], world: &World, carry_on: &dyn Fn() -> Result<()>) -> Result<Pass> {
+        let zone = world.now.time_zone();
+        let place = |column: &usize| self.layout.columns[*column].1;
+        let mut currencies: Vec<_> = self.currency_columns.iter().map(|_| CurrenciesSeen::default()).collect();
+        let mut see_currencies = |record: &super::Record| {
+            for (column, seen) in self.currency_columns.iter().zip(&mut currencies) {
+                seen.add(record.text(place(column)));
+            }
+        };
+        match &self.storage {
+            Storage::Workbook(grid) => {
+                self.head_body.records.iter().for_each(|&index| see_currencies(&self.head[index]));
+                let read = |&column: &usize| carry_on().map(|()| self.workbook_column(grid, column, zone));
+                let columns = columns.iter().map(read).collect::<Result<_>>()?;
+                Ok(Pass { body: self.head_body.clone(), columns, currencies })
+            }
+            &Storage::Text { coding, separator } => {
+                let tree = Tree::new(world);
+                let mut records = Records::new(encoding::decoded(tree.open(&self.entry)?, coding), separator);
+                let mut cells = vec![Vec::new(); columns.len()];
+                let body = self.scan_text(&mut records, carry_on, |record| {
+                    see_currencies(record);
+                    for (column, cells) in columns.iter().zip(&mut cells) {
+                        cells.push(as_written(record.fields.get(place(column)).map(|_| record.text(place(column)))));
+                    }
+                    admit_cells(cells.first().map_or(0, Vec::len) * columns.len())
+                })?;
+                self.require_unchanged(&tree)?;
+                let read = |(&column, mut cells): (&usize, Vec<Value>)| {
+                    leave_out(&mut cells, &body.left_out);
+                    carry_on().map(|()| self.text_column(cells, column, zone))
+                };
+                let columns = columns.iter().zip(cells).map(read).collect::<Result<_>>()?;
+                Ok(Pass { body: Arc::new(body), columns, currencies })
+            }
+        }
+    }
+
+    /// Turns cells as they were written into values, in place.
+    fn text_column(&self, mut values: Vec<Value>, column: usize, zone: &TimeZone) -> LoadedColumn {
+        let mut census = Census::new(&self.layout.columns[column].0, "");
+        for value in &mut values {
+            match value {
+                Value::Number(number) => census.add_plain(*number),
+                Value::Text(text) => {
+                    let cell = Cell::Text(std::mem::take(text));
+                    census.add(&cell);
+                    if let Cell::Text(lent) = cell {
+                        *text = lent;
+                    }
+                }
+                _ => {}
+            }
+        }
+        let survey = census.survey(self.habits);
+        let reading = survey.safe_reading();
+        for value in &mut values {
+            match value {
+                Value::Number(_) if reading == Reading::Written(Mark::Point) => {}
+                Value::Text(_) if reading == Reading::Text => {}
+                Value::Null => {}
+                written => *written = reading.read(&Cell::Text(written.to_string()), zone),
+            }
+        }
+        LoadedColumn { survey, values }
+    }
+
+    fn workbook_column(&self, grid: &Grid, column: usize, zone: &TimeZone) -> LoadedColumn {
+        let (name, at) = &self.layout.columns[column];
+        let empty = Content::default();
+        let contents = || self.head_body.records.iter().map(|&index| grid[index].get(*at).unwrap_or(&empty));
+        let mut census = Census::new(name, "");
+        if contents().any(|content| matches!(content, Content::Hours(_))) {
+            census.expect_hours();
+        }
+        for content in contents() {
+            match content {
+                Content::Money(number, currency) => census.add_money(*number, currency),
+                other => census.add(&other.cell()),
+            }
+        }
+        let mut survey = census.survey(self.habits);
+        let mut rows = self.head_body.records.iter().zip(contents());
+        if let Some((index, _)) = rows.find(|(_, content)| matches!(content, Content::Uncomputed(_))) {
+            let cell = format!("{}{}", column_number_to_name(*at as u16), index + 1);
+            let problem = format!("The formula in cell {cell} has no saved result.");
+            let doubt = Cause::Impossible.because(problem + " Open the workbook in a spreadsheet program and save it.");
+            // As a column of numbers, it lets a plan that adds them get as far as this refusal.
+            let reading = if survey.reading == Reading::Text { Reading::PLAIN_NUMBER } else { survey.reading };
+            survey = Survey { doubt: Some(doubt), ..Survey::certain(reading) };
+        }
+        let reading = survey.safe_reading();
+        let value = |content: &Content| match (content, content.cell()) {
+            (Content::Money(number, currency), _) if reading == Reading::Text => {
+                Value::Text(format!("{currency} {number}"))
+            }
+            (_, Cell::Text(text)) => reading.read(&Cell::Text(text.trim().to_owned()), zone),
+            (_, cell) => reading.read(&cell, zone),
+        };
+        LoadedColumn { survey, values: contents().map(value).collect() }
+    }
+}
+
+/// A cell whose column's kind is not known yet. A plain number takes no memory of its own, and prints as it was written.
+fn as_written(text: Option<&str>) -> Value {
+    text.map_or(Value::Null, |text| numbers::plain(text).map_or_else(|| text.into(), Value::Number))
+}
+
+fn record_or_total(uncertain: &Uncertain) -> Refusal {
+    let problem = format!("Line {} could be a record or a total.", uncertain.line);
+    Cause::Ambiguous.because(problem + " Fill it in, correct it or remove it first.")
+}
