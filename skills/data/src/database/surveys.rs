@@ -283,3 +283,29 @@ fn survey_by_type(column: &Column) -> Survey {
     };
     with_declared_decimals(survey, column)
 }
+
+#[cfg(test)]
+mod tests {
+    use belay_executor::{Place, PlaceKind, World};
+
+    use super::*;
+
+    #[test]
+    fn facts_hold_for_the_middle_of_a_table() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("db.sqlite");
+        let script = "CREATE TABLE t (code text, name text UNIQUE, paid numeric(9, 3), quantity integer, unit text);
+            WITH RECURSIVE r(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM r WHERE i < 900)
+            INSERT INTO t SELECT 'aB' || i, 'Guest ' || i, i, i, 'CHF' FROM r;
+            UPDATE t SET code = 'Ab1', unit = 'JPY' WHERE rowid = 450";
+        rusqlite::Connection::open(&file).unwrap().execute_batch(script).unwrap();
+        let place = Place::new("db", PlaceKind::Database, file.to_str().unwrap());
+        let mut database = Database::for_reading(&place, &World::new(folder.path().into(), Vec::new())).unwrap();
+        let relation = database.relation("t").unwrap();
+        let [code, name, paid, quantity] =
+            [0, 1, 2, 3].map(|index| database.thorough_survey(&relation, index).unwrap().facts);
+        assert_eq!([code.case, name.case], [Case::Everywhere, Case::InJoins]);
+        assert_eq!(paid.decimals, Some(3));
+        assert_eq!([paid.currency_column, quantity.currency_column], [Some("unit".to_owned()), None]);
+    }
+}

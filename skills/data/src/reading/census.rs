@@ -2,7 +2,6 @@
 
 use belay_intent::{Cause, Facts, Value};
 use foldhash::HashSet;
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
@@ -10,6 +9,7 @@ use rust_decimal::prelude::ToPrimitive;
 use super::lookalikes::{is_a_lookalike, is_in_order_as_text};
 use super::names::{ColumnName, DateHint};
 use super::numbers::{self, Amount};
+use super::short_years::ShortYears;
 use super::spellings::Spellings;
 use super::units::Units;
 use super::votes::{Vote, Votes};
@@ -19,8 +19,6 @@ use crate::cell::Cell;
 /// A column with so many different words, and hardly anything else, is text whatever follows.
 const WORDS_COUNTED: usize = 1000;
 const DECIMALS_OF_MONEY: u32 = 2;
-/// A two-digit year that would be further ahead than this may be in the last century.
-const YEARS_AHEAD: i16 = 10;
 
 pub struct Census {
     name: String,
@@ -32,8 +30,7 @@ pub struct Census {
     units: Units,
     dates: Votes,
     has_undotted_dates: bool,
-    /// The earliest and the latest year that is written with two digits, each with its cell.
-    short_years: Option<[(i16, Cell); 2]>,
+    short_years: ShortYears,
     /// The readings that only the column's name makes likely.
     hinted: Vec<(Reading, Votes)>,
     /// Some number is too large and too odd to be a round amount of money.
@@ -75,7 +72,7 @@ impl Census {
             units: Units::default(),
             dates: Votes::between(Order::BOTH.map(Reading::Date)),
             has_undotted_dates: false,
-            short_years: None,
+            short_years: ShortYears::default(),
             hinted: hinted.into_iter().map(|reading| (reading, Votes::between([reading; 2]))).collect(),
             has_recent_timestamps: false,
             padded: None,
@@ -222,13 +219,7 @@ impl Census {
         if let Some(year) = values.iter().flatten().find_map(Value::day).map(|day| day.year()) {
             self.has_undotted_dates |= text.matches('.').count() < 2;
             if dates::has_a_short_year(text) {
-                let [earliest, latest] =
-                    self.short_years.get_or_insert_with(|| [(year, cell.clone()), (year, cell.clone())]);
-                if year < earliest.0 {
-                    *earliest = (year, cell.clone());
-                } else if year > latest.0 {
-                    *latest = (year, cell.clone());
-                }
+                self.short_years.add(year, cell);
             }
         }
         Vote::of(&values)
@@ -274,21 +265,11 @@ impl Census {
         // Nobody writes the month first with dots.
         let habit = habits.order.or((!self.has_undotted_dates).then_some(Order::DayFirst));
         let survey = self.dates.survey(&self.name, habit.map(Reading::Date));
-        let century = self.cell_of_unknown_century().map(|cell| {
+        let century = self.short_years.cell_of_unknown_century(&self.hints).map(|cell| {
             let problem = format!("“{cell}” in {} could be in either of two centuries.", self.name);
             Cause::Ambiguous.because(problem + " Write its year with four digits.")
         });
         Survey { doubt: survey.doubt.clone().or(century), ..survey }
-    }
-
-    fn cell_of_unknown_century(&self) -> Option<&Cell> {
-        let [(earliest, early_cell), (latest, late_cell)] = self.short_years.as_ref()?;
-        let this_year = TimeZone::UTC.to_datetime(Timestamp::now()).year();
-        let looks_back = self.hints.is_for_births() || *earliest < 1970;
-        if self.hints.is_for_deadlines() {
-            return (*earliest < 1970).then_some(early_cell);
-        }
-        (*latest > this_year + if looks_back { 0 } else { YEARS_AHEAD }).then_some(late_cell)
     }
 
     fn as_numbers(&self, habits: Habits) -> Survey {
@@ -346,5 +327,49 @@ impl Census {
             (Some(cell), _) => format!("“{cell}” in {name} cannot be read as a number."),
             (None, _) => format!("“{}” in {name} is stored as text.", votes.like.as_ref()?),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use belay_intent::Case;
+
+    use super::*;
+
+    fn facts(name: &str, texts: &[&str]) -> Facts {
+        let cells: Vec<_> = texts.iter().map(|text| Cell::Text((*text).to_owned())).collect();
+        Census::of(name, "", &cells).survey(Habits::default()).facts
+    }
+
+    #[test]
+    fn text_that_looks_like_numbers_or_dates_names_its_obstacle() {
+        for (texts, obstacle) in [
+            (&["$4", "¥90"][..], "x mixes currencies, as in “$4” and “¥90”."),
+            (&["9 kg", "10 kg"], "“9 kg” in x cannot be read as a number or a date."),
+            (&["7", "tbd", "tbd", "tbd", "30"], "“tbd” in x cannot be read as a number."),
+            (&["7", "012", "30"], "“012” in x cannot be read as a number."),
+            (&["Jan 2024", "Feb 2024"], "“Jan 2024” in x cannot be read as a number or a date."),
+        ] {
+            assert_eq!(facts("x", texts).obstacle.as_deref(), Some(obstacle));
+        }
+        for texts in [&["Dune", "1984", "Emma"][..], &["01067", "10115"], &["09:30", "14:00"], &["2024-03", "2024-11"]]
+        {
+            assert_eq!(facts("x", texts).obstacle, None, "{texts:?}");
+        }
+    }
+
+    #[test]
+    fn case_matters_in_codes_and_in_joins_on_what_is_unique() {
+        assert_eq!(facts("x", &["7xQ", "7Xq", "7xQ"]).case, Case::Everywhere);
+        assert_eq!(facts("x", &["Oslo", "OSLO"]).case, Case::InJoins);
+        assert_eq!(facts("x", &["Oslo", "OSLO", "OSLO"]).case, Case::Ignored);
+    }
+
+    #[test]
+    fn money_has_its_currency_and_even_decimals() {
+        let money = facts("x", &["4.5 zł", "3 zł"]);
+        assert_eq!(money.currency.as_deref(), Some("zł"));
+        assert_eq!(money.decimals, Some(2));
+        assert_eq!(facts("weight", &["4.5", "3"]).decimals, None);
     }
 }

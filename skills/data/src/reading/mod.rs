@@ -8,6 +8,7 @@ mod locales;
 mod lookalikes;
 mod names;
 pub mod numbers;
+mod short_years;
 mod spellings;
 mod survey;
 mod units;

@@ -1,18 +1,24 @@
 //! The words with which people mark a total or a balance. Arithmetic and layout find those in other languages.
 
-use belay_intent::fold;
+use std::sync::LazyLock;
 
-const TOTALS: &str = "total totals subtotal subtotals sum balance average summe gesamt gesamtsumme gesamtbetrag \
-    zwischensumme insgesamt saldo totaal subtotaal totale subtotale totaux solde somme suma soma summa totalt ialt \
-    razem celkem součet spolu ukupno összesen yhteensä toplam jumlah итого всего разом σύνολο المجموع الإجمالي";
+use belay_intent::fold;
+use foldhash::HashSet;
+
+static TOTALS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let words = "total totals subtotal subtotals sum balance summe gesamt gesamtsumme gesamtbetrag zwischensumme \
+        insgesamt saldo kontostand totaal subtotaal totale subtotale totaux solde somme suma soma summa totalt ialt \
+        razem celkem součet spolu ukupno összesen yhteensä toplam jumlah итого всего разом σύνολο المجموع الإجمالي";
+    words.split_whitespace().chain(UNSPACED_TOTALS).collect()
+});
 /// These languages put no spaces between words.
 const UNSPACED_TOTALS: [&str; 11] =
     ["合计", "总计", "小计", "共计", "合計", "總計", "小計", "総計", "합계", "소계", "총계"];
 /// They add nothing to a label, as in "grand total".
-const FILLERS: &str = "grand sub sous overall général general geral net i";
-const BALANCES: &str = "balance saldo solde kontostand";
-const MOMENTS: &str = "opening closing starting ending beginning previous final forward b c alter neuer initial \
-    inicial iniziale finale anterior ancien nouveau précédent początkowe końcowe";
+const FILLERS: &str = "grand sub sous overall général general geral net";
+const AVERAGES: [&str; 6] = ["average", "mean", "durchschnitt", "moyenne", "promedio", "平均"];
+const BEFORE_A_BALANCE: &str = "opening closing starting ending beginning previous alter neuer ancien nouveau";
+const AFTER_SALDO: &str = "initial inicial iniziale final finale anterior précédent początkowe końcowe";
 const BALANCES_IN_ONE_WORD: [&str; 11] = [
     "anfangssaldo",
     "endsaldo",
@@ -32,6 +38,8 @@ const MOST_WORDS: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Label {
     None,
+    /// "Average", which is also a grade.
+    Average,
     /// "Total due", or "Total Wine".
     MentionsATotal,
     /// "Subtotal:", or the company TOTAL.
@@ -44,24 +52,36 @@ impl Label {
     pub fn of(text: &str) -> Self {
         let folded = fold(text);
         let words: Vec<_> = folded.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let has_a_total = words.iter().any(|word| TOTALS.contains(word));
         if words.len() > MOST_WORDS {
-            return Self::None;
-        }
-        let is_among = |word: &str, list: &str| list.split_whitespace().any(|listed| listed == word);
-        let mentions = |list: &str| words.iter().any(|word| is_among(word, list));
-        // "Interest on closing balance" is a payment.
-        let starts_with = |list: &str| words.first().is_some_and(|word| is_among(word, list));
-        let is_a_balance = starts_with(BALANCES) && mentions(MOMENTS)
-            || starts_with(MOMENTS) && words.last().is_some_and(|word| is_among(word, BALANCES));
-        let is_a_total = |word: &&str| is_among(word, TOTALS) || UNSPACED_TOTALS.contains(word);
-        if is_a_balance || words.first().is_some_and(|word| BALANCES_IN_ONE_WORD.contains(word)) {
+            Self::None
+        } else if is_a_balance(&words) {
             Self::Balance
-        } else if words.iter().any(is_a_total) && words.iter().all(|word| is_a_total(word) || is_among(word, FILLERS)) {
+        } else if has_a_total && words.iter().all(|word| TOTALS.contains(word) || is_among(word, FILLERS)) {
             Self::Total
-        } else if mentions(TOTALS) || UNSPACED_TOTALS.iter().any(|word| folded.contains(word)) {
+        } else if has_a_total || !folded.is_ascii() && UNSPACED_TOTALS.iter().any(|word| folded.contains(word)) {
             Self::MentionsATotal
+        } else if matches!(words[..], [word] if AVERAGES.contains(&word)) {
+            Self::Average
         } else {
             Self::None
         }
     }
+}
+
+/// "Balance transfer", "Final balance" and "Interest on closing balance" are payments.
+fn is_a_balance(words: &[&str]) -> bool {
+    match words {
+        ["balance", "b" | "c", "f" | "d"] | ["balance", "forward", ..] | ["balance", "brought" | "carried", ..] => true,
+        [moment, "balance" | "saldo" | "solde" | "kontostand", ..] | [moment, _, "balance"] => {
+            is_among(moment, BEFORE_A_BALANCE)
+        }
+        ["saldo" | "solde", moment, ..] => is_among(moment, AFTER_SALDO),
+        [word, ..] => BALANCES_IN_ONE_WORD.contains(word),
+        [] => false,
+    }
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
 }

@@ -53,10 +53,9 @@ impl Layout {
     /// Whether a record is in the table: a title, a comment, a blank line or the header again is not. A total is.
     pub fn is_a_row(&self, record: &Record) -> bool {
         let is_the_header = |header: &Record| header.fields.as_slice() == record.fields.as_slice();
-        record.index >= self.start
-            && !record.is_blank()
-            && !(is_marked(record) && is_short(record, self.longest))
-            && !self.header.as_ref().is_some_and(is_the_header)
+        let is_a_comment = is_marked(record) && is_short(record, self.longest);
+        let is_layout = record.is_blank() || is_a_comment || self.header.as_ref().is_some_and(is_the_header);
+        record.index >= self.start && !is_layout
     }
 
     /// Whether a record has more cells than the header has room for.

@@ -220,3 +220,30 @@ fn record_or_total(uncertain: &Uncertain) -> Refusal {
     let problem = format!("Line {} could be a record or a total.", uncertain.line);
     Cause::Ambiguous.because(problem + " Fill it in, correct it or remove it first.")
 }
+
+#[cfg(test)]
+mod tests {
+    use belay_executor::{Place, PlaceKind};
+
+    use super::*;
+    use crate::reading::Habits;
+    use crate::sheet::Recent;
+
+    #[test]
+    fn amounts_know_the_column_that_mixes_their_currencies() {
+        let folder = tempfile::tempdir().unwrap();
+        let lines = "5.00,EUR,5.00,EUR\n".repeat(5000);
+        let text = format!("amount,currency,original amount,original currency\n{lines}9.00,EUR,100.00,SEK\n");
+        let files = folder.path().join("A");
+        std::fs::create_dir(&files).unwrap();
+        std::fs::write(files.join("a.csv"), text).unwrap();
+        let world =
+            World::new(folder.path().join("home"), vec![Place::new("A", PlaceKind::Folder, files.to_str().unwrap())]);
+        let sheet = Recent::default().sheet("A/a.csv", Habits::default(), &mut Tree::new(&world)).unwrap();
+        let loaded = sheet.load(&[2, 0], &world, &|| Ok(())).unwrap();
+        let found: Vec<_> =
+            loaded.columns.iter().map(|column| column.survey.facts.currency_column.as_deref()).collect();
+        assert_eq!(found, [Some("original currency"), None]);
+        assert_eq!(loaded.count, 5001);
+    }
+}

@@ -146,6 +146,8 @@ impl<'a> Totals<'a> {
             Label::Balance if self.pattern.columns_of_numbers() > 0 => Verdict::Total,
             Label::None | Label::Balance if has_figures => self.judge_unlabelled(record, gaps, adds_up),
             Label::None | Label::Balance => Verdict::Record,
+            Label::Average if self.pattern.words(record) == 1 => self.judge_labelled(record, Label::Total, gaps, None),
+            Label::Average => Verdict::Record,
             _ => self.judge_labelled(record, label, gaps, adds_up),
         };
         if adds_up.is_some_and(|sum| sum.is_of_all_records && sum.records > 1) && verdict != Verdict::Record {

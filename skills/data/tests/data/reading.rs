@@ -88,6 +88,8 @@ fn totals_and_balances_are_not_records() {
         "room,thing,n\nHall,Lamp,12\nHall,Mat,8\nHall total,,20\nDen,Desk,50\nDen total,,50\nGrand total,,70\n",
         "room,thing,n\nHall,Lamp,12\nHall,Mat,8\nKokku,,20\nDen,Desk,50\nKokku,,50\n",
         "thing,n\nLamp,12\nMat,8\nTotal hall,20\nDesk,50\nTotal den,50\nTotal,70\n",
+        "n,thing\n20.00,Lamp\n50.00,Desk\n70.00,\n",
+        "thing,n\nLamp,20\nDesk,50\nTotal,70\nAverage,35\n",
         "thing,n\nTotal,70\nLamp,20\nDesk,50\n",
         "thing,n\n灯,20\n桌,50\n合计,70\n",
     ] {
@@ -104,6 +106,8 @@ fn a_record_that_resembles_a_total_is_kept_or_named() {
         "day,who,n\n2025-06-02,Esso,15\n2025-06-03,Total,40\n2025-06-04,New Balance,5\n",
         "day,who,n\n2025-06-02,Esso,15\n,Kiosk,40\n2025-06-04,Cafe,4\n,Bus,1\n",
         "firm,land,n\nEni,Italy,15\nOMV,Austria,5\nTotal,France,40\n",
+        "grade,n\nGood,25\nAverage,25\nPoor,10\n",
+        "what,n\nDeposit,10\nBalance transfer to a/c,20\nFinal balance,25\nTip,5\n",
         "firm,n\nEni,15\nTotal,40\nOMV,5\n",
     ] {
         adds_up_to(content, "60");
@@ -211,6 +215,12 @@ fn a_column_that_the_plan_does_not_use_loses_nothing() {
 }
 
 on_both! {
+    fn amounts_beside_one_currency_are_added(engine) {
+        let scene = Scene::new(engine, "CREATE TABLE t (n integer, currency text);
+            WITH RECURSIVE r(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM r WHERE i < 500) INSERT INTO t SELECT 2, 'NZD' FROM r");
+        assert_eq!(total(&scene, "t", &[]), 1000.into());
+    }
+
     fn a_line_total_never_takes_a_linked_rows_price(engine) {
         let scene = Scene::new(engine, "CREATE TABLE products (id SERIAL, price integer); INSERT INTO products (price) VALUES (4);
             CREATE TABLE sold (product_id integer REFERENCES products, quantity integer); INSERT INTO sold VALUES (1, 2)");
