@@ -4,9 +4,16 @@ import sys
 
 import changes
 import model
+import queries
 import window
 
-PARTS = {"changes": changes.beside_the_bare_operation, "scale": changes.ten_times_larger, "model": model.run, "window": window.run}
+PARTS = {
+    "changes": changes.beside_the_bare_operation,
+    "scale": changes.ten_times_larger,
+    "queries": queries.run,
+    "model": model.run,
+    "window": window.run,
+}
 
 for name in sys.argv[1:] or PARTS:
     print(f"\n{name}")

@@ -1,7 +1,8 @@
 //! The new cells that a step gives a row.
 
 use belay_executor::{Binding, Result};
-use belay_intent::{Assignment, Cause, Field, FieldKind, Formula, Refusal, Row, Schema, Value};
+use belay_intent::{Assignment, Cause, Expr, Field, FieldKind, Refusal, Row, Schema, Value};
+use belay_query::Formula;
 use jiff::tz::TimeZone;
 
 use crate::cell::Cell;
@@ -38,8 +39,8 @@ struct Part {
 enum New {
     Value(Value),
     /// A formula whose only field is the cell itself, as earlier steps leave it.
-    Relative(Formula),
-    Computed(Formula),
+    Relative(Box<Formula>),
+    Computed(Box<Formula>),
     Field(usize),
     /// As a field, but nothing of it may be lost.
     Copied(usize),
@@ -67,9 +68,9 @@ impl Assignments {
                 }
                 Assignment::Relative(formula) => {
                     let itself = Schema { fields: vec![field.clone()], ..Schema::default() };
-                    New::Relative(Formula::bind(&formula, &itself)?)
+                    New::Relative(compiled(&formula, &itself, binding)?)
                 }
-                Assignment::Formula(formula) => New::Computed(Formula::bind(&formula, binding.input)?),
+                Assignment::Formula(formula) => New::Computed(compiled(&formula, binding.input, binding)?),
             };
             assignments.add(position, new, destinations)?;
         }
@@ -121,7 +122,7 @@ impl Assignments {
     }
 
     /// One for each of [`Self::columns`]. `old` are the row's stored cells.
-    pub fn cells(&self, row: &Row, old: &[Cell]) -> Result<Vec<Cell>, Refusal> {
+    pub fn cells(&self, row: &Row, old: &[Cell]) -> Result<Vec<Cell>> {
         self.parts
             .iter()
             .map(|part| part.cell(row, old.get(part.position).unwrap_or(&Cell::Null), &self.zone))
@@ -129,13 +130,15 @@ impl Assignments {
     }
 
     /// Refuses two incoming rows that stand for one stored row, unless they give it the same values.
-    pub fn require_agreement(&self, one: &Row, other: &Row) -> Result<(), Refusal> {
+    pub fn require_agreement(&self, one: &Row, other: &Row) -> Result<()> {
         for part in &self.parts {
-            let [one, other] = [one, other].map(|row| part.new.value(row, &Value::Null));
+            let (one, other) = (part.new.value(one, &Value::Null)?, part.new.value(other, &Value::Null)?);
             if one != other {
                 let name = &part.column.name;
                 let problem = format!("One row would get both “{one}” and “{other}” for {name}.");
-                return Err(Cause::Ambiguous.because(problem + " Narrow the join, so that each row has one match."));
+                return Err(Cause::Ambiguous
+                    .because(problem + " Narrow the join, so that each row has one match.")
+                    .into());
             }
         }
         Ok(())
@@ -143,12 +146,12 @@ impl Assignments {
 }
 
 impl New {
-    fn value(&self, row: &Row, current: &Value) -> Value {
+    fn value(&self, row: &Row, current: &Value) -> Result<Value> {
         match self {
-            Self::Value(value) => value.clone(),
-            Self::Relative(formula) => evaluate(formula, &Row::plain(vec![current.clone()])),
-            Self::Computed(formula) => evaluate(formula, row),
-            Self::Field(field) | Self::Copied(field) => row.cell(*field).clone(),
+            Self::Value(value) => Ok(value.clone()),
+            Self::Relative(formula) => formula.value(|_| current),
+            Self::Computed(formula) => formula.value(|field| row.cell(field)),
+            Self::Field(field) | Self::Copied(field) => Ok(row.cell(*field).clone()),
         }
     }
 
@@ -162,16 +165,16 @@ impl New {
     }
 }
 
-fn evaluate(formula: &Formula, row: &Row) -> Value {
-    formula.of(row)
+fn compiled(formula: &str, schema: &Schema, binding: &Binding) -> Result<Box<Formula>> {
+    Formula::new(&Expr::of_formula(formula)?, schema, binding.world.now.datetime()).map(Box::new)
 }
 
 impl Part {
-    fn cell(&self, row: &Row, old: &Cell, zone: &TimeZone) -> Result<Cell, Refusal> {
+    fn cell(&self, row: &Row, old: &Cell, zone: &TimeZone) -> Result<Cell> {
         let Survey { reading, like, doubt, .. } = &self.column.survey;
         doubt.clone().map_or(Ok(()), Err)?;
         let current = reading.read(old, zone);
-        let value = self.new.value(row, &current);
+        let value = self.new.value(row, &current)?;
         // Ten per cent more than nothing is not a reason to empty a cell.
         if matches!(self.new, New::Relative(_) | New::Computed(_)) && !matches!(value, Value::Number(_)) {
             return Ok(old.clone());

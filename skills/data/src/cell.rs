@@ -7,7 +7,7 @@ use rusqlite::types::ValueRef;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-const LONGEST_BLOB_SHOWN: usize = 32;
+pub const LONGEST_BLOB_SHOWN: usize = 32;
 /// A longer BLOB is known by its digest wherever its bytes are not needed.
 const LONGEST_SMALL_BLOB: usize = 1024;
 /// How PostgreSQL's text of a BLOB begins. Two hexadecimal digits follow for each byte.

@@ -6,15 +6,14 @@ mod change;
 mod database;
 mod derived;
 mod emptying;
-mod find;
 mod idioms;
-mod join;
 mod location;
 mod outline;
 mod profile;
 mod reading;
 mod report;
 mod rounding;
+mod search;
 mod sheet;
 
 use std::sync::Arc;
@@ -55,8 +54,9 @@ impl Skills for DataSkills {
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
         match step.skill.as_str() {
-            "db.find" => step.arguments::<find::Find>()?.bind(&self.recent, binding),
-            "db.join" => join::bind(step.arguments()?, &self.recent, binding),
+            "db.find" => search::find(step.arguments()?, &self.recent, binding),
+            "db.query" => search::query(step.arguments()?, &self.recent, binding),
+            "db.join" => search::join(step.arguments()?, &self.recent, binding),
             "db.update" | "db.delete" => change::rows(step.arguments()?, &self.recent, binding),
             "db.insert" => change::insert(step.arguments()?, &self.recent, binding),
             "db.append" => change::append(step.arguments()?, binding),

@@ -1,7 +1,9 @@
 //! Where a plan's table is.
 
-use belay_executor::{Place, PlaceKind, World};
-use belay_intent::{Cause, Refusal, fold};
+use belay_executor::{Place, PlaceKind, Result, World};
+use belay_intent::{Cause, fold, listed};
+
+use crate::database::Database;
 
 pub enum Location<'a> {
     Table(&'a Place, String),
@@ -9,8 +11,8 @@ pub enum Location<'a> {
 }
 
 impl<'a> Location<'a> {
-    /// `shop.orders`, or the path of a file.
-    pub fn of(path: &str, world: &'a World) -> Result<Self, Refusal> {
+    /// `shop.orders`, `orders` if only one database has it, or the path of a file.
+    pub fn of(path: &str, world: &'a World) -> Result<Self> {
         let in_database = |(dot, _)| {
             let place = world.places_of(PlaceKind::Database).find(|place| fold(&place.name) == fold(&path[..dot]))?;
             Some(Self::Table(place, path[dot + 1..].to_owned()))
@@ -18,9 +20,29 @@ impl<'a> Location<'a> {
         match (path.rmatch_indices('.').find_map(in_database), path.split_once('.')) {
             (Some(table), _) => Ok(table),
             _ if path.contains('/') => Ok(Self::File),
-            (_, Some((database, _))) => world.place(PlaceKind::Database, database).map(|_| Self::File),
-            _ => Err(Cause::UnknownName
-                .because(format!("“{path}” is no table. Write it like shop.orders, or Folder/file.csv."))),
+            (_, Some((database, _))) => Ok(world.place(PlaceKind::Database, database).map(|_| Self::File)?),
+            _ => Self::by_its_own_name(path, world),
+        }
+    }
+
+    fn by_its_own_name(table: &str, world: &'a World) -> Result<Self> {
+        let mut owners: Vec<_> = world.places_of(PlaceKind::Database).collect();
+        if owners.len() > 1 {
+            let has_it =
+                |place: &'a Place| Ok(Database::for_reading(place, world)?.relation(table).ok().map(|_| place));
+            owners = owners.into_iter().map(has_it).filter_map(Result::transpose).collect::<Result<_>>()?;
+        }
+        match owners[..] {
+            [only] => Ok(Self::Table(only, table.to_owned())),
+            [] => Err(Cause::UnknownName
+                .because(format!("“{table}” is no table. Write it like shop.orders, or Folder/file.csv."))
+                .into()),
+            _ => {
+                let each = listed(owners.iter().map(|place| format!("{}.{table}", place.name)));
+                Err(Cause::Ambiguous
+                    .because(format!("Several databases have this table. Write one of: {each}."))
+                    .into())
+            }
         }
     }
 }

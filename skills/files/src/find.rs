@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use belay_disk::bundles::marks_a_repository;
 use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Spot, Tree, is_hidden};
 use belay_executor::{Binding, Bound, Result, Stage};
-use belay_intent::{Cause, Condition, Filter, Function, Op, Row, Shape, Value, counted};
+use belay_intent::{Aggregate, Cause, Condition, Filter, Op, Row, Value, counted};
+use belay_query::Sieve;
 use serde::Deserialize;
 
 use crate::families::Families;
@@ -46,13 +47,16 @@ pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound>
     let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
     let content = rows.schema.index_of("content")?;
     let (by_details, by_content) = filter.split(|part| !part.reads(content));
+    let (by_details, before_reading) =
+        (Sieve::new(&by_details, &rows.schema)?, Sieve::without(Some(content), &by_content, &rows.schema)?);
+    let by_content = Sieve::new(&by_content, &rows.schema)?;
     search.check(binding)?;
     Ok(rows.step(move |_, rows, draft| {
         let (mut found, mut passed_over) = (Vec::new(), PassedOver::default());
         let mut families = Families::default();
         for (done, mut item) in search.walk(draft, &mut passed_over)?.into_iter().enumerate() {
             draft.previewing.watch.advance(Stage::Looking, done, None)?;
-            if !rows.passes(&item.entry, &by_details, draft) {
+            if !rows.passes(&item.entry, &by_details, draft)? {
                 continue;
             }
             if !draft.previewing.is_for_show() {
@@ -60,18 +64,24 @@ pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound>
             }
             let entry = item.entry.clone();
             let mut row = rows.row(item, draft);
-            let holds = by_content.holds_without(content, &row).unwrap_or_else(|| {
-                // What cannot be read neither has nor lacks a word.
-                match read_text(&entry, &draft.tree) {
+            let holds = match before_reading.outcome(&row)? {
+                Some(holds) => holds,
+                None => match read_text(&entry, &draft.tree) {
                     Ok((_, text)) => {
                         row.cells.push(Value::Text(text.content));
-                        return by_content.holds(&row);
+                        by_content.holds(&row)?
                     }
-                    Err(NoText::OtherFormat) => passed_over.not_text += 1,
-                    Err(NoText::Unreadable) => passed_over.unreadable.push(entry.spot),
-                }
-                false
-            });
+                    // What cannot be read neither has nor lacks a word.
+                    Err(NoText::OtherFormat) => {
+                        passed_over.not_text += 1;
+                        false
+                    }
+                    Err(NoText::Unreadable) => {
+                        passed_over.unreadable.push(entry.spot);
+                        false
+                    }
+                },
+            };
             if holds {
                 row.cells.truncate(content);
                 found.push(row);
@@ -95,7 +105,7 @@ fn share_key(item: &mut FileItem, families: &mut Families, draft: &mut Draft) ->
 pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<Bound> {
     rows.schema = rows.schema.carried();
     rows.schema.noun = "folder".into();
-    let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
+    let sieve = Sieve::new(&Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?, &rows.schema)?;
     search.check(binding)?;
     Ok(rows.step(move |_, rows, draft| {
         let mut found = Vec::new();
@@ -105,10 +115,10 @@ pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<
             sort_as_people_count(&mut listing);
             for entry in listing {
                 draft.previewing.watch.advance(Stage::Looking, found.len(), None)?;
-                found.push(measured(entry, rows, draft)?);
+                let row = measured(entry, rows, draft)?;
+                found.extend(sieve.holds(&row)?.then_some(row));
             }
         }
-        found.retain(|row| filter.holds(row));
         Ok(found)
     }))
 }
@@ -161,7 +171,7 @@ impl Search {
         let (mut items, mut visited) = (Vec::new(), HashSet::new());
         let Draft { tree, previewing, .. } = draft;
         // A library takes up room too, and a total changes nothing in it.
-        let is_a_total = |shape: &Shape| matches!(shape, Shape::Measure { function: Function::Sum(_), .. });
+        let is_a_total = |shape: &belay_intent::Select| shape.summarises() && shape.measures(Aggregate::Sum);
         let enters_bundles = previewing.following().iter().any(is_a_total);
         for start in self.starts(tree)? {
             let base = start.spot.clone();

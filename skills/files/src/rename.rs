@@ -39,7 +39,8 @@ pub fn by_pattern(To { to }: To, rows: FileRows, binding: &Binding) -> Result<Bo
     let template = Template::bind(&to, binding.input)?;
     let is_one_name = template.0.len() == 1;
     let ends_with_own_extension = to.ends_with("{ext}") || to.ends_with("{name}");
-    let ending = split_extension(&to).1.rsplit('.').next().unwrap_or_default().to_lowercase();
+    // A field that is the whole pattern holds names, which count as if they were typed.
+    let is_one_field = template.0.len() == 3 && to.starts_with('{') && to.ends_with('}');
     Ok(renaming(rows, move |file, row, (number, total)| {
         if is_one_name && total > 1 {
             let problem = format!(
@@ -48,8 +49,11 @@ pub fn by_pattern(To { to }: To, rows: FileRows, binding: &Binding) -> Result<Bo
             );
             return Err(Cause::Ambiguous.because(problem));
         }
+        let Some(name) = template.fill(row, number) else { return Ok(None) };
+        let typed = if is_one_field { &name } else { &to };
+        let ending = split_extension(typed).1.rsplit('.').next().unwrap_or_default().to_lowercase();
         let gives_extension = ends_with_own_extension || is_an_extension_for(&ending, file);
-        Ok(template.fill(row, number).map(|name| if gives_extension { name } else { name + &parts(file).1 }))
+        Ok(Some(if gives_extension { name } else { name + &parts(file).1 }))
     }))
 }
 

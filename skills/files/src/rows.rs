@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, Entry, FileItem, Kind, Spot, Text, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Filter, Row, Schema, Table, Value, fold};
+use belay_intent::{Row, Schema, Table, Value, fold};
+use belay_query::Sieve;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -50,9 +51,9 @@ impl FileRows {
         Row { cells: self.cells(&item.entry, inside, |_| true, draft), item: Some(Arc::new(item)) }
     }
 
-    /// Whether the file's row would pass `filter`. Only the cells that it reads are worked out.
-    pub fn passes(&self, entry: &Entry, filter: &Filter, draft: &mut Draft) -> bool {
-        filter.holds(&Row::plain(self.cells(entry, None, |field| filter.reads(field), draft)))
+    /// Whether the file's row would pass `sieve`. Only the cells that it reads are worked out.
+    pub fn passes(&self, entry: &Entry, sieve: &Sieve, draft: &mut Draft) -> Result<bool> {
+        sieve.holds(&Row::plain(self.cells(entry, None, |field| sieve.reads(field), draft)))
     }
 
     fn cells(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Opener, Previewing, Result, Stage, World};
 use belay_intent::{Cause, Condition, Filter, Row, Schema, Table, Value, fold, loosely, one_line};
+use belay_query::Sieve;
 use serde::Deserialize;
 
 use crate::account::Account;
@@ -123,6 +124,7 @@ impl Finder {
         let (text, opened) = (self.schema.index_of("text")?, imap.examine(&folder.stored)?);
         let is_everywhere = self.mailbox.path_among(&imap.folders).is_empty();
         let (by_head, by_text) = filter.clone().split(|part| !part.reads(text));
+        let (by_head, by_text) = (Sieve::new(&by_head, &self.schema)?, Sieve::new(&by_text, &self.schema)?);
         let looks_for_text = search::looks_for_text(filter, &self.schema);
         let text_search = if looks_for_text { imap.text_search(opened)? } else { TextSearch::default() };
         let uids = imap.search(search::criteria(filter, &self.schema, text_search))?;
@@ -147,15 +149,15 @@ impl Finder {
             let mut rows: HashMap<_, _> = HashMap::new();
             for head in heads.into_iter().filter(|head| !is_outgoing(head)) {
                 let (uid, names) = (head.uid, attachments.get(&head.uid));
-                rows.extend(
-                    Some((uid, self.row(item(head), names, previewing.world))).filter(|(_, row)| by_head.holds(row)),
-                );
+                let row = self.row(item(head), names, previewing.world);
+                rows.extend(by_head.holds(&row)?.then_some((uid, row)));
             }
             if by_text.reads(text) {
                 let (candidates, topic): (Vec<_>, _) = (
                     batch.iter().copied().filter(|uid| rows.contains_key(uid)).collect(),
                     self.schema.index_of("topic")?,
                 );
+                let mut failure = None;
                 imap.bodies(&candidates, Some(BYTES_SEARCHED), &mut |uid, bytes| {
                     let Some(mut row) = rows.remove(&uid) else { return };
                     row.cells.push(Value::Text(one_line(&format!(
@@ -163,11 +165,14 @@ impl Finder {
                         row.cell(topic),
                         message::text(&message::parse(bytes))
                     ))));
-                    if by_text.holds(&row) {
-                        row.cells.truncate(text);
-                        found.push(row);
+                    let holds = by_text.holds(&row);
+                    row.cells.truncate(text);
+                    match holds {
+                        Ok(holds) => found.extend(holds.then_some(row)),
+                        Err(error) => failure = Some(error),
                     }
                 })?;
+                failure.map_or(Ok(()), Err)?;
             } else {
                 found.extend(rows.into_values());
             }

@@ -35,6 +35,10 @@ impl Item for MessageItem {
     fn key(&self) -> String {
         format!("{}/{}", self.account, self.mail.key)
     }
+
+    fn fingerprint(&self) -> Option<&str> {
+        Some(&self.mail.print)
+    }
 }
 
 /// A mail as the model reads it, without its attachments.

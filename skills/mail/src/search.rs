@@ -1,4 +1,4 @@
-//! What the server is asked for: never less than a filter accepts. The evaluator then has the last word.
+//! What the server is asked for: never less than a filter accepts. The filter then has the last word.
 //!
 //! The one exception is the text of mails on a server that knows only whole words. The alternative is to download them all.
 

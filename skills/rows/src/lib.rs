@@ -1,7 +1,9 @@
-//! Skills that filter, sort, group and measure rows, whatever their source.
+//! Skills that filter, sort, group and measure rows, whatever their source. Each is a short way to write a query.
 
 use belay_executor::{Binding, Bound, Error, Result, Skills};
-use belay_intent::{Cause, Condition, Filter, Formula, Function, Key, Package, Shape, Step};
+use belay_intent::{
+    Aggregate, Cause, Column, Condition, Expr, Function, Key, Order, Package, Schema, Select, Step, TableName,
+};
 use serde::Deserialize;
 
 pub struct RowSkills(Package);
@@ -15,7 +17,7 @@ struct Arguments {
     fields: Vec<String>,
     by: Option<String>,
     descending: bool,
-    count: usize,
+    count: u64,
     name: String,
     formula: String,
 }
@@ -35,30 +37,50 @@ impl Skills for RowSkills {
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
         let (arguments, schema): (Arguments, _) = (step.arguments()?, binding.input);
-        let field = || schema.index_of(&arguments.field);
-        let fields = || arguments.fields.iter().map(|name| schema.index_of(name)).collect::<Result<_, _>>();
-        let measure = |function| -> Result<Shape> {
-            Ok(Shape::Measure { function, by: arguments.by.as_ref().map(|by| Key::bind(by, schema)).transpose()? })
-        };
-        let shape = match step.skill.as_str() {
-            "rows.filter" => Shape::Filter(Filter::bind(&arguments.r#where, schema, binding.world.now.datetime())?),
-            "rows.sort" => Shape::Sort { field: field()?, descending: arguments.descending },
-            "rows.limit" => Shape::Limit(arguments.count),
-            "rows.columns" => Shape::Columns(fields()?),
+        let all = Select::all_of(TableName::Given(0));
+        let chosen = || arguments.fields.iter().map(|name| Column::Value(Expr::field(name))).collect();
+        let select = match step.skill.as_str() {
+            "rows.filter" => Select { filter: Some(Expr::of_conditions(&arguments.r#where)?), ..all },
+            "rows.sort" => Select {
+                order: vec![Order { by: Expr::field(&arguments.field), descending: arguments.descending }],
+                ..all
+            },
+            "rows.limit" => Select { limit: Some(arguments.count.try_into().unwrap_or(u32::MAX)), ..all },
+            "rows.columns" => Select { columns: chosen(), ..all },
             "rows.compute" if schema.index_of(&arguments.name).is_ok() => {
                 return Err(Cause::Impossible.because(format!("There already is a field {}.", arguments.name)).into());
             }
             "rows.compute" => {
-                Shape::Compute { name: arguments.name.clone(), formula: Formula::bind(&arguments.formula, schema)? }
+                let computed = Column::Named(arguments.name.clone(), Expr::of_formula(&arguments.formula)?);
+                Select { columns: vec![Column::All, computed], ..all }
             }
-            "rows.distinct" => Shape::Distinct(fields()?),
-            "rows.count" => measure(Function::Count)?,
-            "rows.sum" => measure(Function::Sum(schema.numeric(&arguments.field)?))?,
-            "rows.average" => measure(Function::Average(schema.numeric(&arguments.field)?))?,
-            "rows.minimum" => measure(Function::Minimum(field()?))?,
-            "rows.maximum" => measure(Function::Maximum(field()?))?,
+            "rows.distinct" => Select { distinct: true, columns: chosen(), ..all },
+            "rows.count" => arguments.measure(Aggregate::Count, schema)?,
+            "rows.sum" => arguments.measure(Aggregate::Sum, schema)?,
+            "rows.average" => arguments.measure(Aggregate::Average, schema)?,
+            "rows.minimum" => arguments.measure(Aggregate::Minimum, schema)?,
+            "rows.maximum" => arguments.measure(Aggregate::Maximum, schema)?,
             other => return Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
         };
-        Ok(Bound::shape(shape, schema))
+        belay_query::shape(select, binding)
+    }
+}
+
+impl Arguments {
+    fn measure(&self, aggregate: Aggregate, schema: &Schema) -> Result<Select> {
+        let field = |at: usize| Expr::field(&schema.fields[at].name);
+        let of = (aggregate != Aggregate::Count).then(|| schema.index_of(&self.field)).transpose()?;
+        let key = self.by.as_ref().map(|by| Key::bind(by, schema)).transpose()?.map(|key| match key.part {
+            Some(part) => {
+                let text = Expr::call(Function::FormatDate, [Expr::Text(part.format().to_owned()), field(key.field)]);
+                Column::Named(part.name().to_owned(), text)
+            }
+            None => Column::Value(field(key.field)),
+        });
+        Ok(Select {
+            group: key.iter().filter_map(Column::expr).cloned().collect(),
+            columns: key.into_iter().chain([Column::Value(Expr::measure(aggregate, of.map(field)))]).collect(),
+            ..Select::all_of(TableName::Given(0))
+        })
     }
 }

@@ -3,7 +3,6 @@
 use belay_executor::{Error, Proposal};
 use serde_json::{Value as Json, json};
 
-use crate::tasks::proposing;
 use crate::{Agent, Caller, Consent, FIRST_PAGE, Report, Result, Unattended};
 
 impl Agent {
@@ -16,7 +15,7 @@ impl Agent {
     /// What only reads is answered. A change waits for a person.
     pub fn propose_for(&self, peer: &str, plan: &Json, request: String) -> Result<Report> {
         let proposal = Proposal { request, by: Some(peer.to_owned()), ..Proposal::default() };
-        self.execute_as(Caller::Agent, proposing(plan.to_string().as_bytes(), proposal, Consent::Ask), &Unattended)
+        self.execute_as(Caller::Agent, self.proposing(plan.to_string().as_bytes(), proposal, Consent::Ask), &Unattended)
     }
 
     /// Only of its own tasks, and only while it may still see their places.

@@ -7,9 +7,9 @@ use crate::monitor::Relay;
 use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task};
 
 impl Agent {
-    /// The same road as a request, without the model.
-    pub fn run(&self, plan_json: &[u8], consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        self.execute(proposing(plan_json, Proposal::default(), consent), monitor)
+    /// The same road as a request, without the model. The plan is in JSON or in the notation.
+    pub fn run(&self, plan: &[u8], consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        self.execute(self.proposing(plan, Proposal::default(), consent), monitor)
     }
 
     /// `preview` is the hash of the preview that was shown, so that no other can be approved in its place.
@@ -80,17 +80,18 @@ impl Agent {
         self.tell_of(&report, caller);
         Ok(report)
     }
-}
 
-/// Text that is no plan is recorded as refused.
-pub(crate) fn proposing(plan_json: &[u8], proposal: Proposal, consent: Consent) -> Command {
-    match Plan::parse(plan_json) {
-        Ok(plan) => Command::Propose(Proposal { plan, ..proposal }, consent),
-        Err(Refusal { cause, message }) => {
-            let Proposal { request, by, .. } = proposal;
-            let request = if request.is_empty() { "A plan file".to_owned() } else { request };
-            let task = Task { status: Status::Refused, request, by, refusal: Some(cause), message, ..Task::default() };
-            Command::Record(Box::new(task))
+    /// Text that is no plan is recorded as refused.
+    pub(crate) fn proposing(&self, text: &[u8], proposal: Proposal, consent: Consent) -> Command {
+        match Plan::read(text, self.registry.package()) {
+            Ok(plan) => Command::Propose(Proposal { plan, ..proposal }, consent),
+            Err(Refusal { cause, message }) => {
+                let Proposal { request, by, .. } = proposal;
+                let request = if request.is_empty() { "A plan file".to_owned() } else { request };
+                let task =
+                    Task { status: Status::Refused, request, by, refusal: Some(cause), message, ..Task::default() };
+                Command::Record(Box::new(task))
+            }
         }
     }
 }

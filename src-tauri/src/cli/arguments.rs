@@ -32,6 +32,7 @@ pub enum Command {
     },
     /// Run a plan file, without the model
     Run {
+        /// A file that holds JSON or the notation
         plan: PathBuf,
         #[command(flatten)]
         approval: Approval,

@@ -1,7 +1,5 @@
 //! BLOBs: their bytes where rows are copied, and only their digests where a change leaves them alone.
 
-use belay_intent::Value;
-
 use super::engine::{Act, Write};
 use super::structure::{Column, Relation};
 use crate::cell::{BYTEA_PREFIX, Cell};
@@ -34,17 +32,11 @@ impl Column {
     pub fn takes_bytes(&self) -> bool {
         self.is_binary() || matches!(self.declared.as_str(), "" | "any")
     }
+}
 
-    /// A cell of this column, selected as text on PostgreSQL, as [`Value::Bytes`]. `None` if it is no BLOB.
-    pub fn bytes(&self, cell: &Cell) -> Option<Value> {
-        match cell {
-            Cell::Blob { blob } => Some(Value::Bytes(blob.clone())),
-            Cell::Text(text) if self.declared == "bytea" => {
-                hex::decode(text.strip_prefix(BYTEA_PREFIX)?).ok().map(Value::Bytes)
-            }
-            _ => None,
-        }
-    }
+/// The bytes of a `bytea` that was selected as text.
+pub fn bytea(text: &str) -> Option<Vec<u8>> {
+    hex::decode(text.strip_prefix(BYTEA_PREFIX)?).ok()
 }
 
 impl Relation {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use belay_executor::Result;
+use belay_query::Dialect;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::blobs::Needed;
-use super::dialect::Dialect;
 use super::structure::{Column, Relation, Stored};
 use crate::cell::Cell;
 
@@ -18,6 +18,11 @@ pub type Each<'a, T> = &'a mut dyn FnMut(T) -> Result<()>;
 
 pub trait Engine: Send {
     fn dialect(&self) -> Dialect;
+
+    /// Its connection, if it is SQLite.
+    fn sqlite(&self) -> Option<&rusqlite::Connection> {
+        None
+    }
 
     fn relations(&mut self) -> Result<Vec<Relation>>;
 
@@ -114,7 +119,7 @@ impl Write {
 impl Relation {
     /// The select list of a [`Stored`] row, for the relation under the alias `t`.
     pub fn stored_list(&self, dialect: Dialect) -> String {
-        listed(self.handle.iter().chain(self.stored()), |column| dialect.stored(column))
+        listed(self.handle.iter().chain(self.stored()), |column| column.as_stored(dialect))
     }
 
     pub fn row(&self, mut cells: Vec<Cell>) -> Stored {

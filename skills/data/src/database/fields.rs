@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use belay_executor::Result;
-use belay_intent::{Field, Operator, Schema, loosely};
+use belay_intent::{Field, FieldKind, Function, Schema, loosely};
+use belay_query::{Dialect, Form, Related, Rows, Term};
 
 use super::Database;
-use super::dialect::Term;
 use super::engine::listed;
-use super::structure::{Link, Relation};
+use super::structure::{Column, Link, Relation};
+use crate::cell::LONGEST_BLOB_SHOWN;
 use crate::derived::{self, LINE_TOTAL};
 use crate::reading::{Reading, Survey};
 
@@ -20,67 +21,61 @@ const LONGEST_PATH: usize = 4;
 
 /// A FROM clause that grows as fields are named.
 pub struct Scope {
-    pub(super) relation: Arc<Relation>,
-    pub(super) from: String,
+    relation: Arc<Relation>,
+    from: String,
     joined: HashMap<String, String>,
     /// The rows that link here, for each table that a field has named.
     children: Vec<(Link, Scope)>,
-    /// Whether whole columns are looked at, to be sure of their reading.
-    is_thorough: bool,
+    needs: Needs,
 }
 
-#[derive(Clone)]
-pub struct Resolved {
-    pub term: Term,
-    pub survey: Survey,
-    /// It is a field of the related rows that have this number in the scope.
-    pub child: Option<usize>,
-    /// For a linked row's name: what tells two of one name apart.
-    pub identity: Option<String>,
+/// What a query does with the fields, where that changes how they are read.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// BLOBs come whole, and not as their size.
+    pub gives_bytes: bool,
+    /// It matches rows of several tables.
+    pub joins: bool,
 }
 
-impl Resolved {
-    pub(super) fn of(term: Term) -> Self {
-        Self { survey: Survey::certain(term.reading), term, child: None, identity: None }
-    }
-}
+/// A field, and how its cells are read.
+type Resolved = (Term, Survey);
 
 impl Scope {
-    pub fn new(relation: Arc<Relation>, is_thorough: bool) -> Self {
+    pub fn new(relation: Arc<Relation>, needs: Needs) -> Self {
         let from = format!("{} t", relation.sql);
-        Self { relation, from, joined: HashMap::new(), children: Vec::new(), is_thorough }
+        Self { relation, from, joined: HashMap::new(), children: Vec::new(), needs }
     }
 
-    /// Its columns, then those of `named` that it can reach. Fields of related rows come last.
-    pub fn fields(
-        &mut self,
-        database: &mut Database,
-        named: &[String],
-        wanted: &[String],
-    ) -> Result<Vec<(Field, Resolved)>> {
-        let (relation, mut fields) = (self.relation.clone(), Vec::new());
+    /// Its columns, then those of `named` and `wanted` that it can reach.
+    pub fn fields(&mut self, database: &mut Database, named: &[String], wanted: &[String]) -> Result<Vec<Resolved>> {
+        let (relation, mut fields) = (self.relation.clone(), Vec::<Resolved>::new());
         for (index, column) in relation.columns.iter().enumerate() {
             let is_named = named.iter().any(|name| loosely(name) == loosely(&column.name));
-            let resolved = self.column(database, (&relation, "t"), index, is_named)?;
-            fields.push((Field::new(&column.name, resolved.survey.reading.kind()), resolved));
+            fields.push(self.column(database, (&relation, "t"), index, is_named)?);
         }
-        for name in named.iter().filter(|name| name.split('.').count() <= LONGEST_PATH) {
-            if fields.iter().all(|(field, _)| loosely(&field.name) != loosely(name))
-                && let Some(resolved) = self.resolve(database, name)?
-            {
-                let field = Field::new(name, resolved.survey.reading.kind());
-                fields.push((Field { search_only: resolved.child.is_some(), ..field }, resolved));
+        let named = named.iter().filter(|name| name.split('.').count() <= LONGEST_PATH).map(|name| (name, false));
+        for (name, hidden) in named.chain(wanted.iter().map(|name| (name, true))) {
+            if fields.iter().any(|(term, _)| term.field.is_called(&loosely(name))) {
+                continue;
+            }
+            let found = if hidden { self.nearest(database, name)? } else { self.resolve(database, name)? };
+            if let Some((mut term, survey)) = found {
+                term.field = Field { name: name.clone(), hidden, ..term.field };
+                term.is_derived = true;
+                fields.push((term, survey));
             }
         }
-        for name in wanted {
-            if fields.iter().all(|(field, _)| loosely(&field.name) != loosely(name))
-                && let Some(resolved) = self.nearest(database, name)?
-            {
-                fields.push((Field { hidden: true, ..Field::new(name, resolved.survey.reading.kind()) }, resolved));
-            }
-        }
-        fields.sort_by_key(|(field, _)| field.search_only);
         Ok(fields)
+    }
+
+    pub fn into_rows(self, columns: Vec<Term>) -> Rows {
+        let related = self.children.iter().map(|(link, child)| Related {
+            keys: format!("SELECT {} FROM {}", qualified("t", &link.columns), child.from),
+            own: link.parent_columns.chunks(1).map(|column| qualified("t", column)).collect(),
+        });
+        let position = self.relation.handle.iter().map(|column| format!("t.{}", column.sql)).collect();
+        Rows::new(columns, self.from.clone(), related.collect(), position)
     }
 
     /// `name` here, or else in the one linked row that has it: "email" or "customer_name" of an order.
@@ -113,14 +108,16 @@ impl Scope {
         };
         let known = self.children.iter().position(|(_, scope)| scope.relation.name == child.name);
         let number = known.unwrap_or_else(|| {
-            self.children.push((link.clone(), Self::new(child.clone(), self.is_thorough)));
+            self.children.push((link.clone(), Self::new(child.clone(), Needs::default())));
             self.children.len() - 1
         });
         let Some(rest) = rest else {
-            return Ok(Some(Resolved::of(Term::new(self.related_rows(number, "true"), Reading::PLAIN_NUMBER))));
+            let (survey, count) = (Survey::certain(Reading::Number), self.related_count(number));
+            return Ok(Some((Term::new(survey.field(name), count, Form::Value), survey)));
         };
-        let resolved = self.children[number].1.follow(database, (child, "t"), rest)?;
-        Ok(resolved.map(|resolved| Resolved { child: Some(number), ..resolved }))
+        let mut resolved = self.children[number].1.follow(database, (child, "t"), rest)?;
+        resolved.iter_mut().for_each(|(term, _)| term.related = Some(number));
+        Ok(resolved)
     }
 
     /// A field of the relation that has `alias`, or of one that it links to.
@@ -143,8 +140,11 @@ impl Scope {
         }
         let is_its_name = derived::naming_field(&parent.columns.iter().map(|it| &*it.name).collect::<Vec<_>>())
             .is_some_and(|name| loosely(name) == loosely(rest));
-        let resolved = self.follow(database, (&parent, &parent_alias), rest)?;
-        Ok(resolved.map(|it| Resolved { identity: it.identity.or(is_its_name.then_some(other)), ..it }))
+        let mut resolved = self.follow(database, (&parent, &parent_alias), rest)?;
+        if let Some((term, _)) = resolved.as_mut().filter(|_| is_its_name && link.parent_columns.len() == 1) {
+            term.identity.get_or_insert(other);
+        }
+        Ok(resolved)
     }
 
     fn derived(&mut self, database: &mut Database, at: (&Relation, &str), name: &str) -> Result<Option<Resolved>> {
@@ -152,41 +152,52 @@ impl Scope {
         let (dialect, is_line_total) = (database.engine.dialect(), loosely(name) == LINE_TOTAL);
         let parts = match loosely(name).as_str() {
             DERIVED_NAME => derived::name_parts(&columns).map(|parts| parts.map(str::to_owned)),
-            LINE_TOTAL => derived::factors(&database.with_linked_columns(at.0)),
+            LINE_TOTAL => derived::factors(&at.0.columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>()),
             _ => None,
         };
         let Some([left, right]) = parts else { return Ok(None) };
         let Some((left, right)) = self.follow(database, at, &left)?.zip(self.follow(database, at, &right)?) else {
             return Ok(None);
         };
-        let term = if is_line_total {
-            dialect.arithmetic(&left.term, Operator::Times, &right.term)
-        } else {
-            let sql = format!("trim(coalesce({}, '') || ' ' || coalesce({}, ''))", left.term.sql, right.term.sql);
-            Term::new(sql, Reading::Text)
+        let ((left, left_survey), (right, right_survey)) = (left, right);
+        let (mut term, reading) = match is_line_total {
+            true if !left.kind().is_numeric() || !right.kind().is_numeric() => return Ok(None),
+            true => (dialect.arithmetic(&left, Function::Times, &right), Reading::PLAIN_NUMBER),
+            false => {
+                let sql = format!("trim(coalesce({}, '') || ' ' || coalesce({}, ''))", left.base, right.base);
+                (Term::new(Field::default(), sql, Form::Value), Reading::Text)
+            }
         };
-        let survey = Survey { doubt: left.survey.doubt.or(right.survey.doubt), ..Survey::certain(term.reading) };
-        Ok(Some(Resolved { survey, ..Resolved::of(term) }))
+        term.row_key = left.row_key;
+        Ok(Some((term, Survey { doubt: left_survey.doubt.or(right_survey.doubt), ..Survey::certain(reading) })))
     }
 
     fn column(&self, database: &mut Database, at: (&Relation, &str), index: usize, is_named: bool) -> Result<Resolved> {
         let (relation, alias) = at;
-        let survey = match self.is_thorough && is_named {
-            true => database.thorough_survey(relation, index)?,
+        let survey = match is_named {
+            true => database.thorough_survey(relation, index, self.needs.joins)?,
             false => database.surveys(relation)?[index].clone(),
         };
-        let term = database.engine.dialect().column(alias, &relation.columns[index], survey.safe_reading());
-        Ok(Resolved { survey, ..Resolved::of(term) })
+        let (column, dialect) = (&relation.columns[index], database.engine.dialect());
+        let mut field = survey.field(&column.name);
+        field.facts.may_hold_words = dialect == Dialect::Sqlite;
+        field.facts.is_binary = column.is_binary() && self.needs.gives_bytes;
+        field.facts.link = database.link_of(relation, column);
+        let (sql, form) =
+            selected(dialect, &format!("{alias}.{}", column.sql), column, (&field, survey.safe_reading()));
+        let mut term = Term::new(field, sql, form);
+        term.row_key = (relation.key.len() == 1).then(|| qualified(alias, &relation.key));
+        Ok((term, survey))
     }
 
-    /// How many of these related rows meet `condition`. A grouped join takes one pass even where the link has no index.
-    pub(super) fn related_rows(&mut self, child: usize, condition: &str) -> String {
+    /// How many of these related rows there are. A grouped join takes one pass even where the link has no index.
+    fn related_count(&mut self, child: usize) -> String {
         let ((link, scope), alias) = (&self.children[child], format!("related{}", self.from.len()));
         let keys: Vec<_> = (0..link.columns.len()).map(|index| format!("k{index}")).collect();
         let named =
             listed(link.columns.chunks(1).zip(&keys), |(column, key)| format!("{} AS {key}", qualified("t", column)));
         self.from += &format!(
-            " LEFT JOIN (SELECT {named}, count(*) AS n FROM {} WHERE {condition} GROUP BY {}) {alias} ON ({}) = ({})",
+            " LEFT JOIN (SELECT {named}, count(*) AS n FROM {} GROUP BY {}) {alias} ON ({}) = ({})",
             scope.from,
             qualified("t", &link.columns),
             qualified(&alias, &keys),
@@ -196,14 +207,49 @@ impl Scope {
     }
 }
 
-impl Database {
-    /// The names of its columns, then of the columns one link away.
-    pub fn with_linked_columns(&self, relation: &Relation) -> Vec<String> {
-        let mut names: Vec<_> = relation.columns.iter().map(|column| column.name.clone()).collect();
-        for (link, parent) in relation.links.iter().filter_map(|link| Some((link, self.exactly(&link.parent)?))) {
-            names.extend(parent.columns.iter().map(|column| format!("{}.{}", link.name(), column.name)));
+/// How a column's values are selected, where `sql` gives its cell.
+fn selected(dialect: Dialect, sql: &str, column: &Column, (field, reading): (&Field, Reading)) -> (String, Form) {
+    let by_its_size = column.is_binary() && !field.facts.is_binary;
+    if dialect == Dialect::Sqlite {
+        return match reading {
+            // SQLite knows a BLOB's length without reading it.
+            _ if by_its_size => {
+                let is_long = format!("typeof({sql}) = 'blob' AND length({sql}) > {LONGEST_BLOB_SHOWN}");
+                (format!("iif({is_long}, '(' || length({sql}) || ' bytes)', {sql})"), Form::Stored(reading.code()))
+            }
+            _ if field.kind == FieldKind::Text => (sql.to_owned(), Form::Value),
+            Reading::Number => (sql.to_owned(), Form::Numeric(reading.code())),
+            _ => (sql.to_owned(), Form::Stored(reading.code())),
+        };
+    }
+    let typed = match column.declared.as_str() {
+        _ if by_its_size => {
+            format!(
+                "CASE WHEN length({sql}) > {LONGEST_BLOB_SHOWN} THEN '(' || length({sql}) || ' bytes)' ELSE {sql}::text END"
+            )
         }
-        names
+        "money" => format!("{sql}::numeric"),
+        "numeric" => format!("nullif({sql}, 'NaN')"),
+        "real" | "double precision" => format!("nullif({sql}::text::numeric, 'NaN')"),
+        "timestamp with time zone" => format!("({sql} AT TIME ZONE current_setting('belay.zone'))"),
+        _ if field.kind == FieldKind::Text => format!("{sql}::text"),
+        _ => sql.to_owned(),
+    };
+    (typed, Form::Value)
+}
+
+impl Database {
+    /// The rows that a column points at, if they have names other than their keys.
+    fn link_of(&self, relation: &Relation, column: &Column) -> Option<belay_intent::Link> {
+        let link = relation.links.iter().find(|link| link.columns == std::slice::from_ref(&column.name))?;
+        let (parent, key) = (self.exactly(&link.parent)?, link.parent_columns.first()?);
+        let naming = derived::naming_field(&parent.columns.iter().map(|own| &*own.name).collect::<Vec<_>>())?;
+        Some(belay_intent::Link {
+            table: format!("{}.{}", self.name, parent.name),
+            key: Some(key.clone()).filter(|key| key != naming)?,
+            naming: naming.to_owned(),
+            called: link.name().to_owned(),
+        })
     }
 }
 

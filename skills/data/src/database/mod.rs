@@ -3,11 +3,11 @@
 mod batch;
 mod blobs;
 mod change;
-mod dialect;
 mod draft;
 mod effect;
 mod engine;
 mod fields;
+mod host;
 mod item;
 mod locate;
 mod net;
@@ -15,7 +15,6 @@ mod page;
 mod planned;
 mod postgres;
 mod replay;
-mod select;
 mod sqlite;
 mod standing;
 mod storage;
@@ -25,8 +24,6 @@ mod trial;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
 
 use belay_executor::{Place, Result, World};
 use belay_intent::{Cause, Refusal, fold};
@@ -35,17 +32,15 @@ use jiff::tz::TimeZone;
 pub use change::Target;
 pub use effect::{TableEffect, impact_of_rows};
 pub use engine::Act;
-pub use fields::{DERIVED_NAME, Scope};
+pub use fields::DERIVED_NAME;
+pub use fields::Needs;
+pub use host::{Request, Wishes};
 pub use page::Page;
-pub use select::Search;
 pub use structure::{Column, Relation};
 
 use crate::reading::{Habits, Survey};
 use draft::Draft;
 use engine::{Engine, Purpose, listed};
-
-const TIME_LIMIT: Duration = Duration::from_mins(5);
-const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Database {
     pub name: String,
@@ -69,7 +64,7 @@ impl Database {
         let engine: Box<dyn Engine> = if place.is_a_server() {
             Box::new(postgres::Postgres::open(place, writable, world)?)
         } else {
-            Box::new(sqlite::Sqlite::open(place, writable, &zone)?)
+            Box::new(sqlite::Sqlite::open(place, writable)?)
         };
         let (relations, habits, draft, surveys) = Default::default();
         let mut database = Self { name: place.name.clone(), relations, zone, habits, engine, draft, surveys };
@@ -101,25 +96,8 @@ impl Database {
         check: &dyn Fn() -> Result<()>,
         work: impl FnOnce(&mut Self) -> Result<T> + Send,
     ) -> Result<T> {
-        let (stop, start, (sender, receiver)) = (self.engine.stopper(), Instant::now(), channel());
-        let in_time = || match start.elapsed() < TIME_LIMIT {
-            true => Ok(()),
-            false => Err(Cause::Limit.because("The database took more than five minutes. Add a condition.").into()),
-        };
-        std::thread::scope(|scope| {
-            scope.spawn(move || sender.send(work(self)));
-            let mut reason = None;
-            loop {
-                match receiver.recv_timeout(CANCEL_CHECK_INTERVAL) {
-                    Ok(outcome) => return outcome.map_err(|error| reason.unwrap_or(error)),
-                    Err(RecvTimeoutError::Disconnected) => return Err(belay_executor::Error::Cancelled),
-                    Err(RecvTimeoutError::Timeout) => {
-                        reason = reason.or_else(|| check().and_then(|()| in_time()).err())
-                    }
-                }
-                reason.iter().for_each(|_| stop());
-            }
-        })
+        let stop = self.engine.stopper();
+        belay_query::watched(&*stop, check, move || work(self))
     }
 
     /// Runs `work` in a transaction, which is rolled back unless it is meant to be committed and all went well.

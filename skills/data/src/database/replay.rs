@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use belay_executor::Result;
 use belay_intent::Cause;
+use belay_query::Dialect;
 
 use super::Database;
 use super::blobs::Needed;
-use super::dialect::Dialect;
 use super::effect::{Change, Image, TableEffect, by_step};
 use super::engine::{Act, Write, listed};
 use super::standing::{Group, Side, Standing};

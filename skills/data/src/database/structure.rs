@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use belay_intent::{Cause, Refusal, name_words, singular};
+use belay_query::Dialect;
 
 use crate::cell::Cell;
 
@@ -66,6 +67,15 @@ pub fn quoted(name: &str) -> String {
 impl Column {
     pub fn new(name: &str, declared: &str) -> Self {
         Self { name: name.to_owned(), sql: quoted(name), declared: declared.to_owned(), ..Self::default() }
+    }
+
+    /// Selects its stored cell in the table `t`. A moment is spelt in UTC, so that it reads the same under any time zone.
+    pub fn as_stored(&self, dialect: Dialect) -> String {
+        let sql = format!("t.{}", self.sql);
+        if dialect != Dialect::Sqlite && self.declared == "timestamp with time zone" {
+            return format!("regexp_replace(({sql} AT TIME ZONE 'UTC')::text, ' [0-9:.]+', E'\\\\&+00')");
+        }
+        dialect.exact(&sql)
     }
 }
 

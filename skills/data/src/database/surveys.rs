@@ -2,9 +2,9 @@
 
 use belay_executor::Result;
 use belay_intent::{Case, FieldKind};
+use belay_query::Dialect;
 use jiff::tz::TimeZone;
 
-use super::dialect::Dialect;
 use super::effect::Change;
 use super::engine::listed;
 use super::{Column, Database, Relation};
@@ -123,7 +123,7 @@ impl Database {
     }
 
     /// What holds for all the cells of a column, since a sample can miss the one that settles its reading.
-    pub(super) fn thorough_survey(&mut self, relation: &Relation, index: usize) -> Result<Survey> {
+    pub(super) fn thorough_survey(&mut self, relation: &Relation, index: usize, joins: bool) -> Result<Survey> {
         let column = &relation.columns[index];
         if self.is_created(relation) || self.is_added(relation, column) {
             return Ok(self.surveys(relation)?[index].clone());
@@ -145,7 +145,7 @@ impl Database {
                 let decimals = Census::of(&column.name, &column.declared, sample.cells(index)).decimals();
                 with_declared_decimals(survey.with_decimals(decimals), column)
             }
-            _ => self.survey_all_cells(relation, index, &sample)?,
+            _ => self.survey_all_cells(relation, index, &sample, joins)?,
         };
         if survey.reading.kind() == FieldKind::Number && survey.facts.currency.is_none() {
             survey.facts.currency_column = self.mixed_currencies(relation, index, &sample)?;
@@ -153,7 +153,7 @@ impl Database {
         Ok(survey)
     }
 
-    fn survey_all_cells(&mut self, relation: &Relation, index: usize, sample: &Sample) -> Result<Survey> {
+    fn survey_all_cells(&mut self, relation: &Relation, index: usize, sample: &Sample, joins: bool) -> Result<Survey> {
         let column = &relation.columns[index];
         let mut cells: Vec<_> = sample.cells(index).cloned().collect();
         let mut is_whole = sample.is_whole;
@@ -168,9 +168,12 @@ impl Database {
         let guess = self.survey_of(column, &census);
         let is_unique = guess.reading == Reading::Text && self.is_unique(relation, column)?;
         let is_for_keys = ColumnName::new(&column.name, "").is_for_keys();
+        let has_both_cases = are_codes_in_both_cases(cells.iter().filter_map(Cell::text), is_for_keys);
         let needs_a_scan = match guess.reading {
             _ if is_whole => false,
-            Reading::Text => !is_unique && are_codes_in_both_cases(cells.iter().filter_map(Cell::text), is_for_keys),
+            // A lookup by a unique key must not cost a scan. A join costs one anyway.
+            Reading::Text if is_unique => joins,
+            Reading::Text => has_both_cases,
             Reading::Flag | Reading::Number => false,
             Reading::Counted(_) if census.are_all_native() => !self.extremes_fit(relation, column, guess.reading)?,
             _ => true,
@@ -190,8 +193,8 @@ impl Database {
             })?;
         }
         let mut survey = self.survey_of(column, &census);
-        if is_unique {
-            survey.facts.case = survey.facts.case.max(Case::InJoins);
+        if is_unique && has_both_cases && !is_whole && !needs_a_scan {
+            survey.facts.case = Case::Everywhere;
         }
         Ok(survey)
     }

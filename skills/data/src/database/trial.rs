@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use belay_executor::{Effect, Error, Previewing, Result, Stage};
 use belay_intent::Cause;
+use belay_query::Dialect;
 use foldhash::{HashMap, HashSet};
 
 use super::Database;
 use super::blobs::Needed;
-use super::dialect::Dialect;
 use super::draft::Draft;
 use super::effect::{Change, Image, RowChange, TableEffect, are_of_one_step};
 use super::engine::{Act, Purpose, Trace, Traced, Write};

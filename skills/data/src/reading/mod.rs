@@ -15,6 +15,7 @@ mod units;
 mod votes;
 
 use belay_intent::{FieldKind, Value};
+use belay_query::decimal;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -186,15 +187,6 @@ impl Epoch {
             Self::Digits => Cell::Integer(time.strftime("%Y%m%d").to_string().parse().ok()?),
         })
     }
-}
-
-/// The shortest decimal that gives this double. Up to 15 digits there is only one, and it is found without printing.
-fn decimal(number: f64) -> Option<Decimal> {
-    let short = (0..).zip([1.0, 1e1, 1e2, 1e3, 1e4]).find_map(|(scale, power)| {
-        let digits = (number * power + 0.5_f64.copysign(number)) as i64;
-        (digits.unsigned_abs() < 10_u64.pow(15) && digits as f64 / power == number).then(|| Decimal::new(digits, scale))
-    });
-    short.or_else(|| number.to_string().parse().ok())
 }
 
 /// A whole number as an integer, and any other as the nearest double.

@@ -9,7 +9,7 @@ use std::io::Write;
 
 use belay_disk::{Draft, FileItem, Stamped, Tree, split_extension};
 use belay_executor::{Binding, Bound, Error, PlaceKind, Result, World};
-use belay_intent::{Cause, Refusal, Shape, Table, counted, fold, name_of};
+use belay_intent::{Cause, Refusal, Table, counted, fold, name_of};
 use serde::Deserialize;
 
 use crate::location::is_in_a_file;
@@ -66,11 +66,11 @@ pub fn write(
     let page = Page::bind(template.as_deref(), format != Some(Format::Md), binding.world)?;
     r#in.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
 
-    let shown = Shape::Columns(binding.input.shown(binding.fields_named));
+    let named = binding.fields_named.to_vec();
     let beside = source.and_then(|it| Some(file_and_tab(&it.path).0.rsplit_once('/')?.0.to_owned()));
     Ok(Bound::new(FileItem::schema(), move |table, previewing| {
         let (table, world, drawn) =
-            (shown.apply(table)?, previewing.world, previewing.take_shared().map(|Drawn(svg)| svg));
+            (table.shown(&named), previewing.world, previewing.take_shared().map(|Drawn(svg)| svg));
         let format = format.unwrap_or(if drawn.is_some() && usual == Format::Csv { Format::Svg } else { usual });
         // Totals by group are worth a picture even unasked.
         let wants_bars =

@@ -100,7 +100,7 @@ on_both! {
         shop.refuses(&import, "already has a table");
         let raised = shop.done(&[find("parts", &[test("since", "=", "2024-01")]), set(json!({"price": {"by": 0.25}}))]);
         shop.done(&[find("parts", &[]), step("rows.sort", json!({"field": "n"})), show(&["code", "price"]), step("report.export", json!({"name": "out.csv"}))]);
-        assert_eq!(shop.text("out.csv"), "code,price\n00742,1234.75\n1E5,2\n+4930,\n+4930,\n");
+        assert_eq!(shop.text("out.csv"), "code,price\n00742,1234.75\n1E5,2.00\n+4930,\n+4930,\n");
         shop.cannot_undo(&report);
         [raised, report].iter().for_each(|report| drop(ended(shop.reverse(report, false), Status::Done)));
     }

@@ -24,13 +24,16 @@ macro_rules! on_both {
 
 mod changing;
 mod faults;
+mod notation;
 mod pages;
 mod postgres;
 mod querying;
 mod random;
 mod reading;
+mod reference;
 mod reports;
 mod scene;
 mod several;
 mod sheets;
+mod statements;
 mod storing;

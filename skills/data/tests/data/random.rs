@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::scene::*;
 
@@ -13,12 +12,7 @@ const MOMENTS: [&str; 5] =
 const COMPARISONS: [&str; 6] = ["=", "!=", "<", "<=", ">", ">="];
 const FIELDS: [&str; 7] = ["s", "t", "n", "m", "d", "e", "b"];
 
-fn runner(cases: u32) -> TestRunner {
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 60, ..Config::default() };
-    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
-}
-
-fn condition() -> impl Strategy<Value = Value> {
+pub fn condition() -> impl Strategy<Value = Value> {
     let on = |fields: [&'static str; 2], ops: Vec<&'static str>, values: Vec<&'static str>| {
         (select(fields.to_vec()), select(ops), select(values)).prop_map(|(field, op, value)| test(field, op, value))
     };
@@ -41,7 +35,7 @@ fn condition() -> impl Strategy<Value = Value> {
     })
 }
 
-fn shapes() -> impl Strategy<Value = Vec<Value>> {
+pub fn shapes() -> impl Strategy<Value = Vec<Value>> {
     let middle = prop_oneof![
         condition().prop_map(|it| step("rows.filter", json!({"where": [it]}))),
         (select(&FIELDS[..]), any::<bool>())
@@ -84,7 +78,7 @@ fn change() -> impl Strategy<Value = Vec<Value>> {
 }
 
 on_both! {
-    fn sql_gives_the_rows_that_the_evaluator_gives(engine) {
+    fn steps_give_the_same_rows_in_the_database_and_in_memory(engine) {
         let pick = |row: usize, salt: usize, values: &[&str]| {
             values.get((row * (2 * salt + 1) + row / (salt + 2)) % (values.len() + 1)).map_or("NULL".into(), |it| format!("'{it}'"))
         };

@@ -9,6 +9,7 @@ use belay_data::DataSkills;
 pub use belay_driver::*;
 pub use belay_executor::*;
 use postgres::{Client, NoTls, SimpleQueryMessage};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -42,6 +43,7 @@ pub enum Outsider {
 
 pub struct Scene {
     pub executor: Executor,
+    pub registry: Arc<Registry>,
     pub world: World,
     pub outsider: Outsider,
     pub root: TempDir,
@@ -75,14 +77,14 @@ impl Scene {
             Place::new("db", PlaceKind::Database, &address),
             Place::new("A", PlaceKind::Folder, folder.to_str().unwrap()),
         ];
-        let registry = Registry::new(vec![
+        let registry = Arc::new(Registry::new(vec![
             Box::new(DataSkills::new().unwrap()),
             Box::new(belay_rows::RowSkills::new().unwrap()),
             Box::new(belay_files::FileSkills::new().unwrap()),
-        ]);
-        let executor = Executor::open(&home, Arc::new(registry), Vec::new()).unwrap();
+        ]));
+        let executor = Executor::open(&home, registry.clone(), Vec::new()).unwrap();
         let world = World { secrets: Arc::new(Some(PASSWORD.to_owned())), ..World::new(home, places) };
-        let scene = Self { executor, world, outsider, root };
+        let scene = Self { executor, registry, world, outsider, root };
         scene.sql(&sql.replace("SERIAL", serial));
         scene
     }
@@ -148,6 +150,12 @@ impl Scene {
         self.select_rows(sql, false)
     }
 
+    #[track_caller]
+    pub fn steps(&self, notation: &str) -> Vec<Value> {
+        let plan = belay_intent::Plan::from_notation(notation, self.registry.package()).unwrap();
+        plan.steps.iter().map(|step| json!(step)).collect()
+    }
+
     /// Each row as one line.
     #[track_caller]
     pub fn answer(&self, steps: &[Value]) -> Vec<String> {
@@ -200,6 +208,11 @@ impl Driver for Scene {
         };
         self.select(schema).into_iter().chain(self.select(tables).into_iter().flat_map(rows)).collect()
     }
+}
+
+pub fn runner(cases: u32) -> TestRunner {
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 60, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
 pub fn step(skill: &str, args: Value) -> Value {

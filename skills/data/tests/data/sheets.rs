@@ -79,7 +79,7 @@ fn what_could_be_read_two_ways_is_named_and_can_be_settled() {
     assert_eq!(scene.answer(&[find("a.csv", &[])])[0], "01/02/2024|1.234");
     let settled =
         json!({"in": "A/a.csv", "day_first": true, "decimal_comma": true, "where": [test("day", "=", "2024-02")]});
-    assert_eq!(scene.answer(&[step("db.find", settled), sum("amount")]), ["3234"]);
+    assert_eq!(scene.answer(&[step("db.find", settled), sum("amount")]), ["3234.00"]);
 
     let proven =
         Scene::with_file("b.csv", "item;amount\na;-2.000\nb;1.234,50\n").done(&[find("b.csv", &[]), sum("amount")]);
@@ -141,7 +141,7 @@ fn a_workbook_edit_goes_to_a_new_file_and_says_so() {
     assert_eq!(fs::read(scene.path("bank.xlsx")).unwrap(), original);
     assert_eq!(
         scene.answer(&[find("bank (edited).xlsx", &[])]),
-        ["2024-01-05|Café|-4.5", "2024-02-03|Rent|-1250", "2024-02-13|Pay|2000.25"]
+        ["2024-01-05|Café|-4.50", "2024-02-03|Rent|-1250.00", "2024-02-13|Pay|2000.25"]
     );
 }
 

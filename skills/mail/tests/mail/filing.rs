@@ -204,3 +204,18 @@ fn undo_keeps_a_new_folder_whose_mail_is_only_marked_as_deleted() {
     says(ended(scene.reverse(&report, false), Status::Conflict), "Gear is not empty");
     assert_eq!(scene.column(&[step("find", json!({"in": "INBOX"}))], "subject").len(), 3);
 }
+
+#[test]
+fn mail_is_a_table_that_can_be_joined_and_changed() {
+    let scene = Scene::with_mail();
+    let steps = |notation| belay_intent::Plan::from_notation(notation, registry().package()).unwrap().steps;
+    scene.changes(&steps("UPDATE mail SET flagged = 1 WHERE sender LIKE '%Ines%' AND during(received, '2024-02')"));
+    assert_eq!(scene.subjects("INBOX"), ["Booking \\Flagged", "Helmets \\Flagged", "Rope order \\Seen"]);
+    std::fs::write(scene.path("huts.csv"), "name,email\nHigh Hut,HUT@example.org\n").unwrap();
+    scene.changes(&steps(
+        "UPDATE mail SET folder = 'Huts', unread = false WHERE address IN (SELECT email FROM 'A/huts.csv')",
+    ));
+    assert_eq!(scene.subjects("Huts"), ["Booking \\Flagged \\Seen"]);
+    scene.changes(&steps("DELETE FROM mail ORDER BY date DESC OFFSET 1 PER address"));
+    assert_eq!(scene.subjects("Bin"), ["Rope order \\Seen"]);
+}

@@ -52,7 +52,7 @@ fn mail_is_found_in_any_script_and_no_flag_changes() {
 }
 
 #[test]
-fn the_servers_search_never_loses_what_the_evaluator_accepts() {
+fn the_servers_search_never_loses_what_the_filter_accepts() {
     let scene = varied();
     let leaf = prop_oneof![
         (
@@ -81,9 +81,8 @@ fn the_servers_search_never_loses_what_the_evaluator_accepts() {
     let outcome = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(
         &condition,
         |condition| {
-            let by_evaluator =
-                scene.column(&[find(&[]), step("rows.filter", json!({"where": [condition]}))], "subject");
-            prop_assert_eq!(scene.found(&[condition]), by_evaluator);
+            let by_filter = scene.column(&[find(&[]), step("rows.filter", json!({"where": [condition]}))], "subject");
+            prop_assert_eq!(scene.found(&[condition]), by_filter);
             Ok(())
         },
     );

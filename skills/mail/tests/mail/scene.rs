@@ -42,15 +42,18 @@ pub fn mail(from: &str, subject: &str, body: &str) -> String {
     )
 }
 
-pub fn open(home: &std::path::Path) -> Executor {
-    let registry = Registry::new(vec![
+pub fn registry() -> Registry {
+    Registry::new(vec![
         Box::new(belay_mail::MailSkills::new().unwrap()),
         Box::new(belay_data::DataSkills::new().unwrap()),
         Box::new(belay_files::FileSkills::new().unwrap()),
         Box::new(belay_reading::ReadingSkills::new().unwrap()),
         Box::new(belay_rows::RowSkills::new().unwrap()),
-    ]);
-    Executor::open(home, Arc::new(registry), Vec::new()).unwrap()
+    ])
+}
+
+pub fn open(home: &std::path::Path) -> Executor {
+    Executor::open(home, Arc::new(registry()), Vec::new()).unwrap()
 }
 
 impl Scene {

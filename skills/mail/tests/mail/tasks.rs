@@ -43,7 +43,7 @@ fn a_report_for_all_managers_is_one_task_that_survives_a_restart() {
     assert_eq!(scene.recipients().len(), 0);
     ended(scene.send(Command::Resume { id: held.task.id }), Status::Done);
     assert_eq!(scene.recipients(), ["ada@example.com", "cy@example.com"]);
-    assert!(scene.delivered()[1].1.attachment(0).unwrap().text_contents().unwrap().contains("| 2024-01 | 12.5 |"));
+    assert!(scene.delivered()[1].1.attachment(0).unwrap().text_contents().unwrap().contains("| 2024-01 | 12.50 |"));
     assert_eq!(fs::read_dir(scene.path("")).unwrap().count(), 1);
 }
 
@@ -96,7 +96,7 @@ fn a_template_reaches_the_linked_row_and_an_unticked_row_gets_nothing() {
     let rest =
         scene.send(Command::Untick { id: all.task.id.clone(), items: all.effects[1].item.iter().cloned().collect() });
     ended(scene.approve(&rest), Status::Done);
-    assert_eq!(scene.subjects("Sent"), ["10.5 for Bo \\Seen", "7 for Cy \\Seen"]);
+    assert_eq!(scene.subjects("Sent"), ["10.50 for Bo \\Seen", "7.00 for Cy \\Seen"]);
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Reused {
             for param in package.manifest(&step.skill).iter().flat_map(|manifest| &manifest.params) {
                 let Some(value) = step.args.get_mut(&param.name) else { continue };
                 let kinds = PlaceKind::named_by(param.kind);
-                if param.kind == ParamKind::Conditions && names_a_renamed_place(value) {
+                if matches!(param.kind, ParamKind::Conditions | ParamKind::Query) && names_a_renamed_place(value) {
                     return self;
                 }
                 let values = match value {

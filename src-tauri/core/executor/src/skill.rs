@@ -1,8 +1,9 @@
 //! What a skill crate gives the executor.
 
-use belay_intent::{Catalog, Package, Schema, Shape, Step, Table};
+use belay_intent::{Catalog, Cause, Package, Plan, Risk, Schema, Select, Step, Table};
 
-use crate::{Domain, Place, Previewing, Result, World};
+use crate::policy::reach;
+use crate::{Domain, Impact, Place, Previewing, Registry, Result, World};
 
 /// The skills of one crate.
 pub trait Skills: Send + Sync {
@@ -44,6 +45,9 @@ pub struct Binding<'a> {
     pub earlier_steps: &'a [&'a Step],
     /// The rows that each of [`Self::earlier_steps`] takes.
     pub earlier_inputs: &'a [&'a Schema],
+    /// The rows that each of [`Self::earlier_steps`] gives.
+    pub earlier_outputs: &'a [&'a Schema],
+    pub(crate) registry: &'a Registry,
     /// The index of the step that first found the rows which this one takes.
     pub first_source: Option<usize>,
     pub later_skills: &'a [&'a str],
@@ -51,27 +55,53 @@ pub struct Binding<'a> {
     pub after_a_change: bool,
 }
 
+impl Binding<'_> {
+    pub fn package(&self) -> &Package {
+        self.registry.package()
+    }
+
+    /// Binds a search of any skill, for a step that reads its rows. [`Previewing::whole`] runs it.
+    pub fn search(&self, step: &Step) -> Result<Bound> {
+        let (manifest, skills) = self.registry.skill(&step.skill)?;
+        if manifest.risk != Risk::Read {
+            return Err(Cause::Denied.because("A skill that may only read proposed a change.").into());
+        }
+        manifest.check(step)?;
+        let bound = skills.bind(step, &Binding { input: &Schema::default(), ..*self })?;
+        let plan = Plan { request: None, steps: vec![step.clone()] };
+        let places = reach(&plan, self.package(), self.world).into_iter().flat_map(|touch| touch.places);
+        Ok(bound.reading(Impact { places: places.collect(), ..Impact::default() }))
+    }
+}
+
 pub(crate) type Work = Box<dyn FnOnce(Table, &mut Previewing) -> Result<Table>>;
 
 /// A step that is ready to preview.
 pub struct Bound {
     pub(crate) output: Schema,
-    pub(crate) shape: Option<Shape>,
+    pub(crate) shape: Option<Select>,
+    /// What it reads that its arguments do not name outright.
+    pub reads: Vec<Impact>,
     pub(crate) work: Work,
 }
 
 impl Bound {
     pub fn new(output: Schema, work: impl FnOnce(Table, &mut Previewing) -> Result<Table> + 'static) -> Self {
-        Self { output, shape: None, work: Box::new(work) }
+        Self { output, shape: None, reads: Vec::new(), work: Box::new(work) }
     }
 
     pub fn schema(&self) -> &Schema {
         &self.output
     }
 
-    /// A step that only reshapes rows, which their source may be able to do better.
-    pub fn shape(shape: Shape, input: &Schema) -> Self {
-        let (output, kept) = (shape.schema_after(input), shape.clone());
-        Self { shape: Some(kept), ..Self::new(output, move |table, _| Ok(shape.apply(table)?)) }
+    /// The step is this query of the rows that it takes, which their source may be able to run itself.
+    pub fn shaping(self, select: Select) -> Self {
+        Self { shape: Some(select), ..self }
+    }
+
+    /// Tells the policy of a place that the step reads, before any row is read.
+    pub fn reading(mut self, impact: Impact) -> Self {
+        self.reads.push(impact);
+        self
     }
 }

@@ -1,4 +1,4 @@
-//! Conditions as a plan spells them. [`crate::Filter`] gives them their meaning.
+//! Conditions as a plan spells them. They are a short form of the simplest [expressions](crate::Expr).
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;

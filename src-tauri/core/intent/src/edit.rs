@@ -42,6 +42,12 @@ impl Edit {
         let manifest = package.manifest(&step.skill).ok_or_else(stale)?;
         let kind_of = |name: &str| manifest.params.iter().find(|it| it.name == name).ok_or_else(stale);
         match self {
+            Self::Value { param, index, value } if let Some(select) = manifest.query(step) => {
+                step.args.insert(param, select.with_clause(index, Some(&value))?.to_json()?);
+            }
+            Self::Remove { param, index } if let Some(select) = manifest.query(step) => {
+                step.args.insert(param, select.with_clause(index, None)?.to_json()?);
+            }
             Self::Value { param, index, value } => match step.args.get_mut(&param) {
                 Some(Json::Object(columns)) => {
                     let given = columns.values_mut().nth(index).ok_or_else(stale)?;

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 use crate::sentence::plain;
-use crate::{Assignment, Condition, Flow, Manifest, Op, Package, Param, ParamKind, Plan, Step};
+use crate::{Assignment, Clause, Condition, Flow, Manifest, Op, Package, Param, ParamKind, Plan, Select, Step};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct StepForm {
@@ -100,6 +100,15 @@ fn slots(param: &Param, value: Option<&Json>) -> Vec<Slot> {
             known.chain([slot(given.len(), None, blank, false)]).collect()
         }
         (_, None) => Vec::new(),
+        (ParamKind::Query, Some(query)) if let Ok(select) = Select::given(query) => {
+            let clauses = select.clauses();
+            let another = slot(clauses.len(), None, Control::Text { value: String::new() }, false);
+            let of_clause = |(at, clause): (usize, Clause)| {
+                let control = Control::Text { value: clause.notation };
+                Slot { lead: clause.lead.to_owned(), ..slot(at, Some(clause.words), control, clause.can_remove) }
+            };
+            clauses.into_iter().enumerate().map(of_clause).chain([another]).collect()
+        }
         (ParamKind::Assignments, Some(Json::Object(columns))) => {
             let column = |(at, (name, given)): (usize, (&String, &Json))| {
                 let control = match given.get("by").unwrap_or(given) {

@@ -1,4 +1,4 @@
-//! The contract between the planner, the executor and the skills: plans, manifests, rows and what a filter means.
+//! The contract between the planner, the executor and the skills: plans in both spellings, manifests and rows.
 //!
 //! Nothing here does I/O. Even the time is passed in.
 
@@ -8,13 +8,16 @@ mod condition;
 mod edit;
 mod form;
 mod manifest;
+mod notation;
 mod pattern;
 mod period;
 mod plan;
+mod query;
 mod refusal;
 mod rows;
 mod schema;
 mod sentence;
+mod statement;
 mod text;
 
 pub use assignment::Assignment;
@@ -26,13 +29,17 @@ pub use manifest::{Example, Flow, Manifest, Marker, Package, Param, ParamKind, R
 pub use pattern::{Pattern, Piece};
 pub use period::Period;
 pub use plan::{Args, Plan, Step};
+pub use query::{
+    Aggregate, Clause, Column, Combination, Expr, Function, Joined, Measure, Order, Select, TableName, Window,
+};
 pub use refusal::{Cause, Refusal};
 pub use rows::{
-    Case, Comparison, DatePart, Facts, Field, FieldKind, Filter, Formula, Function, Item, Key, Operator, Origin, Role,
-    Row, Schema, Shape, Source, Table, Test, Value,
+    Case, Comparison, DatePart, Facts, Field, FieldKind, Filter, Item, Key, Link, Origin, Role, Row, Schema, Source,
+    Table, Test, Value,
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};
+pub use statement::Statement;
 pub use text::{
-    counted, defused, fold, human_size, loosely, name_of, name_words, one_line, parse_size, shortened, singular,
+    counted, defused, fold, human_size, listed, loosely, name_of, name_words, one_line, parse_size, shortened, singular,
 };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{Assignment, Cause, Condition, Field, Key, Lexicon, Pattern, Refusal, Step};
+use crate::{Assignment, Cause, Condition, Field, Key, Lexicon, Pattern, Refusal, Select, Statement, Step};
 
 const MAX_CONDITION_DEPTH: usize = 16;
 
@@ -38,6 +38,8 @@ pub struct Manifest {
     /// It only makes sense before one of these skills.
     #[serde(default)]
     pub prepares: Vec<String>,
+    /// How the notation can also spell it.
+    pub sql: Option<Statement>,
     #[serde(default, rename = "param")]
     pub params: Vec<Param>,
     #[serde(default, rename = "example")]
@@ -135,6 +137,8 @@ pub enum ParamKind {
     Service,
     /// Any JSON object, which its skill checks.
     Object,
+    /// A [`Select`], as its tree or in the notation.
+    Query,
 }
 
 /// The role that a small word gives to what follows it.
@@ -227,6 +231,7 @@ impl Manifest {
         for param in &self.params {
             match step.args.get(&param.name) {
                 None if !param.optional => return wrong(format!("needs “{}”: {}", param.name, param.kind.wanted())),
+                Some(value) if param.kind == ParamKind::Query => drop(Select::given(value)?),
                 Some(value) if !param.kind.admits(value) => {
                     return wrong(format!("needs “{}” to be {}", param.name, param.kind.wanted()));
                 }
@@ -255,6 +260,7 @@ impl ParamKind {
             Self::Fields | Self::People => are_names(),
             Self::Account | Self::Mailbox | Self::Webhook | Self::Service => is_name(value),
             Self::Object => value.is_object(),
+            Self::Query => value.is_object() || value.is_string(),
             Self::Item | Self::Destination | Self::Name | Self::Pattern => is_name(value),
             Self::Field | Self::NumberField | Self::Key => is_name(value),
             Self::OneOf | Self::Table | Self::Database | Self::Template | Self::Formula => is_name(value),
@@ -275,6 +281,7 @@ impl ParamKind {
             Self::Table | Self::Database | Self::Template | Self::Account | Self::Mailbox | Self::Webhook => "a name",
             Self::Service => "a name",
             Self::Object => "an object",
+            Self::Query => "a query like SELECT * FROM shop.orders",
             Self::People => "a list of addresses or names",
             Self::Formula => "a formula like {price} * 2",
             Self::Assignments => r#"columns with values, like {"status": "paid"}"#,
@@ -293,6 +300,7 @@ impl ParamKind {
         let field_of = |key: &str| Key::split(key).0.to_owned();
         match self {
             Self::Field | Self::NumberField | Self::Key => vec![field_of(text)],
+            Self::Query => Select::given(value).map(|select| select.fields()).unwrap_or_default(),
             Self::Fields => Vec::deserialize(value).unwrap_or_default(),
             Self::Assignments => {
                 let read = |(column, given): (&String, _)| match Assignment::parse(column, given) {

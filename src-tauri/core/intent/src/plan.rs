@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Refusal};
+use crate::{Cause, Package, Refusal};
 
 const MAX_PLAN_BYTES: usize = 4 << 20;
 
@@ -39,6 +39,14 @@ impl Plan {
         serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)).map_err(|error| {
             Cause::Malformed.because(format!("This is not a plan: {error}. `belay skills --schema` gives the format."))
         })
+    }
+
+    /// In either spelling.
+    pub fn read(bytes: &[u8], package: &Package) -> Result<Self, Refusal> {
+        match str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}')) {
+            Ok(text) if !text.trim_start().starts_with(['{', '[']) => Self::from_notation(text, package),
+            _ => Self::parse(bytes),
+        }
     }
 
     pub fn numbered_for(mut self, task: &str) -> Self {

@@ -56,6 +56,7 @@ fn of_kind(kind: ParamKind) -> Json {
         ParamKind::Folders => json!({"oneOf": [name, names]}),
         ParamKind::Fields | ParamKind::People => names,
         ParamKind::Account | ParamKind::Mailbox | ParamKind::Webhook | ParamKind::Service => name,
+        ParamKind::Query => json!({"type": ["string", "object"]}),
         ParamKind::Object => json!({"type": "object"}),
         ParamKind::Item | ParamKind::Destination | ParamKind::Name | ParamKind::Pattern => name,
         ParamKind::Field | ParamKind::NumberField | ParamKind::Key => name,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::{Assignment, Condition, Package, Param, ParamKind, Plan, Step};
+use crate::{Assignment, Condition, Package, Param, ParamKind, Plan, Select, Step};
 
 /// One step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -49,6 +49,11 @@ fn parts(param: &Param, value: &Json, spell: &dyn Fn(&Json) -> String) -> Vec<Pa
             let words = param.says.split('|').nth(usize::from(value == false));
             vec![Part::Choice(words.unwrap_or_default().to_owned())]
         }
+        (ParamKind::Query, _) if let Ok(select) = Select::given(value) => select
+            .clauses()
+            .into_iter()
+            .flat_map(|it| [Part::Words(it.lead.to_owned()), Part::Choice(it.words)])
+            .collect(),
         (ParamKind::Conditions, _) => joined(label, Condition::list(value).iter().map(|it| it.in_words(spell))),
         (ParamKind::Assignments, Json::Object(columns)) => {
             joined(label, columns.iter().map(|(column, given)| Assignment::in_words(column, given, spell)))

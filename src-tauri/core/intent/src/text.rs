@@ -3,6 +3,11 @@
 use rust_decimal::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
+/// With commas between them.
+pub fn listed<T: std::fmt::Display>(all: impl IntoIterator<Item = T>) -> String {
+    all.into_iter().map(|one| one.to_string()).collect::<Vec<_>>().join(", ")
+}
+
 /// The form in which two texts are compared: case, Unicode form and look-alike spaces make no difference.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use belay_executor::{Error, Place, Result, World};
 use belay_intent::Cause;
+use belay_query::Dialect;
 use jiff::ZonedDateTime;
 use postgres::Client;
 use postgres::error::SqlState;
@@ -21,7 +22,6 @@ use postgres::fallible_iterator::FallibleIterator;
 use postgres::types::Type;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::dialect::Dialect;
 use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
 use super::structure::{Column, Relation, quoted};
 use crate::cell::Cell;

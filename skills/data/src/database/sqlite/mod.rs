@@ -1,6 +1,6 @@
 //! SQLite files.
 
-mod functions;
+mod index;
 mod structure;
 mod trace;
 
@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use belay_executor::{Error, Place, Result};
 use belay_intent::Cause;
-use jiff::tz::TimeZone;
+use belay_query::Dialect;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params, ffi, params_from_iter};
 
-use super::dialect::Dialect;
+pub use index::Index;
+
 use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
 use super::structure::{Column, Relation, quoted};
 use crate::cell::Cell;
@@ -36,12 +37,11 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    pub fn open(place: &Place, writable: bool, zone: &TimeZone) -> Result<Self> {
+    pub fn open(place: &Place, writable: bool) -> Result<Self> {
         let open = |writable| {
             let access = if writable { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
             let connection = Connection::open_with_flags(&place.address, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
             connection.busy_timeout(BUSY_TIMEOUT)?;
-            functions::register(&connection, zone)?;
             connection.execute_batch(if writable { FOR_WRITING } else { FOR_READING })?;
             connection.execute_batch("PRAGMA schema_version").map(|()| connection)
         };
@@ -96,6 +96,10 @@ impl Sqlite {
 impl Engine for Sqlite {
     fn dialect(&self) -> Dialect {
         Dialect::Sqlite
+    }
+
+    fn sqlite(&self) -> Option<&Connection> {
+        Some(&self.connection)
     }
 
     fn relations(&mut self) -> Result<Vec<Relation>> {

@@ -85,11 +85,17 @@ impl Run<'_> {
         let (world, plan) = (self.visible_world(task), task.plan.clone());
         let checked = task.lap(Leg::Check, |_| Checked::check(&plan, self.registry, &world.limits))?;
         (task.reach, task.extent) = (reach(&plan, self.registry.package(), &world), Extent::default());
-        let ruling = self.judge(task)?;
-        if ruling == Ruling::Ask && !acts(task) && task.approved_by.is_none() {
+        let waits = |task: &mut Task| {
+            Ok::<_, crate::Error>(self.judge(task)? == Ruling::Ask && !acts(task) && task.approved_by.is_none())
+        };
+        if waits(task)? {
             return Ok(None);
         }
         let bound = task.lap(Leg::Bind, |_| checked.bind(&world))?;
+        bound.reads().for_each(|(step, impact)| add_impact(task, step, impact, 1));
+        if waits(task)? {
+            return Ok(None);
+        }
         task.lap(Leg::Preview, |task| bound.preview(task, &world, self.watch)).map(Some)
     }
 

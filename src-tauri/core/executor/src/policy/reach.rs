@@ -48,6 +48,9 @@ pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
         let source = step.from.unwrap_or(touches.len()).checked_sub(1).filter(|_| manifest.takes != Flow::Nothing);
         let mut places: BTreeSet<_> =
             source.and_then(|at| touches.get(at)).into_iter().flat_map(|it| it.places.clone()).collect();
+        let query = manifest.query(step);
+        let earlier = query.iter().flat_map(|select| select.steps()).filter_map(|at| touches.get(at));
+        places.extend(earlier.flat_map(|touch| touch.places.clone()));
         let is_from_a_database = places.iter().any(|name| world.place(PlaceKind::Database, name).is_ok());
         for param in &manifest.params {
             let kinds = PlaceKind::named_by(param.kind);

@@ -4,7 +4,7 @@ use belay_intent::{Field, Flow, Origin, ParamKind, Risk, Schema};
 
 use super::Checked;
 use super::sway::Sway;
-use crate::{Binding, Bound, Result, World};
+use crate::{Binding, Bound, Impact, Result, World};
 
 pub struct BoundPlan {
     pub(super) steps: Vec<BoundStep>,
@@ -15,6 +15,7 @@ pub(super) struct BoundStep {
     pub bound: Bound,
     pub risk: Risk,
     pub source: Option<usize>,
+    pub others: Vec<usize>,
     pub sway: Sway,
     /// It works on the things that its rows stand for, and not on their cells.
     takes_items: bool,
@@ -32,7 +33,19 @@ pub struct Reliance {
     pub is_a_send: bool,
 }
 
+impl BoundStep {
+    /// The indices of all the steps whose rows it needs.
+    pub fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.source.into_iter().chain(self.others.iter().copied())
+    }
+}
+
 impl BoundPlan {
+    /// What each step has turned out to read, by step.
+    pub fn reads(&self) -> impl Iterator<Item = (u32, &Impact)> {
+        (0..).zip(&self.steps).flat_map(|(index, step)| step.bound.reads.iter().map(move |impact| (index, impact)))
+    }
+
     /// An export has none: it is a picture of the rows at its preview, and stays true as that.
     pub fn reliances(&self) -> Vec<Reliance> {
         let reliance = |(acting, step): (usize, &BoundStep)| {
@@ -61,7 +74,10 @@ impl Checked<'_> {
         for checked in &self.steps {
             let input_from = |source: Option<usize>| source.map_or(&nothing, |source| &steps[source].bound.output);
             let earlier_inputs: Vec<_> = steps.iter().map(|earlier| input_from(earlier.source)).collect();
+            let earlier_outputs: Vec<_> = steps.iter().map(|earlier| &earlier.bound.output).collect();
             let binding = Binding {
+                registry: self.registry,
+                earlier_outputs: &earlier_outputs,
                 world,
                 input: input_from(checked.source),
                 fields_named: &fields_named,
@@ -73,16 +89,18 @@ impl Checked<'_> {
                 after_a_change: steps.iter().any(|earlier| earlier.risk.needs_approval()),
             };
             let bound = checked.skills.bind(checked.step, &binding)?;
-            let (risk, earlier) = (checked.manifest.risk, checked.source.map_or(Sway::default(), |at| steps[at].sway));
-            let sway = earlier.then(risk, &checked.manifest.fields_named(checked.step), binding.input);
-            let source = checked.source.map(|at| &steps[at]);
+            let (risk, named) = (checked.manifest.risk, checked.manifest.fields_named(checked.step));
+            let inputs = || checked.source.iter().chain(&checked.others).map(|&at| &steps[at]);
+            let sways = inputs().map(|input| input.sway.then(risk, &named, &input.bound.output));
+            let sway = sways.fold(Sway::default(), Sway::or);
             let asks_the_model = bound.output.fields.iter().any(|field| field.origin == Origin::Model);
-            let names_a_table = checked.manifest.params.iter().any(|param| param.kind == ParamKind::Table);
+            let names_a_table = checked.manifest.has(ParamKind::Table) || checked.manifest.has(ParamKind::Query);
             steps.push(BoundStep {
                 takes_items: matches!(checked.manifest.takes, Flow::Items(_)),
-                is_repeatable: risk <= Risk::Read && !asks_the_model && source.is_none_or(|step| step.is_repeatable),
-                rests_on_a_table: names_a_table || source.is_some_and(|step| step.rests_on_a_table),
+                is_repeatable: risk <= Risk::Read && !asks_the_model && inputs().all(|step| step.is_repeatable),
+                rests_on_a_table: names_a_table || inputs().any(|step| step.rests_on_a_table),
                 source: checked.source,
+                others: checked.others.clone(),
                 bound,
                 risk,
                 sway,

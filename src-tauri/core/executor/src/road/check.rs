@@ -5,6 +5,7 @@ use belay_intent::{Cause, Flow, Manifest, Plan, Refusal, Step};
 use crate::{Limits, Registry, Skills};
 
 pub struct Checked<'a> {
+    pub(super) registry: &'a Registry,
     pub(super) steps: Vec<CheckedStep<'a>>,
 }
 
@@ -14,6 +15,8 @@ pub(super) struct CheckedStep<'a> {
     pub skills: &'a dyn Skills,
     /// The index of the step whose rows it takes.
     pub source: Option<usize>,
+    /// The indices of the steps whose rows its query reads.
+    pub others: Vec<usize>,
 }
 
 impl<'a> Checked<'a> {
@@ -22,22 +25,24 @@ impl<'a> Checked<'a> {
         if plan.steps.is_empty() {
             return Err(Cause::Malformed.because("The plan has no steps."));
         }
-        let (mut steps, mut flows) = (Vec::new(), Vec::<&Flow>::new());
+        let (mut steps, mut flows) = (Vec::new(), Vec::<Flow>::new());
         for (index, step) in plan.steps.iter().enumerate() {
             let (manifest, skills) = registry.skill(&step.skill)?;
             manifest.check(step)?;
             let wrong = |problem| Cause::Malformed.because(format!("Step {} ({}) {problem}.", index + 1, step.skill));
-            if step.from.is_some_and(|from| !(1..=index).contains(&from)) {
+            let others = manifest.query(step).map(|select| select.steps()).unwrap_or_default();
+            if step.from.is_some_and(|from| !(1..=index).contains(&from)) || others.iter().any(|&other| other >= index)
+            {
                 return Err(wrong("takes its rows from a step that does not come before it"));
             }
             let source = step.from.unwrap_or(index).checked_sub(1).filter(|_| manifest.takes != Flow::Nothing);
-            let taken = source.map_or(&Flow::Nothing, |source| flows[source]);
+            let taken = source.map_or(&Flow::Nothing, |source| &flows[source]);
             if !manifest.takes.accepts(taken) {
                 return Err(wrong("needs a step before it that finds what it works on"));
             }
-            flows.push(manifest.gives.after(taken));
-            steps.push(CheckedStep { step, manifest, skills, source });
+            flows.push(registry.package().flow_of(step, &flows));
+            steps.push(CheckedStep { step, manifest, skills, source, others });
         }
-        Ok(Self { steps })
+        Ok(Self { registry, steps })
     }
 }

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use belay_intent::{Table, loosely};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// The rows that one step gave.
 #[derive(Clone, Default)]
 pub struct Premise {
     pub step: u32,
-    /// The hash of each row's key, and of its cells.
+    /// For each row, the hash of its key, and the hash of what it is and holds.
     rows: Vec<[u64; 2]>,
 }
 
@@ -33,7 +34,9 @@ impl Premise {
                 // Writing to a string cannot fail.
                 let _ = write!(text, "{}\0", row.cell(field));
             }
-            [row.item.as_ref().map_or(0, |item| hash(&item.key())), hash(&text)]
+            let key = row.item.as_ref().map_or(0, |item| hash(&item.key()));
+            let identity = row.item.as_ref().and_then(|item| item.fingerprint()).map_or(key, hash);
+            [key, xxh3_64_with_seed(text.as_bytes(), identity)]
         });
         Self { step: step as u32, rows: rows.collect() }
     }
@@ -48,9 +51,13 @@ impl Premise {
     }
 
     pub fn difference(&self, now: &Self) -> Difference {
-        let [before, after] = [self, now].map(|premise| premise.rows.iter().collect::<foldhash::HashSet<_>>());
-        let keys = before.symmetric_difference(&after).map(|[key, _]| *key).collect();
-        Difference { keys, has_lost_rows: !before.is_subset(&after) }
+        let (lost, new) = (self.keys_missing_from(now), now.keys_missing_from(self));
+        Difference { has_lost_rows: !lost.is_empty(), keys: lost.into_iter().chain(new).collect() }
+    }
+
+    fn keys_missing_from(&self, other: &Self) -> Vec<u64> {
+        let known: foldhash::HashSet<_> = other.rows.iter().map(|[_, content]| content).collect();
+        self.rows.iter().filter(|[_, content]| !known.contains(content)).map(|[key, _]| *key).collect()
     }
 }
 
@@ -66,5 +73,5 @@ impl Difference {
 
 /// It is stored, so it must never change.
 fn hash(text: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+    xxh3_64(text.as_bytes())
 }

@@ -1,9 +1,9 @@
 //! L3: the exact effects are worked out, with nothing changed.
 
 use std::any::{Any, TypeId};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use belay_intent::{Cause, Risk, Row, Shape, Table, counted};
+use belay_intent::{Cause, Risk, Row, Select, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
@@ -25,6 +25,8 @@ pub struct Previewing<'a> {
     shared: HashMap<TypeId, Box<dyn Any>>,
     next: Next,
     absorbed: usize,
+    /// The rows of the steps that this one reads besides the one that it takes.
+    others: Vec<(usize, Table)>,
     total_rows: Option<usize>,
     chart: Option<String>,
 }
@@ -32,7 +34,7 @@ pub struct Previewing<'a> {
 /// What becomes of one step's rows.
 #[derive(Default)]
 struct Next {
-    shapes: Vec<Shape>,
+    shapes: Vec<Select>,
     is_shown: bool,
     is_sent: bool,
     is_last: bool,
@@ -102,7 +104,7 @@ impl Previewing<'_> {
     }
 
     /// The shapes that the next steps give this step's rows, where nothing else uses those rows.
-    pub fn following(&self) -> &[Shape] {
+    pub fn following(&self) -> &[Select] {
         &self.next.shapes
     }
 
@@ -130,17 +132,24 @@ impl Previewing<'_> {
         self.chart = Some(svg);
     }
 
-    /// All the rows of a source that a step has bound for its own use.
-    pub fn whole(&mut self, source: Bound) -> Result<Table> {
-        let own = std::mem::take(&mut self.next);
-        let table = (source.work)(Table::default(), self);
+    /// All the rows of a search that a step has bound for its own `query`.
+    pub fn whole(&mut self, search: Bound, query: &Select) -> Result<Table> {
+        let within = Next { shapes: vec![query.clone()], is_shown: self.next.is_shown, ..Next::default() };
+        let own = std::mem::replace(&mut self.next, within);
+        let table = (search.work)(Table::default(), self);
         self.next = own;
         table
     }
 
-    /// Says that the rows returned already have the first `count` of [`Self::following`].
-    pub fn absorb(&mut self, count: usize) {
-        self.absorbed = count;
+    /// Takes over [`Self::following`]: the rows returned will already have those shapes.
+    pub fn absorb_following(&mut self) -> Vec<Select> {
+        self.absorbed = self.next.shapes.len();
+        std::mem::take(&mut self.next.shapes)
+    }
+
+    /// The rows of an earlier step that this one's query names.
+    pub fn rows_of(&self, step: usize) -> Table {
+        self.others.iter().find(|(index, _)| *index == step).map(|(_, table)| table.clone()).unwrap_or_default()
     }
 }
 
@@ -169,7 +178,13 @@ impl BoundPlan {
     }
 
     fn steps_within(&self, pass: Pass) -> Vec<bool> {
-        let chain = |last: usize| std::iter::successors(Some(last), |&at| self.steps[at].source);
+        let chain = |last: usize| {
+            let mut needed = BTreeSet::from([last]);
+            for index in (0..=last).rev() {
+                needed.extend(needed.contains(&index).then(|| self.steps[index].inputs()).into_iter().flatten());
+            }
+            needed.into_iter()
+        };
         let leading: HashSet<_> = self.reliances().iter().flat_map(|it| chain(it.reading as usize)).collect();
         let is_within = |index: usize| match pass {
             Pass::All => true,
@@ -192,19 +207,20 @@ impl BoundPlan {
             shared: HashMap::new(),
             next: Next::default(),
             absorbed: 0,
+            others: Vec::new(),
             total_rows: None,
             chart: None,
         };
         let (count, is_run, reliances) = (self.steps.len(), self.steps_within(pass), self.reliances());
         let mut premises = Some(Vec::new());
         let unticked: HashSet<_> = task.unticked.iter().collect();
-        let sources: Vec<_> = self.steps.iter().map(|step| step.source).collect();
+        let inputs: Vec<Vec<_>> = self.steps.iter().map(|step| step.inputs().collect()).collect();
         let following: Vec<_> = (0..self.steps.len()).map(|index| self.next_after(index)).collect();
         let (mut outputs, mut last_risk, mut acted_on) = (Vec::<Table>::new(), Risk::Read, None);
 
         for (index, (step, following)) in self.steps.into_iter().zip(following).enumerate() {
             let mut input = match step.source {
-                Some(source) if sources[index + 1..].contains(&step.source) => outputs[source].clone(),
+                Some(source) if inputs[index + 1..].concat().contains(&source) => outputs[source].clone(),
                 Some(source) => std::mem::take(&mut outputs[source]),
                 None => Table::default(),
             };
@@ -229,6 +245,7 @@ impl BoundPlan {
                 input
             } else {
                 (previewing.step, previewing.next) = (index as u32, following);
+                previewing.others = step.others.iter().map(|&other| (other, outputs[other].clone())).collect();
                 (step.bound.work)(input, &mut previewing)?
             };
             if step.risk < Risk::Internal && previewing.changes.len() > earlier_changes {
@@ -267,7 +284,9 @@ impl BoundPlan {
     }
 
     fn next_after(&self, index: usize) -> Next {
-        let users = |source: usize| (0..self.steps.len()).filter(move |&user| self.steps[user].source == Some(source));
+        let users = |source: usize| {
+            (0..self.steps.len()).filter(move |&user| self.steps[user].inputs().any(|input| input == source))
+        };
         let chain = (index..self.steps.len()).take_while(|&source| users(source).eq([source + 1]));
         let shapes: Vec<_> = chain.map_while(|source| self.steps[source + 1].bound.shape.clone()).collect();
         let is_sent = users(index).map(|user| self.steps[user].risk).eq([Risk::Notify]);

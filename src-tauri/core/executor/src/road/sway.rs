@@ -23,6 +23,13 @@ impl Sway {
         }
     }
 
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            picks_rows: self.picks_rows || other.picks_rows,
+            uses_free_text: self.uses_free_text || other.uses_free_text,
+        }
+    }
+
     /// Why a step that acts needs a person, if it does.
     pub fn doubt(self) -> Option<&'static str> {
         if self.picks_rows {

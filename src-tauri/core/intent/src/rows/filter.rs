@@ -1,14 +1,9 @@
-//! The one definition of what a condition means.
-//!
-//! Logic is two-valued: a test of an empty cell fails, and `not` (so `!=` too) of a failed test holds.
-
-use std::cmp::Ordering;
-use std::mem::discriminant;
+//! Conditions on single fields, with their values read as those fields hold them. A source can search by these.
 
 use jiff::civil::DateTime;
 use serde_json::Value as Json;
 
-use crate::{Cause, Condition, Field, FieldKind, Op, Period, Refusal, Row, Schema, Value, fold};
+use crate::{Case, Cause, Condition, Field, FieldKind, Op, Period, Refusal, Schema, Value, fold};
 
 /// Conditions bound to a schema and a moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,7 +66,24 @@ impl Filter {
         Ok(if op == Op::IsNot { filter.negated() } else { filter })
     }
 
-    fn against_value(index: usize, field: &Field, op: Op, value: &Json, now: DateTime) -> Result<Self, Refusal> {
+    /// Refuses to ask whether a column of text is over or under what looks like a number or a date.
+    pub fn require_an_order(field: &Field, op: Op, value: &Json, now: DateTime) -> Result<(), Refusal> {
+        let is_a_quantity = |text: &str| text.trim().parse::<f64>().is_ok() || Period::parse(text, now).is_some();
+        let asks_for_order = Comparison::of(op).is_some_and(|comparison| comparison != Comparison::Equal);
+        match &field.facts.obstacle {
+            _ if !asks_for_order => Ok(()),
+            Some(obstacle) => Err(Cause::Ambiguous.because(obstacle)),
+            None if value.as_str().is_some_and(|text| !is_a_quantity(text)) => Ok(()),
+            None => {
+                let problem =
+                    format!("{} holds text, so it cannot be over or under {value}. Use = or contains.", field.name);
+                Err(Cause::Impossible.because(problem))
+            }
+        }
+    }
+
+    /// `index` is that of `field`.
+    pub fn against_value(index: usize, field: &Field, op: Op, value: &Json, now: DateTime) -> Result<Self, Refusal> {
         let wrong = |problem: &str| {
             Cause::Malformed.because(format!("In “{} {} {value}”, {problem}.", field.name, op.words(false)))
         };
@@ -98,7 +110,14 @@ impl Filter {
             };
         };
         let value = match field.kind {
+            FieldKind::Text if comparison == Comparison::Equal && field.facts.case == Case::Everywhere => {
+                Value::Text(text)
+            }
             FieldKind::Text => Value::Text(fold(&text)),
+            // So that a word among a column's numbers or dates can be found, or left out.
+            FieldKind::Number | FieldKind::Date if comparison == Comparison::Equal && is_a_word(&text, field, now) => {
+                Value::Text(fold(&text))
+            }
             FieldKind::Flag | FieldKind::Size | FieldKind::Number => Value::given(value, field, now)?,
             FieldKind::Date => {
                 let period = Period::parse(&text, now)
@@ -125,33 +144,6 @@ impl Filter {
         Self::Not(Box::new(self))
     }
 
-    pub fn holds(&self, row: &Row) -> bool {
-        match self {
-            Self::All(filters) => filters.iter().all(|filter| filter.holds(row)),
-            Self::Any(filters) => filters.iter().any(|filter| filter.holds(row)),
-            Self::Not(filter) => !filter.holds(row),
-            Self::Field(index, test) => test.holds(row.cell(*index), row),
-        }
-    }
-
-    /// As [`Self::holds`], for a row whose cell in `unknown` cannot be had. `None` if the outcome depends on it.
-    pub fn holds_without(&self, unknown: usize, row: &Row) -> Option<bool> {
-        let decided_by = |filters: &[Self], decisive: bool| {
-            let outcomes: Vec<_> = filters.iter().map(|filter| filter.holds_without(unknown, row)).collect();
-            if outcomes.contains(&Some(decisive)) {
-                Some(decisive)
-            } else {
-                (!outcomes.contains(&None)).then_some(!decisive)
-            }
-        };
-        match self {
-            Self::All(filters) => decided_by(filters, false),
-            Self::Any(filters) => decided_by(filters, true),
-            Self::Not(filter) => filter.holds_without(unknown, row).map(|holds| !holds),
-            Self::Field(..) => (!self.reads(unknown)).then(|| self.holds(row)),
-        }
-    }
-
     pub fn reads(&self, field: usize) -> bool {
         match self {
             Self::All(filters) | Self::Any(filters) => filters.iter().any(|filter| filter.reads(field)),
@@ -169,22 +161,14 @@ impl Filter {
     }
 }
 
-impl Test {
-    fn holds(&self, cell: &Value, row: &Row) -> bool {
-        match (self, cell.comparable()) {
-            (Self::Empty, cell) => cell.is_empty(),
-            (Self::Compare(comparison, value), cell) => comparison.holds(&cell, value),
-            (Self::CompareField(comparison, other), cell) => comparison.holds(&cell, &row.cell(*other).comparable()),
-            (Self::Contains(part), Value::Text(text)) => text.contains(part),
-            (Self::StartsWith(part), Value::Text(text)) => text.starts_with(part),
-            (Self::EndsWith(part), Value::Text(text)) => text.ends_with(part),
-            _ => false,
-        }
-    }
+fn is_a_word(text: &str, field: &Field, now: DateTime) -> bool {
+    field.facts.may_hold_words
+        && !text.contains(|letter: char| letter.is_ascii_digit())
+        && Period::parse(text, now).is_none()
 }
 
 impl Comparison {
-    fn of(op: Op) -> Option<Self> {
+    pub fn of(op: Op) -> Option<Self> {
         match op {
             Op::Is | Op::IsNot => Some(Self::Equal),
             Op::Below => Some(Self::Below),
@@ -195,13 +179,28 @@ impl Comparison {
         }
     }
 
-    fn holds(self, left: &Value, right: &Value) -> bool {
-        let comparable = discriminant(left) == discriminant(right) && *left != Value::Null;
-        comparable
-            && match left.cmp(right) {
-                Ordering::Less => matches!(self, Self::Below | Self::AtMost),
-                Ordering::Equal => matches!(self, Self::AtMost | Self::Equal | Self::AtLeast),
-                Ordering::Greater => matches!(self, Self::AtLeast | Self::Above),
-            }
+    pub fn op(self) -> Op {
+        match self {
+            Self::Below => Op::Below,
+            Self::AtMost => Op::AtMost,
+            Self::Equal => Op::Is,
+            Self::AtLeast => Op::AtLeast,
+            Self::Above => Op::Above,
+        }
+    }
+
+    pub fn sign(self) -> String {
+        crate::name_of(self.op())
+    }
+
+    /// The same with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Below => Self::Above,
+            Self::AtMost => Self::AtLeast,
+            Self::Equal => Self::Equal,
+            Self::AtLeast => Self::AtMost,
+            Self::Above => Self::Below,
+        }
     }
 }

@@ -11,6 +11,8 @@ use crate::{Cause, Condition, Refusal, Value, loosely};
 #[serde(default, deny_unknown_fields)]
 pub struct Field {
     pub name: String,
+    /// Other names that a plan may call it by.
+    pub also: Vec<String>,
     pub kind: FieldKind,
     pub description: String,
     pub origin: Origin,
@@ -61,6 +63,23 @@ pub struct Facts {
     pub case: Case,
     /// Why a column of text is not read as numbers or dates, as a sentence that names the cell in the way.
     pub obstacle: Option<String>,
+    /// Though it is of numbers or dates, its table would let it hold a word such as "pending".
+    pub may_hold_words: bool,
+    /// Its cells are BLOBs.
+    pub is_binary: bool,
+    pub link: Option<Link>,
+}
+
+/// The rows that a column points at, where they have a name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// Such as `shop.customers`.
+    pub table: String,
+    pub key: String,
+    /// The field that names one of them.
+    pub naming: String,
+    /// What the column of those names is called, such as `customer`.
+    pub called: String,
 }
 
 /// Where two texts that differ only in case are two things.
@@ -145,6 +164,11 @@ pub trait Item: Any + Debug + Send + Sync {
     /// Names the thing from one preview to the next, so that it can be unticked.
     fn key(&self) -> String;
 
+    /// What it is known by, if its key changes when it is moved and moved back.
+    fn fingerprint(&self) -> Option<&str> {
+        None
+    }
+
     /// What it stands for once a step has chosen it from among other rows, if that differs.
     fn picked_out(&self) -> Option<Arc<dyn Item>> {
         None
@@ -169,17 +193,17 @@ impl Field {
         !self.called.is_empty()
     }
 
+    /// `name` is already [loose](loosely).
+    pub fn is_called(&self, name: &str) -> bool {
+        loosely(&self.name) == name || self.also.iter().any(|other| other == name)
+    }
+
     pub fn names_people(&self) -> bool {
         !self.after.is_empty()
     }
 
     pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
         Self { name: name.into(), kind, ..Self::default() }
-    }
-
-    /// The form in which its values are put in order.
-    pub fn sort_key(&self, value: &Value) -> Value {
-        if self.counts { value.in_counting_order() } else { value.comparable() }
     }
 
     /// One of its values, as a plan spells it.
@@ -197,10 +221,10 @@ impl FieldKind {
 impl Schema {
     /// Finds a field by its exact name, or else by the only name that differs in case or spacing alone.
     pub fn index_of(&self, name: &str) -> Result<usize, Refusal> {
-        let matching = |same: &dyn Fn(&str) -> bool| -> Vec<_> {
-            (0..self.fields.len()).filter(|&index| same(&self.fields[index].name)).collect()
+        let matching = |same: &dyn Fn(&Field) -> bool| -> Vec<_> {
+            (0..self.fields.len()).filter(|&index| same(&self.fields[index])).collect()
         };
-        match (&matching(&|field| field == name)[..], &matching(&|field| loosely(field) == loosely(name))[..]) {
+        match (&matching(&|field| field.name == name)[..], &matching(&|field| field.is_called(&loosely(name)))[..]) {
             ([index], _) | ([], [index]) => Ok(*index),
             ([], []) => {
                 let known: Vec<_> = self.fields.iter().map(|field| field.name.as_str()).collect();
@@ -208,14 +232,6 @@ impl Schema {
             }
             _ => Err(Cause::Ambiguous.because(format!("Several fields are called “{name}”. Spell one exactly."))),
         }
-    }
-
-    pub fn numeric(&self, name: &str) -> Result<usize, Refusal> {
-        let field = self.index_of(name)?;
-        if !self.fields[field].kind.is_numeric() {
-            return Err(Cause::Impossible.because(format!("{name} does not hold numbers. Choose a field that does.")));
-        }
-        Ok(field)
     }
 
     /// The fields that a person sees: all but the hidden ones that the plan does not name.
@@ -230,12 +246,25 @@ impl Schema {
     }
 }
 
+impl Table {
+    /// With only the fields that a person [sees](Schema::shown).
+    pub fn shown(mut self, named: &[String]) -> Self {
+        let shown = self.schema.shown(named);
+        if shown.len() < self.schema.fields.len() {
+            self.rows.iter_mut().for_each(|row| row.cells = shown.iter().map(|&at| row.cell(at).clone()).collect());
+        }
+        self.schema.fields =
+            shown.iter().map(|&at| Field { hidden: false, ..self.schema.fields[at].clone() }).collect();
+        self
+    }
+}
+
 impl Row {
     pub fn plain(cells: Vec<Value>) -> Self {
         Self { cells, item: None }
     }
 
-    pub(crate) fn pick_out(&mut self) {
+    pub fn pick_out(&mut self) {
         if let Some(picked) = self.item.as_ref().and_then(|item| item.picked_out()) {
             self.item = Some(picked);
         }

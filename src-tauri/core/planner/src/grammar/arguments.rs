@@ -69,8 +69,8 @@ pub fn values<'a>(
         }
         // Conditions and assignments are added one at a time, and counts come with their ranking.
         ParamKind::Conditions | ParamKind::Assignments | ParamKind::Count => Vec::new(),
-        // No stretch of a request is a tool's arguments.
-        ParamKind::Service | ParamKind::Object => Vec::new(),
+        // No stretch of a request is a tool's arguments or a query.
+        ParamKind::Service | ParamKind::Object | ParamKind::Query => Vec::new(),
     };
     let merit = |piece: &Piece| piece.support.cost + request.weight_left(piece.support.covered()) / 8.0;
     pieces.sort_by(|a, b| merit(a).total_cmp(&merit(b)));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use belay_intent::{Field, FieldKind, Flow, Function, Manifest, Package, ParamKind, Role, Step};
+use belay_intent::{Aggregate, Field, FieldKind, Flow, Manifest, Package, ParamKind, Role, Step};
 use serde_json::Value as Json;
 
 use super::arguments::Input;
@@ -180,7 +180,7 @@ impl Sketch {
             let measured = argument(&[ParamKind::Field, ParamKind::NumberField]);
             let is_spending =
                 self.input.fields.iter().any(|it| Some(&it.name) == measured.as_ref() && it.role == Role::Spending);
-            let name = Function::result_name(&manifest.says, measured.as_deref());
+            let name = Aggregate::result_name(&manifest.says, measured.as_deref());
             let result = Field {
                 usual: true,
                 role: if is_spending { Role::Spending } else { Role::Plain },

@@ -102,7 +102,7 @@ impl Grammar<'_> {
     /// Every way to add one step.
     fn grow(&self, sketches: &[Sketch]) -> Vec<Sketch> {
         let mut grown = Vec::new();
-        for manifest in &self.package.skills {
+        for manifest in self.package.skills.iter().filter(|it| !it.has(ParamKind::Query)) {
             let cues = cues::cues(self.request, manifest, self.package);
             let pairs = sketches.iter().flat_map(|sketch| cues.iter().map(move |cue| (sketch, cue)));
             let begun = pairs.flat_map(|(sketch, cue)| sketch.begin(self.request, manifest, cue, self.package));

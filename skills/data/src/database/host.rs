@@ -1,0 +1,184 @@
+//! A database as the host of a query.
+
+use std::sync::Arc;
+
+use belay_executor::{Limits, Result};
+use belay_intent::{Cause, FieldKind, Item, Row, Schema, Select, Source, Table, TableName, Value, loosely};
+use belay_query::{Compiled, Dialect, Embedded, Found, Host, Reader, Rows, Setting, compile};
+
+use super::Database;
+use super::fields::{Needs, Scope};
+use super::item::DatabaseItem;
+use super::sqlite::Index;
+use super::structure::Relation;
+use crate::cell::Cell;
+use crate::reading::{Habits, Reading};
+
+/// What a plan wants of its tables.
+pub struct Wishes {
+    /// The fields that it names.
+    pub named: Vec<String>,
+    /// Those that it would have if a linked row has them.
+    pub wanted: Vec<String>,
+    pub needs: Needs,
+    pub habits: Habits,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub select: &'a Select,
+    pub setting: Setting<'a>,
+    pub wishes: &'a Wishes,
+    /// `*` stands only for the columns that the plan names.
+    pub only_named: bool,
+    pub limits: Limits,
+}
+
+/// The tables that one query has opened.
+struct Tables<'a> {
+    database: &'a mut Database,
+    request: Request<'a>,
+    reads_rows: bool,
+    /// The one whose rows have items.
+    lead: Option<Arc<Relation>>,
+    indexes: Vec<Index>,
+    notes: Vec<String>,
+}
+
+impl Host for Tables<'_> {
+    fn table(&mut self, name: &str, with_items: bool) -> Result<Rows> {
+        let (wishes, dialect) = (self.request.wishes, self.database.dialect());
+        let relation = self.database.require(name)?;
+        let mut scope = Scope::new(relation.clone(), wishes.needs);
+        let own = self.request.select.fields();
+        let mut fields = scope.fields(self.database, &[&wishes.named[..], &own].concat(), &wishes.wanted)?;
+        let named: Vec<_> = wishes.named.iter().chain(&own).map(|name| loosely(name)).collect();
+        let is_named = |name: &str| named.contains(&loosely(name));
+        for (term, survey) in fields.iter_mut().filter(|(term, _)| is_named(&term.field.name)) {
+            survey.doubt.clone().map_or(Ok(()), Err)?;
+            self.notes.extend(survey.notes.iter().cloned());
+            let is_searched = self.reads_rows && dialect == Dialect::Sqlite;
+            let Some(column) = relation.column(&term.field.name).filter(|_| is_searched) else { continue };
+            let engine = &mut *self.database.engine;
+            term.is_indexed = Index::exists(engine, &relation, column)?;
+            if survey.reading == Reading::Text
+                && let Some(index) = Index::of(engine, &relation, column)?
+            {
+                term.index = Some(self.indexes.len());
+                self.indexes.push(index);
+            }
+        }
+        let mut columns: Vec<_> = fields.into_iter().map(|(term, _)| term).collect();
+        if self.request.only_named && columns.iter().all(|term| term.field.facts.currency_column.is_none()) {
+            let first = columns.first().map(|term| term.field.name.clone());
+            columns.retain(|term| is_named(&term.field.name) || first.as_ref() == Some(&term.field.name));
+        }
+        let mut rows = scope.into_rows(columns);
+        if with_items && !relation.handle.is_empty() {
+            rows.item =
+                relation.handle.iter().chain(relation.stored()).map(|column| column.as_stored(dialect)).collect();
+            self.lead = Some(relation.clone());
+        }
+        let source = Source {
+            path: name.to_owned(),
+            name: relation.name.clone(),
+            is_whole: true,
+            detail: Arc::new(wishes.habits),
+        };
+        rows.schema = Schema { fields: Vec::new(), noun: "row".into(), source: Some(source) };
+        Ok(rows)
+    }
+
+    fn spellings(&mut self, index: usize, folded: &str) -> Result<Option<Vec<String>>> {
+        self.indexes[index].spellings(&mut *self.database.engine, folded).map(Some)
+    }
+}
+
+impl Database {
+    pub fn dialect(&self) -> Dialect {
+        self.engine.dialect()
+    }
+
+    /// `name` is such as `shop.orders`, in its exact spelling.
+    pub fn by_full_name(&self, name: &str) -> Option<Arc<Relation>> {
+        self.exactly(name.strip_prefix(&self.name)?.strip_prefix('.')?)
+    }
+
+    fn require(&self, name: &str) -> Result<Arc<Relation>> {
+        Ok(self.by_full_name(name).ok_or_else(|| Cause::Impossible.because(format!("{name} is gone.")))?)
+    }
+
+    /// With those that can only be tested.
+    pub fn fields_of(&mut self, table: &TableName, wishes: &Wishes) -> Result<Schema> {
+        let TableName::Named(name) = table else { return Ok(Schema::default()) };
+        let fields = Scope::new(self.require(name)?, Needs::default()).fields(self, &wishes.named, &wishes.wanted)?;
+        Ok(Schema { fields: fields.into_iter().map(|(term, _)| term.field).collect(), ..Schema::default() })
+    }
+
+    /// What the query would give. No row is read.
+    pub fn schema_of(&mut self, request: Request) -> Result<Schema> {
+        Ok(compile(request.select, request.setting, Some(&mut Tables::new(self, request, false)))?.schema)
+    }
+
+    /// With notes on how its columns were read. `None` if this database cannot run it.
+    pub fn find(&mut self, request: Request) -> Result<Option<(Found, Vec<String>)>> {
+        let mut tables = Tables::new(self, request, true);
+        let query = compile(request.select, request.setting, Some(&mut tables))?;
+        let Tables { lead, notes, .. } = tables;
+        let lead = lead.map(|relation| (Arc::<str>::from(format!("{}.{}", self.name, relation.name)), relation));
+        let item_of = |cells: Vec<Cell>| {
+            let (table, relation) = lead.as_ref()?;
+            Some(Arc::new(DatabaseItem::of(table, relation, relation.row(cells))) as Arc<dyn Item>)
+        };
+        let (most, zone) = (Found::most(request.setting.purpose, request.limits), self.zone.clone());
+        let found = match self.engine.sqlite() {
+            Some(connection) => {
+                let reader: Reader = Arc::new(move |way, cell| Reading::ALL[way].read(&cell.into(), &zone));
+                let embedded = Embedded::new(connection, request.setting.guests, Some(reader))?;
+                embedded.find(&query, most, request.limits, &|stored| item_of(stored.map(Cell::from).collect()))?
+            }
+            None if query.needs_sqlite => return Ok(None),
+            None => self.on_the_server(&query, most, request.limits, &item_of)?,
+        };
+        Ok(Some((found, notes)))
+    }
+
+    fn on_the_server(
+        &mut self,
+        query: &Compiled,
+        most: usize,
+        limits: Limits,
+        item_of: &dyn Fn(Vec<Cell>) -> Option<Arc<dyn Item>>,
+    ) -> Result<Found> {
+        let parameters: Vec<_> =
+            query.parameters().map(|value| value.to_cell().map_or(Cell::Null, Cell::Text)).collect();
+        let (mut rows, zone) = (Vec::new(), self.zone.clone());
+        self.engine.query(&query.sql(most), &parameters, &mut |found| {
+            let cells = query.cells(|column, field| {
+                let (field, cell) = (&query.schema.fields[field], &found[column]);
+                match (field.kind, cell.text()) {
+                    (FieldKind::Text, Some(text)) if field.facts.is_binary => {
+                        super::blobs::bytea(text).map(Value::Bytes).into()
+                    }
+                    (FieldKind::Text, _) => Reading::Text.read(cell, &zone),
+                    (FieldKind::Flag, _) => Reading::Flag.read(cell, &zone),
+                    (FieldKind::Date, _) => Reading::ISO_DATE.read(cell, &zone),
+                    (_, text) => text.map(|digits| digits.parse().map_or_else(|_| digits.into(), Value::Number)).into(),
+                }
+            });
+            let item = (!query.item.is_empty()).then(|| item_of(crate::cell::picked(&found, &query.item))).flatten();
+            rows.push(Row { cells, item });
+            Ok(())
+        })?;
+        Found::new(Table { schema: query.schema.clone(), rows }, limits, || {
+            let count = self.engine.rows(&query.counting_sql(), &parameters)?.concat();
+            Ok(count.first().and_then(|count| count.to_string().parse().ok()).unwrap_or_default())
+        })
+    }
+}
+
+impl<'a> Tables<'a> {
+    fn new(database: &'a mut Database, request: Request<'a>, reads_rows: bool) -> Self {
+        Self { database, request, reads_rows, lead: None, indexes: Vec::new(), notes: Vec::new() }
+    }
+}

@@ -1,0 +1,128 @@
+//! A sheet as a table of a query. Only the columns that the query uses are read.
+
+use std::sync::Arc;
+
+use belay_disk::{Draft, Tree};
+use belay_executor::{Previewing, Result, Stage, World};
+use belay_intent::{Cause, Field, Item, Schema, Source, Value, loosely};
+use belay_query::{Cells, Guest};
+
+use crate::database::Wishes;
+use crate::derived::{self, LINE_TOTAL};
+use crate::reading::Habits;
+use crate::sheet::{Loaded, LoadedColumn, Recent, Sheet};
+
+pub struct SheetTable {
+    path: String,
+    habits: Habits,
+    recent: Arc<Recent>,
+    /// As it was before any step ran.
+    sheet: Arc<Sheet>,
+    /// The columns that the plan names.
+    named: Vec<usize>,
+    /// The quantity and the price, if the plan names their product.
+    factors: Option<[usize; 2]>,
+}
+
+struct SheetCells {
+    loaded: Loaded,
+    /// `None` for those that were not read.
+    columns: Vec<Option<Arc<LoadedColumn>>>,
+}
+
+impl Cells for SheetCells {
+    fn count(&self) -> usize {
+        self.loaded.count
+    }
+
+    fn cell(&self, row: usize, column: usize) -> Option<&Value> {
+        self.columns.get(column)?.as_ref()?.values.get(row)
+    }
+
+    fn item(&self, row: usize) -> Option<Arc<dyn Item>> {
+        Some((self.loaded.items)(row))
+    }
+}
+
+impl SheetTable {
+    pub fn open(path: &str, recent: &Arc<Recent>, wishes: &Wishes, world: &World) -> Result<Self> {
+        let sheet = recent.sheet(path, wishes.habits, &mut Tree::new(world))?;
+        let (names, wished): (_, Vec<_>) =
+            (sheet.column_names(), wishes.named.iter().map(|name| loosely(name)).collect());
+        let position = |name: &String| names.iter().position(|own| own == name);
+        let factors = derived::factors(&names).filter(|_| wished.iter().any(|name| name == LINE_TOTAL));
+        let factors = factors.and_then(|[quantity, price]| Some([position(&quantity)?, position(&price)?]));
+        let is_named =
+            |at: &usize| wished.contains(&loosely(&names[*at])) || factors.is_some_and(|both| both.contains(at));
+        let named = (0..names.len()).filter(is_named).collect();
+        Ok(Self { path: path.to_owned(), habits: wishes.habits, recent: recent.clone(), sheet, named, factors })
+    }
+
+    pub fn place(&self) -> String {
+        self.sheet.entry.spot.names().next().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// With the true kinds of the columns that the plan names.
+    pub fn outline(&self, world: &World) -> Result<Guest> {
+        if self.named.is_empty() {
+            return Ok(Guest::empty(&self.schema(&self.sheet, self.sheet.fields())));
+        }
+        Ok(self.guest(&self.sheet, self.named.clone(), world, &|| Ok(()))?.0)
+    }
+
+    pub fn load(self, whole: bool, previewing: &mut Previewing) -> Result<Guest> {
+        let sheet = Draft::during(previewing, |draft| self.recent.sheet(&self.path, self.habits, &mut draft.tree))?;
+        let names = sheet.column_names();
+        if names != self.sheet.column_names() {
+            return Err(Cause::Impossible
+                .because(format!("{} has other columns by now. Ask again.", self.path))
+                .into());
+        }
+        let wanted = if whole { (0..names.len()).collect() } else { self.named.clone() };
+        let watch = previewing.watch;
+        let (guest, cells) =
+            self.guest(&sheet, wanted, previewing.world, &|| watch.advance(Stage::Looking, 0, None))?;
+        cells.loaded.notes.iter().for_each(|note| previewing.assume(note));
+        for (at, survey) in
+            cells.columns.iter().enumerate().filter_map(|(at, column)| Some((at, &column.as_ref()?.survey)))
+        {
+            match &survey.doubt {
+                Some(_) => previewing.assume(format!("{} can be read in two ways, so it is left as text", names[at])),
+                None => survey.notes.iter().for_each(|note| previewing.assume(note)),
+            }
+        }
+        Ok(guest)
+    }
+
+    fn guest(
+        &self,
+        sheet: &Sheet,
+        mut wanted: Vec<usize>,
+        world: &World,
+        carry_on: &dyn Fn() -> Result<()>,
+    ) -> Result<(Guest, Arc<SheetCells>)> {
+        let (names, mut loaded) = (sheet.column_names(), sheet.load(&wanted, world, carry_on)?);
+        let currencies = loaded.columns.iter().filter_map(|column| column.survey.facts.currency_column.as_ref());
+        let currencies: Vec<_> = currencies.filter_map(|name| names.iter().position(|own| own == name)).collect();
+        if currencies.iter().any(|at| !wanted.contains(at)) {
+            wanted.extend(currencies);
+            loaded = sheet.load(&wanted, world, carry_on)?;
+        }
+        let (mut fields, mut columns) = (sheet.fields(), vec![None; names.len()]);
+        for (&at, column) in wanted.iter().zip(&loaded.columns) {
+            column.survey.doubt.clone().filter(|_| self.named.contains(&at)).map_or(Ok(()), Err)?;
+            fields[at] = column.survey.field(&names[at]);
+            fields[at].facts.may_hold_words = true;
+            columns[at] = Some(column.clone());
+        }
+        let (schema, cells) = (self.schema(sheet, fields), Arc::new(SheetCells { loaded, columns }));
+        let product = self.factors.map(|factors| (LINE_TOTAL, factors));
+        Ok((Guest { schema, cells: cells.clone(), product }, cells))
+    }
+
+    fn schema(&self, sheet: &Sheet, fields: Vec<Field>) -> Schema {
+        let source =
+            Source { path: self.path.clone(), name: sheet.name(), is_whole: true, detail: Arc::new(self.habits) };
+        Schema { fields, noun: "row".into(), source: Some(source) }
+    }
+}

@@ -1,0 +1,82 @@
+//! Testing or computing one row at a time, for a step that has its rows one at a time.
+
+use std::sync::{Mutex, PoisonError};
+
+use belay_executor::Result;
+use belay_intent::{Expr, Filter, Row, Schema, Value};
+use jiff::civil::DateTime;
+use rusqlite::Connection;
+
+use crate::compile::{OfOneRow, compile_test, compile_value};
+use crate::embedded::{Failure, bind, decode, encode};
+use crate::{Embedded, in_memory};
+
+/// A prepared expression whose first parameters are the cells of a row.
+pub struct Formula {
+    connection: Mutex<Connection>,
+    failure: Failure,
+    compiled: OfOneRow,
+}
+
+pub struct Sieve {
+    /// `None` if there is no condition.
+    test: Option<Formula>,
+}
+
+impl Formula {
+    /// `expr` must give a number.
+    pub fn new(expr: &Expr, schema: &Schema, now: DateTime) -> Result<Self> {
+        Self::of(compile_value(expr, schema, now)?)
+    }
+
+    fn of(compiled: OfOneRow) -> Result<Self> {
+        let connection = in_memory()?;
+        let failure = Embedded::new(&connection, &[], None)?.failure();
+        Ok(Self { connection: Mutex::new(connection), failure, compiled })
+    }
+
+    /// `cell` gives the row's cell in each field.
+    pub fn value<'a>(&self, cell: impl Fn(usize) -> &'a Value) -> Result<Value> {
+        let OfOneRow { sql, parameters, fields, kind, is_a_quotient } = &self.compiled;
+        let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let run = || {
+            let mut statement = connection.prepare_cached(sql)?;
+            bind(&mut statement, parameters)?;
+            for &field in fields {
+                statement.raw_bind_parameter(field + 1, encode(cell(field).clone()))?;
+            }
+            let mut rows = statement.raw_query();
+            rows.next()?.map_or(Ok(Value::Null), |result| result.get_ref(0).map(|value| decode(value, *kind)))
+        };
+        Ok(match run().map_err(|error| self.failure.explain(error))? {
+            Value::Number(number) if *is_a_quotient => Value::Number(crate::compile::ended(number)),
+            other => other,
+        })
+    }
+}
+
+impl Sieve {
+    pub fn new(filter: &Filter, schema: &Schema) -> Result<Self> {
+        Self::without(None, filter, schema)
+    }
+
+    /// For rows whose cell in `unknown` cannot be had yet.
+    pub fn without(unknown: Option<usize>, filter: &Filter, schema: &Schema) -> Result<Self> {
+        let test = (*filter != Filter::All(Vec::new())).then(|| Formula::of(compile_test(filter, schema, unknown)?));
+        Ok(Self { test: test.transpose()? })
+    }
+
+    pub fn reads(&self, field: usize) -> bool {
+        self.test.as_ref().is_some_and(|test| test.compiled.fields.contains(&field))
+    }
+
+    pub fn holds(&self, row: &Row) -> Result<bool> {
+        Ok(self.outcome(row)? == Some(true))
+    }
+
+    /// `None` if it depends on the cell that is not known.
+    pub fn outcome(&self, row: &Row) -> Result<Option<bool>> {
+        let Some(test) = &self.test else { return Ok(Some(true)) };
+        Ok(if let Value::Flag(holds) = test.value(|field| row.cell(field))? { Some(holds) } else { None })
+    }
+}

@@ -1,0 +1,113 @@
+//! Steps that are queries. One takes in those that follow it, so that they all run as one statement.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use belay_executor::{Binding, Bound, Error, Limits, Previewing, Result, Stage, World};
+use belay_intent::{Cause, Schema, Select, Table};
+
+use crate::{Dialect, Embedded, Guest, Purpose, Setting, compile, in_memory};
+
+/// An answer keeps this many rows, and tells how many there are.
+const ROWS_ANSWERED: usize = 100_000;
+const TIME_LIMIT: Duration = Duration::from_mins(5);
+const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What a query gave.
+pub struct Found {
+    pub table: Table,
+    /// How many rows there are, if not all are here.
+    pub total: Option<usize>,
+}
+
+impl Found {
+    /// How many rows to fetch. For an answer, as many as that mean that there may be more.
+    pub fn most(purpose: Purpose, limits: Limits) -> usize {
+        if purpose == Purpose::Answer { ROWS_ANSWERED } else { limits.rows + 1 }
+    }
+
+    /// `count` gives the true number of rows.
+    pub fn new(table: Table, limits: Limits, count: impl FnOnce() -> Result<usize>) -> Result<Self> {
+        limits.admit_rows(table.rows.len())?;
+        Ok(Self { total: (table.rows.len() == ROWS_ANSWERED).then(count).transpose()?, table })
+    }
+
+    pub fn none(schema: Schema) -> Self {
+        Self { table: Table { schema, rows: Vec::new() }, total: None }
+    }
+
+    pub fn tell(self, previewing: &mut Previewing) -> Table {
+        self.total.into_iter().for_each(|total| previewing.stop_short_of(total));
+        self.table
+    }
+}
+
+/// A step that is `select` of the rows that it takes.
+pub fn shape(select: Select, binding: &Binding) -> Result<Bound> {
+    let guests = [Guest::empty(binding.input)];
+    let setting = Setting::in_sqlite(&guests, Purpose::Step, binding.world);
+    let schema = compile(&select, setting, None)?.schema;
+    let own = select.clone();
+    let work = move |table: Table, previewing: &mut Previewing| {
+        let (select, purpose) = with_following(own, previewing);
+        let (world, watch) = (previewing.world, previewing.watch);
+        let found =
+            run_in_memory(&select, &[table.into()], purpose, world, &|| watch.advance(Stage::Looking, 0, None))?;
+        Ok(found.tell(previewing))
+    };
+    Ok(Bound::new(schema, work).shaping(select))
+}
+
+/// `select` with the shapes that the next steps give its rows, and what those rows are then for.
+pub fn with_following(select: Select, previewing: &mut Previewing) -> (Select, Purpose) {
+    let following = previewing.absorb_following();
+    let purpose = if previewing.is_for_show() { Purpose::Answer } else { Purpose::Step };
+    (following.into_iter().fold(select, |inner, outer| outer.over(inner)), purpose)
+}
+
+/// Runs a query that reads only guests. It stops once `carry_on` fails.
+pub fn run_in_memory(
+    select: &Select,
+    guests: &[Guest],
+    purpose: Purpose,
+    world: &World,
+    carry_on: &dyn Fn() -> Result<()>,
+) -> Result<Found> {
+    let query = compile(select, Setting::in_sqlite(guests, purpose, world), None)?;
+    let (connection, limits) = (in_memory()?, world.limits);
+    let handle = connection.get_interrupt_handle();
+    watched(&|| handle.interrupt(), carry_on, move || {
+        Embedded::new(&connection, guests, None)?.find(&query, Found::most(purpose, limits), limits, &|_| None)
+    })
+}
+
+/// Runs `work` on another thread, and calls `stop` once `carry_on` fails or time is up.
+pub fn watched<T: Send>(
+    stop: &dyn Fn(),
+    carry_on: &dyn Fn() -> Result<()>,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let (start, (sender, receiver)) = (Instant::now(), channel());
+    let in_time = || match start.elapsed() < TIME_LIMIT {
+        true => Ok(()),
+        false => Err(Cause::Limit.because("The database took more than five minutes. Add a condition.").into()),
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(move || sender.send(work()));
+        let mut reason = None;
+        loop {
+            match receiver.recv_timeout(CANCEL_CHECK_INTERVAL) {
+                Ok(outcome) => return outcome.map_err(|error| reason.unwrap_or(error)),
+                Err(RecvTimeoutError::Disconnected) => return Err(Error::Cancelled),
+                Err(RecvTimeoutError::Timeout) => reason = reason.or_else(|| carry_on().and_then(|()| in_time()).err()),
+            }
+            reason.iter().for_each(|_| stop());
+        }
+    })
+}
+
+impl<'a> Setting<'a> {
+    pub fn in_sqlite(guests: &'a [Guest], purpose: Purpose, world: &World) -> Self {
+        Self { dialect: Dialect::Sqlite, now: world.now.datetime(), guests, purpose }
+    }
+}
