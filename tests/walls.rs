@@ -7,7 +7,8 @@ use serde_json::Value;
 
 fn may_know(package: &Value) -> Option<&'static [&'static str]> {
     Some(match package["name"].as_str().unwrap() {
-        "belay-intent" | "belay-confine" => &[],
+        "belay-arguments" | "belay-confine" => &[],
+        "belay-intent" => &["belay-arguments"],
         "belay-model" => &["belay-confine"],
         "belay-planner" => &["belay-intent", "belay-model"],
         "belay-executor" => &["belay-intent"],

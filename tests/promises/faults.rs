@@ -26,7 +26,7 @@ fn a_folder_that_may_not_be_written_stops_the_task_with_nothing_changed() {
     // In a namespace where it has no identity, even root is held to a folder's mode.
     let mut approving = stake.person.command("unshare");
     approving.args(["--user", &program(), "approve", &id, "--json"]);
-    names(&serde_json::from_slice(&approving.output().unwrap().stdout).unwrap(), "ermission");
+    names(&serde_json::from_slice(&approving.output().unwrap().stdout).unwrap(), "Out is read-only");
     assert_eq!(stake.look(), before);
 }
 

@@ -20,10 +20,15 @@ use std::sync::Arc;
 
 use belay_disk::FileEffect;
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
-use belay_intent::{Catalog, Cause, Package, Step};
+use belay_intent::{Args, Catalog, Package, Select, Step};
 
 use database::{Database, Page, TableEffect};
-use report::Format;
+use reading::Habits;
+use report::{Form, Format, Output};
+
+belay_intent::calls!();
+
+type Holds = belay_intent::FieldKind;
 
 pub struct DataSkills {
     package: Package,
@@ -53,19 +58,30 @@ impl Skills for DataSkills {
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
-        match step.skill.as_str() {
-            "db.find" => search::find(step.arguments()?, &self.recent, binding),
-            "db.query" => search::query(step.arguments()?, &self.recent, binding),
-            "db.join" => search::join(step.arguments()?, &self.recent, binding),
-            "db.update" | "db.delete" => change::rows(step.arguments()?, &self.recent, binding),
-            "db.insert" => change::insert(step.arguments()?, &self.recent, binding),
-            "db.append" => change::append(step.arguments()?, binding),
-            "db.add_column" => change::add_column(step.arguments()?, &self.recent, binding),
-            "db.import" => change::import(step.arguments()?, binding),
-            "report.chart" => report::chart(step.arguments()?, binding),
-            "report.export" => report::write(step.arguments()?, Format::Csv, binding),
-            "report.write" => report::write(step.arguments()?, Format::Html, binding),
-            other => Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
+        let recent = &self.recent;
+        match step.call()? {
+            Call::Find { r#in, r#where, day_first, decimal_comma } => {
+                search::find(r#in, &r#where, Habits::given(day_first, decimal_comma), recent, binding)
+            }
+            Call::Query { query, day_first, decimal_comma } => {
+                search::query(Select::given(&query)?, Habits::given(day_first, decimal_comma), recent, binding)
+            }
+            Call::Join { with, on, other } => search::join(with, on, other, recent, binding),
+            Call::Update { set } => change::rows(&set, recent, binding),
+            Call::Delete {} => change::rows(&Args::new(), recent, binding),
+            Call::Insert { r#in, set } => change::insert(&r#in, &set, recent, binding),
+            Call::Append { r#in } => change::append(&r#in, binding),
+            Call::AddColumn { r#in, name, holds, value } => {
+                change::add_column(&r#in, change::new_column(name, holds, value, binding)?, recent, binding)
+            }
+            Call::Import { r#in, name } => change::import(&r#in, name, binding),
+            Call::Chart { form } => report::chart(form.unwrap_or_default(), binding),
+            Call::Export { name, r#in, format } => {
+                report::write(Output { name, folder: r#in, format, template: None }, Format::Csv, binding)
+            }
+            Call::Write { name, r#in, format, template } => {
+                report::write(Output { name, folder: r#in, format, template }, Format::Html, binding)
+            }
         }
     }
 

@@ -14,7 +14,7 @@ use crate::client::{Client, Outcome};
 const LONGEST_REPLY: usize = 20_000;
 
 #[derive(Serialize, Deserialize)]
-pub struct Call {
+pub struct ToolCall {
     service: String,
     tool: String,
     #[serde(default)]
@@ -24,20 +24,20 @@ pub struct Call {
     address: String,
 }
 
-pub fn bind(call: Call, binding: &Binding) -> Result<Bound> {
-    let place = binding.world.place(PlaceKind::Service, &call.service)?;
+pub fn bind(service: &str, tool: String, arguments: Args, binding: &Binding) -> Result<Bound> {
+    let place = binding.world.place(PlaceKind::Service, service)?;
     place.require_writable()?;
-    let disabled = || Cause::Denied.because(format!("The tool {} of {} is not enabled.", call.tool, place.name));
-    let tool = Tool::enabled_in(place).into_iter().find(|it| it.name == call.tool).ok_or_else(disabled)?;
-    tool.check(&Json::Object(call.arguments.clone()))?;
-    let call = Call { service: place.name.clone(), address: place.address.clone(), ..call };
+    let disabled = || Cause::Denied.because(format!("The tool {tool} of {} is not enabled.", place.name));
+    let enabled = Tool::enabled_in(place).into_iter().find(|it| it.name == tool).ok_or_else(disabled)?;
+    enabled.check(&Json::Object(arguments.clone()))?;
+    let call = ToolCall { service: place.name.clone(), tool, arguments, address: place.address.clone() };
     Ok(Bound::new(Schema::default(), move |_, previewing| {
         previewing.need_a_person("Belay cannot see what another program’s tool does.");
         previewing.send(call, None).map(|()| Table::default())
     }))
 }
 
-impl Dispatch for Call {
+impl Dispatch for ToolCall {
     const DOMAIN: &'static str = "service";
 
     fn describe(&self) -> Description {

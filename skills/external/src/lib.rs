@@ -11,6 +11,8 @@ use belay_intent::{Package, Step};
 pub use client::list_tools;
 pub use tool::Tool;
 
+belay_intent::calls!();
+
 pub struct ExternalSkills(Package);
 
 impl ExternalSkills {
@@ -26,11 +28,12 @@ impl Skills for ExternalSkills {
     }
 
     fn domains(&self) -> Vec<Domain> {
-        vec![sending_domain::<call::Call>()]
+        vec![sending_domain::<call::ToolCall>()]
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
-        call::bind(step.arguments()?, binding)
+        let Call::Call { service, tool, arguments } = step.call()?;
+        call::bind(&service, tool, arguments, binding)
     }
 
     fn test(&self, place: &Place, world: &World) -> Result<()> {

@@ -10,7 +10,6 @@ use belay_intent::{Cause, Row, counted};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use serde::Deserialize;
 use zip::CompressionMethod::{Deflate64, Deflated, Stored};
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
@@ -35,18 +34,7 @@ struct Member {
     is_a_database_in_use: bool,
 }
 
-#[derive(Deserialize)]
-pub struct Zip {
-    name: Option<String>,
-    r#in: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Unzip {
-    to: Option<String>,
-}
-
-pub fn zip(Zip { name, r#in }: Zip, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn zip(name: Option<String>, r#in: Option<String>, rows: FileRows, binding: &Binding) -> Result<Bound> {
     r#in.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
     Ok(rows.step(move |input, rows, draft| {
         let items: Vec<_> = files(&input).map(|(_, file)| file).collect();
@@ -126,7 +114,7 @@ fn pack(members: &[Member], file: &mut File, draft: &Draft) -> Result<()> {
     archive.finish().map(drop).map_err(|cause| Error::fault("finish the archive", cause))
 }
 
-pub fn unzip(Unzip { to }: Unzip, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn unzip(to: Option<String>, rows: FileRows, binding: &Binding) -> Result<Bound> {
     to.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
     Ok(rows.step(move |input, rows, draft| {
         let (to, mut unpacked) = (to.map(|to| draft.tree.resolve(&to)).transpose()?, Vec::new());

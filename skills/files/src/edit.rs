@@ -6,30 +6,14 @@ use std::io::Write;
 use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Error, Result};
 use belay_intent::{Cause, Schema, Table, counted};
-use serde::Deserialize;
 
 use crate::rows::{FileRows, NoText, files, read_text, unreadable};
 
 const LINES_SHOWN: usize = 20;
 const CHARACTERS_AROUND: usize = 80;
 
-#[derive(Deserialize)]
-pub struct NewFolder {
-    path: String,
-}
-
-#[derive(Deserialize)]
-pub struct NewText {
-    r#in: String,
-    name: String,
-    #[serde(default)]
-    text: String,
-}
-
-#[derive(Deserialize)]
 pub struct Replacement {
     pub old: String,
-    #[serde(default)]
     pub new: String,
 }
 
@@ -43,7 +27,7 @@ impl Replacement {
     }
 }
 
-pub fn new_folder(NewFolder { path }: NewFolder, binding: &Binding) -> Result<Bound> {
+pub fn new_folder(path: String, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&path)?;
     Ok(Bound::new(Schema::default(), move |_, previewing| {
         Draft::during(previewing, |draft| {
@@ -53,7 +37,7 @@ pub fn new_folder(NewFolder { path }: NewFolder, binding: &Binding) -> Result<Bo
     }))
 }
 
-pub fn write(NewText { r#in, mut name, text }: NewText, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn write(r#in: String, mut name: String, text: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&r#in)?;
     if split_extension(&name).1.is_empty() && !name.starts_with('.') {
         name += ".txt";

@@ -5,32 +5,18 @@ use std::collections::HashSet;
 use belay_disk::bundles::marks_a_repository;
 use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Spot, Tree, is_hidden};
 use belay_executor::{Binding, Bound, Result, Stage};
-use belay_intent::{Aggregate, Cause, Condition, Filter, Op, Row, Value, counted};
+use belay_intent::{Aggregate, Cause, Condition, Filter, Op, Paths, Row, Value, counted};
 use belay_query::Sieve;
-use serde::Deserialize;
 
 use crate::families::Families;
 use crate::rows::{FileRows, NoText, read_text, unreadable};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Search {
-    r#in: Option<Paths>,
-    r#where: Vec<Condition>,
-    subfolders: Option<bool>,
-    hidden: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Paths {
-    One(String),
-    Many(Vec<String>),
-}
-
-#[derive(Deserialize)]
-pub struct Pick {
-    path: String,
+    pub r#in: Option<Paths>,
+    pub r#where: Vec<Condition>,
+    pub subfolders: Option<bool>,
+    pub hidden: bool,
 }
 
 /// What a search passed over, to be told to the person.
@@ -123,7 +109,7 @@ pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<
     }))
 }
 
-pub fn pick(Pick { path }: Pick, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn pick(path: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     if !binding.after_a_change {
         Tree::new(binding.world).existing(&path)?;
     }

@@ -17,7 +17,12 @@ use std::collections::BTreeSet;
 
 use belay_disk::{FileEffect, Survey, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
-use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step};
+use belay_intent::{Catalog, Name, NameKind, Package, Schema, Step};
+
+use edit::Replacement;
+use find::Search;
+
+belay_intent::calls!();
 
 /// More than this of one request's names would only slow the planner down.
 const NAMES_OFFERED: usize = 60;
@@ -49,27 +54,32 @@ impl Skills for FileSkills {
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
         let rows = rows::FileRows::new(&self.schema, binding);
-        match step.skill.as_str() {
-            "files.find" => find::files(step.arguments()?, rows, binding),
-            "files.folders" => find::folders(step.arguments()?, rows, binding),
-            "files.pick" => find::pick(step.arguments()?, rows, binding),
-            "files.duplicates" => Ok(duplicates::bind(binding)),
-            "files.move" => transport::relocate(step.arguments()?, rows, binding),
-            "files.copy" => transport::copy(step.arguments()?, rows, binding),
-            "files.organise" => transport::organise(step.arguments()?, rows, binding),
-            "files.trash" => Ok(transport::trash()),
-            "files.rename" => rename::by_pattern(step.arguments()?, rows, binding),
-            "files.replace_in_name" => rename::replace(step.arguments()?, rows),
-            "files.add_prefix" => rename::affix(step.arguments()?, rename::End::Start, rows, binding),
-            "files.add_suffix" => rename::affix(step.arguments()?, rename::End::Finish, rows, binding),
-            "files.set_extension" => Ok(rename::extension(step.arguments()?, rows)),
-            "files.set_case" => Ok(rename::case(step.arguments()?, rows)),
-            "files.new_folder" => edit::new_folder(step.arguments()?, binding),
-            "files.write" => edit::write(step.arguments()?, rows, binding),
-            "files.replace_text" => edit::replace_text(step.arguments()?, rows),
-            "files.zip" => archive::zip(step.arguments()?, rows, binding),
-            "files.unzip" => archive::unzip(step.arguments()?, rows, binding),
-            other => Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
+        match step.call()? {
+            Call::Find { r#in, r#where, subfolders, hidden } => {
+                find::files(Search { r#in, r#where, subfolders, hidden: hidden == Some(true) }, rows, binding)
+            }
+            Call::Folders { r#in, r#where } => {
+                find::folders(Search { r#in, r#where, ..Search::default() }, rows, binding)
+            }
+            Call::Pick { path } => find::pick(path, rows, binding),
+            Call::Duplicates {} => Ok(duplicates::bind(binding)),
+            Call::Move { to } => transport::relocate(to, rows, binding),
+            Call::Copy { to } => transport::copy(to, rows, binding),
+            Call::Organise { by, to } => transport::organise(by, to, rows, binding),
+            Call::Trash {} => Ok(transport::trash()),
+            Call::Rename { to } => rename::by_pattern(to, rows, binding),
+            Call::ReplaceInName { old, new } => {
+                rename::replace(Replacement { old, new: new.unwrap_or_default() }, rows)
+            }
+            Call::AddPrefix { text } => rename::affix(&text, rename::End::Start, rows, binding),
+            Call::AddSuffix { text } => rename::affix(&text, rename::End::Finish, rows, binding),
+            Call::SetExtension { to } => Ok(rename::extension(to, rows)),
+            Call::SetCase { upper } => Ok(rename::case(upper, rows)),
+            Call::NewFolder { path } => edit::new_folder(path, binding),
+            Call::Write { name, r#in, text } => edit::write(r#in, name, text.unwrap_or_default(), rows, binding),
+            Call::ReplaceText { old, new } => edit::replace_text(Replacement { old, new }, rows),
+            Call::Zip { name, r#in } => archive::zip(name, r#in, rows, binding),
+            Call::Unzip { to } => archive::unzip(to, rows, binding),
         }
     }
 

@@ -3,28 +3,11 @@
 use belay_disk::{Entry, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Cause, DatePart, FieldKind, Key, Pattern, Piece, Refusal, Row, Schema, counted};
-use serde::Deserialize;
 
 use crate::edit::Replacement;
 use crate::groups::{Companion, groups};
 use crate::rows::{FileRows, extension_of};
 use crate::transport::place;
-
-#[derive(Deserialize)]
-pub struct To {
-    to: String,
-}
-
-#[derive(Deserialize)]
-pub struct Affix {
-    text: String,
-}
-
-#[derive(Deserialize)]
-pub struct Case {
-    #[serde(default)]
-    upper: bool,
-}
 
 #[derive(Clone, Copy)]
 pub enum End {
@@ -35,7 +18,7 @@ pub enum End {
 /// A pattern whose fields have been found.
 struct Template(Vec<(Piece, Option<Key>)>);
 
-pub fn by_pattern(To { to }: To, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn by_pattern(to: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     let template = Template::bind(&to, binding.input)?;
     let is_one_name = template.0.len() == 1;
     let ends_with_own_extension = to.ends_with("{ext}") || to.ends_with("{name}");
@@ -64,8 +47,8 @@ fn is_an_extension_for(ending: &str, file: &Entry) -> bool {
     ending == own || kinds::is_known(ending) && !is_implausible
 }
 
-pub fn affix(Affix { text }: Affix, end: End, rows: FileRows, binding: &Binding) -> Result<Bound> {
-    let template = Template::bind(&text, binding.input)?;
+pub fn affix(text: &str, end: End, rows: FileRows, binding: &Binding) -> Result<Bound> {
+    let template = Template::bind(text, binding.input)?;
     Ok(renaming(rows, move |file, row, (number, _)| {
         let (stem, extension) = parts(file);
         Ok(template.fill(row, number).map(|text| match end {
@@ -89,11 +72,11 @@ pub fn replace(replacement: Replacement, rows: FileRows) -> Result<Bound> {
     }))
 }
 
-pub fn extension(To { to }: To, rows: FileRows) -> Bound {
+pub fn extension(to: String, rows: FileRows) -> Bound {
     renaming(rows, move |file, _, _| Ok(Some(format!("{}.{}", parts(file).0, to.trim_start_matches('.')))))
 }
 
-pub fn case(Case { upper }: Case, rows: FileRows) -> Bound {
+pub fn case(upper: bool, rows: FileRows) -> Bound {
     renaming(rows, move |file, _, _| {
         let (stem, extension) = parts(file);
         Ok(Some(if upper { stem.to_uppercase() + &extension } else { (stem + &extension).to_lowercase() }))

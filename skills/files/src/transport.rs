@@ -6,25 +6,13 @@ use std::ffi::OsString;
 use belay_disk::{Draft, Relocation, Spot, Tree};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, counted};
-use serde::Deserialize;
 
 use crate::databases::back_up;
 use crate::families::Tie;
 use crate::groups::{Group, groups};
 use crate::rows::FileRows;
 
-#[derive(Deserialize)]
-pub struct Towards {
-    to: String,
-}
-
-#[derive(Deserialize)]
-pub struct Organise {
-    by: String,
-    to: Option<String>,
-}
-
-pub fn relocate(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn relocate(to: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&to)?;
     Ok(rows.step(move |input, rows, draft| {
         let to = draft.tree.resolve(&to)?;
@@ -36,7 +24,7 @@ pub fn relocate(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> R
     }))
 }
 
-pub fn copy(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn copy(to: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&to)?;
     Ok(rows.step(move |input, rows, draft| {
         let (to, mut copies) = (draft.tree.resolve(&to)?, Vec::new());
@@ -53,7 +41,7 @@ pub fn copy(Towards { to }: Towards, rows: FileRows, binding: &Binding) -> Resul
     }))
 }
 
-pub fn organise(Organise { by, to }: Organise, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn organise(by: String, to: Option<String>, rows: FileRows, binding: &Binding) -> Result<Bound> {
     let mut key = Key::bind(&by, binding.input)?;
     if binding.input.fields[key.field].kind == FieldKind::Date {
         key.part.get_or_insert(DatePart::Day);

@@ -3,28 +3,20 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use belay_executor::{Binding, Bound, Opener, Previewing, Result, Stage, World};
+use belay_executor::{Binding, Bound, Previewing, Result, Stage, World};
 use belay_intent::{Cause, Condition, Filter, Row, Schema, Table, Value, fold, loosely, one_line};
 use belay_query::Sieve;
-use serde::Deserialize;
 
 use crate::account::Account;
 use crate::filing::{self, Mail, Position};
 use crate::imap::{Folder, Imap, MESSAGES_AT_ONCE, Purpose, TextSearch, folders};
-use crate::item::{MessageItem, as_text};
+use crate::item::MessageItem;
 use crate::mailbox::Mailbox;
 use crate::message::{self, Head};
 use crate::search;
 
 /// Text comes before attachments, so the start of a large mail holds it.
 const BYTES_SEARCHED: u32 = 2_000_000;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Search {
-    r#in: Option<String>,
-    r#where: Vec<Condition>,
-}
 
 struct Finder {
     schema: Schema,
@@ -33,8 +25,12 @@ struct Finder {
     includes_sent: bool,
 }
 
-pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound> {
-    let mut conditions = search.r#where;
+pub fn bind(
+    mailbox: Option<&str>,
+    mut conditions: Vec<Condition>,
+    schema: &Schema,
+    binding: &Binding,
+) -> Result<Bound> {
     if only_answers_a_question(binding.later_skills) {
         conditions = conditions.into_iter().map(in_the_text).collect();
     }
@@ -42,7 +38,7 @@ pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound>
     let skips_the_text = filter.reads(schema.index_of("topic")?) && !filter.reads(schema.index_of("text")?);
     let finder = Finder {
         schema: schema.clone(),
-        mailbox: Mailbox::of(search.r#in.as_deref().unwrap_or_default(), binding.world)?,
+        mailbox: Mailbox::of(mailbox.unwrap_or_default(), binding.world)?,
         lists_attachments: binding.fields_named.iter().any(|name| loosely(name).contains("attachment")),
         includes_sent: filter.reads(schema.index_of("to")?),
     };
@@ -53,7 +49,6 @@ pub fn bind(search: Search, schema: &Schema, binding: &Binding) -> Result<Bound>
                 .assume("Only senders and subjects were searched. To search the text, ask for mail that mentions it");
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.item::<MessageItem>().map(|it| (it.head.arrived, it.head.uid))));
-        previewing.share(Opener(Some(as_text)));
         Ok(Table { schema: finder.schema.carried(), rows })
     }))
 }

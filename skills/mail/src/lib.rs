@@ -20,29 +20,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use belay_disk::FileEffect;
-use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain, sending_domain};
-use belay_intent::{Catalog, Cause, Name, NameKind, Package, Schema, Step};
-use serde::Deserialize;
+use belay_executor::{
+    Binding, Bound, Domain, Error, Opener, Place, PlaceKind, Result, Skills, World, domain, sending_domain,
+};
+use belay_intent::{Catalog, Name, NameKind, Package, Schema, Step};
 
 use account::Account;
 use filing::Filing;
-use sending::Fate;
+use sending::{Desk, Fate, People, Wording};
 pub use webhook::tell;
 
 /// How long a server may be silent.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
+belay_intent::calls!();
+
+type Only = String;
+
 pub struct MailSkills {
     package: Package,
     schema: Schema,
     books: Arc<people::Books>,
-}
-
-#[derive(Deserialize)]
-struct Towards {
-    #[serde(alias = "name")]
-    to: String,
-    only: Option<String>,
 }
 
 impl MailSkills {
@@ -70,35 +68,55 @@ impl Skills for MailSkills {
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
-        let (books, towards) = (&self.books, || step.arguments::<Towards>());
-        match step.skill.as_str() {
-            "mail.find" => find::bind(step.arguments()?, &self.schema, binding),
-            "mail.move" => filing::relocate(towards()?.to, Filing::Move, binding),
-            "mail.archive" => filing::relocate("Archive".into(), Filing::Archive, binding),
-            "mail.trash" => filing::relocate("Trash".into(), Filing::Trash, binding),
-            "mail.mark_read" => Ok(filing::flag("\\Seen", true, binding)),
-            "mail.mark_unread" => Ok(filing::flag("\\Seen", false, binding)),
-            "mail.flag" => Ok(filing::flag("\\Flagged", true, binding)),
-            "mail.unflag" => Ok(filing::flag("\\Flagged", false, binding)),
-            "mail.new_folder" => filing::new_folder(towards()?.to, binding),
-            "mail.save_attachments" => attachments::save(towards()?.to, towards()?.only, binding),
-            "mail.attach" => {
+        let (call, books, world) = (step.call()?, &self.books, binding.world);
+        let fate = if matches!(call, Call::Draft { .. } | Call::DraftReply { .. }) { Fate::Draft } else { Fate::Send };
+        match call {
+            Call::Find { r#in, r#where } => find::bind(r#in.as_deref(), r#where, &self.schema, binding),
+            Call::Move { to } => filing::relocate(to, Filing::Move, binding),
+            Call::Archive {} => filing::relocate("Archive".into(), Filing::Archive, binding),
+            Call::Trash {} => filing::relocate("Trash".into(), Filing::Trash, binding),
+            Call::MarkRead {} => Ok(filing::flag("\\Seen", true, binding)),
+            Call::MarkUnread {} => Ok(filing::flag("\\Seen", false, binding)),
+            Call::Flag {} => Ok(filing::flag("\\Flagged", true, binding)),
+            Call::Unflag {} => Ok(filing::flag("\\Flagged", false, binding)),
+            Call::NewFolder { name } => filing::new_folder(name, binding),
+            Call::SaveAttachments { to, only } => attachments::save(to, only, binding),
+            Call::Attach {} => {
                 sending::attach(self.package.manifest(&step.skill).map_or(&[], |it| &it.prepares), binding)
             }
-            "mail.send" => sending::to_people(step.arguments()?, Fate::Send, books, binding),
-            "mail.draft" => sending::to_people(step.arguments()?, Fate::Draft, books, binding),
-            "mail.merge" => sending::to_each_row(step.arguments()?, books, binding),
-            "mail.reply" => sending::reply(step.arguments()?, Fate::Send, books, binding),
-            "mail.draft_reply" => sending::reply(step.arguments()?, Fate::Draft, books, binding),
-            "mail.forward" => sending::forward(step.arguments()?, books, binding),
-            "webhook.post" => webhook::bind(step.arguments()?, binding),
-            other => Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
+            Call::Send { to, cc, subject, body, worded, template, account }
+            | Call::Draft { to, cc, subject, body, worded, template, account } => {
+                let wording = Wording { template, subject, body, by_the_model: worded == Some(true) };
+                sending::to_people(
+                    &People { to, cc },
+                    wording,
+                    Desk::at(account.as_deref(), fate, books, world)?,
+                    world,
+                )
+            }
+            Call::Merge { template, subject, body, column, only_one, account } => {
+                let wording = Wording { template, subject, body, by_the_model: false };
+                let desk = Desk::at(account.as_deref(), fate, books, world)?;
+                sending::to_each_row(column.as_deref(), only_one == Some(true), &wording, desk, binding)
+            }
+            Call::Reply { body, worded, template, to_all } | Call::DraftReply { body, worded, template, to_all } => {
+                let wording = Wording { template, subject: None, body, by_the_model: worded == Some(true) };
+                sending::reply(wording, to_all == Some(true), fate, books, binding)
+            }
+            Call::Forward { to, cc, body } => {
+                sending::forward(People { to, cc }, body.unwrap_or_default(), books, binding)
+            }
+            Call::Post { to, text } => webhook::bind(&to, text.unwrap_or_default(), binding),
         }
     }
 
     fn fields_wanted(&self, step: &Step, world: &World) -> Vec<String> {
-        let arguments = step.arguments::<sending::Arguments>().ok().filter(|_| step.skill == "mail.merge");
-        arguments.map_or(Vec::new(), |arguments| arguments.columns_wanted(world))
+        let Ok(Call::Merge { template, subject, body, .. }) = step.call() else { return Vec::new() };
+        Wording { template, subject, body, by_the_model: false }.columns_wanted(world)
+    }
+
+    fn opener(&self) -> Option<Opener> {
+        Some(|row, previewing| row.item::<item::MessageItem>().map(|_| item::as_text(row, previewing)))
     }
 
     fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {

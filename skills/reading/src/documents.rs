@@ -25,18 +25,18 @@ pub fn admit(count: usize, most: usize, table: &Table) -> Result<(), Refusal> {
 }
 
 /// `None`, with a word to the person, for one of several files that cannot be read. An only one is refused.
-pub fn open(row: &Row, table: &Table, previewing: &mut Previewing) -> Result<Option<Document>> {
+pub fn open(row: &Row, table: &Table, openers: &[Opener], previewing: &mut Previewing) -> Result<Option<Document>> {
     previewing.watch.advance(Stage::Reading, 0, Some(1))?;
-    let (name, text) = match (row.item::<FileItem>(), *previewing.shared()) {
-        (Some(FileItem { entry, .. }), _) => {
+    let (name, text) = match row.item::<FileItem>() {
+        Some(FileItem { entry, .. }) => {
             let text = Draft::during(previewing, |draft| Ok(of_file(entry, &draft.tree, draft.previewing.watch)))?;
             (entry.spot.to_string(), text)
         }
-        (None, Opener(Some(open))) if row.item.is_some() => {
+        None if let Some(text) = openers.iter().find_map(|open| open(row, previewing)) => {
             let subject = table.schema.index_of("subject").map(|at| row.cell(at).to_string()).unwrap_or_default();
-            (format!("“{subject}”"), Ok(open(row, previewing)?))
+            (format!("“{subject}”"), Ok(text?))
         }
-        _ => return Err(Cause::Impossible.because("These rows stand for no file or mail.").into()),
+        None => return Err(Cause::Impossible.because("These rows stand for no file or mail.").into()),
     };
     let text = text.map(|text| passages::tidied(&text));
     match text.and_then(|text| if text.is_empty() { Err(Unreadable::NoText) } else { Ok(text) }) {

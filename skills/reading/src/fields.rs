@@ -3,7 +3,6 @@
 use belay_disk::{FileItem, Spot, Tree, is_hidden};
 use belay_executor::{Binding, Bound, Previewing, Result};
 use belay_intent::{Cause, Field, FieldKind, Origin, Row, Table, Value, fold, loosely, one_line};
-use serde::Deserialize;
 
 use crate::dates;
 use crate::documents::{self, Document};
@@ -16,20 +15,7 @@ const MAX_FACT_BYTES: usize = 100;
 /// A fact that is not this near the start is not looked for further.
 const PASSAGES_SEARCHED: usize = 6;
 
-#[derive(Deserialize)]
-pub struct Classify {
-    choices: Option<String>,
-    folders_in: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Extract {
-    field: String,
-    #[serde(default)]
-    is_a_date: bool,
-}
-
-pub fn classify(Classify { choices, folders_in }: Classify, binding: &Binding) -> Result<Bound> {
+pub fn classify(choices: Option<String>, folders_in: Option<String>, binding: &Binding) -> Result<Bound> {
     let (choices, shelf): (Vec<_>, Option<Spot>) = match (choices, folders_in) {
         (Some(list), None) => (list.split([',', '，']).map(one_line).filter(|it| !it.is_empty()).collect(), None),
         (None, Some(path)) => {
@@ -60,7 +46,7 @@ pub fn classify(Classify { choices, folders_in }: Classify, binding: &Binding) -
     }))
 }
 
-pub fn extract(Extract { field: fact, is_a_date }: Extract, binding: &Binding) -> Result<Bound> {
+pub fn extract(fact: String, is_a_date: bool, binding: &Binding) -> Result<Bound> {
     if fact.len() > MAX_FACT_BYTES {
         return Err(Cause::Limit.because("Name the field in a few words.").into());
     }
@@ -107,11 +93,12 @@ fn adding(
         schema.fields.iter().position(|it| loosely(&it.name) == loosely(&field.name)).unwrap_or(schema.fields.len());
     schema.fields.resize(schema.fields.len().max(at + 1), Field::default());
     schema.fields[at] = Field { origin: Origin::Model, ..field };
+    let openers = binding.openers();
     Bound::new(schema.clone(), move |table, previewing| {
         documents::admit(table.rows.iter().filter(|row| !is_passed_over(row)).count(), MAX_DOCUMENTS, &table)?;
         let mut rows = table.rows.clone();
         for row in &mut rows {
-            let document = if is_passed_over(row) { None } else { documents::open(row, &table, previewing)? };
+            let document = if is_passed_over(row) { None } else { documents::open(row, &table, &openers, previewing)? };
             row.cells.resize(schema.fields.len(), Value::Null);
             row.cells[at] = document.map(|document| read(&document, previewing)).transpose()?.into();
         }

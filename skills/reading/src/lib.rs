@@ -12,6 +12,8 @@ use belay_intent::{Cause, Package, Step};
 
 pub use formats::serve_if_worker;
 
+belay_intent::calls!();
+
 pub struct ReadingSkills(Package);
 
 impl ReadingSkills {
@@ -31,12 +33,11 @@ impl Skills for ReadingSkills {
         if binding.input.source.is_some() || !matches!(&*binding.input.noun, "file" | "mail") {
             return Err(Cause::Impossible.because("The model reads files and mail. Name some of those.").into());
         }
-        match step.skill.as_str() {
-            "reading.summarise" => Ok(prose::summarise(binding)),
-            "reading.answer" => prose::answer(step.arguments()?, binding),
-            "reading.classify" => fields::classify(step.arguments()?, binding),
-            "reading.extract" => fields::extract(step.arguments()?, binding),
-            other => Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
+        match step.call()? {
+            Call::Summarise {} => Ok(prose::summarise(binding)),
+            Call::Answer { question } => prose::answer(question, binding),
+            Call::Classify { choices, folders_in } => fields::classify(choices, folders_in, binding),
+            Call::Extract { field, is_a_date } => fields::extract(field, is_a_date == Some(true), binding),
         }
     }
 }

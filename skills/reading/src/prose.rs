@@ -2,7 +2,6 @@
 
 use belay_executor::{Binding, Bound, Previewing, Result, Writing};
 use belay_intent::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value, one_line};
-use serde::Deserialize;
 
 use crate::documents::{self, Document};
 use crate::passages::{self, LONG, SHORT};
@@ -14,16 +13,11 @@ const MAX_QUESTION_BYTES: usize = 500;
 /// The fields that tell one document from another.
 const KEPT: [&str; 3] = ["name", "from", "subject"];
 
-#[derive(Deserialize)]
-pub struct Question {
-    question: String,
-}
-
 pub fn summarise(binding: &Binding) -> Bound {
     writing("summary", binding, |document, previewing| of_all(Writing::Summary, document, previewing))
 }
 
-pub fn answer(Question { question }: Question, binding: &Binding) -> Result<Bound> {
+pub fn answer(question: String, binding: &Binding) -> Result<Bound> {
     if question.trim().is_empty() || question.len() > MAX_QUESTION_BYTES {
         return Err(Cause::Limit.because("Ask the question in one or two sentences.").into());
     }
@@ -72,11 +66,12 @@ fn writing(
     let written = Field { origin: Origin::Model, ..Field::new(column, FieldKind::Text) };
     let fields = kept.iter().map(|&at| binding.input.fields[at].clone()).chain([written]).collect();
     let schema = Schema { fields, noun: binding.input.noun.clone(), source: None };
+    let openers = binding.openers();
     Bound::new(schema.clone(), move |table, previewing| {
         documents::admit(table.rows.len(), MAX_DOCUMENTS, &table)?;
         let mut rows = Vec::new();
         for row in &table.rows {
-            if let Some(document) = documents::open(row, &table, previewing)? {
+            if let Some(document) = documents::open(row, &table, &openers, previewing)? {
                 let text = Value::Text(one_line(&write(&document, previewing)?));
                 rows.push(Row::plain(kept.iter().map(|&at| row.cell(at).clone()).chain([text]).collect()));
             }

@@ -1,26 +1,11 @@
 //! Skills that filter, sort, group and measure rows, whatever their source. Each is a short way to write a query.
 
 use belay_executor::{Binding, Bound, Error, Result, Skills};
-use belay_intent::{
-    Aggregate, Cause, Column, Condition, Expr, Function, Key, Order, Package, Schema, Select, Step, TableName,
-};
-use serde::Deserialize;
+use belay_intent::{Aggregate, Cause, Column, Expr, Function, Key, Order, Package, Schema, Select, Step, TableName};
 
 pub struct RowSkills(Package);
 
-/// The arguments of all these skills. L1 has already held each to its own.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Arguments {
-    r#where: Vec<Condition>,
-    field: String,
-    fields: Vec<String>,
-    by: Option<String>,
-    descending: bool,
-    count: u64,
-    name: String,
-    formula: String,
-}
+belay_intent::calls!();
 
 impl RowSkills {
     pub fn new() -> Result<Self> {
@@ -36,51 +21,45 @@ impl Skills for RowSkills {
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
-        let (arguments, schema): (Arguments, _) = (step.arguments()?, binding.input);
-        let all = Select::all_of(TableName::Given(0));
-        let chosen = || arguments.fields.iter().map(|name| Column::Value(Expr::field(name))).collect();
-        let select = match step.skill.as_str() {
-            "rows.filter" => Select { filter: Some(Expr::of_conditions(&arguments.r#where)?), ..all },
-            "rows.sort" => Select {
-                order: vec![Order { by: Expr::field(&arguments.field), descending: arguments.descending }],
-                ..all
-            },
-            "rows.limit" => Select { limit: Some(arguments.count.try_into().unwrap_or(u32::MAX)), ..all },
-            "rows.columns" => Select { columns: chosen(), ..all },
-            "rows.compute" if schema.index_of(&arguments.name).is_ok() => {
-                return Err(Cause::Impossible.because(format!("There already is a field {}.", arguments.name)).into());
+        let (all, schema) = (Select::all_of(TableName::Given(0)), binding.input);
+        let chosen = |fields: Vec<String>| fields.into_iter().map(Expr::Field).map(Column::Value).collect();
+        let select = match step.call()? {
+            Call::Filter { r#where } => Select { filter: Some(Expr::of_conditions(&r#where)?), ..all },
+            Call::Sort { field, descending } => {
+                Select { order: vec![Order { by: Expr::Field(field), descending: descending == Some(true) }], ..all }
             }
-            "rows.compute" => {
-                let computed = Column::Named(arguments.name.clone(), Expr::of_formula(&arguments.formula)?);
-                Select { columns: vec![Column::All, computed], ..all }
+            Call::Limit { count } => Select { limit: Some(count.try_into().unwrap_or(u32::MAX)), ..all },
+            Call::Columns { fields } => Select { columns: chosen(fields), ..all },
+            Call::Compute { name, .. } if schema.index_of(&name).is_ok() => {
+                return Err(Cause::Impossible.because(format!("There already is a field {name}.")).into());
             }
-            "rows.distinct" => Select { distinct: true, columns: chosen(), ..all },
-            "rows.count" => arguments.measure(Aggregate::Count, schema)?,
-            "rows.sum" => arguments.measure(Aggregate::Sum, schema)?,
-            "rows.average" => arguments.measure(Aggregate::Average, schema)?,
-            "rows.minimum" => arguments.measure(Aggregate::Minimum, schema)?,
-            "rows.maximum" => arguments.measure(Aggregate::Maximum, schema)?,
-            other => return Err(Cause::NoSuchSkill.because(format!("There is no skill {other}.")).into()),
+            Call::Compute { name, formula } => {
+                Select { columns: vec![Column::All, Column::Named(name, Expr::of_formula(&formula)?)], ..all }
+            }
+            Call::Distinct { fields } => Select { distinct: true, columns: chosen(fields), ..all },
+            Call::Count { by } => measure(Aggregate::Count, None, by, schema)?,
+            Call::Sum { field, by } => measure(Aggregate::Sum, Some(field), by, schema)?,
+            Call::Average { field, by } => measure(Aggregate::Average, Some(field), by, schema)?,
+            Call::Minimum { field, by } => measure(Aggregate::Minimum, Some(field), by, schema)?,
+            Call::Maximum { field, by } => measure(Aggregate::Maximum, Some(field), by, schema)?,
         };
         belay_query::shape(select, binding)
     }
 }
 
-impl Arguments {
-    fn measure(&self, aggregate: Aggregate, schema: &Schema) -> Result<Select> {
-        let field = |at: usize| Expr::field(&schema.fields[at].name);
-        let of = (aggregate != Aggregate::Count).then(|| schema.index_of(&self.field)).transpose()?;
-        let key = self.by.as_ref().map(|by| Key::bind(by, schema)).transpose()?.map(|key| match key.part {
-            Some(part) => {
-                let text = Expr::call(Function::FormatDate, [Expr::Text(part.format().to_owned()), field(key.field)]);
-                Column::Named(part.name().to_owned(), text)
-            }
-            None => Column::Value(field(key.field)),
-        });
-        Ok(Select {
-            group: key.iter().filter_map(Column::expr).cloned().collect(),
-            columns: key.into_iter().chain([Column::Value(Expr::measure(aggregate, of.map(field)))]).collect(),
-            ..Select::all_of(TableName::Given(0))
-        })
-    }
+fn measure(aggregate: Aggregate, of: Option<String>, by: Option<String>, schema: &Schema) -> Result<Select> {
+    let field = |at: usize| Expr::field(&schema.fields[at].name);
+    let of = of.map(|name| schema.index_of(&name)).transpose()?;
+    let key = by.map(|by| Key::bind(&by, schema)).transpose()?.map(|key| match key.part {
+        Some(part) => {
+            let text = Expr::call(Function::FormatDate, [Expr::Text(part.format().to_owned()), field(key.field)]);
+            Column::Named(part.name().to_owned(), text)
+        }
+        None => Column::Value(field(key.field)),
+    });
+    Ok(Select {
+        group: key.iter().filter_map(Column::expr).cloned().collect(),
+        columns: key.into_iter().chain([Column::Value(Expr::measure(aggregate, of.map(field)))]).collect(),
+        ..Select::all_of(TableName::Given(0))
+    })
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, PlaceKind, Previewing, Result};
 use belay_intent::{Args, Cause, Field, FieldKind, Row, Schema, Table, Value, loosely};
-use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::assignment::{Assignments, Destinations};
@@ -16,30 +15,22 @@ use crate::reading::Habits;
 use crate::sheet::{Edit, Recent};
 use sheet::SheetTarget;
 
-/// The arguments of all these skills. L1 has already held each to its own.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    pub r#in: String,
-    set: Args,
-    name: Option<String>,
+/// The column that `db.add_column` adds, and what fills it.
+pub fn new_column(
+    name: String,
     holds: Option<FieldKind>,
-    value: Option<String>,
+    fill: Option<String>,
+    binding: &Binding,
+) -> Result<(Field, Value)> {
+    let field = Field::new(name, holds.unwrap_or_default());
+    let fill = Value::given(&Json::from(fill), &field, binding.world.now.datetime())?;
+    Ok((field, fill))
 }
 
-impl Arguments {
-    /// The column that `db.add_column` adds, and what fills it.
-    pub fn new_column(&self, binding: &Binding) -> Result<(Field, Value)> {
-        let field = Field::new(self.name.clone().unwrap_or_default(), self.holds.unwrap_or_default());
-        let fill = Value::given(&Json::from(self.value.clone()), &field, binding.world.now.datetime())?;
-        Ok((field, fill))
-    }
-
-    /// The name of the table that `db.import` makes of `input`.
-    pub fn new_table(&self, input: &Schema) -> Result<String> {
-        let own_name = input.source.as_ref().filter(|source| is_in_a_file(source)).map(|source| source.name.clone());
-        Ok(self.name.clone().or(own_name).ok_or_else(|| Cause::Malformed.because("Give the new table a name."))?)
-    }
+/// The name of the table that `db.import` makes of `input`.
+pub fn new_table(name: Option<String>, input: &Schema) -> Result<String> {
+    let own_name = input.source.as_ref().filter(|source| is_in_a_file(source)).map(|source| source.name.clone());
+    Ok(name.or(own_name).ok_or_else(|| Cause::Malformed.because("Give the new table a name."))?)
 }
 
 enum Changeable {
@@ -68,7 +59,7 @@ fn acting(work: impl FnOnce(Table, &mut Previewing) -> Result<()> + 'static) -> 
 }
 
 /// Updates the rows or, if nothing is set, deletes them.
-pub fn rows(Arguments { set, .. }: Arguments, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+pub fn rows(set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
     let source =
         binding.input.source.as_ref().ok_or_else(|| Cause::Malformed.because("These rows are from no table."))?;
     if set.is_empty() && source.is_whole {
@@ -76,38 +67,36 @@ pub fn rows(Arguments { set, .. }: Arguments, recent: &Arc<Recent>, binding: &Bi
     }
     let target =
         Changeable::bind(&source.path, source.detail.downcast_ref().copied().unwrap_or_default(), recent, binding)?;
-    let assignments =
-        (!set.is_empty()).then(|| Assignments::bind(&set, &target.destinations(), binding)).transpose()?;
+    let assignments = (!set.is_empty()).then(|| Assignments::bind(set, &target.destinations(), binding)).transpose()?;
     Ok(acting(move |table, previewing| match target {
         Changeable::Table(target) => target.change(table.rows, assignments.as_ref(), previewing),
         Changeable::Sheet(target) => target.change(&table.rows, assignments.as_ref(), previewing),
     }))
 }
 
-pub fn insert(Arguments { r#in, set, .. }: Arguments, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let target = Changeable::bind(&r#in, Habits::default(), recent, binding)?;
-    let assignments = Assignments::bind(&set, &target.destinations(), binding)?;
+pub fn insert(path: &str, set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+    let target = Changeable::bind(path, Habits::default(), recent, binding)?;
+    let assignments = Assignments::bind(set, &target.destinations(), binding)?;
     Ok(acting(move |_, previewing| match target {
         Changeable::Table(target) => target.insert(vec![Row::default()], &assignments, previewing),
         Changeable::Sheet(target) => target.edit(previewing, |sheet| Edit::adding_row(sheet, &assignments)),
     }))
 }
 
-pub fn append(Arguments { r#in, .. }: Arguments, binding: &Binding) -> Result<Bound> {
-    let Location::Table(place, table) = Location::of(&r#in, binding.world)? else {
+pub fn append(path: &str, binding: &Binding) -> Result<Bound> {
+    let Location::Table(place, table) = Location::of(path, binding.world)? else {
         let problem = "Rows can be appended only to a table of a database. Export them as a new file instead.";
         return Err(Cause::Impossible.because(problem).into());
     };
     let target = Target::bind(place, &table, Habits::default(), binding)?;
-    let assignments = Assignments::by_name(&r#in, &target.destinations(), |name| target.generates(name), binding)?;
+    let assignments = Assignments::by_name(path, &target.destinations(), |name| target.generates(name), binding)?;
     Ok(acting(move |table, previewing| target.insert(table.rows, &assignments, previewing)))
 }
 
-pub fn add_column(arguments: Arguments, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let target = Changeable::bind(&arguments.r#in, Habits::default(), recent, binding)?;
-    let (field, fill) = arguments.new_column(binding)?;
+pub fn add_column(path: &str, (field, fill): (Field, Value), recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+    let target = Changeable::bind(path, Habits::default(), recent, binding)?;
     if target.destinations().columns.iter().any(|column| loosely(&column.name) == loosely(&field.name)) {
-        let problem = format!("{} already has a column {}.", arguments.r#in, field.name);
+        let problem = format!("{path} already has a column {}.", field.name);
         return Err(Cause::Impossible.because(problem).into());
     }
     Ok(acting(move |_, previewing| match target {
@@ -118,9 +107,9 @@ pub fn add_column(arguments: Arguments, recent: &Arc<Recent>, binding: &Binding)
     }))
 }
 
-pub fn import(arguments: Arguments, binding: &Binding) -> Result<Bound> {
-    let place = binding.world.place(PlaceKind::Database, &arguments.r#in)?.clone();
-    let name = arguments.new_table(binding.input)?;
+pub fn import(database: &str, name: Option<String>, binding: &Binding) -> Result<Bound> {
+    let place = binding.world.place(PlaceKind::Database, database)?.clone();
+    let name = new_table(name, binding.input)?;
     Target::require_new(&place, &name, binding)?;
     let step = binding.earlier_steps.len();
     Ok(acting(move |table, previewing| Target::import(&place, &name, table, step, previewing)))

@@ -11,7 +11,8 @@ use super::effect::{Change, TableEffect};
 use super::engine::listed;
 use super::storage::Storage;
 use super::structure::{Column, Relation};
-use crate::change::Arguments;
+use crate::Call;
+use crate::change::{new_column, new_table};
 use crate::location::Location;
 use crate::reading::Habits;
 
@@ -58,17 +59,17 @@ impl Database {
         place: &Place,
         binding: &Binding,
     ) -> Result<Option<TableEffect>> {
-        match step.skill.as_str() {
-            "db.add_column" => {
-                let arguments: Arguments = step.arguments()?;
-                let Location::Table(own, table) = Location::of(&arguments.r#in, binding.world)? else {
+        // The step may be another crate's.
+        match step.call() {
+            Ok(Call::AddColumn { r#in, name, holds, value }) => {
+                let Location::Table(own, table) = Location::of(&r#in, binding.world)? else {
                     return Ok(None);
                 };
                 if own.name != place.name {
                     return Ok(None);
                 }
                 let relation = self.relation(&table)?;
-                let (field, fill) = arguments.new_column(binding)?;
+                let (field, fill) = new_column(name, holds, value, binding)?;
                 let storage = Storage::of(place, field.kind, &[&fill]);
                 let change = Change::Column {
                     adds: true,
@@ -79,16 +80,15 @@ impl Database {
                 };
                 Ok(Some(TableEffect::new(&place.name, &relation.name, change)))
             }
-            "db.import" => {
-                let arguments: Arguments = step.arguments()?;
-                if binding.world.place(PlaceKind::Database, &arguments.r#in)?.name != place.name {
+            Ok(Call::Import { r#in, name }) => {
+                if binding.world.place(PlaceKind::Database, &r#in)?.name != place.name {
                     return Ok(None);
                 }
                 let shown = input.fields.iter().filter(|field| !field.hidden);
                 let declared = |kind| Storage::of(place, kind, &[&Value::Null]).declared.to_owned();
                 let columns = shown.map(|field| (field.name.clone(), declared(field.kind))).collect();
                 let change = Change::Table { creates: true, columns };
-                Ok(Some(TableEffect::new(&place.name, &arguments.new_table(input)?, change)))
+                Ok(Some(TableEffect::new(&place.name, &new_table(name, input)?, change)))
             }
             _ => Ok(None),
         }

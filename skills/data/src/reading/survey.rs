@@ -27,6 +27,15 @@ pub struct Habits {
     pub order: Option<Order>,
 }
 
+impl Habits {
+    pub fn given(day_first: Option<bool>, decimal_comma: Option<bool>) -> Self {
+        Self {
+            mark: decimal_comma.map(|comma| if comma { Mark::Comma } else { Mark::Point }),
+            order: day_first.map(|day| if day { Order::DayFirst } else { Order::MonthFirst }),
+        }
+    }
+}
+
 impl Survey {
     pub fn certain(reading: Reading) -> Self {
         let facts = Facts::default();

@@ -14,17 +14,16 @@ use serde::Deserialize;
 
 use crate::location::is_in_a_file;
 use crate::sheet::file_and_tab;
-use chart::{Axes, Form};
+use chart::Axes;
+pub use chart::Form;
 use page::Page;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    form: Form,
-    name: Option<String>,
-    r#in: Option<String>,
-    format: Option<Format>,
-    template: Option<String>,
+/// The file to write.
+pub struct Output {
+    pub name: Option<String>,
+    pub folder: Option<String>,
+    pub format: Option<Format>,
+    pub template: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, serde::Serialize)]
@@ -39,38 +38,28 @@ pub enum Format {
     Svg,
 }
 
-/// The chart that an earlier step drew.
-struct Drawn(String);
-
-pub fn chart(Arguments { form, .. }: Arguments, binding: &Binding) -> Result<Bound> {
+pub fn chart(form: Form, binding: &Binding) -> Result<Bound> {
     let axes = Axes::of(binding.input)?;
     Ok(Bound::new(binding.input.clone(), move |table, previewing| {
-        let svg = chart::draw(&table, axes, form)?;
-        previewing.illustrate(svg.clone());
-        previewing.share(Drawn(svg));
+        previewing.illustrate(chart::draw(&table, axes, form)?);
         Ok(table)
     }))
 }
 
 /// `usual` is the format when neither the plan nor the file's name says, and no chart was drawn.
-pub fn write(
-    Arguments { name, r#in, format, template, .. }: Arguments,
-    usual: Format,
-    binding: &Binding,
-) -> Result<Bound> {
-    let (source, is_unplaced) = (binding.input.source.as_ref(), name.is_none() && r#in.is_none());
+pub fn write(Output { name, folder, format, template }: Output, usual: Format, binding: &Binding) -> Result<Bound> {
+    let (source, is_unplaced) = (binding.input.source.as_ref(), name.is_none() && folder.is_none());
     let own_name =
         source.map(|it| if is_in_a_file(it) { format!("{} export", it.name) } else { it.name.replace('.', " ") });
     let name = name.or(own_name).unwrap_or_else(|| if usual == Format::Html { "report" } else { "export" }.into());
     let (stem, format) = stem_and_format(&name, format)?;
     let page = Page::bind(template.as_deref(), format != Some(Format::Md), binding.world)?;
-    r#in.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
+    folder.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
 
     let named = binding.fields_named.to_vec();
     let beside = source.and_then(|it| Some(file_and_tab(&it.path).0.rsplit_once('/')?.0.to_owned()));
     Ok(Bound::new(FileItem::schema(), move |table, previewing| {
-        let (table, world, drawn) =
-            (table.shown(&named), previewing.world, previewing.take_shared().map(|Drawn(svg)| svg));
+        let (table, world, drawn) = (table.shown(&named), previewing.world, previewing.chart().map(str::to_owned));
         let format = format.unwrap_or(if drawn.is_some() && usual == Format::Csv { Format::Svg } else { usual });
         // Totals by group are worth a picture even unasked.
         let wants_bars =
@@ -101,7 +90,7 @@ pub fn write(
             if is_unplaced && draft.previewing.is_only_sent() {
                 return draft.stage_only(file_name.as_ref(), |_, file| write(file));
             }
-            let folder = r#in.or(beside).map_or_else(|| usual_folder(world), Ok)?;
+            let folder = folder.or(beside).map_or_else(|| usual_folder(world), Ok)?;
             let folder = draft.tree.resolve_for_writing(&folder)?;
             draft.create((&folder, file_name.as_ref()), Stamped::default(), None, |_, file| write(file))
         })?;

@@ -7,20 +7,18 @@ use belay_intent::{
     Cause, Column, Expr, Field, Function, Joined, Refusal, Schema, Select, TableName, counted, listed, loosely,
 };
 use belay_query::Purpose;
-use serde::Deserialize;
 
 use super::Search;
 use crate::reading::Habits;
 use crate::sheet::Recent;
 
-#[derive(Deserialize)]
-pub struct Arguments {
+pub fn join(
     with: String,
     on: Option<String>,
     other: Option<String>,
-}
-
-pub fn join(Arguments { with, on, other }: Arguments, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+    recent: &Arc<Recent>,
+    binding: &Binding,
+) -> Result<Bound> {
     let (left, table) = (binding.input, TableName::Named(with.clone()));
     let right = Search::bind(Select::all_of(table.clone()), Habits::default(), recent, binding)?.schema(binding)?;
     let on = on.map_or_else(|| only_shared_name(left, &right), Ok)?;

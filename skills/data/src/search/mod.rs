@@ -11,28 +11,16 @@ use std::sync::Arc;
 use belay_executor::{Binding, Bound, Impact, Place, Previewing, Result, Stage};
 use belay_intent::{Cause, Condition, Expr, Filter, Select, Statement, Step, Table, TableName};
 use belay_query::{Guest, Purpose, with_following};
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 pub use join::join;
 
 use crate::database::{Database, Needs, Wishes};
 use crate::location::Location;
-use crate::reading::{Habits, Mark, Order};
+use crate::reading::Habits;
 use crate::sheet::Recent;
 use run::Run;
 use sheet::SheetTable;
-
-/// The arguments of `db.find` and `db.query`. L1 has already held each to its own.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    r#in: String,
-    r#where: Vec<Condition>,
-    query: Json,
-    day_first: Option<bool>,
-    decimal_comma: Option<bool>,
-}
 
 /// A query whose names have been found.
 struct Search {
@@ -54,25 +42,22 @@ enum Given {
     Sheet(SheetTable),
 }
 
-impl Arguments {
-    fn habits(&self) -> Habits {
-        Habits {
-            mark: self.decimal_comma.map(|comma| if comma { Mark::Comma } else { Mark::Point }),
-            order: self.day_first.map(|day| if day { Order::DayFirst } else { Order::MonthFirst }),
-        }
-    }
-}
-
-pub fn find(arguments: Arguments, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let filter = Some(Expr::of_conditions(&arguments.r#where)?).filter(|_| !arguments.r#where.is_empty());
-    let mut select = Select { filter, ..Select::all_of(TableName::Named(arguments.r#in.clone())) };
+pub fn find(
+    table: String,
+    conditions: &[Condition],
+    habits: Habits,
+    recent: &Arc<Recent>,
+    binding: &Binding,
+) -> Result<Bound> {
+    let filter = Some(Expr::of_conditions(conditions)?).filter(|_| !conditions.is_empty());
+    let mut select = Select { filter, ..Select::all_of(TableName::Named(table)) };
     // So that `orders.status` is never taken for the table's own name and one of its columns.
     select.from[0].alias = Some(String::new());
-    Search::bind(select, arguments.habits(), recent, binding)?.into_step(binding)
+    query(select, habits, recent, binding)
 }
 
-pub fn query(arguments: Arguments, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    Search::bind(Select::given(&arguments.query)?, arguments.habits(), recent, binding)?.into_step(binding)
+pub fn query(select: Select, habits: Habits, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+    Search::bind(select, habits, recent, binding)?.into_step(binding)
 }
 
 impl Search {

@@ -141,3 +141,14 @@ fn a_query_is_said_in_words() {
     );
     assert_eq!(shop.done(&shop.steps("SELECT count(*), max(total) FROM orders")).task.message, "Found 1 row.");
 }
+
+#[test]
+fn a_chart_goes_only_with_its_own_rows() {
+    let shop = Scene::new(Engine::Sqlite, SHOP);
+    let chart = "SELECT item, sum(quantity) FROM lines GROUP BY 1; report.chart; rows.limit count 5";
+    shop.done(&shop.steps(&format!(
+        "{chart}; EXPORT TO 'A/notes' SELECT body FROM notes; report.export name 'parts' FROM STEP 3"
+    )));
+    assert_eq!(shop.text("notes.csv"), "body\ncalls early\npays late\n");
+    assert!(shop.text("parts.svg").contains("nut"));
+}

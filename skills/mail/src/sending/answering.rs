@@ -8,22 +8,22 @@ use belay_intent::{Cause, Item, Row, Table, counted, fold};
 use mail_parser::Message;
 
 use super::desk::Desk;
-use super::{Arguments, Enclosure, Fate, Letter, letter, prefixed, writing};
+use super::{Enclosure, Fate, Letter, Wording, letter, prefixed, writing};
 use crate::item::{MessageItem, read_each};
 use crate::message;
 use crate::people::Books;
 
-pub fn reply(arguments: Arguments, fate: Fate, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
-    let (books, template) = (books.clone(), arguments.template(binding.world)?);
+pub fn reply(wording: Wording, to_all: bool, fate: Fate, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
+    let (books, template) = (books.clone(), wording.template(binding.world)?);
     template.check(binding.input)?;
     let work = move |table: &Table, previewing: &mut Previewing| {
-        let enclosure = Enclosure::take(previewing);
+        let enclosure = Enclosure::given(previewing);
         let Some(latest) = latest_from_one_person(&table.rows, previewing)? else { return Ok(()) };
-        let template = if arguments.worded { template.worded(previewing)? } else { template };
+        let template = if wording.by_the_model { template.worded(previewing)? } else { template };
         read_each(std::slice::from_ref(latest), previewing, |item, bytes, previewing| {
             let (desk, original) =
                 (Desk::at(Some(&item.account), fate, &books, previewing.world)?, message::parse(bytes));
-            let recipients = answered(item, &original, arguments.to_all, &desk, previewing)?;
+            let recipients = answered(item, &original, to_all, &desk, previewing)?;
             let letter = letter(&template, (&table.schema, latest), &enclosure, recipients)?;
             let quoted: String =
                 message::text_with_links(&original).lines().map(|line| format!("\n> {line}")).collect();

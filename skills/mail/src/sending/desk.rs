@@ -7,7 +7,7 @@ use belay_executor::{Place, PlaceKind, Previewing, Recipient, Result, World};
 use belay_intent::fold;
 
 use super::letter::{address, wire_address};
-use super::{Arguments, Letter, Outgoing, enclosure};
+use super::{Letter, Outgoing, People, enclosure};
 use crate::people::{Book, Books};
 use crate::{account, filing};
 
@@ -43,8 +43,8 @@ impl Desk {
         Ok(Recipient { is_new, address, is_copied })
     }
 
-    pub fn named(&self, arguments: &Arguments) -> Result<Vec<Recipient>> {
-        let said = arguments.to.iter().map(|it| (it, false)).chain(arguments.cc.iter().map(|it| (it, true)));
+    pub fn named(&self, people: &People) -> Result<Vec<Recipient>> {
+        let said = people.to.iter().map(|it| (it, false)).chain(people.cc.iter().map(|it| (it, true)));
         said.map(|(said, is_copied)| self.recipient(&self.book.resolve(said)?, is_copied)).collect()
     }
 

@@ -1,8 +1,10 @@
 //! What an earlier step gives a mail or a post to carry.
 
+use std::sync::Arc;
+
 use belay_disk::{Draft, FileItem, Kind};
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Origin, Refusal, Schema, Table, human_size, one_line};
+use belay_intent::{Cause, Item, Origin, Refusal, Row, Schema, Table, human_size, one_line};
 
 use super::letter::Staged;
 
@@ -10,7 +12,7 @@ use super::letter::Staged;
 const MAX_BYTES: u64 = 50_000_000;
 const MAX_ROWS: usize = 1000;
 
-#[derive(Clone, Default)]
+#[derive(Debug, Default)]
 pub struct Enclosure {
     pub files: Vec<Staged>,
     /// Rows, as lines.
@@ -28,9 +30,24 @@ pub fn admit_size(bytes: u64) -> Result<(), Refusal> {
     Ok(())
 }
 
+impl Item for Enclosure {
+    fn key(&self) -> String {
+        self.title.clone()
+    }
+}
+
 impl Enclosure {
-    pub fn take(previewing: &mut Previewing) -> Self {
-        previewing.take_shared().unwrap_or_default()
+    /// All that was attached for this step. It is called after its first file, or else its last rows.
+    pub fn given(previewing: &Previewing) -> Self {
+        let mut all = Self::default();
+        for part in previewing.prepared::<Self>() {
+            if all.files.is_empty() {
+                all.title.clone_from(&part.title);
+            }
+            all.text = part.after(&all.text);
+            all.files.extend(part.files.iter().cloned());
+        }
+        all
     }
 
     pub fn after(&self, body: &str) -> String {
@@ -44,7 +61,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
     }
     let shown = binding.input.shown(binding.fields_named);
     Ok(Bound::new(Schema::default(), move |table, previewing| {
-        let mut enclosure = Enclosure::take(previewing);
+        let mut enclosure = Enclosure::default();
         if table.rows.is_empty() {
             return Err(Cause::Impossible
                 .because(format!("No {}s match, so there is nothing to send.", table.schema.noun))
@@ -52,7 +69,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
         }
         let files: Vec<_> =
             table.rows.iter().filter_map(|row| row.item::<FileItem>()).map(|item| &item.entry).collect();
-        admit_size(files.iter().map(|file| file.state.size).chain(enclosure.files.iter().map(|it| it.size)).sum())?;
+        admit_size(files.iter().map(|file| file.state.size).sum())?;
         for file in &files {
             let contents = Draft::during(previewing, |draft| {
                 if file.state.kind != Kind::File || !draft.tree.is_local(file) {
@@ -65,13 +82,12 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
             enclosure.files.push(Staged::new(&file.name(), &contents, previewing)?);
         }
         if files.is_empty() {
-            enclosure.text = enclosure.after(&lines(&table, &shown)?);
+            enclosure.text = lines(&table, &shown)?;
         }
         let title = table.schema.source.as_ref().map(|source| &*source.name);
         let title = title.or(table.schema.fields.iter().find(|it| it.origin == Origin::Model).map(|it| &*it.name));
         enclosure.title = enclosure.files.first().map_or(title.unwrap_or("List"), |file| &file.name).to_owned();
-        previewing.share(enclosure);
-        Ok(Table::default())
+        Ok(Table { rows: vec![Row { cells: Vec::new(), item: Some(Arc::new(enclosure)) }], ..Table::default() })
     }))
 }
 

@@ -8,26 +8,25 @@ use mail_parser::Message;
 
 use super::desk::Desk;
 use super::letter::Staged;
-use super::{Arguments, Fate, Letter, prefixed, writing};
+use super::{Fate, Letter, People, prefixed, writing};
 use crate::account;
 use crate::attachments::{self, Attachment};
 use crate::item::read_each;
 use crate::message::{self, Head};
 use crate::people::Books;
 
-pub fn forward(arguments: Arguments, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
+pub fn forward(people: People, note: String, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
     let books = books.clone();
     // With several accounts, only the mail itself tells whose correspondents are meant.
     if account::places(binding.world)?.len() == 1 {
-        Desk::at(None, Fate::Send, &books, binding.world)?.named(&arguments)?;
+        Desk::at(None, Fate::Send, &books, binding.world)?.named(&people)?;
     }
     let work = move |table: &Table, previewing: &mut Previewing| {
-        previewing.world.limits.admit_recipients(table.rows.len() * arguments.to.len())?;
+        previewing.world.limits.admit_recipients(table.rows.len() * people.to.len())?;
         read_each(&table.rows, previewing, |item, bytes, previewing| {
             let desk = Desk::at(Some(&item.account), Fate::Send, &books, previewing.world)?;
-            let note = arguments.body.as_deref().unwrap_or_default();
-            let letter = forwarded(&message::parse(bytes), &item.head, note, previewing)?;
-            desk.post(Letter { recipients: desk.named(&arguments)?, ..letter }, Some(item.key()), previewing)
+            let letter = forwarded(&message::parse(bytes), &item.head, &note, previewing)?;
+            desk.post(Letter { recipients: desk.named(&people)?, ..letter }, Some(item.key()), previewing)
         })
     };
     Ok(writing(work, binding.input.clone()))

@@ -18,7 +18,6 @@ use std::collections::HashSet;
 
 use belay_executor::{Binding, Bound, Previewing, Recipient, Result, World};
 use belay_intent::{Cause, Origin, Row, Schema, Table, counted, fold};
-use serde::Deserialize;
 
 pub use answering::reply;
 pub use desk::Fate;
@@ -28,32 +27,32 @@ pub use letter::Letter;
 pub use outgoing::Outgoing;
 pub use smtp::Smtp;
 
-use crate::people::Books;
 use address_column::AddressColumn;
-use desk::Desk;
+pub use desk::Desk;
 use template::Template;
 
 const LONGEST_GIST: usize = 1000;
 
-/// The arguments of all these skills. L1 has already held each to its own.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    to: Vec<String>,
-    cc: Vec<String>,
-    subject: Option<String>,
-    body: Option<String>,
-    template: Option<String>,
-    account: Option<String>,
-    column: Option<String>,
-    only_one: bool,
-    to_all: bool,
-    worded: bool,
+/// Addresses, or names of correspondents.
+pub struct People {
+    pub to: Vec<String>,
+    pub cc: Vec<String>,
 }
 
-impl Arguments {
+/// What a mail is to say.
+pub struct Wording {
+    pub template: Option<String>,
+    pub subject: Option<String>,
+    pub body: Option<String>,
+    /// The body is only its gist.
+    pub by_the_model: bool,
+}
+
+impl Wording {
     fn template(&self, world: &World) -> Result<Template> {
-        if self.worded && self.body.as_ref().is_none_or(|gist| gist.trim().is_empty() || gist.len() > LONGEST_GIST) {
+        if self.by_the_model
+            && self.body.as_ref().is_none_or(|gist| gist.trim().is_empty() || gist.len() > LONGEST_GIST)
+        {
             let problem = "The model words a mail from a few sentences. Give them after “saying”.";
             return Err(Cause::Impossible.because(problem).into());
         }
@@ -92,32 +91,35 @@ fn writing(work: impl FnOnce(&Table, &mut Previewing) -> Result<()> + 'static, o
     Bound::new(output, |table, previewing| work(&table, previewing).map(|()| table))
 }
 
-pub fn to_people(arguments: Arguments, fate: Fate, books: &Books, binding: &Binding) -> Result<Bound> {
-    let (desk, template) =
-        (Desk::at(arguments.account.as_deref(), fate, books, binding.world)?, arguments.template(binding.world)?);
-    let recipients = desk.named(&arguments)?;
+pub fn to_people(people: &People, wording: Wording, desk: Desk, world: &World) -> Result<Bound> {
+    let (template, recipients) = (wording.template(world)?, desk.named(people)?);
     template.check(&Schema::default())?;
     let work = move |table: &Table, previewing: &mut Previewing| {
-        let template = if arguments.worded { template.worded(previewing)? } else { template };
-        let letter = letter(&template, (&table.schema, &Row::default()), &Enclosure::take(previewing), recipients)?;
+        let template = if wording.by_the_model { template.worded(previewing)? } else { template };
+        let letter = letter(&template, (&table.schema, &Row::default()), &Enclosure::given(previewing), recipients)?;
         desk.post(letter, None, previewing)
     };
     Ok(writing(work, Schema::default()))
 }
 
-pub fn to_each_row(arguments: Arguments, books: &Books, binding: &Binding) -> Result<Bound> {
-    let (desk, template) =
-        (Desk::at(arguments.account.as_deref(), Fate::Send, books, binding.world)?, arguments.template(binding.world)?);
+pub fn to_each_row(
+    column: Option<&str>,
+    only_one: bool,
+    wording: &Wording,
+    desk: Desk,
+    binding: &Binding,
+) -> Result<Bound> {
+    let template = wording.template(binding.world)?;
     template.check(binding.input)?;
-    let addresses = AddressColumn::among(binding.input, arguments.column.as_deref())?;
+    let addresses = AddressColumn::among(binding.input, column)?;
     let work = move |table: &Table, previewing: &mut Previewing| {
         let column = addresses.only_one_in(table)?;
-        let (enclosure, mut seen) = (Enclosure::take(previewing), HashSet::new());
+        let (enclosure, mut seen) = (Enclosure::given(previewing), HashSet::new());
         let (rows, without): (Vec<_>, Vec<_>) =
             table.rows.iter().partition(|row| !row.cell(column).to_string().trim().is_empty());
         let addresses: std::collections::BTreeSet<_> =
             rows.iter().map(|row| fold(&row.cell(column).to_string())).collect();
-        if arguments.only_one && addresses.len() > 1 {
+        if only_one && addresses.len() > 1 {
             let listed: Vec<_> = addresses.into_iter().take(5).collect();
             return Err(Cause::Ambiguous
                 .because(format!("Which do you mean: {}? Give the address.", listed.join(" or ")))

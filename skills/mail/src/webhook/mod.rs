@@ -39,12 +39,12 @@ pub fn test(place: &Place, world: &World) -> Result<()> {
     request(place, "", "").map(drop)
 }
 
-pub fn bind(post: Post, binding: &Binding) -> Result<Bound> {
-    let place = binding.world.place(PlaceKind::Webhook, &post.to)?.clone();
+pub fn bind(to: &str, text: String, binding: &Binding) -> Result<Bound> {
+    let place = binding.world.place(PlaceKind::Webhook, to)?.clone();
     place.require_writable()?;
     Ok(Bound::new(Schema::default(), move |_, previewing| {
-        let enclosure = Enclosure::take(previewing);
-        let text = enclosure.after(&post.text);
+        let enclosure = Enclosure::given(previewing);
+        let text = enclosure.after(&text);
         if text.is_empty() || !enclosure.files.is_empty() {
             return Err(Cause::Ambiguous
                 .because("A post holds text or rows, and no files. What should it say?")

@@ -44,8 +44,5 @@ fn no_model<T>() -> Result<T> {
     Err(Cause::Impossible.because("Reading needs a model. Get one with `belay model pull`.").into())
 }
 
-/// How a source's rows are opened as text. The source leaves it with [`Previewing::share`] for a later step.
-#[derive(Clone, Copy, Default)]
-pub struct Opener(pub Option<Open>);
-
-type Open = fn(&Row, &mut Previewing) -> Result<String>;
+/// Gives the text of the thing that a row stands for, or `None` if that is of another skill's kind.
+pub type Opener = fn(&Row, &mut Previewing) -> Option<Result<String>>;

@@ -37,6 +37,10 @@ impl Registry {
         self.crates.iter().try_for_each(|skills| skills.test(place, world))
     }
 
+    pub(crate) fn openers(&self) -> Vec<crate::Opener> {
+        self.crates.iter().filter_map(|skills| skills.opener()).collect()
+    }
+
     pub(crate) fn skill(&self, id: &str) -> Result<(&Manifest, &dyn Skills), Refusal> {
         let owner = self.crate_of.get(id).map(|&index| &*self.crates[index]);
         self.package.manifest(id).zip(owner).ok_or_else(|| {

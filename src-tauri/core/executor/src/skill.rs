@@ -27,6 +27,11 @@ pub trait Skills: Send + Sync {
         Vec::new()
     }
 
+    /// How the things that these skills find are read as text.
+    fn opener(&self) -> Option<crate::Opener> {
+        None
+    }
+
     /// Tries a place that is being added, if it is of a kind that these skills use.
     fn test(&self, _place: &Place, _world: &World) -> Result<()> {
         Ok(())
@@ -58,6 +63,10 @@ pub struct Binding<'a> {
 impl Binding<'_> {
     pub fn package(&self) -> &Package {
         self.registry.package()
+    }
+
+    pub fn openers(&self) -> Vec<crate::Opener> {
+        self.registry.openers()
     }
 
     /// Binds a search of any skill, for a step that reads its rows. [`Previewing::whole`] runs it.

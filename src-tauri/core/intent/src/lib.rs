@@ -21,6 +21,7 @@ mod statement;
 mod text;
 
 pub use assignment::Assignment;
+pub use belay_arguments::calls;
 pub use catalog::{Catalog, Lexicon, Name, NameKind};
 pub use condition::{Condition, Op};
 pub use edit::Edit;
@@ -28,7 +29,7 @@ pub use form::{Alternative, Control, Slot, StepForm, form};
 pub use manifest::{Example, Flow, Manifest, Marker, Package, Param, ParamKind, Risk};
 pub use pattern::{Pattern, Piece};
 pub use period::Period;
-pub use plan::{Args, Plan, Step};
+pub use plan::{Args, Paths, Plan, Step};
 pub use query::{
     Aggregate, Clause, Column, Combination, Expr, Function, Joined, Measure, Order, Select, TableName, Window,
 };

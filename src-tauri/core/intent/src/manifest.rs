@@ -35,7 +35,7 @@ pub struct Manifest {
     /// What it gives is new, and what it took is still there.
     #[serde(default)]
     pub makes: bool,
-    /// It only makes sense before one of these skills.
+    /// It only makes sense before one of these skills. The next such step takes what it gives.
     #[serde(default)]
     pub prepares: Vec<String>,
     /// How the notation can also spell it.

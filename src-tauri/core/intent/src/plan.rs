@@ -31,6 +31,14 @@ pub struct Step {
     pub args: Args,
 }
 
+/// An argument of the kind `folders`.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Paths {
+    One(String),
+    Many(Vec<String>),
+}
+
 impl Plan {
     pub fn parse(json: &[u8]) -> Result<Self, Refusal> {
         if json.len() > MAX_PLAN_BYTES {
@@ -44,7 +52,9 @@ impl Plan {
     /// In either spelling.
     pub fn read(bytes: &[u8], package: &Package) -> Result<Self, Refusal> {
         match str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}')) {
-            Ok(text) if !text.trim_start().starts_with(['{', '[']) => Self::from_notation(text, package),
+            Ok(text) if bytes.len() <= MAX_PLAN_BYTES && !text.trim_start().starts_with(['{', '[']) => {
+                Self::from_notation(text, package)
+            }
             _ => Self::parse(bytes),
         }
     }
@@ -66,8 +76,9 @@ impl Step {
         self
     }
 
-    pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
-        T::deserialize(&self.args)
+    /// As the type that [`crate::calls`] defines.
+    pub fn call<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        T::deserialize(serde_json::json!({"skill": self.skill, "args": self.args}))
             .map_err(|error| Cause::Malformed.because(format!("The arguments of {} are wrong: {error}.", self.skill)))
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct CheckedStep<'a> {
     pub skills: &'a dyn Skills,
     /// The index of the step whose rows it takes.
     pub source: Option<usize>,
-    /// The indices of the steps whose rows its query reads.
+    /// The indices of the steps whose rows its query reads, or that prepare it.
     pub others: Vec<usize>,
 }
 
@@ -26,11 +26,12 @@ impl<'a> Checked<'a> {
             return Err(Cause::Malformed.because("The plan has no steps."));
         }
         let (mut steps, mut flows) = (Vec::new(), Vec::<Flow>::new());
+        let mut preparing = Vec::<(usize, &Manifest)>::new();
         for (index, step) in plan.steps.iter().enumerate() {
             let (manifest, skills) = registry.skill(&step.skill)?;
             manifest.check(step)?;
             let wrong = |problem| Cause::Malformed.because(format!("Step {} ({}) {problem}.", index + 1, step.skill));
-            let others = manifest.query(step).map(|select| select.steps()).unwrap_or_default();
+            let mut others = manifest.query(step).map(|select| select.steps()).unwrap_or_default();
             if step.from.is_some_and(|from| !(1..=index).contains(&from)) || others.iter().any(|&other| other >= index)
             {
                 return Err(wrong("takes its rows from a step that does not come before it"));
@@ -40,6 +41,9 @@ impl<'a> Checked<'a> {
             if !manifest.takes.accepts(taken) {
                 return Err(wrong("needs a step before it that finds what it works on"));
             }
+            let prepared = preparing.extract_if(.., |(_, earlier)| earlier.prepares.contains(&step.skill));
+            others.extend(prepared.map(|(earlier, _)| earlier));
+            preparing.push((index, manifest));
             flows.push(registry.package().flow_of(step, &flows));
             steps.push(CheckedStep { step, manifest, skills, source, others });
         }

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use belay_intent::{Cause, Risk, Row, Select, Table, counted};
+use belay_intent::{Cause, Item, Risk, Row, Select, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
@@ -28,6 +28,7 @@ pub struct Previewing<'a> {
     /// The rows of the steps that this one reads besides the one that it takes.
     others: Vec<(usize, Table)>,
     total_rows: Option<usize>,
+    /// The chart of the rows that this step takes, and then of those that it gives.
     chart: Option<String>,
 }
 
@@ -80,7 +81,7 @@ impl Previewing<'_> {
         }
     }
 
-    /// What the steps so far have noted in a `T`.
+    /// A skill's picture of its places as the steps so far will leave them. Values go from step to step only as rows.
     pub fn shared<T: Any + Default>(&mut self) -> &mut T {
         let known = self.shared.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         known.downcast_mut().unwrap_or_else(|| unreachable!("it is stored under its own type"))
@@ -94,7 +95,7 @@ impl Previewing<'_> {
         }
     }
 
-    /// Takes what an earlier step left with [`Self::share`].
+    /// As [`Self::shared`], for a picture that is held while the step works, and given back with [`Self::share`].
     pub fn take_shared<T: Any>(&mut self) -> Option<T> {
         self.shared.remove(&TypeId::of::<T>())?.downcast().ok().map(|value| *value)
     }
@@ -127,9 +128,18 @@ impl Previewing<'_> {
         self.total_rows = Some(total);
     }
 
-    /// Gives the answer a chart.
+    /// Gives this step's rows a chart, which goes with them until a step acts on them.
     pub fn illustrate(&mut self, svg: String) {
         self.chart = Some(svg);
+    }
+
+    pub fn chart(&self) -> Option<&str> {
+        self.chart.as_deref()
+    }
+
+    /// What the steps that prepare this one gave.
+    pub fn prepared<T: Item>(&self) -> impl Iterator<Item = &T> {
+        self.others.iter().flat_map(|(_, table)| &table.rows).filter_map(Row::item)
     }
 
     /// All the rows of a search that a step has bound for its own `query`.
@@ -217,6 +227,7 @@ impl BoundPlan {
         let inputs: Vec<Vec<_>> = self.steps.iter().map(|step| step.inputs().collect()).collect();
         let following: Vec<_> = (0..self.steps.len()).map(|index| self.next_after(index)).collect();
         let (mut outputs, mut last_risk, mut acted_on) = (Vec::<Table>::new(), Risk::Read, None);
+        let mut charts = vec![None; count];
 
         for (index, (step, following)) in self.steps.into_iter().zip(following).enumerate() {
             let mut input = match step.source {
@@ -240,6 +251,7 @@ impl BoundPlan {
                 previewing.need_a_person(doubt);
             }
             let earlier_changes = previewing.changes.len();
+            previewing.chart = step.source.and_then(|source| charts[source].clone());
             let output = if previewing.absorbed > 0 {
                 previewing.absorbed -= 1;
                 input
@@ -258,13 +270,14 @@ impl BoundPlan {
                 premises = premises.filter(|_| earlier_changes == 0);
                 premises.iter_mut().for_each(|all| all.push(Premise::of(index, &output, only)));
             }
+            charts[index] = previewing.chart.take().filter(|_| !step.risk.needs_approval());
             outputs.push(output);
         }
 
         let last = outputs.pop().filter(|_| last_risk <= Risk::Read);
         let mut answer = last.as_ref().map(|table| Answer::of(table, &self.fields_named));
         if let Some(answer) = &mut answer {
-            answer.chart = previewing.chart.take();
+            answer.chart = charts.pop().flatten();
             if let Some(total) = previewing.total_rows.filter(|total| *total > answer.total_rows) {
                 previewing.assume(format!(
                     "Only the first {} are kept. Ask to export them to get all",
