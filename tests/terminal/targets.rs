@@ -102,3 +102,29 @@ fn an_entry_that_can_match_nothing_is_named() {
     rule(&person, "[protected]\ncolumns = [\"shop.t.N\", \"shop.t.*\", \"shop.*\"]");
     person.expect("done", &["policy", "check"]);
 }
+
+#[test]
+fn a_query_leads_round_no_rule() {
+    let person = Person::with(&["Vault/will.txt", "Desk/"]);
+    person.write("Vault/sums.csv", "n,sum\n1,10\n2,20\n");
+    person
+        .add_database("shop.db", "CREATE TABLE parts (n INTEGER PRIMARY KEY, price); INSERT INTO parts VALUES (1, 5)");
+    let deny = |key: &str, value: &str| format!("[[rule]]\n{key} = \"{value}\"\nverdict = \"deny\"");
+    let protect = |column: &str| format!("[protected]\ncolumns = [\"{column}\"]");
+    let plan = person.home.with_file_name("plan.sql");
+    for (policy, notation) in [
+        (deny("place", "Vault"), "SELECT * FROM parts WHERE n IN (SELECT n FROM 'vault/sums.csv')"),
+        (deny("place", "Vault"), "SELECT count(*) FROM parts, files"),
+        (deny("skill", "files.*"), "SELECT n FROM parts WHERE EXISTS (SELECT 1 FROM files('Desk'))"),
+        (deny("skill", "db.find"), "SELECT * FROM parts"),
+        (protect("shop.parts.price"), "UPDATE parts SET price = n + 1"),
+        (protect("Vault/sums.csv.sum"), "UPDATE 'Vault/sums.csv' SET sum = n"),
+        ("[limits]\ndays = 30".into(), "SELECT name FROM files f WHERE f.modified > '2001' OR length(name) > 3"),
+    ] {
+        fs::write(&plan, notation).unwrap();
+        rule(&person, "");
+        assert_ne!(person.json(&["run", plan.to_str().unwrap(), "--dry-run"])["status"], "refused", "{notation}");
+        rule(&person, &policy);
+        person.expect("refused", &["run", plan.to_str().unwrap(), "--yes"]);
+    }
+}

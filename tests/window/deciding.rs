@@ -49,6 +49,36 @@ fn a_plan_from_the_terminal_appears_and_each_of_its_parts_can_be_changed() {
 }
 
 #[test]
+fn a_query_is_changed_a_clause_at_a_time_and_its_database_is_renamed() {
+    let person = Person::new();
+    person.add_database(
+        "shop.db",
+        "CREATE TABLE parts (id INTEGER PRIMARY KEY, name, price); INSERT INTO parts VALUES (1, 'Nut', 1), (2, 'Cam', 8), (3, 'Rope', 9)",
+    );
+    person.write(
+        "plan.sql",
+        "UPDATE parts SET price = price * 2 WHERE price > (SELECT avg(price) FROM parts) ORDER BY price DESC LIMIT 1",
+    );
+    person.expect("awaiting_approval", &["run", person.path("plan.sql").to_str().unwrap()]);
+    let window = without_a_model(&person);
+    window.press("price descending");
+    window.screenshot("query");
+    window.fill("Value", "price\u{e007}");
+    window.shows("Cam");
+    window.press("Update 1 row");
+    window.shows("Updated 1 row");
+    assert_eq!(person.select("shop.db", "SELECT price FROM parts"), "1 16 9");
+
+    window.press("Places");
+    window.click("Change shop");
+    window.screenshot("change-a-place");
+    window.fill("New name", "store\u{e007}");
+    window.has("[aria-label='Change store']");
+    person.expect("done", &["undo", "--yes"]);
+    assert_eq!(person.select("shop.db", "SELECT price FROM parts"), "1 8 9");
+}
+
+#[test]
 fn a_long_preview_is_drawn_in_part_and_can_be_searched_and_unticked() {
     let person = Person::with(&["Inbox/", "Shelf/"]);
     (1000..1600).for_each(|number| person.write(&format!("Inbox/scan-{number}.pdf"), ""));

@@ -29,7 +29,12 @@ struct PassedOver {
     unreadable: Vec<Spot>,
 }
 
-pub fn files(search: Search, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn files(mut search: Search, rows: FileRows, binding: &Binding) -> Result<Bound> {
+    if let Some(Paths::One(folder)) = &search.r#in
+        && search.r#where.contains(&Condition::new("folder", Op::Is, folder.as_str()))
+    {
+        search.subfolders = Some(false);
+    }
     let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
     let content = rows.schema.index_of("content")?;
     let (by_details, by_content) = filter.split(|part| !part.reads(content));

@@ -98,7 +98,7 @@ impl Search {
         };
         match &given {
             Given::Found(search) => self.reads.extend(search.reads.clone()),
-            Given::Sheet(sheet) => self.reads.push(Impact { places: vec![sheet.place()], ..Impact::default() }),
+            Given::Sheet(sheet) => self.reads.push(finding_in(sheet.place())),
             Given::Input | Given::Step(_) => {}
         }
         query.from[at].table = TableName::Given(self.givens.len());
@@ -111,7 +111,7 @@ impl Search {
         let at = self.databases.iter().position(|(known, _)| known.id == place.id).unwrap_or(self.databases.len());
         if at == self.databases.len() {
             self.databases.push((place.clone(), Database::as_planned_with(place, self.wishes.habits, binding)?));
-            self.reads.push(Impact { places: vec![place.name.clone()], ..Impact::default() });
+            self.reads.push(finding_in(place.name.clone()));
         }
         Ok(format!("{}.{}", place.name, self.databases[at].1.relation(table)?.name))
     }
@@ -163,6 +163,10 @@ impl Search {
     }
 }
 
+fn finding_in(place: String) -> Impact {
+    Impact { places: vec![place], same_as: Some("db.find"), ..Impact::default() }
+}
+
 /// Has the skill that finds the table's rows do so, narrowed by the conditions that it can test itself.
 fn found(table: &str, mut place: Option<String>, query: &mut Select, at: usize, binding: &Binding) -> Result<Given> {
     let package = binding.package();
@@ -172,10 +176,11 @@ fn found(table: &str, mut place: Option<String>, query: &mut Select, at: usize, 
     let own_name = |name: &str| Some(schema.fields[schema.index_of(name).ok()?].name.clone());
     let conditions = narrowing::take_conditions(query, at, &own_name);
     Filter::bind(&conditions, &schema, binding.world.now.datetime())?;
-    if let Some(Statement::Table { located_by: Some(field), .. }) = &finder.sql {
-        place = place.or_else(|| narrowing::required_value(&conditions, field));
-    }
     let mut step = Step::new(&finder.id).with("where", json!(conditions));
+    if let Some(Statement::Table { located_by, args, .. }) = &finder.sql {
+        place = place.or_else(|| narrowing::required_value(&conditions, located_by.as_ref()?));
+        step.args.extend(args.clone());
+    }
     step.args.extend(place.map(|place| ("in".to_owned(), place.into())));
     Ok(Given::Found(Box::new(binding.search(&step)?)))
 }

@@ -127,6 +127,8 @@ fn files_are_a_table_that_can_be_joined_and_changed() {
         &shop.steps("UPDATE files SET folder = 'A/Old/Papers' WHERE folder = 'A' AND ext = 'pdf' AND name LIKE '%3%'"),
     );
     assert_eq!(shop.asked("SELECT path FROM files WHERE stem = '3' ORDER BY ext"), ["A/Old/Papers/3.pdf", "A/3.txt"]);
+    shop.done(&shop.steps("UPDATE files SET folder = 'A/Sorted/all ' || upper(ext) WHERE stem = '3'"));
+    assert_eq!([shop.text("Sorted/all PDF/3.pdf"), shop.text("Sorted/all TXT/3.txt")], ["3.pdf", "3.txt"]);
 }
 
 #[test]
@@ -137,9 +139,10 @@ fn a_query_is_said_in_words() {
         .task;
     assert_eq!(
         task.request,
-        "show status, sum of total of orders where total is over 1 for each status sorted by sum of total descending keeping the first 3"
+        "find status, sum of total of orders where total is over 1 for each status sorted by sum of total descending keeping the first 3"
     );
     assert_eq!(shop.done(&shop.steps("SELECT count(*), max(total) FROM orders")).task.message, "Found 1 row.");
+    assert_eq!(shop.done(&shop.steps("SELECT city FROM customers WHERE id = 3")).task.message, "The city is Oslo.");
 }
 
 #[test]

@@ -73,14 +73,18 @@ pub fn answered(answer: &Answer, schema: &Schema) -> String {
     {
         return format!("{key}: the {column} is {value}.");
     }
-    let ([column], [row], "group") = (&answer.columns[..], &answer.rows[..], noun) else {
+    // The faces draw no table for one cell.
+    let ([column], [row]) = (&answer.columns[..], &answer.rows[..]) else {
         return match answer.total_rows {
             0 => format!("No {noun}s match."),
             count => format!("Found {}.", counted(count, noun)),
         };
     };
     let Some(Some(value)) = row.first() else {
-        return format!("There is nothing to take the {column} of.");
+        return match noun {
+            "group" => format!("There is nothing to take the {column} of."),
+            _ => format!("Found {}.", counted(1, noun)),
+        };
     };
     match value.parse::<f64>() {
         Ok(bytes) if answer.kinds == [FieldKind::Size] => {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Field, Flow, Manifest, Package, ParamKind, Select, Step, TableName, fold};
+use crate::{Args, Field, Flow, Manifest, Package, ParamKind, Select, Step, TableName, fold};
 
 /// The kind of row that a table of a database or a sheet has.
 const RECORD: &str = "record";
@@ -17,6 +17,9 @@ pub enum Statement {
         name: String,
         /// The field that says which `in` a row is found under.
         located_by: Option<String>,
+        /// Its other arguments.
+        #[serde(default)]
+        args: Args,
     },
     /// Of the rows that it takes.
     Update {
@@ -26,6 +29,8 @@ pub enum Statement {
         param: Option<String>,
         /// For a flag: the one value that it sets.
         when: Option<bool>,
+        /// For a path whose last part is computed: the argument that takes its fixed start.
+        under: Option<String>,
     },
     Delete,
     Insert,
@@ -41,6 +46,10 @@ impl Package {
         let finds =
             |manifest: &&Manifest| matches!(&manifest.sql, Some(Statement::Table { name, .. }) if *name == fold(table));
         self.skills.iter().find(finds)
+    }
+
+    pub fn finder_of(&self, table: &TableName) -> Option<&Manifest> {
+        if let TableName::Named(name) | TableName::Within(name, _) = table { self.finder(name) } else { None }
     }
 
     /// Those of a kind of row whose fields are fixed.

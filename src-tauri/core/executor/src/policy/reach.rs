@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path};
 
-use belay_intent::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Step};
+use belay_intent::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Select, Step};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -30,7 +30,8 @@ impl Touch {
     /// Adds what the step's preview has shown, which the plan may not have said: a link can lead into another place.
     pub(crate) fn add(&mut self, impact: &Impact) {
         add_new(&mut self.places, &impact.places);
-        add_new(&mut self.same_as, impact.same_as.map(str::to_owned).as_slice());
+        let other = impact.same_as.filter(|skill| *skill != self.skill);
+        add_new(&mut self.same_as, other.map(str::to_owned).as_slice());
     }
 }
 
@@ -76,15 +77,16 @@ pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
             .filter(|_| changes_rows)
             .flat_map(|table| names.iter().map(move |name| format!("{table}.{name}")))
             .collect();
-        let days = argument(manifest, step, ParamKind::Conditions)
-            .and_then(|it| days(&Condition::list(it), world.now.datetime()));
+        let conditions = argument(manifest, step, ParamKind::Conditions).map(Condition::list);
+        let conditions = conditions.or_else(|| query.as_ref().map(Select::conditions)).unwrap_or_default();
+        let finders = query.iter().flat_map(Select::tables).filter_map(|table| package.finder_of(table));
         touches.push(Touch {
             skill: step.skill.clone(),
-            same_as: Vec::new(),
+            same_as: finders.map(|finder| finder.id.clone()).collect(),
             risk: manifest.risk,
             places: places.into_iter().collect(),
             columns,
-            days,
+            days: days(&conditions, world.now.datetime()),
         });
         tables.push(table);
     }

@@ -8,6 +8,7 @@ mod print;
 mod select;
 mod statement;
 mod tokens;
+mod update;
 
 use parser::Parser;
 pub(crate) use print::tables;

@@ -6,19 +6,18 @@ use super::parser::{Parsed, Parser};
 use super::tokens::Token;
 use crate::{
     Args, Cause, Column, Condition, Expr, Flow, Function, Joined, Manifest, Package, ParamKind, Plan, Select,
-    Statement, Step, loosely, name_of,
+    Statement, Step, name_of,
 };
 
 /// Well above what L1 admits, so that it is L1 that says so.
-/// It only bounds the parser's work. The executor has a lower limit.
 const MOST_STEPS: usize = 1000;
 
-struct Writer<'a, 'b> {
-    parser: &'a mut Parser<'b>,
-    package: &'a Package,
+pub(super) struct Writer<'a, 'b> {
+    pub parser: &'a mut Parser<'b>,
+    pub package: &'a Package,
     steps: Vec<Step>,
     /// What each step gives.
-    flows: Vec<Flow>,
+    pub flows: Vec<Flow>,
 }
 
 pub fn plan(parser: &mut Parser, package: &Package) -> Parsed<Plan> {
@@ -93,57 +92,6 @@ impl<'a> Writer<'a, '_> {
         self.push_query(&select)
     }
 
-    fn update(&mut self) -> Parsed<()> {
-        let table = self.parser.table()?;
-        self.parser.require("SET")?;
-        let assignments = self.parser.list(|parser| {
-            let (start, field) = (parser.position(), parser.dotted_name()?);
-            let own = table.name().and_then(|table| Joined::unqualified(table, &field)).unwrap_or(&field).to_owned();
-            parser.require("=")?;
-            Ok((start, own, parser.expression()?))
-        })?;
-        let others = self.parser.after("FROM", Parser::tables)?.unwrap_or_default();
-        let mut select = self.rows_to_change([vec![table], others].concat())?;
-        let flow = select.flow(self.package, &self.flows);
-
-        let mut steps = Vec::<Step>::new();
-        for (start, field, value) in assignments {
-            let is_fitting = |manifest: &&Manifest| {
-                let Some(Statement::Update { field: own, when, .. }) = &manifest.sql else { return false };
-                let is_the_field = own.as_deref().is_none_or(|own| loosely(own) == loosely(&field));
-                manifest.takes == flow && is_the_field && when.is_none_or(|when| as_a_flag(&value) == Some(when))
-            };
-            let manifest = self.package.skills.iter().find(is_fitting);
-            let manifest = manifest.ok_or_else(|| self.parser.expected_at(start, "a field that can be set to this"))?;
-            if steps.last().is_none_or(|last| last.skill != manifest.id) {
-                steps.push(Step::new(&manifest.id));
-            }
-            let (Some(Statement::Update { param: Some(name), .. }), Some(step)) = (&manifest.sql, steps.last_mut())
-            else {
-                continue;
-            };
-            let mut computed = || {
-                let name = format!("new {field}");
-                select.columns.push(Column::Named(name.clone(), value.clone()));
-                name
-            };
-            let kind = manifest.params.iter().find(|param| param.name == *name).map(|param| param.kind);
-            match (kind, value.to_json()) {
-                (Some(ParamKind::Assignments), constant) => {
-                    let given = constant.unwrap_or_else(|| json!({"field": computed()}));
-                    step.args.entry(name).or_insert_with(|| json!({}))[&field] = given;
-                }
-                (Some(ParamKind::Pattern), _) => {
-                    step.args.extend([(name.clone(), format!("{{{}}}", computed()).into())])
-                }
-                (_, Some(constant)) => step.args.extend([(name.clone(), constant)]),
-                (_, None) => return Err(self.parser.expected_at(start, "a fixed value for this field")),
-            }
-        }
-        self.push_query(&select)?;
-        steps.into_iter().try_for_each(|step| self.push(step))
-    }
-
     fn delete(&mut self) -> Parsed<()> {
         let (start, tables) = (self.parser.position(), self.parser.tables()?);
         let select = self.rows_to_change(tables)?;
@@ -155,7 +103,7 @@ impl<'a> Writer<'a, '_> {
         self.push(Step::new(&manifest.id))
     }
 
-    fn rows_to_change(&mut self, from: Vec<Joined>) -> Parsed<Select> {
+    pub fn rows_to_change(&mut self, from: Vec<Joined>) -> Parsed<Select> {
         let own = from.first().and_then(Joined::name).filter(|_| from.len() > 1);
         let columns = vec![own.map_or(Column::All, |name| Column::AllOf(name.to_owned()))];
         let filter = self.parser.after("WHERE", Parser::expression)?;
@@ -230,25 +178,17 @@ impl<'a> Writer<'a, '_> {
         manifest.ok_or_else(|| Cause::NoSuchSkill.because("This statement is not authorised: no skill does it."))
     }
 
-    fn push_query(&mut self, select: &Select) -> Parsed<()> {
+    pub fn push_query(&mut self, select: &Select) -> Parsed<()> {
         self.push(self.step_of(Statement::Select)?.with("query", select.to_json()?))
     }
 
-    fn push(&mut self, step: Step) -> Parsed<()> {
+    pub fn push(&mut self, step: Step) -> Parsed<()> {
         if self.steps.len() == MOST_STEPS {
             return Err(Cause::Limit.because("The plan has too many steps. Split it into several tasks."));
         }
         self.flows.push(self.package.flow_of(&step, &self.flows));
         self.steps.push(step);
         Ok(())
-    }
-}
-
-fn as_a_flag(value: &Expr) -> Option<bool> {
-    match value {
-        Expr::Flag(flag) => Some(*flag),
-        Expr::Number(number) => [false, true].into_iter().find(|flag| *number == u8::from(*flag).into()),
-        _ => None,
     }
 }
 

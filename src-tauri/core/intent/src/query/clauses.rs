@@ -32,11 +32,15 @@ impl Select {
         let mut clauses =
             vec![clause("SELECT", "", if self.distinct { format!("DISTINCT {columns}") } else { columns })];
         let shown = self.columns.iter().map(|column| match column {
-            Column::All => "every column".to_owned(),
+            Column::All | Column::AllOf(_) => "all rows".to_owned(),
             Column::Value(expr) => expr.in_words(),
-            other => other.to_string(),
+            Column::Named(name, expr) => format!("{} as {name}", expr.in_words()),
         });
-        clauses[0].words = format!("{}{}", if self.distinct { "each different " } else { "" }, listed(shown));
+        let shown = match (&self.columns[..], shown.collect::<Vec<_>>()) {
+            ([Column::All | Column::AllOf(_), _, ..], words) => format!("{} with {}", words[0], listed(&words[1..])),
+            (_, words) => listed(words),
+        };
+        clauses[0].words = if self.distinct { format!("each different {shown}") } else { shown };
         clauses.extend((!self.from.is_empty()).then(|| clause("FROM", "of", notation::tables(&self.from))));
         for (at, part) in self.filter.iter().flat_map(Expr::conjuncts).enumerate() {
             clauses.push(condition("WHERE", if at == 0 { "where" } else { "and" }, part));

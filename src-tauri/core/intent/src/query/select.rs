@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{Aggregate, Expr};
-use crate::{Cause, Refusal, notation};
+use crate::{Cause, Condition, Refusal, notation};
 
 /// Of its JSON, which a stored task must still be able to hold. An operator or a call takes three levels.
 const DEEPEST: usize = 100;
@@ -180,6 +180,13 @@ impl Select {
             }
         }
         fields
+    }
+
+    /// Every test of a field against a value, wherever it stands.
+    pub fn conditions(&self) -> Vec<Condition> {
+        let nodes = self.queries().into_iter().flat_map(Self::expressions).flat_map(Expr::nodes);
+        let all = nodes.filter_map(|node| node.to_condition(&|name| Some(name.to_owned())));
+        all.filter(|condition| matches!(condition, Condition::Value { .. })).collect()
     }
 
     pub fn measures(&self, aggregate: Aggregate) -> bool {

@@ -1,0 +1,88 @@
+//! `UPDATE`: a query that also gives each computed value, and then the skills that set the fields.
+
+use serde_json::json;
+
+use super::parser::{Parsed, Parser};
+use super::statement::Writer;
+use crate::{Column, Expr, Function, Joined, Manifest, ParamKind, Statement, Step, loosely};
+
+impl Writer<'_, '_> {
+    pub fn update(&mut self) -> Parsed<()> {
+        let table = self.parser.table()?;
+        self.parser.require("SET")?;
+        let assignments = self.parser.list(|parser| {
+            let (start, field) = (parser.position(), parser.dotted_name()?);
+            let own = table.name().and_then(|table| Joined::unqualified(table, &field)).unwrap_or(&field).to_owned();
+            parser.require("=")?;
+            Ok((start, own, parser.expression()?))
+        })?;
+        let others = self.parser.after("FROM", Parser::tables)?.unwrap_or_default();
+        let mut select = self.rows_to_change([vec![table], others].concat())?;
+        let flow = select.flow(self.package, &self.flows);
+
+        let mut steps = Vec::<Step>::new();
+        for (start, field, value) in assignments {
+            let computed_path = start_and_last_part(&value);
+            let is_fitting = |manifest: &&Manifest| {
+                let Some(Statement::Update { field: own, when, under, .. }) = &manifest.sql else { return false };
+                let is_the_field = own.as_deref().is_none_or(|own| loosely(own) == loosely(&field));
+                let is_the_value = when.is_none_or(|when| as_a_flag(&value) == Some(when));
+                manifest.takes == flow && is_the_field && is_the_value && (under.is_none() || computed_path.is_some())
+            };
+            // One that takes a computed path comes before one that takes only a fixed one.
+            let is_general = |manifest: &&Manifest| matches!(manifest.sql, Some(Statement::Update { under: None, .. }));
+            let manifest = self.package.skills.iter().filter(is_fitting).min_by_key(is_general);
+            let manifest = manifest.ok_or_else(|| self.parser.expected_at(start, "a field that can be set to this"))?;
+            if steps.last().is_none_or(|last| last.skill != manifest.id) {
+                steps.push(Step::new(&manifest.id));
+            }
+            let (Some(Statement::Update { param: Some(name), under, .. }), Some(step)) =
+                (&manifest.sql, steps.last_mut())
+            else {
+                continue;
+            };
+            let mut computed = |value: &Expr| {
+                let name = format!("new {field}");
+                select.columns.push(Column::Named(name.clone(), value.clone()));
+                name
+            };
+            if let Some((under, (start, last))) = under.as_ref().zip(computed_path) {
+                step.args.extend([(name.clone(), computed(&last).into()), (under.clone(), start.into())]);
+                continue;
+            }
+            let kind = manifest.params.iter().find(|param| param.name == *name).map(|param| param.kind);
+            match (kind, value.to_json()) {
+                (Some(ParamKind::Assignments), constant) => {
+                    let given = constant.unwrap_or_else(|| json!({"field": computed(&value)}));
+                    step.args.entry(name).or_insert_with(|| json!({}))[&field] = given;
+                }
+                (Some(ParamKind::Pattern), _) => {
+                    step.args.extend([(name.clone(), format!("{{{}}}", computed(&value)).into())])
+                }
+                (_, Some(constant)) => step.args.extend([(name.clone(), constant)]),
+                (_, None) => return Err(self.parser.expected_at(start, "a fixed value for this field")),
+            }
+        }
+        self.push_query(&select)?;
+        steps.into_iter().try_for_each(|step| self.push(step))
+    }
+}
+
+/// `'Photos/' || year(taken)` as `Photos` and the rest.
+fn start_and_last_part(value: &Expr) -> Option<(String, Expr)> {
+    let Expr::Call(Function::Concat, parts) = value else { return None };
+    let [Expr::Text(first), rest @ ..] = &parts[..] else { return None };
+    let (start, lead) = first.rsplit_once('/')?;
+    let has_more_parts = rest.iter().any(|part| matches!(part, Expr::Text(text) if text.contains('/')));
+    let lead = Some(Expr::Text(lead.to_owned())).filter(|_| !lead.is_empty());
+    let last = Expr::Call(Function::Concat, lead.into_iter().chain(rest.iter().cloned()).collect());
+    (!has_more_parts).then(|| (start.to_owned(), last))
+}
+
+fn as_a_flag(value: &Expr) -> Option<bool> {
+    match value {
+        Expr::Flag(flag) => Some(*flag),
+        Expr::Number(number) => [false, true].into_iter().find(|flag| *number == u8::from(*flag).into()),
+        _ => None,
+    }
+}
