@@ -284,6 +284,14 @@ fn rows_in_next_page(rows: &[Row]) -> usize {
 
 /// A join can give one stored row several times, but not with different new values.
 fn each_once(mut rows: Vec<Row>, assignments: Option<&Assignments>) -> Result<Vec<Row>> {
+    let number = |row: &Row| match row.item::<DatabaseItem>()?.handle[..] {
+        [Cell::Integer(number)] => Some(number),
+        _ => None,
+    };
+    // Rows in the order of their numbers cannot repeat, and need no table of those seen.
+    if rows.len() > 1 && rows.is_sorted_by(|a, b| number(a).zip(number(b)).is_some_and(|(a, b)| a < b)) {
+        return Ok(rows);
+    }
     let mut first_with = HashMap::default();
     let mut are_first = Vec::with_capacity(rows.len());
     for row in &rows {

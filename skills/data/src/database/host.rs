@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use belay_executor::{Limits, Result};
 use belay_intent::{Cause, FieldKind, Item, Row, Schema, Select, Source, Table, TableName, Value, loosely};
-use belay_query::{Compiled, Dialect, Embedded, Found, Host, Reader, Rows, Setting, compile};
+use belay_query::{Compiled, Dialect, Embedded, Form, Found, Host, Reader, Rows, Setting, Term, compile};
 
 use super::Database;
 use super::fields::{Needs, Scope};
@@ -21,6 +21,8 @@ pub struct Wishes {
     /// Those that it would have if a linked row has them.
     pub wanted: Vec<String>,
     pub needs: Needs,
+    /// The rows only go to a change, which reads for itself what the plan does not name.
+    pub are_only_changed: bool,
     pub habits: Habits,
 }
 
@@ -69,9 +71,15 @@ impl Host for Tables<'_> {
             }
         }
         let mut columns: Vec<_> = fields.into_iter().map(|(term, _)| term).collect();
-        if self.request.only_named && columns.iter().all(|term| term.field.facts.currency_column.is_none()) {
+        let mixes_currencies = columns.iter().any(|term| term.field.facts.currency_column.is_some());
+        if self.request.only_named && !mixes_currencies {
             let first = columns.first().map(|term| term.field.name.clone());
             columns.retain(|term| is_named(&term.field.name) || first.as_ref() == Some(&term.field.name));
+        }
+        if with_items && wishes.are_only_changed && !mixes_currencies {
+            for term in columns.iter_mut().filter(|term| !is_named(&term.field.name) && !term.field.search_only) {
+                *term = Term::new(term.field.clone(), dialect.empty(term.field.kind), Form::Value);
+            }
         }
         let mut rows = scope.into_rows(columns);
         if with_items && !relation.handle.is_empty() {

@@ -67,6 +67,7 @@ impl Search {
             named: [binding.fields_named, &select.fields()].concat(),
             wanted: binding.fields_wanted.to_vec(),
             needs: Needs { gives_bytes: binding.later_skills.iter().any(copies), joins: select.tables().len() > 1 },
+            are_only_changed: matches!(binding.later_skills, ["db.update" | "db.delete"]),
             habits,
         };
         let mut search =

@@ -58,7 +58,7 @@ impl Dialect {
         self.parameter(number, declared)
     }
 
-    pub(crate) fn empty(self, kind: FieldKind) -> String {
+    pub fn empty(self, kind: FieldKind) -> String {
         let declared = match kind {
             _ if self == Self::Sqlite => return "NULL".to_owned(),
             FieldKind::Text => "text",
