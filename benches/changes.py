@@ -2,6 +2,7 @@
 
 import json
 import statistics
+from pathlib import Path
 
 from bench import MOVE_THE_PDFS, Home, Run, timed
 
@@ -19,18 +20,25 @@ def applied(run: Run, count: int) -> Run:
     return run
 
 
+def bare_move(source: Path, target: Path) -> Run:
+    return timed(["find", source, "-name", "*.pdf", "-exec", "mv", "-t", target, "{}", "+"])
+
+
+def sql(database: Path, statement: str) -> Run:
+    return timed(["sqlite3", database, statement])
+
+
 def files(count: int, with_others: bool) -> dict[str, list[Run]]:
-    runs = {}
+    runs: dict[str, list[Run]] = {}
     with Home() as home:
         home.add_files(2 * count)
         inbox, shelf, rules = home.root / "Inbox", home.root / "Shelf", home.root / "organize.yaml"
-        bare = lambda source, target: timed(["find", source, "-name", "*.pdf", "-exec", "mv", "-t", target, "{}", "+"])
         for _ in range(ROUNDS):
             runs.setdefault("move", []).append(applied(home.run(MOVE_THE_PDFS, "--yes"), count))
             runs.setdefault("undo the move", []).append(applied(home.belay("undo", "--yes"), count))
             if with_others:
-                runs.setdefault("find -exec mv", []).append(bare(inbox, shelf))
-                bare(shelf, inbox)
+                runs.setdefault("find -exec mv", []).append(bare_move(inbox, shelf))
+                bare_move(shelf, inbox)
         if with_others:
             rule = {"locations": str(inbox), "filters": [{"extension": "pdf"}], "actions": [{"move": f"{shelf}/"}]}
             rules.write_text(json.dumps({"rules": [rule]}))
@@ -40,21 +48,26 @@ def files(count: int, with_others: bool) -> dict[str, list[Run]]:
 
 
 def rows(count: int, with_others: bool) -> dict[str, list[Run]]:
-    runs = {}
+    runs: dict[str, list[Run]] = {}
     with Home() as home:
         path = home.root / "shop.sqlite"
-        sql = lambda statement: timed(["sqlite3", path, statement])
-        sql(ORDERS.format(rows=10 * count))
+        sql(path, ORDERS.format(rows=10 * count))
         home.belay("add", "database", path)
         for _ in range(ROUNDS):
             update = home.run([("db.find", OPEN_ORDERS), ("db.update", {"set": {"status": "paid"}})], "--yes")
             runs.setdefault("update", []).append(applied(update, count))
             runs.setdefault("undo the update", []).append(applied(home.belay("undo", "--yes"), count))
-            runs.setdefault("sum", []).append(home.run([("db.find", {"in": "shop.orders"}), ("rows.sum", {"field": "amount", "by": "region"})]))
+            runs.setdefault("sum", []).append(
+                home.run([("db.find", {"in": "shop.orders"}), ("rows.sum", {"field": "amount", "by": "region"})])
+            )
             if with_others:
-                runs.setdefault("bare UPDATE", []).append(sql("UPDATE orders SET status = 'paid' WHERE status = 'open'"))
-                sql("UPDATE orders SET status = 'open' WHERE status = 'paid'")
-                runs.setdefault("bare query", []).append(sql("SELECT region, sum(amount) FROM orders GROUP BY region"))
+                runs.setdefault("bare UPDATE", []).append(
+                    sql(path, "UPDATE orders SET status = 'paid' WHERE status = 'open'")
+                )
+                sql(path, "UPDATE orders SET status = 'open' WHERE status = 'paid'")
+                runs.setdefault("bare query", []).append(
+                    sql(path, "SELECT region, sum(amount) FROM orders GROUP BY region")
+                )
     return runs
 
 

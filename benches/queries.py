@@ -28,12 +28,14 @@ def middle(work: Callable[[], Run]) -> Run:
 
 
 def first_cell(run: Run) -> str:
-    return json.loads(run.output)["tables"][0]["rows"][0][0]
+    return str(json.loads(run.output)["tables"][0]["rows"][0][0])
 
 
 def report(name: str, own: Run, bare: float, what: str) -> None:
     ratio = own.seconds / bare
-    print(f"{name:16} {own.seconds:6.3f} s = {ratio:4.1f} × {what} ({bare:.3f} s), in {own.megabytes:.0f} MB", flush=True)
+    print(
+        f"{name:16} {own.seconds:6.3f} s = {ratio:4.1f} × {what} ({bare:.3f} s), in {own.megabytes:.0f} MB", flush=True
+    )
 
 
 def run() -> None:

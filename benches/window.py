@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import time
 import urllib.request
+from typing import Any
 
 from bench import MOVE_THE_PDFS, Home
 
@@ -39,7 +40,7 @@ SELECT 't' || i, 't' || i, 0, status, i, date(day, '-' || (({COUNT} - i) / 100 +
 """
 
 
-def post(url: str, body: dict):
+def post(url: str, body: object) -> Any:
     request = urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
     return json.load(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request))["value"]
 
@@ -54,7 +55,9 @@ def run() -> None:
         port = free.getsockname()[1]
         free.close()
         env = {**home.env, "TAURI_WEBVIEW_AUTOMATION": "true", "BELAY_MODELS": str(home.root / "no-models")}
-        driver = subprocess.Popen(["WebKitWebDriver", "--host=127.0.0.1", f"--port={port}"], env=env, stderr=subprocess.DEVNULL)
+        driver = subprocess.Popen(
+            ["WebKitWebDriver", "--host=127.0.0.1", f"--port={port}"], env=env, stderr=subprocess.DEVNULL
+        )
         try:
             time.sleep(1)
             measure(f"http://127.0.0.1:{port}/session")
@@ -63,14 +66,19 @@ def run() -> None:
 
 
 def measure(sessions: str) -> None:
-    options = {"webkitgtk:browserOptions": {"binary": shutil.which("belay-desktop"), "args": []}}
+    options: object = {"webkitgtk:browserOptions": {"binary": shutil.which("belay-desktop"), "args": []}}
     session = f"{sessions}/{post(sessions, {'capabilities': {'alwaysMatch': options}})['sessionId']}"
-    script = lambda script, *arguments: post(f"{session}/execute/async", {"script": script, "args": arguments})
+
+    def script(text: str, *arguments: str) -> Any:
+        return post(f"{session}/execute/async", {"script": text, "args": arguments})
+
     time.sleep(3)
     history = script(FIRST_SCREEN, "nav button:nth-of-type(2)", ".timeline button")
     script(FIRST_SCREEN, ".timeline li:nth-child(3) button", ".detail article:not(:has(.scroller))")
     preview = script(FIRST_SCREEN, ".timeline li:nth-child(2) button", ".detail .scroller input")
     for name, first, selector in (("preview", preview, ".detail .scroller"), ("history", history, ".timeline")):
         frames = sorted(script(SCROLLING, selector))
-        print(f"{name}: first screen {first:.0f} ms; frames while scrolling: median {frames[120]:.0f} ms, 95th percentile {frames[228]:.0f} ms")
+        print(
+            f"{name}: first screen {first:.0f} ms; frames while scrolling: median {frames[120]:.0f} ms, 95th percentile {frames[228]:.0f} ms"
+        )
     urllib.request.urlopen(urllib.request.Request(session, method="DELETE"))

@@ -42,6 +42,14 @@ need_server() {
   [ ! -d /run/systemd/system ] || as_root systemctl disable --now --quiet "$service"
 }
 
+need_python_tools() {
+  need_packages python3-venv
+  local tools="$target/python-tools"
+  [ -x "$tools/bin/mypy" ] || { /usr/bin/python3 -m venv "$tools" && "$tools/bin/pip" install -q ruff==0.17.8 mypy==2.5.0; }
+  ruff() { "$target/python-tools/bin/ruff" "$@"; }
+  mypy() { "$target/python-tools/bin/mypy" "$@"; }
+}
+
 need_build_tools() {
   need_packages build-essential ca-certificates cmake curl libclang-dev libwebkit2gtk-4.1-dev pkg-config
   command -v npm >/dev/null || need_packages nodejs npm
