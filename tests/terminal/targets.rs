@@ -26,6 +26,8 @@ fn a_link_leads_round_no_rule() {
     rule(&person, "[[rule]]\nplace = \"Vault\"\nverdict = \"deny\"");
     let edit = ("files.replace_text", json!({"old": "will", "new": "may"}));
     person.run("refused", &[("files.pick", json!({"path": "Desk/will.txt"})), edit]);
+    let probe = ("files.replace_text", json!({"old": "absent", "new": ""}));
+    person.run("refused", &[("files.pick", json!({"path": "Desk/will.txt"})), probe]);
     person.run("refused", &[above("Desk/sums.csv", 1)]);
     rule(&person, "[protected]\ncolumns = [\"Vault/sums.csv.sum\"]");
     person.run("refused", &[above("Desk/sums.csv", 1), ("db.update", json!({"set": {"sum": 0}}))]);

@@ -70,7 +70,7 @@ impl Skills for DataSkills {
             Call::Update { set } => change::rows(&set, recent, binding),
             Call::Delete {} => change::rows(&Args::new(), recent, binding),
             Call::Insert { r#in, set } => change::insert(&r#in, &set, recent, binding),
-            Call::Append { r#in } => change::append(&r#in, binding),
+            Call::Append { r#in } => change::append(&r#in, recent, binding),
             Call::AddColumn { r#in, name, holds, value } => {
                 change::add_column(&r#in, change::new_column(name, holds, value, binding)?, recent, binding)
             }

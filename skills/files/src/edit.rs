@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, kinds, split_extension};
-use belay_executor::{Binding, Bound, Error, Result};
+use belay_executor::{Binding, Bound, Error, Impact, Result};
 use belay_intent::{Cause, Schema, Table, counted};
 
 use crate::rows::{FileRows, NoText, files, read_text, unreadable};
@@ -63,7 +63,11 @@ pub fn replace_text(replacement: Replacement, rows: FileRows) -> Result<Bound> {
         for (_, file) in files(&input) {
             // A link stays a link: it is the file behind it that changes, once.
             let target = if file.entry.state.kind == Kind::Link {
-                draft.tree.follow(&file.entry)?
+                let target = draft.tree.follow(&file.entry)?;
+                // Even finding no match tells something of it, so the rules of its place hold.
+                let places = target.iter().map(|target| target.spot.root().to_string()).collect();
+                draft.previewing.declare(Impact { places, ..Impact::default() });
+                target
             } else {
                 Some(file.entry.clone())
             };

@@ -49,7 +49,14 @@ impl Changeable {
     fn destinations(&self) -> Destinations<'_> {
         match self {
             Self::Table(target) => target.destinations(),
-            Self::Sheet(target) => Destinations { columns: &target.sheet.columns, taking_bytes: Vec::new() },
+            Self::Sheet(target) => Destinations { columns: &target.columns, taking_bytes: Vec::new() },
+        }
+    }
+
+    fn insert(&self, rows: Vec<Row>, assignments: &Assignments, previewing: &mut Previewing) -> Result<()> {
+        match self {
+            Self::Table(target) => target.insert(rows, assignments, previewing),
+            Self::Sheet(target) => target.edit(previewing, |sheet| Edit::adding_rows(sheet, &rows, assignments)),
         }
     }
 }
@@ -77,19 +84,13 @@ pub fn rows(set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound
 pub fn insert(path: &str, set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
     let target = Changeable::bind(path, Habits::default(), recent, binding)?;
     let assignments = Assignments::bind(set, &target.destinations(), binding)?;
-    Ok(acting(move |_, previewing| match target {
-        Changeable::Table(target) => target.insert(vec![Row::default()], &assignments, previewing),
-        Changeable::Sheet(target) => target.edit(previewing, |sheet| Edit::adding_row(sheet, &assignments)),
-    }))
+    Ok(acting(move |_, previewing| target.insert(vec![Row::default()], &assignments, previewing)))
 }
 
-pub fn append(path: &str, binding: &Binding) -> Result<Bound> {
-    let Location::Table(place, table) = Location::of(path, binding.world)? else {
-        let problem = "Rows can be appended only to a table of a database. Export them as a new file instead.";
-        return Err(Cause::Impossible.because(problem).into());
-    };
-    let target = Target::bind(place, &table, Habits::default(), binding)?;
-    let assignments = Assignments::by_name(path, &target.destinations(), |name| target.generates(name), binding)?;
+pub fn append(path: &str, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+    let target = Changeable::bind(path, Habits::default(), recent, binding)?;
+    let is_generated = |name: &str| matches!(&target, Changeable::Table(table) if table.generates(name));
+    let assignments = Assignments::by_name(path, &target.destinations(), is_generated, binding)?;
     Ok(acting(move |table, previewing| target.insert(table.rows, &assignments, previewing)))
 }
 

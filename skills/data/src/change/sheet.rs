@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, Tree};
 use belay_executor::{Binding, Error, Previewing, Result, World};
-use belay_intent::{Cause, Row};
+use belay_intent::{Cause, FieldKind, Row};
 
-use crate::assignment::Assignments;
+use crate::Call;
+use crate::assignment::{Assignments, Destination};
 use crate::emptying::require_survivors;
-use crate::reading::Habits;
+use crate::reading::{Habits, Mark, Reading, Survey};
 use crate::sheet::{Edit, Recent, WholeSheet, is_a_workbook};
 
 pub struct SheetTarget {
     /// As it is before any step.
-    pub sheet: Arc<WholeSheet>,
+    sheet: Arc<WholeSheet>,
+    /// With those that earlier steps add.
+    pub columns: Vec<Destination>,
     habits: Habits,
     recent: Arc<Recent>,
     step: usize,
@@ -39,7 +42,15 @@ impl SheetTarget {
         tree.resolve_for_writing(&sheet.entry.spot.to_string())?;
         let step = binding.earlier_steps.len();
         let sheet = Arc::new(WholeSheet::read(sheet, binding.world)?);
-        Ok(Self { sheet, habits, recent: recent.clone(), step, found_at: binding.first_source })
+        let mut columns = sheet.columns.clone();
+        for earlier in binding.earlier_steps {
+            let Ok(Call::AddColumn { r#in, name, holds, .. }) = earlier.call() else { continue };
+            if recent.sheet(&r#in, habits, &mut tree).is_ok_and(|other| other.entry.spot == sheet.entry.spot) {
+                let survey = Survey::certain(reading_for(holds.unwrap_or_default(), &sheet));
+                columns.push(Destination { name, survey, scale: None });
+            }
+        }
+        Ok(Self { sheet, columns, habits, recent: recent.clone(), step, found_at: binding.first_source })
     }
 
     /// With no assignments, deletes.
@@ -103,5 +114,17 @@ impl SheetTarget {
     fn changed_earlier(&self) -> Error {
         let problem = format!("An earlier step changes {}. Do the rest as a second task.", self.file());
         Cause::Impossible.because(problem).into()
+    }
+}
+
+/// For a new column. Its numbers are written as the sheet's others are.
+fn reading_for(kind: FieldKind, sheet: &WholeSheet) -> Reading {
+    let has_decimal_commas = sheet.columns.iter().any(|column| column.survey.reading == Reading::Written(Mark::Comma));
+    match kind {
+        FieldKind::Text => Reading::Text,
+        FieldKind::Number | FieldKind::Size if has_decimal_commas => Reading::Written(Mark::Comma),
+        FieldKind::Number | FieldKind::Size => Reading::PLAIN_NUMBER,
+        FieldKind::Date => Reading::ISO_DATE,
+        FieldKind::Flag => Reading::Flag,
     }
 }

@@ -59,7 +59,7 @@ impl SheetTable {
     }
 
     pub fn place(&self) -> String {
-        self.sheet.entry.spot.names().next().unwrap_or_default().to_string_lossy().into_owned()
+        self.sheet.entry.spot.root().to_string()
     }
 
     /// With the true kinds of the columns that the plan names.
@@ -72,8 +72,9 @@ impl SheetTable {
 
     pub fn load(self, whole: bool, previewing: &mut Previewing) -> Result<Guest> {
         let sheet = Draft::during(previewing, |draft| self.recent.sheet(&self.path, self.habits, &mut draft.tree))?;
-        let names = sheet.column_names();
-        if names != self.sheet.column_names() {
+        let names = self.sheet.column_names();
+        // A column that an earlier step adds can be filled, but not read.
+        if !sheet.column_names().starts_with(&names) {
             return Err(Cause::Impossible
                 .because(format!("{} has other columns by now. Ask again.", self.path))
                 .into());
@@ -101,7 +102,7 @@ impl SheetTable {
         world: &World,
         carry_on: &dyn Fn() -> Result<()>,
     ) -> Result<(Guest, Arc<SheetCells>)> {
-        let (names, mut loaded) = (sheet.column_names(), sheet.load(&wanted, world, carry_on)?);
+        let (names, mut loaded) = (self.sheet.column_names(), sheet.load(&wanted, world, carry_on)?);
         let currencies = loaded.columns.iter().filter_map(|column| column.survey.facts.currency_column.as_ref());
         let currencies: Vec<_> = currencies.filter_map(|name| names.iter().position(|own| own == name)).collect();
         if currencies.iter().any(|at| !wanted.contains(at)) {
@@ -109,6 +110,7 @@ impl SheetTable {
             loaded = sheet.load(&wanted, world, carry_on)?;
         }
         let (mut fields, mut columns) = (sheet.fields(), vec![None; names.len()]);
+        fields.truncate(names.len());
         for (&at, column) in wanted.iter().zip(&loaded.columns) {
             column.survey.doubt.clone().filter(|_| self.named.contains(&at)).map_or(Ok(()), Err)?;
             fields[at] = column.survey.field(&names[at]);

@@ -26,7 +26,7 @@ type Patch = Vec<(usize, Cell, Reading)>;
 pub struct Edit {
     /// By record. `None` removes it.
     patches: BTreeMap<usize, Option<Patch>>,
-    added: Option<Patch>,
+    added: Vec<Patch>,
 }
 
 impl Edit {
@@ -45,8 +45,9 @@ impl Edit {
         Ok(edit)
     }
 
-    pub fn adding_row(sheet: &WholeSheet, assignments: &Assignments) -> Result<Self> {
-        Ok(Self { added: Some(patch(sheet, assignments, &Row::default(), &[])?), ..Self::default() })
+    pub fn adding_rows(sheet: &WholeSheet, rows: &[Row], assignments: &Assignments) -> Result<Self> {
+        let added = rows.iter().map(|row| patch(sheet, assignments, row, &[])).collect::<Result<_>>()?;
+        Ok(Self { added, ..Self::default() })
     }
 
     pub fn adding_column(sheet: &WholeSheet, name: &str, fill: &Value) -> Self {
@@ -55,11 +56,11 @@ impl Edit {
         let cell = |text: String, reading| Some(vec![(at, Cell::Text(text), reading)]);
         let header = sheet.header().map(|header| (header, cell(name.to_owned(), Reading::Text)));
         let body = sheet.body.records.iter().map(|&index| (index, cell(fill.to_string(), reading)));
-        Self { patches: header.into_iter().chain(body).collect(), added: None }
+        Self { patches: header.into_iter().chain(body).collect(), added: Vec::new() }
     }
 
     pub fn propose(self, sheet: &WholeSheet, draft: &mut Draft) -> Result<()> {
-        let count = self.patches.len() + usize::from(self.added.is_some());
+        let count = self.patches.len() + self.added.len();
         if count == 0 {
             return Ok(());
         }
@@ -76,15 +77,15 @@ impl Edit {
         let is_a_deletion = self.patches.values().any(Option::is_none);
         let patched: BTreeSet<_> = self.patches.values().flatten().flatten().map(|(at, ..)| *at).collect();
         let columns = sheet.layout().columns.iter().filter(|(_, at)| is_a_deletion || patched.contains(at));
-        let (act, rows) = match &self.added {
-            Some(_) => (Act::Insert, 1),
-            None if is_a_deletion => (Act::Delete, self.patches.len()),
-            None => (Act::Update, self.patches.keys().filter(|&&index| Some(index) != sheet.header()).count()),
+        let (act, rows) = match self.added.len() {
+            0 if is_a_deletion => (Act::Delete, self.patches.len()),
+            0 => (Act::Update, self.patches.keys().filter(|&&index| Some(index) != sheet.header()).count()),
+            added => (Act::Insert, added),
         };
         impact_of_rows(act, rows, &sheet.entry.spot.to_string(), columns.map(|(name, _)| name))
     }
 
-    /// A new row goes after this record, and so above any total.
+    /// New rows go after this record, and so above any total.
     fn last_record(sheet: &WholeSheet) -> usize {
         sheet.body.records.last().copied().or(sheet.header()).unwrap_or_default()
     }
@@ -121,13 +122,15 @@ impl Edit {
             old_lines.push(content[span.clone()].to_owned());
             new_lines.extend(new);
         }
-        if let Some(patch) = &self.added {
+        if !self.added.is_empty() {
             let last = Self::last_record(sheet);
             let blank = |like: &str| {
                 if like.starts_with('"') && fields(last).iter().all(|it| it.starts_with('"')) { "\"\"" } else { "" }
             };
-            new_lines.push(patched(fields(last).into_iter().map(|like| blank(like).to_owned()).collect(), patch));
-            (edited, done) = (format!("{}{ending}{}", &content[..spans[last].end], new_lines[0]), spans[last].end);
+            let blanks: Vec<_> = fields(last).into_iter().map(|like| blank(like).to_owned()).collect();
+            new_lines.extend(self.added.iter().map(|patch| patched(blanks.clone(), patch)));
+            done = spans[last].end;
+            edited = format!("{}{ending}{}", &content[..done], new_lines.join(ending));
         }
         edited += &content[done..];
         [&mut old_lines, &mut new_lines].into_iter().for_each(|lines| lines.truncate(LINES_SHOWN));
@@ -160,9 +163,13 @@ impl Edit {
                         record
                     });
                 }
-                if let Some(patch) = &self.added {
-                    apply(grid.insert_mut(Self::last_record(sheet) + 1, None).insert(Vec::new()), patch);
+                let below = grid.split_off((Self::last_record(sheet) + 1).min(grid.len()));
+                for patch in &self.added {
+                    let mut record = Vec::new();
+                    apply(&mut record, patch);
+                    grid.push(Some(record));
                 }
+                grid.extend(below);
             }
             let page = new.add_worksheet().set_name(&tab.name).map_err(fault)?;
             page.set_active(first_visible == Some(number)).set_hidden(!tab.is_visible);

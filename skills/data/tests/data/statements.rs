@@ -155,3 +155,18 @@ fn a_chart_goes_only_with_its_own_rows() {
     assert_eq!(shop.text("notes.csv"), "body\ncalls early\npays late\n");
     assert!(shop.text("parts.svg").contains("nut"));
 }
+
+#[test]
+fn a_csv_file_takes_rows_and_a_column_in_its_own_dialect() {
+    let shop = Scene::new(Engine::Sqlite, SHOP);
+    let before = "item;price\r\nrope;1,50\r\nhook;2,25\r\n";
+    fs::write(shop.path("a.csv"), before).unwrap();
+    let report = shop.done(&shop.steps(
+        "INSERT INTO 'A/a.csv' SELECT DISTINCT item, price FROM lines ORDER BY item;
+        ALTER TABLE 'A/a.csv' ADD pair NUMBER;
+        UPDATE 'A/a.csv' SET pair = price * 2 WHERE price > 2",
+    ));
+    assert_eq!(shop.text("a.csv"), "item;price;pair\r\nrope;1,50;\r\nhook;2,25;4,5\r\ncam;9,99;19,98\r\nnut;0,05;\r\n");
+    ended(shop.reverse(&report, false), Status::Done);
+    assert_eq!(shop.text("a.csv"), before);
+}

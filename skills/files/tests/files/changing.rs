@@ -198,6 +198,14 @@ fn replacing_text_changes_nothing_else_in_any_encoding() {
 }
 
 #[test]
+fn a_pound_sign_from_windows_is_found_and_replaced() {
+    let scene = Scene::new(&[]);
+    scene.write("A/a.txt", b"Rent \xa3500\r\nFee \xa312\r\n");
+    scene.done(&json!([all_in("A"), swap("replace_text", "£500", "£550")]));
+    assert_eq!(fs::read(scene.path("A/a.txt")).unwrap(), b"Rent \xa3550\r\nFee \xa312\r\n");
+}
+
+#[test]
 fn text_that_the_encoding_cannot_hold_is_refused() {
     let scene = Scene::new(&[]);
     scene.write("A/a.txt", b"caf\xe9 cr\xe8me old");

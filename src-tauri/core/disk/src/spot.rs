@@ -61,7 +61,7 @@ impl Spot {
         self.path().split(|byte| *byte == SEPARATOR).map(os::name_from_bytes)
     }
 
-    pub(crate) fn root(&self) -> Self {
+    pub fn root(&self) -> Self {
         Self { bytes: self.bytes.clone(), length: self.names().next().map_or(0, OsStr::len) }
     }
 

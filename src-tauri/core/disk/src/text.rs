@@ -6,6 +6,10 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::Spot;
 
+const NO_BREAK_SPACE: u8 = 0xa0;
+/// €, £, ¥ and the no-break space in Windows-1252. Elsewhere they are letters, such as Ł.
+const MONEY_SIGNS: [u8; 4] = [0x80, 0xa3, 0xa5, NO_BREAK_SPACE];
+
 pub struct Text {
     pub content: String,
     pub coding: Coding,
@@ -24,7 +28,7 @@ impl Text {
             UTF_8
         } else {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
+            detector.feed(&without_money_signs(bytes).collect::<Vec<_>>(), true);
             detector.guess(None, Utf8Detection::Allow)
         };
         let (content, encoding, _) = guess.decode(bytes);
@@ -65,4 +69,13 @@ impl Coding {
         let (bytes, _, lacks_some) = self.encoding.encode(marked);
         (!lacks_some).then(|| bytes.into_owned())
     }
+}
+
+/// A sign that is part of no word says nothing about the language, yet "£5" would be taken for the Polish "Ł5".
+fn without_money_signs(bytes: &[u8]) -> impl Iterator<Item = u8> {
+    let could_be_a_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let words = bytes.chunk_by(move |one, next| could_be_a_letter(one) == could_be_a_letter(next));
+    words
+        .flat_map(|word| if word.iter().all(|byte| MONEY_SIGNS.contains(byte)) { &[NO_BREAK_SPACE] } else { word })
+        .copied()
 }
