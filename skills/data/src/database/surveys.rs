@@ -307,7 +307,7 @@ mod tests {
         let relation = database.relation("t").unwrap();
         let [code, name, paid, quantity] =
             [0, 1, 2, 3].map(|index| database.thorough_survey(&relation, index, true).unwrap().facts);
-        assert_eq!([code.case, name.case], [Case::Everywhere, Case::InJoins]);
+        assert_eq!([code.case, name.case], [Case::Everywhere, Case::Ignored]);
         assert_eq!(paid.decimals, Some(3));
         assert_eq!([paid.currency_column, quantity.currency_column], [Some("unit".to_owned()), None]);
     }
