@@ -17,6 +17,8 @@ const COLLATIONS: &str = "SELECT upper(part.coll) FROM pragma_index_list(?1) lis
 pub struct Index {
     /// Gives the first text that is not before its parameter.
     seek: String,
+    /// Gives the stored texts that the index takes for its parameter.
+    stored_as: String,
     ignores_ascii_case: bool,
 }
 
@@ -37,7 +39,8 @@ impl Index {
         let Some(collation) = collation(engine, relation, column)? else { return Ok(None) };
         let (table, own) = (&relation.sql, format!("t.{} COLLATE {collation}", column.sql));
         let seek = format!("SELECT {own} FROM {table} t WHERE {own} >= ?1 ORDER BY {own} LIMIT 1");
-        Ok(Some(Self { seek, ignores_ascii_case: collation.text() == Some("NOCASE") }))
+        let stored_as = format!("SELECT DISTINCT t.{} COLLATE BINARY FROM {table} t WHERE {own} = ?1", column.sql);
+        Ok(Some(Self { seek, stored_as, ignores_ascii_case: collation.text() == Some("NOCASE") }))
     }
 
     /// Every stored text that folds to `folded`.
@@ -48,7 +51,9 @@ impl Index {
             let mut from = start.clone();
             while let Some(text) = self.first_from(engine, &from)?.filter(|text| text.starts_with(&start)) {
                 let Some(letter) = text[start.len()..].chars().next() else {
-                    found.extend((fold(&text) == folded).then_some(text));
+                    if fold(&text) == folded {
+                        found.extend(self.as_stored(engine, text)?);
+                    }
                     from = format!("{start}\u{1}");
                     continue;
                 };
@@ -59,6 +64,14 @@ impl Index {
             }
         }
         Ok(found)
+    }
+
+    /// An index can ignore case where its column does not.
+    fn as_stored(&self, engine: &mut dyn Engine, text: String) -> Result<Vec<String>> {
+        if !self.ignores_ascii_case {
+            return Ok(vec![text]);
+        }
+        Ok(engine.rows(&self.stored_as, &[Cell::Text(text)])?.concat().iter().map(Cell::to_string).collect())
     }
 
     fn first_from(&self, engine: &mut dyn Engine, from: &str) -> Result<Option<String>> {
