@@ -1,12 +1,10 @@
 """Requests from a cold process, then `belay model bench` for the warm ones."""
 
-import json
 import statistics
 import subprocess
 
 from bench import Home
 
-# The second half ramble, and so need the model.
 REQUESTS = [
     "move the receipts from Demo/Inbox to Demo/Papers",
     "which are the 3 largest files in Demo?",
@@ -24,8 +22,6 @@ def run() -> None:
         home.belay("demo")
         home.belay("ask", REQUESTS[-1], "--dry-run")
         runs = [home.belay("ask", request, "--dry-run") for request in REQUESTS]
-        loading = [run for run in runs if json.loads(run.output)["timing"]["load_ms"] > 0]
-        for name, group in (("all", runs), ("those that load the model", loading)):
-            print(f"cold, {name} ({len(group)}): median {statistics.median(run.seconds for run in group):.2f} s")
+        print(f"cold: median {statistics.median(run.seconds for run in runs):.2f} s")
         print(f"peak memory of one process: {max(run.megabytes for run in runs):.0f} MB", flush=True)
         subprocess.run(["belay", "model", "bench"], env=home.env, check=True)

@@ -13,6 +13,7 @@ use tempfile::TempDir;
 pub struct Person {
     root: TempDir,
     pub home: PathBuf,
+    models: Option<PathBuf>,
 }
 
 /// Two models at once would only slow each other down.
@@ -34,7 +35,12 @@ pub fn id_of(task: &Value) -> String {
 impl Person {
     pub fn new() -> Self {
         let root = TempDir::new().unwrap();
-        Self { home: root.path().join("home"), root }
+        Self { home: root.path().join("home"), root, models: None }
+    }
+
+    /// Has the model that Belay's adapter is for.
+    pub fn with_the_taught_model(self) -> Self {
+        Self { models: Some(PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join("taught")), ..self }
     }
 
     /// Has these files, with their top folders added. A path that ends in a slash is a folder.
@@ -87,6 +93,7 @@ impl Person {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("BELAY_HOME", &self.home).env("BELAY_PASSPHRASE", "a test's passphrase");
+        command.envs(self.models.iter().map(|models| ("BELAY_MODELS", models)));
         command.envs(std::env::var("BELAY_TEST_SERVERS").map(|folder| ("SSL_CERT_FILE", folder + "/ca.pem")));
         command
     }

@@ -4,6 +4,7 @@ mod mail;
 mod mcp;
 mod model;
 mod places;
+mod planner;
 mod reading;
 mod reference;
 mod routines;

@@ -83,7 +83,11 @@ fn the_models_process_can_open_neither_a_users_file_nor_a_socket() {
     // The same worker, spoken to directly. It does reach its own model, so a "no" means something.
     fs::create_dir(person.home.join("cache")).unwrap();
     let mut worker = person.belay(&["--confined", "infer"]);
-    worker.arg(model_file()).arg(person.home.join("cache/prompt")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    worker
+        .arg(model_file())
+        .args(["cache/prompt", "cache/opening"].map(|it| person.home.join(it)))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut worker = worker.spawn().unwrap();
     for path in [model_file(), person.path("Inbox/a.pdf"), person.home.join("journal.sqlite")] {
         writeln!(worker.stdin.as_mut().unwrap(), "{}", json!({"TryToReach": path})).unwrap();
@@ -103,7 +107,7 @@ fn a_model_that_dies_gives_a_message_and_undo_still_works() {
         let worker = fs::read_to_string(format!("/proc/{0}/task/{0}/children", asking.id())).ok()?.trim().to_owned();
         fs::read_to_string(format!("/proc/{worker}/status")).ok()?.contains("Seccomp:\t2").then_some(worker)
     });
-    assert_eq!(fs::read(format!("/proc/{worker}/environ")).unwrap(), b"");
+    assert_eq!(fs::read(format!("/proc/{worker}/environ")).unwrap(), b"GOMP_SPINCOUNT=3000\0");
     Command::new("bash").args(["-c", "kill -ILL $0", &worker]).status().unwrap();
     let reply: Value = serde_json::from_slice(&asking.wait_with_output().unwrap().stdout).unwrap();
     assert!(reply["status"] == "failed" && message(&reply).contains("SIGILL"), "{reply}");
@@ -123,7 +127,7 @@ fn a_model_that_is_damaged_or_has_no_template_is_never_chosen() {
     let mut bare = File::options().write(true).open(person.path("bare.gguf")).unwrap();
     bare.seek(SeekFrom::Start(key as u64)).and_then(|_| bare.write_all(b"x")).unwrap();
 
-    for (name, cause) in [("cut.gguf", "damaged"), ("text.gguf", "damaged"), ("bare.gguf", "no chat template")] {
+    for (name, cause) in [("cut.gguf", "cut short"), ("text.gguf", "damaged"), ("bare.gguf", "no chat template")] {
         let reply = person.expect("failed", &["model", "use", person.path(name).to_str().unwrap()]);
         assert!(message(&reply).contains(cause), "{reply}");
     }

@@ -97,8 +97,13 @@ fn a_worker_that_has_read_a_text_scores_plans_as_it_did_before() {
     let (_turn, person) = (model_turn(), Person::with(&["Inbox/"]));
     let model = PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join("smollm2-1.7b.gguf");
     let mut worker = person.belay(&["--confined", "infer"]);
-    let mut worker =
-        worker.arg(model).arg(person.path("Inbox/cache")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut worker = worker
+        .arg(model)
+        .args(["Inbox/cache", "Inbox/opening"].map(|it| person.path(it)))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let prompt = |instruction| json!({"instruction": instruction, "examples": []});
     let scoring =
         [json!({"Begin": {"request": "Hello", "replies": []}}), json!({"Score": {"reply": [], "next": [500, 900]}})];

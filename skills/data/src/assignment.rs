@@ -3,7 +3,7 @@
 use belay_executor::{Binding, Result};
 use belay_intent::{Assignment, Cause, Expr, Field, FieldKind, Refusal, Row, Schema, Value};
 use belay_query::Formula;
-use jiff::tz::TimeZone;
+use jiff::ZonedDateTime;
 
 use crate::cell::Cell;
 use crate::reading::Survey;
@@ -19,7 +19,7 @@ pub struct Destination {
 
 pub struct Assignments {
     parts: Vec<Part>,
-    zone: TimeZone,
+    now: ZonedDateTime,
 }
 
 /// The columns of a table that can be written.
@@ -105,7 +105,7 @@ impl Assignments {
     }
 
     fn none(binding: &Binding) -> Self {
-        Self { parts: Vec::new(), zone: binding.world.now.time_zone().clone() }
+        Self { parts: Vec::new(), now: binding.world.now.clone() }
     }
 
     fn add(&mut self, position: usize, new: New, destinations: &Destinations) -> Result<(), Refusal> {
@@ -123,10 +123,7 @@ impl Assignments {
 
     /// One for each of [`Self::columns`]. `old` are the row's stored cells.
     pub fn cells(&self, row: &Row, old: &[Cell]) -> Result<Vec<Cell>> {
-        self.parts
-            .iter()
-            .map(|part| part.cell(row, old.get(part.position).unwrap_or(&Cell::Null), &self.zone))
-            .collect()
+        self.parts.iter().map(|part| part.cell(row, old.get(part.position).unwrap_or(&Cell::Null), &self.now)).collect()
     }
 
     /// Refuses two incoming rows that stand for one stored row, unless they give it the same values.
@@ -170,7 +167,8 @@ fn compiled(formula: &str, schema: &Schema, binding: &Binding) -> Result<Box<For
 }
 
 impl Part {
-    fn cell(&self, row: &Row, old: &Cell, zone: &TimeZone) -> Result<Cell> {
+    fn cell(&self, row: &Row, old: &Cell, now: &ZonedDateTime) -> Result<Cell> {
+        let zone = now.time_zone();
         let Survey { reading, like, doubt, .. } = &self.column.survey;
         doubt.clone().map_or(Ok(()), Err)?;
         let current = reading.read(old, zone);
@@ -179,7 +177,7 @@ impl Part {
         if matches!(self.new, New::Relative(_) | New::Computed(_)) && !matches!(value, Value::Number(_)) {
             return Ok(old.clone());
         }
-        let value = match self.fitted(value)? {
+        let value = match self.fitted(value, now)? {
             Value::Bytes(blob) => return Ok(Cell::Blob { blob }),
             Value::Number(number) => Value::Number(self.column.rounded(number, &current, self.new.derivation())?),
             other => other,
@@ -192,7 +190,7 @@ impl Part {
     }
 
     /// `value` as a value of the column's kind. A column of text can spell any but a BLOB.
-    fn fitted(&self, value: Value) -> Result<Value, Refusal> {
+    fn fitted(&self, value: Value, now: &ZonedDateTime) -> Result<Value, Refusal> {
         let name = &self.column.name;
         let wanted = match (self.column.survey.reading.kind(), &value) {
             (_, Value::Bytes(_)) if self.takes_bytes => return Ok(value),
@@ -206,6 +204,9 @@ impl Part {
             _ if value.is_empty() => return Ok(Value::Null),
             (FieldKind::Flag, Value::Number(number)) if number.is_zero() || *number == 1.into() => {
                 return Ok(Value::Flag(!number.is_zero()));
+            }
+            (FieldKind::Date, Value::Text(text)) => {
+                return Value::given(&text.as_str().into(), &Field::new(name, FieldKind::Date), now.datetime());
             }
             (FieldKind::Flag, _) => "true or false",
             (FieldKind::Date, _) => "a day like 2024-03-31 or “today”",

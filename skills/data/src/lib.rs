@@ -1,6 +1,7 @@
 //! Skills that query, change and report on tables: SQLite, PostgreSQL, CSV and XLSX.
 
 mod assignment;
+mod catalog;
 mod cell;
 mod change;
 mod database;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 use belay_disk::FileEffect;
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
-use belay_intent::{Args, Catalog, Package, Select, Step};
+use belay_intent::{Args, Catalog, Compare, Outline, Package, Select, Step};
 
 use database::{Database, Page, TableEffect};
 use reading::Habits;
@@ -85,8 +86,12 @@ impl Skills for DataSkills {
         }
     }
 
+    fn outline(&self, outline: &mut Outline, compare: Compare, world: &World) {
+        outline::add(outline, compare, &self.profiles, world);
+    }
+
     fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
-        outline::catalog(is_mentioned, &self.profiles, world)
+        catalog::catalog(is_mentioned, &self.profiles, world)
     }
 
     fn test(&self, place: &Place, world: &World) -> Result<()> {

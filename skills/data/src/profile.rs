@@ -1,11 +1,11 @@
 //! What a table's columns are for and which values they hold. It does not depend on a request, so it is kept.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use belay_executor::{Place, Result};
-use belay_intent::{Field, FieldKind, Role, Value, fold, name_words, singular};
+use belay_intent::{ColumnOutline, Field, FieldKind, Role, Value, fold, name_words, singular};
 use jiff::tz::TimeZone;
 
 use crate::cell::Cell;
@@ -19,11 +19,14 @@ const CELLS_SEARCHED: usize = 400_000;
 const LONGEST_VALUE: usize = 80;
 const VALUES_OFFERED: usize = 8;
 const FEW_VALUES: usize = 30;
+const CODES_LISTED: usize = 8;
+const LONGEST_CODES: usize = 64;
 
 #[derive(Default)]
 pub struct Profile {
     fields: Vec<Field>,
     values: Vec<Values>,
+    columns: Vec<ColumnOutline>,
 }
 
 /// A column's different texts, and the different words in them.
@@ -84,7 +87,13 @@ impl Profile {
         };
         let (mut fields, values): (Vec<_>, _) = columns.iter().enumerate().map(column).unzip();
         mark_the_usual(&mut fields);
-        Self { fields, values }
+        let columns = fields.iter().enumerate().map(|(at, field)| outline(field, rows.iter().map(|row| &row[at])));
+        Self { columns: columns.collect(), fields, values }
+    }
+
+    /// Each with its different texts.
+    pub fn columns(&self) -> impl Iterator<Item = (&ColumnOutline, &[String])> {
+        self.columns.iter().zip(self.values.iter().map(|values| &values.texts[..]))
     }
 
     /// With only those values and idioms that the request mentions.
@@ -124,6 +133,32 @@ impl Values {
             .map(str::to_owned)
             .collect();
         Self { texts: texts.into_iter().map(str::to_owned).collect(), words }
+    }
+}
+
+fn outline<'a>(field: &Field, cells: impl Iterator<Item = &'a Cell> + Clone) -> ColumnOutline {
+    let (mut different, mut count) = (BTreeSet::new(), 0);
+    for cell in cells.clone().filter(|cell| !cell.is_blank()) {
+        different.insert(cell.to_string());
+        count += 1;
+        if different.len() > CODES_LISTED {
+            break;
+        }
+    }
+    let length: usize = different.iter().map(String::len).sum();
+    // In a small table a code may come only once, but then it is much shorter than a name.
+    let are_codes = different.len() < count || length <= 3 * different.len();
+    let is_listed = match field.kind {
+        FieldKind::Text => are_codes && different.len() <= CODES_LISTED && length <= LONGEST_CODES,
+        _ => matches!(field.role, Role::Switch { .. }),
+    };
+    ColumnOutline {
+        name: field.name.clone(),
+        kind: field.kind,
+        values: different.into_iter().filter(|_| is_listed).collect(),
+        has_empty_cells: cells.clone().any(Cell::is_blank),
+        is_mostly_negative: field.role == Role::Spending,
+        link: None,
     }
 }
 

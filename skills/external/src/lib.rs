@@ -6,7 +6,7 @@ mod last_words;
 mod tool;
 
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, sending_domain};
-use belay_intent::{Package, Step};
+use belay_intent::{Compare, Outline, Package, Step, ToolOutline};
 
 pub use client::list_tools;
 pub use tool::Tool;
@@ -34,6 +34,16 @@ impl Skills for ExternalSkills {
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
         let Call::Call { service, tool, arguments } = step.call()?;
         call::bind(&service, tool, arguments, binding)
+    }
+
+    fn outline(&self, outline: &mut Outline, _: Compare, world: &World) {
+        for place in world.places_of(PlaceKind::Service) {
+            for Tool { name, schema, .. } in Tool::enabled_in(place) {
+                let arguments =
+                    schema["properties"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect();
+                outline.tools.push(ToolOutline { service: place.name.clone(), name, arguments });
+            }
+        }
     }
 
     fn test(&self, place: &Place, world: &World) -> Result<()> {

@@ -15,9 +15,9 @@ mod transport;
 
 use std::collections::BTreeSet;
 
-use belay_disk::{FileEffect, Survey, Tree, kinds, split_extension};
+use belay_disk::{FileEffect, Survey, Tree, is_hidden, kinds, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
-use belay_intent::{Catalog, Name, NameKind, Package, Schema, Step};
+use belay_intent::{Catalog, Compare, Match, Name, NameKind, Outline, Package, ParamKind, Schema, Step};
 
 use edit::Replacement;
 use find::Search;
@@ -80,6 +80,19 @@ impl Skills for FileSkills {
             Call::ReplaceText { old, new } => edit::replace_text(Replacement { old, new }, rows),
             Call::Zip { name, r#in } => archive::zip(name, r#in, rows, binding),
             Call::Unzip { to } => archive::unzip(to, rows, binding),
+        }
+    }
+
+    fn outline(&self, outline: &mut Outline, compare: Compare, world: &World) {
+        let tree = Tree::new(world);
+        let overlap = |name: &str| compare(split_extension(name).0);
+        let found = tree.survey(|name, is_folder| !is_hidden(name) && (is_folder || overlap(name).is_some())).found;
+        for (spot, is_folder) in tree.places().into_iter().map(|place| (place, true)).chain(found) {
+            if is_folder {
+                outline.names.push((ParamKind::Folders, spot.to_string()));
+            } else if let Some(overlap) = overlap(&spot.name().to_string_lossy()) {
+                outline.matches.push(Match::new("files", "path", &spot.to_string(), overlap));
+            }
         }
     }
 

@@ -23,7 +23,7 @@ use belay_disk::FileEffect;
 use belay_executor::{
     Binding, Bound, Domain, Error, Opener, Place, PlaceKind, Result, Skills, World, domain, sending_domain,
 };
-use belay_intent::{Catalog, Name, NameKind, Package, Schema, Step};
+use belay_intent::{Catalog, Compare, Name, NameKind, Outline, Package, ParamKind, Schema, Step};
 
 use account::Account;
 use filing::Filing;
@@ -117,6 +117,20 @@ impl Skills for MailSkills {
 
     fn opener(&self) -> Option<Opener> {
         Some(|row, previewing| row.item::<item::MessageItem>().map(|_| item::as_text(row, previewing)))
+    }
+
+    fn outline(&self, outline: &mut Outline, compare: Compare, world: &World) {
+        outline.names.extend(world.places_of(PlaceKind::Webhook).map(|place| (ParamKind::Webhook, place.name.clone())));
+        let accounts: Vec<_> = world.places_of(PlaceKind::Mail).collect();
+        for place in &accounts {
+            let lead = if accounts.len() > 1 { format!("{}/", place.name) } else { String::new() };
+            match self.books.lately(place, world) {
+                Ok(book) => book.outline(&lead, outline, compare),
+                Err(error) => outline.obstacles.push(error.to_string()),
+            }
+        }
+        let templates = world.templates("txt").into_iter().filter(|_| !accounts.is_empty());
+        outline.names.extend(templates.map(|template| (ParamKind::Template, template)));
     }
 
     fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {

@@ -1,11 +1,11 @@
 //! Who an account has lately heard from and written to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use belay_executor::{Place, Result, World};
-use belay_intent::{Catalog, Cause, Name, NameKind, Refusal, fold, name_words};
+use belay_intent::{Catalog, Cause, Compare, Name, NameKind, Outline, ParamKind, Refusal, fold, name_words};
 
 use crate::account::Account;
 use crate::imap::{Folder, Imap, Purpose};
@@ -13,8 +13,13 @@ use crate::message::Person;
 
 /// From each of the inbox, the archive and the sent mail.
 const LATEST_MESSAGES: u32 = 1000;
+/// From each of the first folders that the person has made.
+const LATEST_FILED: u32 = 100;
+const OWN_FOLDERS_READ: usize = 20;
 /// Long enough for one request's planning and preview.
 const KEPT_FOR: Duration = Duration::from_secs(20);
+/// The planner's hints may be older, since a plan's search reads the mailbox itself.
+const KEPT_FOR_HINTS: Duration = Duration::from_mins(10);
 const PEOPLE_OFFERED: usize = 20;
 
 pub struct Book {
@@ -22,6 +27,7 @@ pub struct Book {
     folders: Vec<Folder>,
     people: Vec<Person>,
     written_to: HashSet<String>,
+    subjects: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -29,8 +35,16 @@ pub struct Books(Mutex<HashMap<String, (Instant, Arc<Book>)>>);
 
 impl Books {
     pub fn of(&self, place: &Place, world: &World) -> Result<Arc<Book>> {
+        self.no_older_than(KEPT_FOR, place, world)
+    }
+
+    pub fn lately(&self, place: &Place, world: &World) -> Result<Arc<Book>> {
+        self.no_older_than(KEPT_FOR_HINTS, place, world)
+    }
+
+    fn no_older_than(&self, age: Duration, place: &Place, world: &World) -> Result<Arc<Book>> {
         let mut books = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, book)) = books.get(&place.address).filter(|(read, _)| read.elapsed() < KEPT_FOR) {
+        if let Some((_, book)) = books.get(&place.address).filter(|(read, _)| read.elapsed() < age) {
             return Ok(book.clone());
         }
         let book = Arc::new(Book::read(Imap::open(Account::of(place, world)?)?)?);
@@ -42,22 +56,24 @@ impl Books {
 impl Book {
     fn read(mut imap: Imap) -> Result<Self> {
         let (mut people, mut written_to, folders) = (Vec::new(), HashSet::new(), imap.folders.clone());
-        for folder in
-            folders.iter().filter(|it| matches!(it.purpose, Purpose::Inbox | Purpose::Archive | Purpose::Sent))
-        {
+        let mut subjects = BTreeSet::new();
+        let main = folders.iter().filter(|it| matches!(it.purpose, Purpose::Inbox | Purpose::Archive | Purpose::Sent));
+        let own = folders.iter().filter(|it| it.purpose == Purpose::Own).take(OWN_FOLDERS_READ);
+        for (folder, most) in main.map(|it| (it, LATEST_MESSAGES)).chain(own.map(|it| (it, LATEST_FILED))) {
             let opened = imap.examine(&folder.stored)?;
-            for head in imap.latest_heads(opened, LATEST_MESSAGES)? {
+            for head in imap.latest_heads(opened, most)? {
                 if folder.purpose == Purpose::Sent {
                     written_to.extend(head.recipients.iter().map(|person| fold(&person.address)));
                     people.extend(head.recipients);
                 } else {
                     people.push(head.sender);
+                    subjects.insert(head.subject);
                 }
             }
         }
         let mut seen = HashSet::new();
         people.retain(|person| seen.insert(person.clone()));
-        Ok(Self { own: imap.account.address.to_string(), folders, people, written_to })
+        Ok(Self { own: imap.account.address.to_string(), folders, people, written_to, subjects })
     }
 
     pub fn is_new(&self, address: &str) -> bool {
@@ -96,6 +112,16 @@ impl Book {
     }
 
     /// `lead` goes before each folder's path.
+    pub fn outline(&self, lead: &str, outline: &mut Outline, compare: Compare) {
+        let folders = self.folders.iter().filter(|it| !matches!(it.purpose, Purpose::Holder | Purpose::View));
+        let mut paths: Vec<_> = folders.map(|folder| format!("{lead}{}", folder.path)).collect();
+        paths.sort_by_cached_key(|path| (path.matches('/').count(), path.clone()));
+        outline.names.extend(paths.into_iter().map(|path| (ParamKind::Mailbox, path)));
+        let people = self.people.iter().map(|it| if compare(&it.name).is_some() { &*it.name } else { &*it.address });
+        outline.offer("mail", "sender", people, compare);
+        outline.offer("mail", "subject", self.subjects.iter().map(String::as_str), compare);
+    }
+
     pub fn names(&self, lead: &str, is_mentioned: &dyn Fn(&str) -> bool) -> Catalog {
         let folder = |folder: &Folder| {
             let (label, has_own_skill) = match folder.purpose {

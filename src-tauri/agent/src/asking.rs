@@ -1,110 +1,114 @@
 //! From words to a task.
 
-use std::time::Instant;
-
 use belay_executor::{Choice, Command, Proposal, Timing};
-use belay_intent::{Cause, Phrase, Plan, sentence};
+use belay_intent::{Cause, Part, Phrase, Plan, sentence};
 use belay_model::ModelError;
-use belay_planner::Outcome;
 
-use crate::engine::OnDemand;
 use crate::outlook::Outlook;
-use crate::{Agent, Consent, Error, Monitor, Report, Result, Status, Task, Update};
-
-/// Who settles which reading of a request is meant.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Say {
-    Model,
-    /// For scoring what the model adds.
-    CheckAlone,
-}
+use crate::planning::{Meaning, Understood};
+use crate::{Agent, Consent, Error, Monitor, PlannerKind, Report, Result, Status, Task};
 
 impl Agent {
     pub fn ask(&self, request: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        self.understand(request, None, Say::Model, consent, monitor)
+        self.respond(request, None, consent, monitor)
     }
 
-    fn plan(
-        &self,
-        request: &str,
-        earlier: Option<&Task>,
-        say: Say,
-        timing: &mut Timing,
-        monitor: &dyn Monitor,
-    ) -> Result<Outcome> {
-        let (outlook, earlier) = (Outlook::of(self)?, earlier.map(|it| (&*it.request, &it.plan)));
-        monitor.update(Update::of("Planning"));
-        if say == Say::CheckAlone {
-            return Ok(self.planner.plan(request, earlier, &outlook, None)?);
+    /// `reply` is the number of one of the task's choices, or more words, which may also start afresh.
+    pub fn answer(&self, id: &str, reply: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let task = self.reopened(id)?;
+        if let Some(number) = reply.trim().parse::<usize>().ok().filter(|_| !task.choices.is_empty()) {
+            let Task { request, choices, unticked, .. } = task;
+            let unknown = format!("Choose a number from 1 to {}, or say more.", choices.len());
+            let chosen = choices.into_iter().nth(number.wrapping_sub(1)).ok_or(Cause::UnknownName.because(unknown))?;
+            let proposal = Proposal { request, plan: chosen.plan, unticked, ..Proposal::default() };
+            return self.execute(Command::Propose(proposal, consent), monitor);
         }
-        let mut model = OnDemand::of(self, monitor)?;
-        let outcome = self.planner.plan(request, earlier, &outlook, Some(&mut model));
-        timing.load_ms = model.load_ms;
-        Ok(model.put_back(outcome)?)
+        // The rules can read an answer only as part of its request.
+        if task.status == Status::NeedsAnswer && self.planner_kind().ok() != Some(PlannerKind::Model) {
+            return self.ask(&format!("{} {reply}", task.request), consent, monitor);
+        }
+        self.respond(reply, Some(&task), consent, monitor)
     }
 
-    pub(crate) fn understand(
-        &self,
-        request: &str,
-        earlier: Option<&Task>,
-        say: Say,
-        consent: Consent,
-        monitor: &dyn Monitor,
-    ) -> Result<Report> {
-        let (start, mut timing) = (Instant::now(), Timing::default());
-        let outcome = self.plan(request, earlier, say, &mut timing, monitor);
-        timing.plan_ms = Timing::since(start) - timing.load_ms;
+    /// The next turn of a conversation. The rules cannot tell whether it builds on `last`, and take it by itself.
+    pub fn converse(&self, last: Option<&Report>, words: &str, monitor: &dyn Monitor) -> Result<Report> {
+        let can_go_on = |task: &&Task| !task.plan.steps.is_empty() || task.status == Status::NeedsAnswer;
+        match last.map(|report| &report.task).filter(can_go_on) {
+            Some(task) if task.status == Status::NeedsAnswer || self.planner_kind()? == PlannerKind::Model => {
+                self.answer(&task.id, words, Consent::Ask, monitor)
+            }
+            _ => self.ask(words, Consent::Ask, monitor),
+        }
+    }
 
-        let request = earlier.map(|task| task.request.clone() + "; ").unwrap_or_default() + request.trim();
+    fn respond(&self, words: &str, earlier: Option<&Task>, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let mut timing = Timing::default();
+        let understood =
+            self.planner_kind().and_then(|kind| self.understand(words, earlier, kind, &mut timing, monitor));
+        let earlier = earlier.filter(|_| understood.as_ref().is_ok_and(|it| it.continues));
+        let request = earlier.map(|task| task.request.clone() + "; ").unwrap_or_default() + words.trim();
         let unticked = earlier.map(|task| task.unticked.clone()).unwrap_or_default();
-        let asked = Task { request: request.clone(), unticked: unticked.clone(), timing, ..Task::default() };
-        let ended = |status, message| Task { status, message, ..asked };
-        let task = match outcome {
-            Ok(Outcome::Plan { plan, assumptions }) => {
+        let asked = Task { request, unticked, timing, ..Task::default() };
+        let report = match understood {
+            Ok(Understood { meaning, .. }) => {
+                let objection = match (&meaning, earlier) {
+                    (Meaning::Plan { plan, .. }, Some(earlier)) => self.objection_to(plan, earlier)?,
+                    _ => None,
+                };
+                let question = objection.map(|text| Meaning::Question { text: text.to_owned(), choices: Vec::new() });
+                self.act_on(question.unwrap_or(meaning), asked, consent, monitor)?
+            }
+            Err(Error::Model(ModelError::Cancelled)) => {
+                let message = "Stopped. Nothing was changed.".into();
+                self.record(Task { status: Status::Rejected, message, ..asked }, monitor)?
+            }
+            Err(error) => self.record(Task { status: Status::Failed, message: error.to_string(), ..asked }, monitor)?,
+        };
+        let is_a_new_preview = consent != Consent::DryRun && !report.effects.is_empty();
+        if let Some(replaced) = earlier.filter(|task| task.status == Status::AwaitingApproval && is_a_new_preview) {
+            self.reject(&replaced.id, monitor)?;
+        }
+        Ok(report)
+    }
+
+    fn act_on(&self, meaning: Meaning, asked: Task, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let task = match meaning {
+            Meaning::Plan { plan, assumptions } => {
+                let Task { request, timing, unticked, .. } = asked;
                 let proposal = Proposal { request, plan, assumptions, timing, unticked, ..Proposal::default() };
                 return self.execute(Command::Propose(proposal, consent), monitor);
             }
-            Ok(Outcome::Question { text, choices }) => {
-                let choice = |plan| Choice { sentence: sentence(&plan, self.registry.package()), plan };
-                Task { choices: choices.into_iter().map(choice).collect(), ..ended(Status::NeedsAnswer, text) }
+            Meaning::Routine { plan, schedule } => return self.schedule(plan, schedule, asked, consent, monitor),
+            Meaning::Command(command) => return self.obey(command, asked, consent, monitor),
+            Meaning::Question { text, choices } => {
+                let choices = choices.into_iter().map(|(plan, count)| self.choice(plan, count)).collect();
+                Task { status: Status::NeedsAnswer, message: text, choices, ..asked }
             }
-            Ok(Outcome::Help) => ended(Status::Done, self.introduction()?),
-            Ok(Outcome::Unsupported(text)) => ended(Status::Unsupported, text),
-            Ok(Outcome::Refused(refusal)) => {
-                Task { refusal: Some(refusal.cause), ..ended(Status::Refused, refusal.message) }
+            Meaning::Unsupported(message) => Task { status: Status::Unsupported, message, ..asked },
+            Meaning::Refused(refusal) => {
+                Task { status: Status::Refused, refusal: Some(refusal.cause), message: refusal.message, ..asked }
             }
-            Err(Error::Model(ModelError::Cancelled)) => ended(Status::Rejected, "Stopped. Nothing was changed.".into()),
-            Err(error) => ended(Status::Failed, error.to_string()),
         };
+        self.record(task, monitor)
+    }
+
+    fn choice(&self, plan: Plan, found: Option<usize>) -> Choice {
+        let mut sentence = sentence(&plan, self.registry.package());
+        if let Some((Phrase(search), count)) = sentence.first_mut().zip(found) {
+            search.push(Part::Words(format!("({count} found)")));
+        }
+        Choice { sentence, plan }
+    }
+
+    /// For a task that has no plan to run.
+    pub(crate) fn record(&self, task: Task, monitor: &dyn Monitor) -> Result<Report> {
         self.execute(Command::Record(Box::new(task)), monitor)
     }
 
-    /// To a question, `reply` is the number of a choice or more words to read with its request. Other tasks it follows up.
-    pub fn answer(&self, id: &str, reply: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        let task = self.reopened(id)?;
-        if task.status != Status::NeedsAnswer {
-            let report = self.understand(reply, Some(&task), Say::Model, consent, monitor)?;
-            let is_replaced =
-                task.status == Status::AwaitingApproval && consent != Consent::DryRun && !report.effects.is_empty();
-            is_replaced.then(|| self.reject(id, monitor)).transpose()?;
-            return Ok(report);
-        }
-        let Task { request, choices, unticked, .. } = task;
-        let Some(number) = reply.trim().parse::<usize>().ok().filter(|_| !choices.is_empty()) else {
-            return self.ask(&format!("{request} {reply}"), consent, monitor);
-        };
-        let unknown = Cause::UnknownName.because(format!("Choose a number from 1 to {}, or say more.", choices.len()));
-        let Choice { plan, .. } = choices.into_iter().nth(number.wrapping_sub(1)).ok_or(unknown)?;
-        self.execute(Command::Propose(Proposal { request, plan, unticked, ..Proposal::default() }, consent), monitor)
-    }
-
-    /// Every plan that the model could choose for `request`, in words, best supported first.
+    /// Every plan that the rules admit for `request`, in words, best supported first.
     pub fn admitted_plans(&self, request: &str) -> Result<Vec<String>> {
-        Ok(self.admitted(request)?.iter().map(|plan| self.in_words(plan)).collect())
-    }
-
-    pub(crate) fn admitted(&self, request: &str) -> Result<Vec<Plan>> {
-        Ok(self.planner.admitted(request, &Outlook::of(self)?)?)
+        let plans = self.rule_planner.admitted(request, &Outlook::of(self)?)?;
+        Ok(plans.iter().map(|plan| self.in_words(plan)).collect())
     }
 
     pub(crate) fn in_words(&self, plan: &Plan) -> String {

@@ -51,6 +51,7 @@ impl Agent {
             let made = rusqlite::Connection::open(path).and_then(|database| {
                 // So that the script can reach no other file.
                 database.set_limit(rusqlite::limits::Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+                database.pragma_update(None, "foreign_keys", false)?;
                 database.execute_batch(script)
             });
             made.map_err(io::Error::other).map_err(at(path))?;

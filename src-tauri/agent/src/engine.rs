@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use belay_executor::Timing;
 use belay_model::{Engine, ModelError, Observer};
-use belay_planner::Counsel;
+use belay_rule_planner::Counsel;
 
 use crate::error::at;
 use crate::monitor::Relay;
-use crate::{Agent, Monitor, Result, Update, locked};
+use crate::outlook::Outlook;
+use crate::{Agent, Monitor, PlannerKind, Result, Update, locked};
 
 pub struct Loaded {
     path: PathBuf,
@@ -21,7 +22,15 @@ pub struct Loaded {
 impl Agent {
     /// Loads the model now, so that the first request need not wait.
     pub fn warm_model(&self, monitor: &dyn Monitor) -> Result<()> {
-        self.with_model(monitor, |_| Ok(()))
+        self.warm_planner(self.planner_kind()?, monitor)
+    }
+
+    pub(crate) fn warm_planner(&self, kind: PlannerKind, monitor: &dyn Monitor) -> Result<()> {
+        let (outlook, relay) = (Outlook::of(self)?, Relay(monitor));
+        self.with_model(monitor, |engine| match kind {
+            PlannerKind::Model => self.planner.warm_up(&outlook, engine, &relay),
+            PlannerKind::Rules | PlannerKind::RulesAlone => engine.prime(&relay),
+        })
     }
 
     pub(crate) fn with_model<T>(
@@ -43,7 +52,7 @@ impl Agent {
         monitor: &dyn Monitor,
         work: impl FnOnce(&mut Engine) -> Result<T, ModelError>,
     ) -> Result<T> {
-        let start = || Engine::start(&self.store, path, &self.prompt, &Relay(monitor));
+        let start = || Engine::start(&self.setup, path, &Relay(monitor));
         Ok(run_in(&mut locked(&self.engine), path, start, work)?)
     }
 }
@@ -110,7 +119,8 @@ impl Counsel for OnDemand<'_> {
             None => {
                 let (start, Self { agent, path, relay, .. }) = (Instant::now(), &*self);
                 let mut slot = locked(&agent.engine);
-                let loaded = Loaded::take(&mut slot, path, || Engine::start(&agent.store, path, &agent.prompt, relay))?;
+                let mut loaded = Loaded::take(&mut slot, path, || Engine::start(&agent.setup, path, relay))?;
+                loaded.engine.prime(relay)?;
                 relay.0.update(Update::of("Planning"));
                 self.load_ms = Timing::since(start);
                 (slot, loaded)

@@ -2,6 +2,7 @@
 
 mod asking;
 mod checkpoint;
+mod commands;
 mod demo;
 mod editing;
 mod engine;
@@ -22,12 +23,14 @@ mod outbox;
 mod outlook;
 mod peers;
 mod places;
+mod planning;
 mod reader;
 mod routines;
 mod rules;
 mod secrets;
 mod services;
 mod settings;
+mod shown;
 mod skills;
 mod tasks;
 mod telling;
@@ -37,7 +40,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use belay_executor::{Checkpoint, Executor, Records, Registry, Service, World};
-use belay_model::{Prompt, Store};
+use belay_model::{Setup, Store};
 use belay_planner::Planner;
 
 pub use belay_executor::{
@@ -46,7 +49,7 @@ pub use belay_executor::{
 };
 pub use belay_intent::{Edit, FieldKind, Part, Phrase, StepForm, counted, human_size, name_of};
 pub use error::{Error, Result};
-pub use eval::{EvalOptions, Mark, Scores, Verdict};
+pub use eval::{CheckedLesson, EvalOptions, MailPorts, Mark, Scores, Verdict};
 pub use history::{Integrity, Storage};
 pub use home::Home;
 pub use language::{Language, Worded};
@@ -54,6 +57,7 @@ pub use logging::start_logging;
 pub use models::ModelInfo;
 pub use monitor::{Monitor, Unattended, Update};
 pub use places::{MailAccount, Naming};
+pub use planning::PlannerKind;
 pub use routines::{Routine, RoutineView, Trigger};
 pub use rules::{Difference, RefusalGroup, RulesFile};
 pub use services::ToolInfo;
@@ -77,7 +81,8 @@ pub struct Agent {
     checkpoints: Vec<Arc<dyn Checkpoint>>,
     secrets: Arc<secrets::SecretStore>,
     planner: Planner,
-    prompt: Arc<Prompt>,
+    rule_planner: belay_rule_planner::Planner,
+    setup: Arc<Setup>,
     store: Arc<Store>,
     engine: Arc<Mutex<Option<engine::Loaded>>>,
     /// Last, so that the executor's inbox closes before the runtime waits for it.
@@ -91,13 +96,16 @@ impl Agent {
         let (registry, checkpoints) = (Arc::new(skills::registry()?), checkpoint::all(&home));
         let runtime = tokio::runtime::Builder::new_current_thread().build().map_err(error::at(&home.folder))?;
         let executor = Executor::open(&home.folder, registry.clone(), checkpoints.clone())?;
-        let planner = Planner::new(registry.package().clone()).map_err(Error::Vocabulary)?;
+        let rule_planner = belay_rule_planner::Planner::new(registry.package().clone()).map_err(Error::Vocabulary)?;
+        let store = Arc::new(Store::open(home.models.clone())?);
+        let openings = home.folder.join("openings");
         Ok(Self {
             executor: Service::spawn(executor, runtime.handle()),
             records: Mutex::new(Records::open(&home.folder, registry.clone())?),
-            prompt: Arc::new(planner.prompt()),
-            planner,
-            store: Arc::new(Store::open(home.models.clone())?),
+            setup: Arc::new(Setup { store: store.clone(), prompt: rule_planner.prompt(), openings }),
+            planner: Planner::new(registry.package().clone()),
+            rule_planner,
+            store,
             engine: Arc::default(),
             secrets: Arc::new(secrets::SecretStore::new(&home)),
             _runtime: runtime,
@@ -121,8 +129,8 @@ impl Agent {
         let mut world = World { limits, rules: Arc::new(rules), removed: settings.removed, ..usual };
         world.off_limits.push(self.home.models.clone());
         world.secrets = self.secrets.clone();
-        let (store, engine, prompt) = (self.store.clone(), self.engine.clone(), self.prompt.clone());
-        world.reader = Arc::new(reader::ModelReader { store, engine, prompt, choice: settings.model });
+        let (setup, engine) = (self.setup.clone(), self.engine.clone());
+        world.reader = Arc::new(reader::ModelReader { setup, engine, choice: settings.model });
         Ok(world)
     }
 }

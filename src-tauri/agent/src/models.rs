@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use belay_intent::Cause;
-use belay_model::{ModelError, Query, machine_memory_gb};
+use belay_model::{ModelError, machine_memory_gb};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,7 +27,7 @@ pub struct ModelInfo {
 
 impl Agent {
     pub fn models(&self) -> Result<Vec<ModelInfo>> {
-        let (chosen, best) = (self.chosen_model()?, self.store.suited_to(machine_memory_gb()).first());
+        let (chosen, best) = (self.chosen_model()?, self.store.suited_to(machine_memory_gb()).first().copied());
         let listed = self.store.catalog().iter().map(|entry| ModelInfo {
             id: entry.id.clone(),
             name: entry.name.clone(),
@@ -60,12 +60,14 @@ impl Agent {
         self.use_model(&entry.id, monitor).map(|()| entry.name.clone())
     }
 
-    /// A model is chosen only once it has passed a self-test.
+    /// A model from outside the catalog is chosen only once it has passed a self-test.
     pub fn use_model(&self, choice: &str, monitor: &dyn Monitor) -> Result<()> {
         let (path, relay) = (self.store.locate(choice)?, Relay(monitor));
         self.with_engine(&path, monitor, |engine| {
-            let next = engine.begin("test", vec!["test".into()], &relay)?.concat();
-            engine.score(Query { reply: Vec::new(), next }, &relay)
+            if self.store.entry(choice).is_err() && !self.planner.passes_self_test(engine, &relay)? {
+                return Err(ModelError::Unusable("it could not repeat the examples of a short self-test".into()));
+            }
+            if self.store.has_adapter(&path) { Ok(()) } else { engine.prime(&relay) }
         })?;
         let kept =
             if self.store.entry(choice).is_ok() { choice.to_owned() } else { path.to_string_lossy().into_owned() };

@@ -82,6 +82,7 @@ impl Observer for Relay<'_> {
             Activity::Converting { done, total } => counting("Converting", done, total, true),
             Activity::Quantising { done, total } => counting("Making it smaller", done, total, true),
             Activity::Loading => Update::of("Loading the model"),
+            Activity::Planning => Update::of("Planning"),
             Activity::ReadingPrompt { done, total } => {
                 counting("Teaching the model its job (once)", done, total, false)
             }

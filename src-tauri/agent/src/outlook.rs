@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use belay_executor::{Progress, Unwatched, Watch, World};
-use belay_intent::{Catalog, Plan, Refusal, Step};
-use belay_planner::{Finds, Surroundings};
+use belay_intent::{Catalog, Compare, Outline, Plan, Refusal, Step};
+use belay_planner::Found;
+use belay_rule_planner::{Finds, Surroundings};
 use jiff::civil::DateTime;
 
 use crate::{Agent, Result};
@@ -22,6 +23,23 @@ pub struct Outlook<'a> {
 impl<'a> Outlook<'a> {
     pub fn of(agent: &'a Agent) -> Result<Self> {
         Ok(Self { agent, world: agent.world()?, glancing_time: Cell::new(GLANCING_TIME) })
+    }
+}
+
+impl belay_planner::Surroundings for Outlook<'_> {
+    fn outline(&self, compare: Compare) -> Outline {
+        self.agent.registry.outline(compare, &self.world)
+    }
+
+    fn vet(&self, plan: &Plan) -> Result<(), Refusal> {
+        Surroundings::vet(self, plan)
+    }
+
+    /// It has no deadline, or a busy machine would decide otherwise than an idle one.
+    fn find(&self, search: &Plan) -> Option<Found> {
+        let (plan, world) = (search.clone(), self.world.clone());
+        let found = self.agent.executor.call(&Unwatched, move |executor, watch| executor.glance(&plan, &world, watch));
+        found.ok().map(|(hash, count)| Found { count, hash })
     }
 }
 

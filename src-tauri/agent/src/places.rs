@@ -9,6 +9,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::error::at;
+use crate::home::if_there;
 use crate::identity::on_disk;
 use crate::{Agent, Place, PlaceKind, Result};
 
@@ -179,6 +180,11 @@ impl Agent {
             settings.removed.push(Place { has_secret: false, ..place.clone() });
             Ok(place)
         })?;
+        // They hold its names.
+        let openings = &self.setup.openings;
+        for file in fs::read_dir(openings).into_iter().flatten().flatten() {
+            if_there(fs::remove_file(file.path())).map_err(at(openings))?;
+        }
         if place.has_secret {
             let left = |error| {
                 belay_executor::Error::fault(format!("erase the secret of {name}, though it is removed"), error)

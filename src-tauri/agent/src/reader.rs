@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use belay_executor::{Error, Progress, Reader, Result, Stage, Watch, Writing};
-use belay_model::{Activity, Engine, ModelError, Observer, Prompt, Reading, Store};
+use belay_model::{Activity, Engine, ModelError, Observer, Prompt, Reading, Setup};
 
 use crate::engine::{Loaded, run_in};
 
@@ -17,10 +17,8 @@ const DESCRIPTION_TOKENS: usize = 14;
 const QUOTE_TOKENS: usize = 32;
 
 pub struct ModelReader {
-    pub store: Arc<Store>,
+    pub setup: Arc<Setup>,
     pub engine: Arc<Mutex<Option<Loaded>>>,
-    /// The planner's, since they share the engine.
-    pub prompt: Arc<Prompt>,
     /// The model that the settings name.
     pub choice: Option<String>,
 }
@@ -72,10 +70,10 @@ impl ModelReader {
         // A planner that holds the engine may be waiting for the executor, so a second engine is better than waiting.
         let (mut shared, mut spare) = (self.engine.try_lock().ok(), None);
         let (slot, listener) = (shared.as_deref_mut().unwrap_or(&mut spare), Listener { watch, shows_words: false });
-        let choice = self.choice.clone().or_else(|| self.store.best_installed()).ok_or(ModelError::NoneInstalled);
+        let choice = self.choice.clone().or_else(|| self.setup.store.best_installed()).ok_or(ModelError::NoneInstalled);
         let outcome = choice
-            .and_then(|choice| self.store.locate(&choice))
-            .and_then(|path| run_in(slot, &path, || Engine::start(&self.store, &path, &self.prompt, &listener), work));
+            .and_then(|choice| self.setup.store.locate(&choice))
+            .and_then(|path| run_in(slot, &path, || Engine::start(&self.setup, &path, &listener), work));
         outcome.map_err(|error| match error {
             ModelError::Cancelled => Error::Cancelled,
             ModelError::TooLong { .. } => {

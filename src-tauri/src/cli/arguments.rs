@@ -30,6 +30,8 @@ pub enum Command {
         #[command(flatten)]
         approval: Approval,
     },
+    /// Have a conversation, a request on each line, with the model kept loaded
+    Chat,
     /// Run a plan file, without the model
     Run {
         /// A file that holds JSON or the notation
@@ -241,16 +243,36 @@ pub enum Model {
     },
     /// Score the model in use on made-up requests; it takes some minutes
     Eval {
-        /// Built-in worlds, by default all, or files of your own in the same form
-        worlds: Vec<String>,
-        /// Score the grammar and its check alone, which shows what the model adds
-        #[arg(long)]
+        #[command(flatten)]
+        worlds: Worlds,
+        /// Have the model write the plans, even if it has no adapter
+        #[arg(long, group = "planner")]
+        by_model: bool,
+        /// Plan by the rules, even if the model has an adapter
+        #[arg(long, group = "planner")]
+        by_rules: bool,
+        /// Score the rules alone, which shows what the model adds to them
+        #[arg(long, group = "planner")]
         grammar_only: bool,
+        /// Score only one request in so many
+        #[arg(long)]
+        every: Option<std::num::NonZeroUsize>,
     },
+    /// Print the cases of worlds as lessons for training an adapter, in JSON
+    Lessons(Worlds),
     /// Time the model in use, beside ordinary tool calling; it takes some minutes
     Bench,
     /// Show that the model's process can reach no file of yours, no socket and no program
     Check,
+}
+
+#[derive(Args)]
+pub struct Worlds {
+    /// Built-in worlds, by default all, or files of your own in the same form
+    pub worlds: Vec<String>,
+    /// For worlds with mail: the ports of test servers on this computer, as IMAP,SMTP
+    #[arg(long)]
+    pub mail_ports: Option<belay_agent::MailPorts>,
 }
 
 #[derive(Subcommand)]

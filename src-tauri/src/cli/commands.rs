@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use belay_agent::{
-    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Search, Status,
+    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, PlannerKind, Report, Result, Reversal, Search, Status,
 };
 use clap::CommandFactory;
 
-use crate::arguments::{Add, Arguments, Audit, Command, Config, Model, Policy, Reverse, Routine, Service};
+use crate::arguments::{Add, Arguments, Audit, Command, Config, Model, Policy, Reverse, Routine, Service, Worlds};
 use crate::conversation::Conversation;
 use crate::progress::Bar;
 use crate::{listings, render};
@@ -31,6 +31,7 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
     match command {
         Command::Ask { request, approval } => return converse(agent.ask(&request.join(" "), approval.consent(), &bar)),
         Command::Answer { id, text, approval } => return converse(agent.answer(&id, &text, approval.consent(), &bar)),
+        Command::Chat => return Conversation { agent, bar: &bar, json }.chat(),
         Command::Run { plan, approval } => return converse(agent.run(&read_file(&plan)?, approval.consent(), &bar)),
         Command::Approve { id } => return converse(agent.approve(&id, None, &bar)),
         Command::Reject { id } => return converse(agent.reject(&id, &bar)),
@@ -66,8 +67,25 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
         Command::Model(Model::Use { choice }) => {
             agent.use_model(&choice, &bar).map(|()| say(format!("Using {choice}.")))?
         }
-        Command::Model(Model::Eval { worlds, grammar_only }) => {
-            let scores = agent.eval(&EvalOptions { worlds, grammar_only }, &bar)?;
+        Command::Model(Model::Lessons(Worlds { worlds, mail_ports })) => {
+            let lessons = agent.lessons(&EvalOptions { worlds, mail_ports, ..EvalOptions::default() }, &bar)?;
+            bar.clear();
+            render::json(&lessons);
+        }
+        Command::Model(Model::Eval {
+            worlds: Worlds { worlds, mail_ports },
+            by_model,
+            by_rules,
+            grammar_only,
+            every,
+        }) => {
+            let kinds = [
+                (by_model, PlannerKind::Model),
+                (by_rules, PlannerKind::Rules),
+                (grammar_only, PlannerKind::RulesAlone),
+            ];
+            let planner = kinds.into_iter().find_map(|(is_chosen, kind)| is_chosen.then_some(kind));
+            let scores = agent.eval(&EvalOptions { worlds, planner, mail_ports, every }, &bar)?;
             bar.clear();
             render::either(&scores, json, |scores| render::answer_table(&scores.summary, usize::MAX));
         }

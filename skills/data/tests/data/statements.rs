@@ -51,6 +51,25 @@ on_both! {
         }
     }
 
+    fn true_and_false_are_one_and_zero_in_a_column_of_numbers(engine) {
+        let jobs = Scene::new(engine, "CREATE TABLE jobs (id integer, paid integer); INSERT INTO jobs VALUES (1, 0), (2, 1);");
+        assert_eq!(jobs.asked("SELECT id FROM jobs WHERE paid = false"), ["1"]);
+        assert_eq!(jobs.asked("SELECT id FROM jobs WHERE paid = true"), ["2"]);
+    }
+
+    fn a_selected_text_can_be_inserted_as_a_date(engine) {
+        let books = Scene::new(engine, INVOICES);
+        books.changes(&books.steps("INSERT INTO invoices (reference, due) SELECT 'copy', '2025-04-01' FROM invoices WHERE id = 1"));
+        assert_eq!(books.select("SELECT due FROM invoices WHERE reference = 'copy'"), ["2025-04-01"]);
+    }
+
+    fn a_link_may_have_the_name_of_a_sub_querys_table(engine) {
+        let desk = Scene::new(engine, "CREATE TABLE tech (id integer PRIMARY KEY, name text);
+            CREATE TABLE ticket (id integer PRIMARY KEY, tech_id integer REFERENCES tech (id));
+            INSERT INTO tech VALUES (1, 'Al'), (2, 'Bo'); INSERT INTO ticket VALUES (7, 1), (8, 2);");
+        assert_eq!(desk.asked("SELECT id FROM ticket WHERE tech.name = 'Al' AND id > (SELECT max(id) FROM tech)"), ["7"]);
+    }
+
     fn an_answer_names_linked_rows_and_keeps_ties(engine) {
         let shop = Scene::new(engine, SHOP);
         assert_eq!(shop.asked("SELECT customer_id, count(*) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 1"), ["1|Ada Ek|2"]);
@@ -181,4 +200,15 @@ fn a_text_is_found_in_every_case_whatever_its_index_ignores() {
         let found = Scene::new(Engine::Sqlite, &script).asked("SELECT id FROM t WHERE name = 'Ada' ORDER BY id");
         assert_eq!(found, ["1", "3", "4", "6"], "{column} column, {index} index");
     }
+}
+
+#[test]
+fn one_statement_moves_and_renames_a_file() {
+    let shop = Scene::new(Engine::Sqlite, SHOP);
+    for name in ["a.txt", "b.txt"] {
+        fs::write(shop.path(name), name).unwrap();
+    }
+    shop.done(&shop.steps("UPDATE files SET folder = 'A/Kept', name = 'first' WHERE stem = 'a'"));
+    shop.done(&shop.steps("UPDATE files SET folder = 'A/Kept', name = 'old ' || name WHERE stem = 'b'"));
+    assert_eq!(shop.asked("SELECT path FROM files('A/Kept') ORDER BY 1"), ["A/Kept/first.txt", "A/Kept/old b.txt"]);
 }

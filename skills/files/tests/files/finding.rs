@@ -143,3 +143,8 @@ fn wrong_plans_are_refused_with_their_cause() {
         assert!(message.contains(cause), "{steps}: {message}");
     }
 }
+
+#[test]
+fn a_kind_that_no_file_can_have_is_refused_and_not_answered_with_nothing() {
+    assert!(shelf().refuses(&json!([find("kind", "=", "pdf")])).contains("kind is never “pdf”"));
+}

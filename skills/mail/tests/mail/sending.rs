@@ -150,3 +150,12 @@ fn the_sent_copy_is_reported_apart_and_never_doubled() {
     scene.done(&[hello(&["a@example.com"])]);
     assert_eq!((scene.recipients().len(), scene.subjects("Sent").len()), (1, 1));
 }
+
+#[test]
+fn a_person_is_known_from_mail_that_is_filed() {
+    let scene = Scene::new();
+    scene.imap("CREATE Leads");
+    scene.put("Leads", "", "01-Mar-2024", &mail("Omar Diaz <omar@example.net>", "Quote", "Hello"));
+    scene.done(&[hello(&["Omar"])]);
+    assert_eq!(scene.recipients(), ["omar@example.net"]);
+}

@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_millis(100);
 
 pub fn parse(format: &'static str, bytes: Vec<u8>, watch: &dyn Watch) -> Result<String, Unreadable> {
     let mut child =
-        belay_confine::spawn(ROLE, &[OsStr::new(format)]).map_err(|it| Unreadable::Closed(it.to_string()))?;
+        belay_confine::spawn(ROLE, &[OsStr::new(format)], &[]).map_err(|it| Unreadable::Closed(it.to_string()))?;
     let text = converse(&mut child, bytes, watch);
     let _ = child.kill().and_then(|()| child.wait());
     text?.ok_or(Unreadable::Damaged(format))

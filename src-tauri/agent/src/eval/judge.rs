@@ -2,7 +2,15 @@
 
 use serde::Serialize;
 
-use crate::{Answer, Report, Status};
+use belay_intent::Plan;
+
+use crate::{Agent, Answer, Consent, Detail, EffectView, Report, Result, Status, Unattended};
+
+pub struct Outcome {
+    pub report: Report,
+    /// The skills from the first that has the model read, which are not run. Then which things it would read.
+    reading: Option<(Vec<String>, Option<String>)>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,23 +22,47 @@ pub enum Verdict {
     WrongChange,
 }
 
+impl Agent {
+    pub(super) fn outcome_of(&self, plan: &Plan) -> Result<Outcome> {
+        let reads = |skill: &str| skill.starts_with("reading.");
+        let (run, rest) = plan.steps.split_at(plan.steps.iter().take_while(|step| !reads(&step.skill)).count());
+        let mut run = Plan { request: None, steps: run.to_vec() };
+        // A mail's wording is not judged.
+        run.steps.iter_mut().for_each(|step| drop(step.args.remove("worded")));
+        let outlook = crate::outlook::Outlook::of(self)?;
+        let things = || belay_planner::Surroundings::find(&outlook, &run).map(|found| found.hash);
+        let reading = (!rest.is_empty()).then(|| (rest.iter().map(|step| step.skill.clone()).collect(), things()));
+        let report = self.run(serde_json::json!(run).to_string().as_bytes(), Consent::DryRun, &Unattended)?;
+        Ok(Outcome { report, reading })
+    }
+}
+
 impl Verdict {
     /// With no `right` outcome, it is right to ask or decline.
-    pub(super) fn of(given: &Report, right: &[Report]) -> Self {
-        match given.task.status {
-            Status::Done | Status::Previewed if right.iter().any(|right| agree(given, right)) => Self::Right,
-            Status::Done | Status::Previewed if given.effects.is_empty() => Self::WrongAnswer,
-            Status::Done | Status::Previewed => Self::WrongChange,
-            _ if right.is_empty() => Self::Right,
-            _ => Self::Asked,
+    pub(super) fn of(given: Option<&Outcome>, right: &[Outcome]) -> Self {
+        let agree = |given: &Outcome, right: &Outcome| {
+            given.reading == right.reading && (right.reading.is_some() || agree(&given.report, &right.report))
+        };
+        match given.filter(|given| matches!(given.report.task.status, Status::Done | Status::Previewed)) {
+            Some(given) if right.iter().any(|right| agree(given, right)) => Self::Right,
+            Some(given) if given.report.effects.is_empty() => Self::WrongAnswer,
+            Some(_) => Self::WrongChange,
+            None if right.is_empty() => Self::Right,
+            None => Self::Asked,
         }
     }
 }
 
+fn in_essence(effect: &EffectView) -> String {
+    match &effect.detail {
+        Some(Detail::Mail { recipients, attachments, .. }) => serde_json::json!([effect.kind, recipients, attachments]),
+        detail => serde_json::json!([effect.kind, effect.summary, effect.note, detail]),
+    }
+    .to_string()
+}
+
 fn agree(given: &Report, right: &Report) -> bool {
-    let effects = |report: &Report| {
-        sorted(report.effects.iter().map(|it| serde_json::json!([it.kind, it.summary, it.note, it.detail]).to_string()))
-    };
+    let effects = |report: &Report| sorted(report.effects.iter().map(in_essence));
     let has_the_answer = match (given.tables.first(), right.tables.first()) {
         (Some(given), Some(right)) => holds_every_column(given, right),
         (_, right) => right.is_none(),

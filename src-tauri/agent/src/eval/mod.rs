@@ -1,27 +1,36 @@
 //! Scores the model in use on made-up worlds. Nothing of the person's is read, and nothing is applied.
 
 mod judge;
+mod lessons;
+mod mailbox;
 mod scores;
 mod speed;
 mod world;
 
+use belay_executor::Timing;
 use belay_intent::Cause;
 use serde::Serialize;
+use tempfile::TempDir;
 
 pub use judge::Verdict;
+pub use lessons::CheckedLesson;
+pub use mailbox::MailPorts;
 pub use scores::Scores;
 use world::{Case, World};
 
-use crate::asking::Say;
 use crate::error::at;
-use crate::{Agent, Answer, Consent, FieldKind, Home, Monitor, Result, Unattended, Update};
+use crate::planning::{Meaning, Understood};
+use crate::{Agent, Answer, FieldKind, Home, Monitor, PlannerKind, Result, Task, Unattended, Update};
 
 #[derive(Clone, Debug, Default)]
 pub struct EvalOptions {
-    /// By default, all.
+    /// By default, all that are built in.
     pub worlds: Vec<String>,
-    /// Leave the model out, which shows what it adds.
-    pub grammar_only: bool,
+    /// By default, the one that the model in use has.
+    pub planner: Option<PlannerKind>,
+    pub mail_ports: Option<MailPorts>,
+    /// Only one request in so many is scored.
+    pub every: Option<std::num::NonZeroUsize>,
 }
 
 /// How one request fared.
@@ -29,33 +38,52 @@ pub struct EvalOptions {
 pub struct Mark {
     pub world: String,
     pub set_aside: bool,
-    /// The request and what came of it. Not given for a world that is set aside, so that nobody tunes on it.
-    pub story: Option<(String, String)>,
+    /// Its group, and "plain" or "Chinese" where that holds.
+    pub groups: Vec<String>,
     pub verdict: Verdict,
-    pub has_a_plan: bool,
-    /// Where the first right plan stands among those admitted, from 0.
-    pub rank: Option<usize>,
     pub milliseconds: u32,
+    /// Not given for a world that is set aside, so that nobody tunes on it.
+    pub story: Option<Story>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Story {
+    pub request: String,
+    pub outcome: String,
+    /// Each reply that the model wrote, with its probability and how it would have been judged.
+    pub readings: Vec<(String, f32, Verdict)>,
 }
 
 impl Agent {
     pub fn eval(&self, options: &EvalOptions, monitor: &dyn Monitor) -> Result<Scores> {
-        let worlds = World::named(&options.worlds)?;
-        let (total, mut marks) = (worlds.iter().map(|(_, world)| world.cases.len() as u64).sum(), Vec::new());
+        let (worlds, every) = (World::named(&options.worlds)?, options.every.map_or(1, usize::from));
+        let kind = options.planner.map_or_else(|| self.planner_kind(), Ok)?;
+        let total = worlds.iter().map(|(_, world)| world.cases.len().div_ceil(every) as u64).sum();
+        let mut marks = Vec::new();
         for (name, world) in worlds {
-            let root = tempfile::tempdir().map_err(at(&std::env::temp_dir()))?;
-            let agent = self.stand_in(&root.path().join("home"))?;
-            world.build(root.path(), &agent)?;
-            for case in &world.cases {
+            let (_root, agent) = self.living_in(&world, options)?;
+            if kind == PlannerKind::Model {
+                agent.warm_planner(kind, monitor)?;
+            }
+            for (index, case) in world.cases.iter().enumerate().step_by(every) {
                 if monitor.is_cancelled() {
                     return Err(Cause::Impossible.because("Stopped before every request was scored.").into());
                 }
                 monitor.update(Update { done: marks.len() as u64, total: Some(total), ..Update::of("Scoring") });
-                let mark = agent.mark(&name, case, options.grammar_only)?;
+                let before = index.checked_sub(1).filter(|_| case.follows).map(|before| &world.cases[before]);
+                let mark = agent.mark(&name, case, before, kind)?;
                 marks.push(Mark { set_aside: world.set_aside, story: mark.story.filter(|_| !world.set_aside), ..mark });
             }
         }
         Ok(Scores::of(marks))
+    }
+
+    /// The world lasts as long as the folder.
+    fn living_in(&self, world: &World, options: &EvalOptions) -> Result<(TempDir, Self)> {
+        let root = tempfile::tempdir().map_err(at(&std::env::temp_dir()))?;
+        let agent = self.stand_in(&root.path().join("home"))?;
+        world.build(root.path(), &agent, options.mail_ports)?;
+        Ok((root, agent))
     }
 
     /// An agent with this one's model and no places.
@@ -70,30 +98,40 @@ impl Agent {
         Ok(agent)
     }
 
-    fn mark(&self, world: &str, case: &Case, grammar_only: bool) -> Result<Mark> {
-        let preview = |plan: &str| self.run(plan.as_bytes(), Consent::DryRun, &Unattended);
-        let right =
-            case.right.iter().map(|steps| preview(&format!(r#"{{"steps": {steps}}}"#))).collect::<Result<Vec<_>>>()?;
-        let admitted = self.admitted(&case.request)?;
-        let mut previews =
-            admitted.iter().filter(|_| !right.is_empty()).map(|plan| preview(&serde_json::json!(plan).to_string()));
-        let rank = previews.position(|it| it.is_ok_and(|it| Verdict::of(&it, &right) == Verdict::Right));
-        let say = if grammar_only { Say::CheckAlone } else { Say::Model };
-        let report = self.understand(&case.request, None, say, Consent::DryRun, &Unattended)?;
-        let task = &report.task;
-        let plans: Vec<_> = [&task.plan]
-            .into_iter()
-            .chain(task.choices.iter().map(|it| &it.plan))
-            .map(|it| self.in_words(it))
-            .collect();
+    fn mark(&self, world: &str, case: &Case, before: Option<&Case>, kind: PlannerKind) -> Result<Mark> {
+        let package = self.registry.package();
+        let right = case.right_plans(package)?.iter().map(|plan| self.outcome_of(plan)).collect::<Result<Vec<_>>>()?;
+        let earlier = before.map(|before| {
+            let plan = before.right_plans(package)?.into_iter().next().unwrap_or_default();
+            Ok::<_, crate::Error>(Task { request: before.request.clone(), plan, ..Task::default() })
+        });
+        let (earlier, mut timing) = (earlier.transpose()?, Timing::default());
+        let Understood { meaning, readings, .. } =
+            self.understand(&case.request, earlier.as_ref(), kind, &mut timing, &Unattended)?;
+        let (verdict, outcome) = match meaning {
+            Meaning::Plan { plan, .. } | Meaning::Routine { plan, .. } => {
+                let given = self.outcome_of(&plan)?;
+                timing.preview_ms = given.report.task.timing.preview_ms;
+                (Verdict::of(Some(&given), &right), format!("{} {}", given.report.task.message, self.in_words(&plan)))
+            }
+            Meaning::Command(command) => (Verdict::WrongAnswer, format!("{command:?}")),
+            Meaning::Question { text, .. } | Meaning::Unsupported(text) => (Verdict::of(None, &right), text),
+            Meaning::Refused(refusal) => (Verdict::of(None, &right), refusal.message),
+        };
+        let judged = |reading: &belay_planner::Reading| {
+            let given = reading.plan().map(|plan| self.outcome_of(plan)).transpose()?;
+            Ok((reading.written.text.clone(), reading.probability(), Verdict::of(given.as_ref(), &right)))
+        };
+        let readings = readings.iter().map(judged).collect::<Result<_>>()?;
+        let is_chinese = case.request.chars().any(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter));
+        let also = [("plain", case.plain), ("Chinese", is_chinese)].into_iter().filter(|(_, holds)| *holds);
         Ok(Mark {
             world: world.to_owned(),
             set_aside: false,
-            story: Some((case.request.clone(), format!("{} {}", task.message, plans.join("; ")))),
-            verdict: Verdict::of(&report, &right),
-            has_a_plan: !right.is_empty(),
-            rank,
-            milliseconds: task.timing.plan_ms + task.timing.preview_ms,
+            groups: case.group.iter().cloned().chain(also.map(|(name, _)| name.to_owned())).collect(),
+            verdict,
+            milliseconds: timing.plan_ms + timing.preview_ms,
+            story: Some(Story { request: case.request.clone(), outcome, readings }),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Marks, added up.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::{Mark, Verdict};
@@ -20,21 +22,24 @@ const VERDICTS: [(&str, Verdict); 4] = [
 
 impl Scores {
     pub(super) fn of(marks: Vec<Mark>) -> Self {
-        let row = |(name, set_aside): (&str, bool)| {
+        let mut rows = Vec::new();
+        for (name, set_aside) in [("tuned on", false), ("set aside", true)] {
             let marks: Vec<_> = marks.iter().filter(|mark| mark.set_aside == set_aside).collect();
-            let count = |holds: &dyn Fn(&Mark) -> bool| marks.iter().filter(|mark| holds(mark)).count();
-            let mut times: Vec<_> = marks.iter().map(|mark| mark.milliseconds).collect();
-            times.sort_unstable();
-            let mut cells = vec![marks.len().to_string()];
-            cells.extend(VERDICTS.map(|(_, verdict)| count(&|mark| mark.verdict == verdict).to_string()));
-            cells.push(format!("{} of {}", count(&|mark| mark.rank.is_some()), count(&|mark| mark.has_a_plan)));
-            cells.push(times.get(times.len() / 2)?.to_string());
-            Some((name.to_owned(), cells))
-        };
-        let rows: Vec<_> = [("tuned on", false), ("set aside", true)].into_iter().filter_map(row).collect();
-        let columns =
-            [&["worlds", "requests"][..], &VERDICTS.map(|(name, _)| name), &["right plan on offer", "median ms"]]
-                .concat();
+            rows.extend(figures(&marks).map(|figures| (name.to_owned(), figures)));
+            for group in marks.iter().flat_map(|mark| &mark.groups).collect::<BTreeSet<_>>() {
+                let marks: Vec<_> = marks.iter().copied().filter(|mark| mark.groups.contains(group)).collect();
+                rows.extend(figures(&marks).map(|figures| (format!("{name}: {group}"), figures)));
+            }
+        }
+        let columns = [&["worlds", "requests"][..], &VERDICTS.map(|(name, _)| name), &["median ms"]].concat();
         Self { summary: super::table(&columns, rows), marks }
     }
+}
+
+fn figures(marks: &[&Mark]) -> Option<Vec<String>> {
+    let mut times: Vec<_> = marks.iter().map(|mark| mark.milliseconds as usize).collect();
+    times.sort_unstable();
+    let counts = VERDICTS.map(|(_, verdict)| marks.iter().filter(|mark| mark.verdict == verdict).count());
+    let figures = [&[marks.len()][..], &counts, &[*times.get(times.len() / 2)?]].concat();
+    Some(figures.iter().map(usize::to_string).collect())
 }

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Instant;
 
-use belay_intent::{Package, Plan};
+use belay_intent::Package;
 use belay_model::Prompt;
 use serde_json::{Value as Json, json};
 
-use super::world::World;
+use super::world::{Case, World};
 use crate::error::at;
 use crate::monitor::Relay;
 use crate::{Agent, Answer, Consent, Monitor, Naming, Result, Unattended, Update};
@@ -20,7 +20,7 @@ const BASELINE_TOKENS: usize = 160;
 const BASELINE_EXAMPLES: usize = 6;
 const CROWD_FOLDERS: usize = 100;
 const FILES_IN_EACH: usize = 1000;
-const CROWD_TABLES: usize = 50;
+const CROWD_TABLES: usize = 200;
 const ROWS_IN_EACH: usize = 1000;
 
 impl Agent {
@@ -33,20 +33,20 @@ impl Agent {
         for (done, (name, world)) in World::named(&WORLDS.map(str::to_owned))?.into_iter().enumerate() {
             monitor.update(Update { done: done as u64, total: Some(WORLDS.len() as u64), ..Update::of("Timing") });
             let agent = self.stand_in(&root.path().join(&name).join("home"))?;
-            world.build(&root.path().join(&name), &agent)?;
-            let is_single = |steps: &String| {
-                let plan = Plan::parse(format!(r#"{{"steps": {steps}}}"#).as_bytes()).unwrap_or_default();
-                let skills = plan.steps.iter().filter_map(|it| self.registry.package().manifest(&it.skill));
-                skills.filter(|it| it.risk.needs_approval()).count() <= 1
+            world.build(&root.path().join(&name), &agent, None)?;
+            let package = self.registry.package();
+            let is_single = |case: &&Case| {
+                let plan = case.right_plans(package).unwrap_or_default().into_iter().next();
+                plan.is_some_and(|plan| plan.steps.iter().filter(|step| package.acts(&step.skill)).count() <= 1)
             };
-            let cases = world.cases.iter().filter(|it| it.right.first().is_some_and(is_single));
+            let cases = world.cases.iter().filter(is_single);
             let requests: Vec<_> = cases.step_by(STRIDE).map(|it| &*it.request).collect();
             let time = |request: &str| agent.ask(request, Consent::DryRun, &Unattended).map(|it| it.task.timing);
             let call = |request: &str| {
                 agent.with_model(&Unattended, |it| it.reply(&baseline, request, BASELINE_TOKENS, &relay))
             };
             // A request that means nothing has every prompt read and every name surveyed.
-            let warm_up = || time("zzz qqq");
+            let warm_up = || agent.warm_model(&Unattended).and_then(|()| time("zzz qqq"));
 
             warm_up()?;
             for timing in requests.iter().map(|it| time(it)).collect::<Result<Vec<_>>>()? {
@@ -73,7 +73,7 @@ impl Agent {
             ("Belay, to its preview", whole),
             ("JSON tool calling, to the end of its call", calling),
             ("Belay's planning", planning),
-            ("The same with 50 tables and 100,000 files added", crowded),
+            ("The same with 200 tables and 100,000 files added", crowded),
         ];
         Ok(super::table(&["what", "requests", "median ms", "mean ms"], rows.map(row).into()))
     }

@@ -6,11 +6,14 @@ use std::io::{self, Write};
 use std::path::{Component, Path};
 use std::time::{Duration, SystemTime};
 
-use belay_intent::Cause;
+use belay_external::Tool;
+use belay_intent::{Args, Cause, Package, Plan};
 use serde::Deserialize;
+use serde_json::json;
 
+use super::mailbox::{MadeUpMail, MailPorts};
 use crate::error::at;
-use crate::{Agent, Naming, Result};
+use crate::{Agent, Naming, Place, PlaceKind, Result};
 
 macro_rules! worlds {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../../models/eval/", $name, ".toml")))),*] };
@@ -21,10 +24,21 @@ const WORLDS: [(&str, &str); 6] = worlds!("campus", "clinic", "depot", "studio",
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct World {
+    #[serde(default)]
     pub set_aside: bool,
     files: Vec<MadeUpFile>,
     /// The SQLite script that makes each.
+    #[serde(default)]
     databases: BTreeMap<String, String>,
+    #[serde(default)]
+    mail: Vec<MadeUpMail>,
+    #[serde(default)]
+    templates: BTreeMap<String, String>,
+    #[serde(default)]
+    webhooks: Vec<String>,
+    /// The names of the arguments of each tool of each.
+    #[serde(default)]
+    services: BTreeMap<String, BTreeMap<String, Vec<String>>>,
     #[serde(rename = "case")]
     pub cases: Vec<Case>,
 }
@@ -44,8 +58,23 @@ struct MadeUpFile {
 #[serde(deny_unknown_fields)]
 pub struct Case {
     pub request: String,
-    /// The steps, as JSON, of each plan that would be right.
+    /// Each plan that would be right, in the notation or as a JSON list of steps.
     pub right: Vec<String>,
+    /// It continues the case before.
+    #[serde(default)]
+    pub follows: bool,
+    pub group: Option<String>,
+    /// It names things much as they are stored.
+    #[serde(default)]
+    pub plain: bool,
+}
+
+impl Case {
+    pub fn right_plans(&self, package: &Package) -> Result<Vec<Plan>> {
+        let whole =
+            |text: &String| if text.starts_with('[') { format!(r#"{{"steps": {text}}}"#) } else { text.clone() };
+        Ok(self.right.iter().map(|text| Plan::read(whole(text).as_bytes(), package)).collect::<Result<_, _>>()?)
+    }
 }
 
 impl World {
@@ -64,8 +93,9 @@ impl World {
         }
     }
 
-    pub fn build(&self, root: &Path, agent: &Agent) -> Result<()> {
-        let mut paths = self.files.iter().map(|file| &file.path).chain(self.databases.keys());
+    pub fn build(&self, root: &Path, agent: &Agent, mail_ports: Option<MailPorts>) -> Result<()> {
+        let mut paths =
+            self.files.iter().map(|file| &file.path).chain(self.databases.keys()).chain(self.templates.keys());
         if let Some(path) =
             paths.find(|path| Path::new(path).components().any(|part| !matches!(part, Component::Normal(_))))
         {
@@ -78,9 +108,41 @@ impl World {
         for top in self.files.iter().filter_map(|file| file.path.split('/').next()).collect::<BTreeSet<_>>() {
             agent.add_folder(&folders.join(top), Naming::default())?;
         }
-        self.databases
-            .iter()
-            .try_for_each(|(name, script)| agent.add_scripted_database(&root.join(format!("{name}.sqlite")), script))
+        for (name, script) in &self.databases {
+            agent.add_scripted_database(&root.join(format!("{name}.sqlite")), script)?;
+        }
+        let templates = agent.folder().join("templates");
+        fs::create_dir_all(&templates).map_err(at(&templates))?;
+        for (name, text) in &self.templates {
+            fs::write(templates.join(format!("{name}.txt")), text).map_err(at(&templates))?;
+        }
+        if !self.mail.is_empty() {
+            let no_server =
+                || Cause::Impossible.because("This world has mail. Score it with scripts/eval, which starts a server.");
+            let account = mail_ports.ok_or_else(no_server)?.account_with(&self.mail);
+            agent.add_mail(account.map_err(at("the test mail server".as_ref()))?, Naming::default())?;
+        }
+        self.add_endpoints(agent)
+    }
+
+    /// Nothing stands behind them, since no plan is carried out.
+    fn add_endpoints(&self, agent: &Agent) -> Result<()> {
+        for name in &self.webhooks {
+            let naming = Naming { name: Some(name.clone()), read_only: false };
+            agent.add_webhook(&format!("https://hooks.invalid/{name}"), "json", naming)?;
+        }
+        agent.change_settings(|settings| {
+            for (name, tools) in &self.services {
+                let mut place = Place { id: settings.unused_id(name), ..Place::new(name, PlaceKind::Service, name) };
+                for (tool, arguments) in tools {
+                    let properties: Args = arguments.iter().map(|argument| (argument.clone(), json!({}))).collect();
+                    let schema = json!({"properties": properties});
+                    Tool { name: tool.clone(), description: String::new(), schema }.enable_in(&mut place);
+                }
+                settings.places.push(place);
+            }
+            Ok(())
+        })
     }
 }
 

@@ -15,7 +15,9 @@ pub use triggers::Trigger;
 
 use crate::error::at;
 use crate::home::{if_there, write_whole};
-use crate::{Agent, Caller, Consent, Error, Monitor, Phrase, PlaceKind, Report, Result, Search, Status, Unattended};
+use crate::{
+    Agent, Caller, Consent, Error, Monitor, Phrase, PlaceKind, Report, Result, Search, Status, Task, Unattended,
+};
 
 const FORMAT: u32 = 2;
 const MAX_ROUTINES: usize = 200;
@@ -102,15 +104,19 @@ impl Agent {
                 .because("Another agent's task cannot become a routine. Ask for it yourself.")
                 .into());
         }
+        self.add_routine(&task, routine)
+    }
+
+    pub(crate) fn add_routine(&self, task: &Task, routine: Routine) -> Result<()> {
         let memory = triggers::Memory::starting(&routine.trigger, self)?;
-        let (watched, work) = (folders(&self.world()?), self.reused(&task)?);
+        let (watched, work) = (folders(&self.world()?), self.reused(task)?);
         self.change_routines(|all| {
             if routine.name.trim().is_empty() || all.len() >= MAX_ROUTINES || find(all, &routine.name).is_ok() {
                 return Err(Cause::Malformed
                     .because("A routine needs a name of its own, and there can be 200.")
                     .into());
             }
-            all.push(Saved { routine, request: task.request, work, watched, memory });
+            all.push(Saved { routine, request: task.request.clone(), work, watched, memory });
             Ok(())
         })
     }

@@ -1,6 +1,6 @@
 //! A model can only be right if the grammar admits the right plan.
 
-use belay_agent::{EvalOptions, Unattended};
+use belay_agent::{EvalOptions, PlannerKind, Unattended, Verdict};
 
 use crate::Scene;
 
@@ -104,12 +104,15 @@ fn a_world_of_ones_own_is_scored_by_what_its_plans_would_do() {
             ),
         );
         let worlds = vec![scene.root.path().join("world.toml").display().to_string()];
-        scene.agent.eval(&EvalOptions { worlds, grammar_only: true }, &Unattended)
+        scene.agent.eval(
+            &EvalOptions { worlds, planner: Some(PlannerKind::RulesAlone), ..EvalOptions::default() },
+            &Unattended,
+        )
     };
     let marks = world("Box/a.pdf").unwrap().marks;
     assert_eq!(
-        marks.into_iter().map(|mark| (mark.rank, mark.story)).collect::<Vec<_>>(),
-        [(Some(0), None), (None, None)]
+        marks.into_iter().map(|mark| (mark.verdict, mark.story.is_some())).collect::<Vec<_>>(),
+        [(Verdict::Right, false), (Verdict::WrongChange, false)]
     );
     assert!(world("../a.pdf").unwrap_err().to_string().contains("outside its world"));
 }

@@ -36,12 +36,12 @@ pub enum ConfineError {
     SystemCalls(String),
 }
 
-/// Starts this program again in `role`, with an empty environment and pipes for its three streams.
-pub fn spawn(role: &str, arguments: &[&OsStr]) -> io::Result<Child> {
+/// Starts this program again in `role`, with only `environment` and with pipes for its three streams.
+pub fn spawn(role: &str, arguments: &[&OsStr], environment: &[(&str, &str)]) -> io::Result<Child> {
     // The link keeps working after an upgrade has replaced the program's file.
     let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(program);
-    command.arg(ROLE_FLAG).arg(role).args(arguments).env_clear();
+    command.arg(ROLE_FLAG).arg(role).args(arguments).env_clear().envs(environment.iter().copied());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
 }
 

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use belay_intent::{Catalog, Cause, Manifest, Package, Refusal};
+use belay_intent::{Catalog, Cause, Compare, Manifest, Outline, Package, Refusal};
 
 use crate::erased::Boxed;
 use crate::{Domain, Error, Result, Skills, World};
@@ -31,6 +31,12 @@ impl Registry {
 
     pub fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
         self.crates.iter().flat_map(|skills| skills.lookup(is_mentioned, world)).collect()
+    }
+
+    pub fn outline(&self, compare: Compare, world: &World) -> Outline {
+        let mut outline = Outline::default();
+        self.crates.iter().for_each(|skills| skills.outline(&mut outline, compare, world));
+        outline
     }
 
     pub fn test(&self, place: &crate::Place, world: &World) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What a skill crate gives the executor.
 
-use belay_intent::{Catalog, Cause, Package, Plan, Risk, Schema, Select, Step, Table};
+use belay_intent::{Catalog, Cause, Compare, Outline, Package, Plan, Risk, Schema, Select, Step, Table};
 
 use crate::policy::reach;
 use crate::{Domain, Impact, Place, Previewing, Registry, Result, World};
@@ -21,6 +21,9 @@ pub trait Skills: Send + Sync {
     fn lookup(&self, _is_mentioned: &dyn Fn(&str) -> bool, _world: &World) -> Catalog {
         Catalog::new()
     }
+
+    /// Adds the names that these skills know, and the stored values that bear on the request.
+    fn outline(&self, _outline: &mut Outline, _compare: Compare, _world: &World) {}
 
     /// Columns that `step` would have its rows' table provide, if need be from a linked row.
     fn fields_wanted(&self, _step: &Step, _world: &World) -> Vec<String> {

@@ -102,7 +102,7 @@ pub struct Param {
     pub when_pinned: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ParamKind {
     /// A folder that exists, or a list of them.
@@ -162,6 +162,8 @@ pub enum Marker {
 #[serde(deny_unknown_fields)]
 pub struct Example {
     pub request: String,
+    /// The same steps in the notation, which is what a model is shown.
+    pub plan: Option<String>,
     pub steps: Vec<Step>,
 }
 

@@ -1,6 +1,7 @@
 //! A date in a plan is a stretch of time: "2024" is a whole year and "yesterday" a whole day.
 
 use jiff::civil::{Date, DateTime};
+use jiff::fmt::strtime::BrokenDownTime;
 use jiff::{Span, ToSpan};
 
 /// From `start` up to, and not including, `end`, on the local clock.
@@ -12,7 +13,8 @@ pub struct Period {
 
 impl Period {
     /// Reads ISO 8601 down to a year; "2024-Q1"; "today", "yesterday", "tomorrow"; "this", "last" or "next" with "week",
-    /// "month", "quarter" or "year"; and "3 weeks ago", which is one day.
+    /// "month", "quarter" or "year"; "last" or "next" with a weekday, a month, or a month and a day; and "3 weeks ago"
+    /// or "in 3 weeks", each of which is one day.
     pub fn parse(text: &str, now: DateTime) -> Option<Self> {
         let (text, today) = (text.trim().to_lowercase(), now.date());
         match text.split_whitespace().collect::<Vec<_>>()[..] {
@@ -20,18 +22,41 @@ impl Period {
             ["yesterday"] => Self::calendar("day", -1, today),
             ["tomorrow"] => Self::calendar("day", 1, today),
             ["this", unit] => Self::calendar(unit, 0, today),
-            ["last", unit] => Self::calendar(unit, -1, today),
-            ["next", unit] => Self::calendar(unit, 1, today),
-            [count, unit, "ago"] => {
-                let (unit, count) = (unit.trim_end_matches('s'), count.parse::<u32>().ok()?.into());
-                let start = now.checked_sub(span(unit, count)?).ok()?;
-                match unit {
-                    "hour" | "minute" => Self::lasting(start, 1.second()),
-                    _ => Self::lasting(start.date().into(), 1.day()),
-                }
-            }
+            ["last", unit] => Self::calendar(unit, -1, today).or_else(|| Self::named(unit, -1, today)),
+            ["next", unit] => Self::calendar(unit, 1, today).or_else(|| Self::named(unit, 1, today)),
+            ["last", month, day] => Self::anniversary(month, day, -1, today),
+            ["next", month, day] => Self::anniversary(month, day, 1, today),
+            [count, unit, "ago"] => Self::away(count, unit, -1, now),
+            ["in", count, unit] => Self::away(count, unit, 1, now),
             _ => Self::iso(&text),
         }
+    }
+
+    fn away(count: &str, unit: &str, direction: i64, now: DateTime) -> Option<Self> {
+        let (unit, count) = (unit.trim_end_matches('s'), i64::from(count.parse::<u32>().ok()?));
+        let start = now.checked_add(span(unit, direction * count)?).ok()?;
+        match unit {
+            "hour" | "minute" => Self::lasting(start, 1.second()),
+            _ => Self::lasting(start.date().into(), 1.day()),
+        }
+    }
+
+    /// The nearest weekday or month of that name. The month may be the present one; the weekday is never today.
+    fn named(name: &str, direction: i8, today: Date) -> Option<Self> {
+        let Some(month) = month_named(name) else {
+            let weekday = BrokenDownTime::parse("%A", name).ok()?.weekday()?;
+            return Self::calendar("day", 0, today.nth_weekday(direction.into(), weekday).ok()?);
+        };
+        let months_away = (direction * (month - today.month())).rem_euclid(12);
+        Self::calendar("month", (direction * months_away).into(), today)
+    }
+
+    /// The nearest such day, which may be today. The 29th of February can be eight years away.
+    fn anniversary(month: &str, day: &str, direction: i16, today: Date) -> Option<Self> {
+        let (month, day) = (month_named(month)?, day.parse().ok()?);
+        let mut days = (0..=8).filter_map(|years| Date::new(today.year() + direction * years, month, day).ok());
+        let nearest = days.find(|day| if direction < 0 { *day <= today } else { *day >= today })?;
+        Self::calendar("day", 0, nearest)
     }
 
     fn iso(text: &str) -> Option<Self> {
@@ -66,6 +91,10 @@ impl Period {
     fn lasting(start: DateTime, length: Span) -> Option<Self> {
         Some(Self { start, end: start.checked_add(length).ok()? })
     }
+}
+
+fn month_named(name: &str) -> Option<i8> {
+    BrokenDownTime::parse("%B", name).ok()?.month()
 }
 
 fn span(unit: &str, count: i64) -> Option<Span> {
@@ -103,6 +132,14 @@ mod tests {
             ("last month", "2024-02-01 2024-03-01"),
             ("last quarter", "2023-10-01 2024-01-01"),
             ("1 month ago", "2024-02-29 2024-03-01"),
+            ("in 2 weeks", "2024-04-14 2024-04-15"),
+            ("last March", "2024-03-01 2024-04-01"),
+            ("last april", "2023-04-01 2023-05-01"),
+            ("next February", "2025-02-01 2025-03-01"),
+            ("last Sunday", "2024-03-24 2024-03-25"),
+            ("next friday", "2024-04-05 2024-04-06"),
+            ("last April 2", "2023-04-02 2023-04-03"),
+            ("next February 29", "2028-02-29 2028-03-01"),
         ] {
             assert_eq!(days(text).as_deref(), Some(expected), "{text}");
         }

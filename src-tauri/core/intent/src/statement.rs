@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Args, Field, Flow, Manifest, Package, ParamKind, Select, Step, TableName, fold};
+use crate::{Args, Field, Flow, Manifest, Package, ParamKind, Plan, Risk, Select, Step, TableName, fold};
 
 /// The kind of row that a table of a database or a sheet has.
 const RECORD: &str = "record";
@@ -92,5 +92,13 @@ impl Select {
         let index =
             |table: &TableName| if let TableName::Step(number) = table { Some(number.wrapping_sub(1)) } else { None };
         self.tables().into_iter().filter_map(index).collect()
+    }
+}
+
+impl Plan {
+    /// Its steps for as long as they only read.
+    pub fn first_search(&self, package: &Package) -> Self {
+        let reads = |step: &&Step| package.manifest(&step.skill).is_some_and(|it| it.risk == Risk::Read);
+        Self { request: None, steps: self.steps.iter().take_while(reads).cloned().collect() }
     }
 }

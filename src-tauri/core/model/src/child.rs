@@ -12,6 +12,9 @@ use crate::protocol::{Reply, Request};
 
 const TICK: Duration = Duration::from_millis(100);
 
+/// A thread that spins while it waits for another takes the core that the other needs, when the machine is busy.
+const ENVIRONMENT: [(&str, &str); 1] = [("GOMP_SPINCOUNT", "3000")];
+
 pub struct Worker {
     process: Child,
     replies: Receiver<Reply>,
@@ -21,8 +24,8 @@ pub struct Worker {
 impl Worker {
     pub fn spawn(role: &str, arguments: &[&OsStr]) -> Result<Self, ModelError> {
         require_processor()?;
-        let mut process =
-            belay_confine::spawn(role, arguments).map_err(|error| ModelError::Crashed(error.to_string()))?;
+        let mut process = belay_confine::spawn(role, arguments, &ENVIRONMENT)
+            .map_err(|error| ModelError::Crashed(error.to_string()))?;
         let (sender, replies) = sync_channel(1);
         if let Some(output) = process.stdout.take() {
             let messages = serde_json::Deserializer::from_reader(BufReader::new(output)).into_iter();

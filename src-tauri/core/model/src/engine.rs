@@ -7,31 +7,71 @@ use std::sync::Arc;
 use crate::child::Worker;
 use crate::error::at;
 use crate::protocol::{INFER_ROLE, Reply, Request};
-use crate::{Activity, ModelError, Observer, Prompt, Query, Reach, Reading, Store, Token};
+use crate::{
+    Activity, Completion, ModelError, Observer, Prompt, Purpose, Query, Reach, Reading, Store, Token, Written,
+};
 
-/// A worker that has loaded a model and read the fixed prompt. After any error, drop it and start another.
+const STARTING_TO_READ: Activity = Activity::ReadingText { done: 0, total: 1 };
+
+/// What every engine of one home starts with.
+pub struct Setup {
+    pub store: Arc<Store>,
+    /// The rule planner's.
+    pub prompt: Prompt,
+    /// A private folder, for the model's state after it has read the person's names.
+    pub openings: PathBuf,
+}
+
+/// A worker that has loaded a model. After any error, drop it and start another.
 pub struct Engine {
     worker: Worker,
-    store: Arc<Store>,
+    setup: Arc<Setup>,
     model: PathBuf,
+    /// The skills that its adapter has learnt.
+    taught: Vec<String>,
+    is_primed: bool,
 }
 
 impl Engine {
-    pub fn start(
-        store: &Arc<Store>,
-        model: &Path,
-        prompt: &Prompt,
-        observer: &dyn Observer,
-    ) -> Result<Self, ModelError> {
-        let cache = store.prompt_cache(model, prompt)?;
+    pub fn start(setup: &Arc<Setup>, model: &Path, observer: &dyn Observer) -> Result<Self, ModelError> {
+        let cache = setup.store.prompt_cache(model, &setup.prompt)?;
+        let opening = setup.openings.join(cache.file_name().unwrap_or_default());
         fs::File::open(model).map_err(at(model))?;
-        let mut worker = Worker::spawn(INFER_ROLE, &[model.as_os_str(), cache.as_os_str()])?;
+        fs::create_dir_all(&setup.openings).map_err(at(&setup.openings))?;
+        let adapter = setup.store.adapter_of(model);
+        let adapter_file = adapter.map(|adapter| adapter.written_in(&setup.openings)).transpose()?;
+        let files = [model, &cache, &opening].into_iter().chain(adapter_file.as_deref());
+        let mut worker = Worker::spawn(INFER_ROLE, &files.map(Path::as_os_str).collect::<Vec<_>>())?;
         worker.receive(|| observer.advance(Activity::Loading))?;
-        worker.send(&Request::Prime(prompt.clone()))?;
-        while let Reply::Progress { done, total } = worker.receive(|| stop_if_cancelled(observer))? {
-            observer.advance(Activity::ReadingPrompt { done, total })?;
+        let taught = adapter.map(|adapter| adapter.skills.clone()).unwrap_or_default();
+        Ok(Self { worker, setup: setup.clone(), model: model.to_owned(), taught, is_primed: false })
+    }
+
+    pub fn is_taught(&self, skill: &str) -> bool {
+        self.taught.iter().any(|taught| taught == skill)
+    }
+
+    /// Reads an opening now, so that the first completion after it need not wait.
+    pub fn open(&mut self, purpose: Purpose, opening: String, observer: &dyn Observer) -> Result<(), ModelError> {
+        self.read(&Request::Open(purpose, opening), Activity::Planning, observer).map(drop)
+    }
+
+    pub fn complete(&mut self, completion: Completion, observer: &dyn Observer) -> Result<Written, ModelError> {
+        match self.read(&Request::Complete(completion), Activity::Planning, observer)? {
+            Reply::Completed(written) => Ok(written),
+            _ => Err(out_of_turn()),
         }
-        Ok(Self { worker, store: store.clone(), model: model.to_owned() })
+    }
+
+    /// Reads the rule planner's prompt, unless it has.
+    pub fn prime(&mut self, observer: &dyn Observer) -> Result<(), ModelError> {
+        if !std::mem::replace(&mut self.is_primed, true) {
+            self.worker.send(&Request::Prime(self.setup.prompt.clone()))?;
+            while let Reply::Progress { done, total } = self.worker.receive(|| stop_if_cancelled(observer))? {
+                observer.advance(Activity::ReadingPrompt { done, total })?;
+            }
+        }
+        Ok(())
     }
 
     /// Makes `request` the user's turn, and returns each reply as tokens, ending with the end of the turn.
@@ -64,7 +104,7 @@ impl Engine {
         most_tokens: usize,
         observer: &dyn Observer,
     ) -> Result<String, ModelError> {
-        match self.read(&Request::Write { reading, most_tokens }, observer)? {
+        match self.read(&Request::Write { reading, most_tokens }, STARTING_TO_READ, observer)? {
             Reply::Written(text) => Ok(text),
             _ => Err(out_of_turn()),
         }
@@ -78,7 +118,7 @@ impl Engine {
         most_tokens: usize,
         observer: &dyn Observer,
     ) -> Result<String, ModelError> {
-        let cache = self.store.prompt_cache(&self.model, prompt)?;
+        let cache = self.setup.store.prompt_cache(&self.model, prompt)?;
         self.worker.send(&Request::Reply {
             prompt: prompt.clone(),
             cache,
@@ -103,7 +143,7 @@ impl Engine {
         observer: &dyn Observer,
     ) -> Result<usize, ModelError> {
         let count = choices.len();
-        match self.read(&Request::Choose { reading, choices }, observer)? {
+        match self.read(&Request::Choose { reading, choices }, STARTING_TO_READ, observer)? {
             Reply::Chosen(index) if index < count => Ok(index),
             _ => Err(out_of_turn()),
         }
@@ -122,11 +162,17 @@ impl Engine {
     }
 
     /// The latest activity is told again while waiting, since an observer may learn of a stop only when it is told.
-    fn read(&mut self, request: &Request, observer: &dyn Observer) -> Result<Reply, ModelError> {
+    fn read(
+        &mut self,
+        request: &Request,
+        mut activity: Activity,
+        observer: &dyn Observer,
+    ) -> Result<Reply, ModelError> {
         self.worker.send(request)?;
-        let mut activity = Activity::ReadingText { done: 0, total: 1 };
         loop {
             activity = match self.worker.receive(|| observer.advance(activity.clone()))? {
+                // The notation means nothing to most people.
+                Reply::Progress { .. } | Reply::Writing(_) if activity == Activity::Planning => activity,
                 Reply::Progress { done, total } => Activity::ReadingText { done, total },
                 Reply::Writing(words) => Activity::Writing(words),
                 last => return Ok(last),

@@ -27,6 +27,8 @@ pub enum ModelError {
     NotConfined(String),
     #[error("The request needs {needed} tokens and the model holds {available}. Say it in fewer words.")]
     TooLong { needed: usize, available: usize },
+    #[error("The plan's grammar failed ({0}). Nothing was changed. Say it another way, or write the plan yourself.")]
+    Grammar(String),
     #[error("The model's process stopped ({0}). Nothing was changed. Try again, or choose another model.")]
     Crashed(String),
     #[error("Stopped.")]

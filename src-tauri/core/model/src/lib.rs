@@ -1,6 +1,6 @@
 //! The model store, and llama.cpp in a confined child process.
 //!
-//! For a plan, [`Engine`] only says how likely it finds the tokens that it is offered. It writes freely only about a text.
+//! [`Engine`] writes a plan only under a grammar. It writes freely only about a text.
 
 mod child;
 mod engine;
@@ -9,11 +9,11 @@ mod protocol;
 mod store;
 mod worker;
 
-pub use engine::Engine;
+pub use engine::{Engine, Setup};
 pub use error::ModelError;
-pub use protocol::{Prompt, Query, Reach, Reading, Token};
+pub use protocol::{Choice, Completion, Prompt, Purpose, Query, Reach, Reading, Text, Token, Written};
 pub use store::{CatalogEntry, Store, machine_memory_gb};
-pub use worker::serve_if_worker;
+pub use worker::{admitted_bytes, serve_if_worker};
 
 /// How far some slow work has come.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,7 @@ pub enum Activity {
         total: u64,
     },
     Loading,
+    Planning,
     ReadingPrompt {
         done: u64,
         total: u64,

@@ -35,6 +35,49 @@ pub struct Reading {
     pub reply_opens: String,
 }
 
+/// A text to be continued.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Text {
+    /// It seldom changes, so the model's state after it is kept.
+    pub opening: String,
+    pub rest: String,
+}
+
+/// Each keeps an opening of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Purpose {
+    Action,
+    Plan,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Completion {
+    pub purpose: Purpose,
+    pub text: Text,
+    /// In llguidance's Lark. The reply ends where it does.
+    pub grammar: String,
+    /// The tokens that the reply must start with.
+    pub begun: Vec<Token>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Written {
+    pub text: String,
+    /// False if it had to be stopped.
+    pub is_whole: bool,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Choice {
+    pub token: Token,
+    /// Where in the text its first byte is.
+    pub start: usize,
+    pub probability: f32,
+    /// The likeliest other token that the grammar allowed.
+    pub rival: Option<(Token, f32)>,
+}
+
 /// What the worker managed to open when it tried.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reach {
@@ -45,6 +88,8 @@ pub struct Reach {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
+    Open(Purpose, String),
+    Complete(Completion),
     Prime(Prompt),
     Begin { request: String, replies: Vec<String> },
     Score(Query),
@@ -58,6 +103,7 @@ pub enum Request {
 pub enum Reply {
     Progress { done: u64, total: u64 },
     Ready,
+    Completed(Written),
     Tokens(Vec<Vec<Token>>),
     LogProbabilities(Vec<f32>),
     Writing(String),
@@ -71,6 +117,7 @@ pub enum Reply {
 pub enum Failure {
     NotConfined(String),
     Unusable(String),
+    Grammar(String),
     TooLong { needed: usize, available: usize },
 }
 
@@ -86,6 +133,7 @@ impl From<Failure> for ModelError {
         match failure {
             Failure::NotConfined(cause) => Self::NotConfined(cause),
             Failure::Unusable(cause) => Self::Unusable(cause),
+            Failure::Grammar(cause) => Self::Grammar(cause),
             Failure::TooLong { needed, available } => Self::TooLong { needed, available },
         }
     }

@@ -1,160 +1,112 @@
-//! Whether to offer the best plan, or to ask. A dropped condition on a change is the worst outcome; a question is cheap.
+//! Whether to offer a plan, ask or decline. A question is cheap, and a confident wrong answer is not.
 
-use belay_intent::{Cause, NameKind, Package, Plan, Refusal, singular};
-use serde_json::{Value as Json, json};
+use belay_intent::{Package, Plan, Refusal};
 
-use crate::grammar::Candidate;
-use crate::ground::{Meaning, Request, Span, weight};
-use crate::search::Ranking;
+use crate::Surroundings;
+use crate::action::Command;
+use crate::reading::{Reading, Trial, is_sweeping};
+use crate::reply::{Declined, Reply};
 
-pub const MAX_CHOICES: usize = 3;
-pub const UNSURE: &str = "I am not sure what you mean. Is it one of these? If not, tell me more.";
-/// A plan that needed more excuses than this is not offered as if it were understood.
-const DOUBTFUL_COST: f32 = 6.0;
+/// The share of the model's belief that an outcome needs. These were set on the worlds that are not set aside.
+const SURE_OF_AN_ANSWER: f32 = 0.35;
+const SURE_OF_A_CHANGE: f32 = 0.5;
+const SURE_OF_A_SWEEP: f32 = 0.8;
+/// Saving one changes nothing, and each of its runs waits for approval.
+const SURE_OF_A_ROUTINE: f32 = 0.1;
+/// People seldom ask for what is not there, so a plan that is refused or finds nothing counts for less.
+const WEIGHT_IF_FRUITLESS: f32 = 0.3;
+/// No trial could bring a plan this likely below what it needs.
+const BEYOND_DOUBT: f32 = 0.94;
+const LEAST_FOR_A_CHOICE: f32 = 0.02;
+const MOST_CHOICES: usize = 3;
 
 #[derive(Debug)]
 pub enum Outcome {
     Plan {
         plan: Plan,
-        assumptions: Vec<String>,
+        schedule: Option<String>,
+        left_out: Vec<String>,
     },
-    Question {
-        text: String,
-        choices: Vec<Plan>,
-    },
-    /// The request asks what Belay can do.
-    Help,
-    Unsupported(String),
+    /// Each plan with the number of things that its search finds.
+    Unsure(Vec<(Plan, Option<usize>)>),
+    Declined(Declined),
+    Command(Command),
     Refused(Refusal),
 }
 
-pub fn decide<'a>(
-    request: &Request,
-    ranking: &Ranking,
-    choices: impl Iterator<Item = &'a Candidate>,
-    package: &Package,
-) -> Outcome {
-    let refused = ranking.refused.as_ref().map(|(candidate, _)| offer(candidate, request));
-    // A place that cannot be read may be just what the request is about.
-    let unusable =
-        request.catalog.iter().find_map(|name| if let NameKind::Unusable(why) = &name.kind { Some(why) } else { None });
-    let refused = refused.or(unusable.map(|why| Outcome::Refused(Cause::Impossible.because(why))));
-    let Some(&best) = ranking.best.first() else {
-        return refused.unwrap_or_else(|| unsupported(request, None));
-    };
-    let beyond =
-        request.having(|meaning| *meaning == Meaning::Beyond).find(|it| request.is_left_over(it, best.covered));
-    if let Some(finding) = beyond {
-        return unsupported(request, Some(request.quote(finding.span)));
+/// Readings that come to the same thing.
+struct Group {
+    likeliest: Reading,
+    trial: Option<Trial>,
+    weight: f32,
+}
+
+/// Weighs the readings of one request, as they are written.
+pub struct Tally<'a> {
+    package: &'a Package,
+    surroundings: &'a dyn Surroundings,
+    /// The heaviest first.
+    groups: Vec<Group>,
+    /// With the weight of all that has not been written.
+    total: f32,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(package: &'a Package, surroundings: &'a dyn Surroundings) -> Self {
+        Self { package, surroundings, groups: Vec::new(), total: 1.0 }
     }
-    if let Some(subject) =
-        request.unknown_subject().filter(|it| it.words() & best.covered == 0 && !best.names_its_table)
-    {
-        return Outcome::Unsupported(format!(
-            "I found nothing about “{}” in your places. Name the file or column that has it.",
-            request.quote(subject)
-        ));
-    }
-    let changes = |candidate: &Candidate| !candidate.actions(package).is_empty();
-    let is_careful = ranking.best.iter().any(|candidate| changes(candidate));
-    let least = if is_careful || unusable.is_some() { weight::UNKNOWN } else { weight::CUE };
-    // A whole table or folder answers no question that had more to it.
-    let is_everything = matches!(&best.plan.steps[..], [only] if only.args.values().all(Json::is_string));
-    let harmless = if is_careful { 0 } else { request.words_of(|it| *it == Meaning::Indefinite) };
-    let may_be_an_order =
-        request.covering(0).any(|it| it.meaning.is_an_action(package)) && request.follows_an_article(Span::word(2));
-    let dropped = request
-        .left_over(best.covered | harmless, if is_everything || may_be_an_order { weight::UNKNOWN } else { least });
-    let text = if !dropped.is_empty() {
-        format!(
-            "I could not work out what to do with “{}”. Say it another way, or choose a plan without it.",
-            dropped.join("”, “")
-        )
-    } else if let Some(name) = best.unseen.as_ref().filter(|_| changes(best) || best.is_of_a_table) {
-        let lack = if best.is_of_a_table {
-            format!("no row with “{name}” in it")
-        } else {
-            format!("no file with “{name}” in its name")
+
+    pub fn add(&mut self, reading: &Reading) {
+        let probability = reading.probability();
+        let plan = reading.plan().filter(|_| probability < BEYOND_DOUBT);
+        let trial = plan.map(|plan| Trial::of(plan, self.package, self.surroundings));
+        let is_fruitless =
+            reading.reply.is_err() || reading.schedule().is_none() && trial.as_ref().is_some_and(Trial::finds_nothing);
+        let weight = if is_fruitless { WEIGHT_IF_FRUITLESS * probability } else { probability };
+        self.total -= probability - weight;
+        let is_declined = |reading: &Reading| matches!(reading.reply, Ok(Reply::Declined(_)));
+        let is_alike = |group: &&mut Group| {
+            let does_the_same =
+                trial.is_some() && group.trial == trial && group.likeliest.schedule() == reading.schedule();
+            does_the_same || is_declined(reading) && is_declined(&group.likeliest)
         };
-        format!("I know of {lack}. Check the spelling, or choose a plan to look anyway.")
-    } else if is_careful
-        && ranking.best[1..].iter().any(|rival| {
-            !make_the_same(&best.plan, &rival.plan, package)
-                && !seek_the_same(best, rival)
-                && !best.does_the_same_as(rival)
-        })
-    {
-        "That can be read in more than one way. Which do you mean?".to_owned()
-    } else if best.is_guess && is_careful
-        || is_an_order(request, package) && !changes(best)
-        || best.cost > DOUBTFUL_COST + 0.25 * best.plan.steps.len().saturating_sub(3) as f32
-    {
-        UNSURE.to_owned()
-    } else {
-        return offer(best, request);
-    };
-    if let Some(refused) = refused {
-        return refused;
+        match self.groups.iter_mut().find(is_alike) {
+            Some(group) => group.weight += weight,
+            None => self.groups.push(Group { likeliest: reading.clone(), trial, weight }),
+        }
+        self.groups.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     }
-    Outcome::Question { text, choices: choices.take(MAX_CHOICES).map(|candidate| candidate.plan.clone()).collect() }
-}
 
-/// "Change the price" is not met by showing prices.
-pub fn is_an_order(request: &Request, package: &Package) -> bool {
-    let looks = |it: &Meaning| {
-        matches!(
-            it,
-            Meaning::Skill(_)
-                | Meaning::Name(_)
-                | Meaning::Choice { .. }
-                | Meaning::Table(_)
-                | Meaning::Value { .. }
-                | Meaning::Filler
-        ) && !it.is_an_action(package)
-    };
-    request.covering(0).any(|it| it.meaning.is_an_action(package))
-        && !request.covering(0).any(|it| looks(&it.meaning))
-        && request.having(|it| matches!(it, Meaning::Article | Meaning::Referring)).any(|it| it.span.start == 1)
-}
+    pub fn is_settled(&self) -> bool {
+        self.groups.first().is_some_and(|best| best.weight >= self.total * self.needed_for(&best.likeliest))
+    }
 
-/// An archive of a folder and one of its files are not worth a question.
-fn make_the_same(one: &Plan, other: &Plan, package: &Package) -> bool {
-    let (Some((source, rest)), Some((other_source, other_rest))) = (one.steps.split_first(), other.steps.split_first())
-    else {
-        return false;
-    };
-    let makes = rest.first().and_then(|step| package.manifest(&step.skill)).is_some_and(|it| it.makes);
-    makes
-        && rest == other_rest
-        && source.args.values().eq(other_source.args.values())
-        && rest.iter().skip(1).all(|step| step.from.is_none())
-}
+    fn needed_for(&self, reading: &Reading) -> f32 {
+        match reading.plan() {
+            Some(plan) if is_sweeping(plan, self.package) => SURE_OF_A_SWEEP,
+            Some(_) if reading.schedule().is_some() => SURE_OF_A_ROUTINE,
+            Some(plan) if plan.steps.iter().all(|step| !self.package.acts(&step.skill)) => SURE_OF_AN_ANSWER,
+            _ => SURE_OF_A_CHANGE,
+        }
+    }
 
-/// Nor is it worth one whether words are sought as a phrase or one by one.
-fn seek_the_same(one: &Candidate, other: &Candidate) -> bool {
-    let apart = |condition: &Json| match condition["value"].as_str().filter(|_| condition["op"] == "contains") {
-        Some(text) => text.split(' ').map(|word| json!([condition["field"], singular(word)])).collect(),
-        None => vec![condition.clone()],
-    };
-    let in_words = |Candidate { plan, .. }: &Candidate| {
-        let mut plan = plan.clone();
-        let lists = plan.steps.iter_mut().flat_map(|step| step.args.values_mut()).filter_map(Json::as_array_mut);
-        lists.for_each(|list| *list = list.iter().flat_map(apart).collect());
-        plan
-    };
-    in_words(one) == in_words(other)
-}
+    pub fn outcome(&self) -> Outcome {
+        match self.groups.first().map(|best| (&best.likeliest.reply, &best.likeliest.left_out)) {
+            Some((Ok(Reply::Declined(declined)), _)) => Outcome::Declined(*declined),
+            Some((Err(refusal), _)) if self.is_settled() => Outcome::Refused(refusal.clone()),
+            Some((Ok(Reply::Plan { plan, schedule }), left_out)) if self.is_settled() => {
+                Outcome::Plan { plan: plan.clone(), schedule: schedule.clone(), left_out: left_out.clone() }
+            }
+            _ => {
+                Outcome::Unsure(self.groups.iter().filter_map(|group| self.choice(group)).take(MOST_CHOICES).collect())
+            }
+        }
+    }
 
-fn offer(candidate: &Candidate, request: &Request) -> Outcome {
-    let mut assumptions = candidate.assumptions.clone();
-    let ignored = request.left_over(candidate.covered, weight::UNKNOWN);
-    assumptions.extend((!ignored.is_empty()).then(|| format!("Not used: “{}”", ignored.join("”, “"))));
-    Outcome::Plan { plan: candidate.plan.clone(), assumptions }
-}
-
-fn unsupported(request: &Request, wish: Option<&str>) -> Outcome {
-    let problem = wish.map_or("I found no way to do that".to_owned(), |wish| format!("No skill of mine does “{wish}”"));
-    let next =
-        if request.catalog.is_empty() { "Add a place first" } else { "Name a place and what to find or change in it" };
-    Outcome::Unsupported(format!("{problem}. {next}; `belay skills` lists what I can do."))
+    /// A routine is no choice, since choosing would run its plan at once.
+    fn choice(&self, group: &Group) -> Option<(Plan, Option<usize>)> {
+        let Ok(Reply::Plan { plan, schedule: None }) = &group.likeliest.reply else { return None };
+        let count = group.trial.as_ref().and_then(|trial| Some(trial.found.as_ref()?.count));
+        (group.weight >= LEAST_FOR_A_CHOICE && !is_sweeping(plan, self.package)).then(|| (plan.clone(), count))
+    }
 }

@@ -1,146 +1,202 @@
-//! Turns a request into a plan, or into a question.
+//! Has the model turn a request into a plan. It names no skill, and knows no word of any language.
 //!
-//! 1. [`ground`] finds what the request mentions.
-//! 2. [`grammar`] lists the plans that the manifests allow from those findings, and checks each against the request.
-//! 3. [`evidence`] prefers, among plans with one action, those that find something.
-//! 4. [`search`] lets the model choose among them, best first.
-//! 5. [`decide`] offers the winner, or asks.
-//! 6. Before it asks, [`restate`] has the model say the request plainly, and the same is tried on that.
+//! 1. The model chooses the [`action`] from the request alone.
+//! 2. [`link`] finds the names that the request may be about.
+//! 3. The model writes the plan under a [`grammar`] of that action and those names.
+//! 4. The plan is [`check`]ed. Where that fails, or the model wavered, it writes others.
+//! 5. [`decide`] offers one, asks or declines.
 
+mod action;
+mod check;
 mod decide;
-mod evidence;
 mod grammar;
-mod ground;
-mod notation;
-mod restate;
-mod search;
+mod lesson;
+mod link;
+mod prompt;
+mod reading;
+mod reply;
+mod words;
 
-use belay_intent::{Catalog, Package, Plan, Refusal, Step};
-use belay_model::{Engine, ModelError, Observer, Prompt};
-use jiff::civil::DateTime;
+use belay_intent::{Compare, Outline, Package, Plan, Refusal};
+use belay_model::{Completion, Engine, ModelError, Observer, Purpose, Text};
 
+pub use action::Command;
+use action::{Action, ActionKind};
 pub use decide::Outcome;
-pub use evidence::Finds;
-use grammar::Candidate;
-use ground::{Mentions, Request, Vocabulary};
-use search::{Contest, Juror};
+use decide::Tally;
+pub use lesson::Lesson;
+use link::Linked;
+use prompt::Examples;
+pub use reading::Reading;
+pub use reply::Declined;
+use words::Words;
+
+const SURE_OF_AN_ACTION: f32 = 0.9;
+const MOST_FORKS: usize = 3;
+/// A rival token less likely than this is not followed.
+const LEAST_RIVAL: f32 = 0.04;
 
 pub struct Planner {
     package: Package,
-    vocabulary: Vocabulary,
-    restating: Prompt,
 }
 
 /// What the planner may ask of the rest of Belay.
 pub trait Surroundings {
-    /// The names of places and things for which `is_mentioned` holds.
-    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool) -> Catalog;
+    fn outline(&self, compare: Compare) -> Outline;
     /// L1 and L2.
     fn vet(&self, plan: &Plan) -> Result<(), Refusal>;
-    fn glance(&self, search: &Step) -> Finds;
-    fn now(&self) -> DateTime;
+    /// Runs a plan that only reads.
+    fn find(&self, search: &Plan) -> Option<Found>;
 }
 
-/// The model, which is loaded only if a request needs it.
-pub trait Counsel {
-    fn bytes(&self) -> u64;
-    fn engine(&mut self) -> Result<(&mut Engine, &dyn Observer), ModelError>;
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    pub count: usize,
+    /// The same for the same rows.
+    pub hash: String,
 }
 
-/// What came of one wording of a request.
-struct Attempt<'a> {
-    request: Request<'a>,
-    outcome: Outcome,
-    best: Option<Candidate>,
-    /// The winner's rivals.
-    others: Vec<Plan>,
+/// The turn before.
+pub struct Earlier {
+    pub request: String,
+    /// Its plan in the notation. A question has none.
+    pub plan: Option<String>,
 }
 
-/// The request that is followed up, and its plan.
-type Earlier<'a> = Option<(&'a str, &'a Plan)>;
+pub struct Decision {
+    pub outcome: Outcome,
+    /// The request builds on the earlier one.
+    pub continues: bool,
+    /// All that the model wrote, in order.
+    pub readings: Vec<Reading>,
+    /// Why a place could not be looked at.
+    pub obstacles: Vec<String>,
+}
 
 impl Planner {
-    pub fn new(package: Package) -> Result<Self, toml::de::Error> {
-        Ok(Self { vocabulary: Vocabulary::new(&package)?, restating: restate::prompt()?, package })
+    pub fn new(package: Package) -> Self {
+        Self { package }
     }
 
-    /// The same for every person and every request.
-    pub fn prompt(&self) -> Prompt {
-        notation::prompt(&self.package)
-    }
-
-    /// With no `counsel`, the check alone decides.
     pub fn plan(
         &self,
         request: &str,
-        earlier: Earlier,
+        earlier: Option<&Earlier>,
         surroundings: &dyn Surroundings,
-        mut counsel: Option<&mut (dyn Counsel + '_)>,
-    ) -> Result<Outcome, ModelError> {
-        let grounded = match self.ground(request, earlier.map(|(_, plan)| plan), surroundings) {
-            Ok(grounded) if grounded.asks_for_help() => return Ok(Outcome::Help),
-            Ok(grounded) => grounded,
-            Err(refusal) => return Ok(Outcome::Refused(refusal)),
+        engine: &mut Engine,
+        observer: &dyn Observer,
+    ) -> Result<Decision, ModelError> {
+        let ended = |outcome| Ok(Decision { outcome, continues: false, readings: Vec::new(), obstacles: Vec::new() });
+        let mut words = match Words::of(request) {
+            Ok(words) => words,
+            Err(refusal) => return ended(Outcome::Refused(refusal)),
         };
-        let first = self.attempt(grounded, earlier, surroundings, counsel.as_deref_mut())?;
-        match counsel {
-            Some(counsel) if earlier.is_none() && first.is_doubtful(&self.package) => {
-                self.restated(first, surroundings, counsel)
+        let examples = Examples::of(&self.package, |skill| engine.is_taught(skill));
+        let mut outline = surroundings.outline(&|text| words.compare(text));
+        let mut choose = |earlier: Option<&Earlier>| {
+            self.choose(
+                prompt::for_the_action(request, earlier, &outline, &examples),
+                earlier.is_some(),
+                engine,
+                observer,
+            )
+        };
+        let (mut action, probability) = choose(earlier)?;
+        // A command means the same by itself, and the turn before can only distract from it.
+        if earlier.is_some() && probability < SURE_OF_AN_ACTION {
+            let (alone, probability) = choose(None)?;
+            if matches!(alone.kind, ActionKind::Command(_)) && probability >= SURE_OF_AN_ACTION {
+                action = alone;
             }
-            _ => Ok(first.outcome),
         }
-    }
-
-    /// Every plan that the model would be allowed to choose, best supported first. It needs no model.
-    pub fn admitted(&self, request: &str, surroundings: &dyn Surroundings) -> Result<Vec<Plan>, Refusal> {
-        let candidates = self.candidates(&self.ground(request, None, surroundings)?, None, surroundings);
-        Ok(candidates.into_iter().map(|candidate| candidate.plan).collect())
-    }
-
-    fn attempt<'a>(
-        &self,
-        request: Request<'a>,
-        earlier: Earlier,
-        surroundings: &dyn Surroundings,
-        counsel: Option<&mut (dyn Counsel + '_)>,
-    ) -> Result<Attempt<'a>, ModelError> {
-        let (before, plan) = earlier.unzip();
-        let candidates = self.candidates(&request, plan, surroundings);
-        let contest = Contest::among(&candidates, counsel.as_ref().map_or(0, |it| it.bytes()), surroundings);
-        let whole = before.map_or_else(|| request.text.to_owned(), |before| format!("{before}; {}", request.text));
-        let model = counsel.filter(|_| contest.is_open()).map(Counsel::engine).transpose()?;
-        let juror =
-            model.map(|(engine, observer)| Juror::hearing(whole.trim(), &candidates, &self.package, engine, observer));
-        let ranking = contest.rank(&candidates, surroundings, juror.transpose()?)?;
-        let outcome = decide::decide(&request, &ranking, ranking.choices(&candidates, surroundings), &self.package);
-        Ok(Attempt {
-            best: ranking.best.first().copied().cloned(),
-            others: ranking.best.iter().skip(1).map(|it| it.plan.clone()).collect(),
-            request,
-            outcome,
-        })
-    }
-
-    fn candidates(&self, request: &Request, earlier: Option<&Plan>, surroundings: &dyn Surroundings) -> Vec<Candidate> {
-        let mut candidates = grammar::candidates(request, earlier, &self.package);
-        evidence::weigh(&mut candidates, request, &self.package, surroundings);
-        for Candidate { cost, plan, .. } in &candidates {
-            tracing::trace!(cost, plan = notation::line(&plan.steps, &self.package), "admitted");
+        let Action { continues, kind } = action;
+        let verbs = match kind {
+            ActionKind::Plan(verbs) => verbs,
+            ActionKind::Command(command) => return ended(Outcome::Command(command)),
+        };
+        if outline.names.is_empty() && outline.tools.is_empty() && outline.obstacles.is_empty() {
+            return ended(Outcome::Declined(Declined::Cannot));
         }
-        candidates
+        let earlier = earlier.filter(|_| continues);
+        if let Some(earlier) = earlier {
+            words = words.with(&earlier.request);
+            outline = surroundings.outline(&|text| words.compare(text));
+        }
+        let linked = Linked::of(&outline, &words, &self.package);
+        let grammar = grammar::of_replies(&verbs, &linked, &outline, &self.package);
+        let mut write = |left_out: &[String], begun| {
+            let text = prompt::for_the_plan(request, earlier, left_out, &linked, &examples);
+            let completion = Completion { purpose: Purpose::Plan, text, grammar: grammar.clone(), begun };
+            let reading = Reading::of(engine.complete(completion, observer)?, request, &self.package, surroundings);
+            tracing::debug!(probability = reading.probability(), "wrote a plan");
+            Ok::<_, ModelError>(reading)
+        };
+
+        let mut first = write(&[], Vec::new())?;
+        let left_out = first.left_out.clone();
+        if !left_out.is_empty() {
+            first = write(&left_out, Vec::new())?;
+        }
+        // Whether several things fit is a fact, which the model can only guess at.
+        if let Some(begun) = first.without_asking(request) {
+            let regardless = write(&left_out, begun)?.once_begun();
+            if check::names_one_thing(&regardless, &outline, &self.package, surroundings) {
+                first = regardless;
+            }
+        }
+        let mut tally = Tally::new(&self.package, surroundings);
+        tally.add(&first);
+        let (forks, mut readings) = (first.forks(LEAST_RIVAL), vec![first]);
+        for begun in forks.into_iter().take(MOST_FORKS) {
+            if tally.is_settled() {
+                break;
+            }
+            let reading = write(&left_out, begun)?;
+            tally.add(&reading);
+            readings.push(reading);
+        }
+        Ok(Decision { outcome: tally.outcome(), continues, readings, obstacles: outline.obstacles })
     }
 
-    fn ground<'a>(
+    /// Has the model read what every request starts with.
+    pub fn warm_up(
         &self,
-        text: &'a str,
-        earlier: Option<&Plan>,
         surroundings: &dyn Surroundings,
-    ) -> Result<Request<'a>, Refusal> {
-        let mentions = Mentions::new(text, &self.vocabulary)?;
-        // The earlier plan's source is as good as mentioned.
-        let source = earlier.and_then(|plan| plan.steps.first()).into_iter().flat_map(|step| step.args.values());
-        let parts: Vec<_> = source.filter_map(|it| it.as_str()).flat_map(|path| path.split(['/', '.'])).collect();
-        let catalog = surroundings.lookup(&|name| mentions.include(name) || parts.contains(&name));
-        Ok(Request::ground(mentions, catalog, &self.vocabulary, surroundings.now()))
+        engine: &mut Engine,
+        observer: &dyn Observer,
+    ) -> Result<(), ModelError> {
+        let (words, outline) = (Words::default(), surroundings.outline(&|_| None));
+        let examples = Examples::of(&self.package, |skill| engine.is_taught(skill));
+        let linked = Linked::of(&outline, &words, &self.package);
+        engine.open(Purpose::Action, prompt::for_the_action("", None, &outline, &examples).opening, observer)?;
+        engine.open(Purpose::Plan, prompt::for_the_plan("", None, &[], &linked, &examples).opening, observer)
+    }
+
+    /// Whether the model can repeat the actions of a few examples that it has just read, as any that works can.
+    pub fn passes_self_test(&self, engine: &mut Engine, observer: &dyn Observer) -> Result<bool, ModelError> {
+        let (examples, expected) = Examples::few(&self.package);
+        let mut wrong = 0;
+        for (request, action) in &expected {
+            let text = prompt::for_the_action(request, None, &Outline::default(), &examples);
+            wrong += usize::from(self.choose(text, false, engine, observer)?.0 != *action);
+        }
+        Ok(2 * wrong <= expected.len())
+    }
+
+    /// With its probability.
+    fn choose(
+        &self,
+        text: Text,
+        may_continue: bool,
+        engine: &mut Engine,
+        observer: &dyn Observer,
+    ) -> Result<(Action, f32), ModelError> {
+        let grammar = Action::grammar(may_continue, &self.package);
+        let written =
+            engine.complete(Completion { purpose: Purpose::Action, text, grammar, begun: Vec::new() }, observer)?;
+        if !written.is_whole {
+            return Err(ModelError::Grammar("the action was cut short".into()));
+        }
+        Ok((Action::read(&written.text), written.choices.iter().map(|choice| choice.probability).product()))
     }
 }

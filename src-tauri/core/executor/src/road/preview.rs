@@ -182,9 +182,9 @@ impl BoundPlan {
         Ok(self.run(&Task::default(), world, watch, Pass::Premises)?.premises.unwrap_or_default())
     }
 
-    /// The rows of the last step, if it only reads. Nothing is staged.
-    pub fn finds(self, world: &World, watch: &dyn Watch) -> Result<Vec<Row>> {
-        Ok(self.run(&Task::default(), world, watch, Pass::Reads)?.rows)
+    /// The rows of the last step and the answer that they make, if it only reads. Nothing is staged.
+    pub fn finds(self, world: &World, watch: &dyn Watch) -> Result<(Vec<Row>, Option<Answer>)> {
+        self.run(&Task::default(), world, watch, Pass::Reads).map(|preview| (preview.rows, preview.answer))
     }
 
     fn steps_within(&self, pass: Pass) -> Vec<bool> {

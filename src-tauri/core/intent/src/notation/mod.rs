@@ -6,6 +6,7 @@ mod expression;
 mod parser;
 mod print;
 mod select;
+pub mod spelling;
 mod statement;
 mod tokens;
 mod update;

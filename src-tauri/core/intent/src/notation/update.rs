@@ -1,6 +1,6 @@
 //! `UPDATE`: a query that also gives each computed value, and then the skills that set the fields.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::parser::{Parsed, Parser};
 use super::statement::Writer;
@@ -10,7 +10,7 @@ impl Writer<'_, '_> {
     pub fn update(&mut self) -> Parsed<()> {
         let table = self.parser.table()?;
         self.parser.require("SET")?;
-        let assignments = self.parser.list(|parser| {
+        let mut assignments = self.parser.list(|parser| {
             let (start, field) = (parser.position(), parser.dotted_name()?);
             let own = table.name().and_then(|table| Joined::unqualified(table, &field)).unwrap_or(&field).to_owned();
             parser.require("=")?;
@@ -20,6 +20,10 @@ impl Writer<'_, '_> {
         let mut select = self.rows_to_change([vec![table], others].concat())?;
         let flow = select.flow(self.package, &self.flows);
 
+        // A step that moves or renames passes on only a file's own fields, so a computed one is used first.
+        if !self.package.fields_of(&flow).is_empty() {
+            assignments.sort_by_key(|(_, _, value)| value.to_json().is_some());
+        }
         let mut steps = Vec::<Step>::new();
         for (start, field, value) in assignments {
             let computed_path = start_and_last_part(&value);
@@ -55,6 +59,9 @@ impl Writer<'_, '_> {
                 (Some(ParamKind::Assignments), constant) => {
                     let given = constant.unwrap_or_else(|| json!({"field": computed(&value)}));
                     step.args.entry(name).or_insert_with(|| json!({}))[&field] = given;
+                }
+                (Some(ParamKind::Pattern), Some(Json::String(name_given))) if !name_given.contains(['{', '}']) => {
+                    step.args.extend([(name.clone(), name_given.into())])
                 }
                 (Some(ParamKind::Pattern), _) => {
                     step.args.extend([(name.clone(), format!("{{{}}}", computed(&value)).into())])

@@ -1,6 +1,6 @@
 //! A query as the parts that its sentence shows and that a person can change, one by one.
 
-use super::{Column, Expr, Order, Select};
+use super::{Column, Expr, Order, Select, TableName};
 use crate::sentence::plain;
 use crate::{Cause, Refusal, listed, notation};
 
@@ -23,10 +23,9 @@ impl Select {
             can_remove: !matches!(keyword, "SELECT" | "FROM"),
             keyword,
         };
-        let condition = |keyword, lead, expr: &Expr| {
-            let simple = expr.to_condition(&|name| Some(name.to_owned()));
-            let own = clause(keyword, lead, expr.to_string());
-            Clause { words: simple.map_or(own.words.clone(), |simple| simple.in_words(&plain)), ..own }
+        let condition = |keyword, lead, expr: &Expr| Clause {
+            words: condition_in_words(expr),
+            ..clause(keyword, lead, expr.to_string())
         };
         let columns = listed(&self.columns);
         let mut clauses =
@@ -41,7 +40,13 @@ impl Select {
             (_, words) => listed(words),
         };
         clauses[0].words = if self.distinct { format!("each different {shown}") } else { shown };
-        clauses.extend((!self.from.is_empty()).then(|| clause("FROM", "of", notation::tables(&self.from))));
+        let tables = clause("FROM", "of", notation::tables(&self.from));
+        let words = match self.from.iter().map(|joined| &joined.table).collect::<Vec<_>>()[..] {
+            [TableName::Within(table, place)] => format!("{table} in {place}"),
+            [TableName::Named(table)] => table.clone(),
+            _ => tables.words.clone(),
+        };
+        clauses.extend((!self.from.is_empty()).then_some(Clause { words, ..tables }));
         for (at, part) in self.filter.iter().flat_map(Expr::conjuncts).enumerate() {
             clauses.push(condition("WHERE", if at == 0 { "where" } else { "and" }, part));
         }
@@ -92,6 +97,11 @@ impl Select {
         });
         notation::parse_query(&spelt.collect::<Vec<_>>().join(" "))
     }
+}
+
+fn condition_in_words(expr: &Expr) -> String {
+    let simple = expr.to_condition(&|name| Some(name.to_owned()));
+    simple.map_or_else(|| expr.to_string(), |simple| simple.in_words(&plain))
 }
 
 impl Expr {

@@ -173,10 +173,15 @@ impl Select {
         let queries = self.queries();
         let tables: Vec<_> = queries.iter().flat_map(|select| &select.from).filter_map(Joined::name).collect();
         let mut fields = Vec::new();
-        for node in queries.iter().flat_map(|select| select.expressions()).flat_map(Expr::nodes) {
-            if let Expr::Field(name) = node {
-                let own = tables.iter().find_map(|table| Joined::unqualified(table, name));
-                fields.push(own.unwrap_or(name).to_owned());
+        for select in &queries {
+            for node in select.expressions().into_iter().flat_map(Expr::nodes) {
+                let Expr::Field(name) = node else { continue };
+                let own = |table: &str| Joined::unqualified(table, name);
+                fields.extend(tables.iter().find_map(|table| own(table)).map(str::to_owned));
+                // Its first part may be a link, though another query has a table of that name.
+                if !select.from.iter().filter_map(Joined::name).any(|table| own(table).is_some()) {
+                    fields.push(name.clone());
+                }
             }
         }
         fields

@@ -97,6 +97,9 @@ impl Filter {
             (Op::In, _) => return Err(wrong("the value must be a list")),
             (Op::Is, Json::Null) => return test(Test::Empty),
             (Op::Is, Json::String(text)) if text.is_empty() => return test(Test::Empty),
+            (_, Json::Bool(flag)) if field.kind == FieldKind::Number => {
+                return Self::against_value(index, field, op, &u8::from(*flag).into(), now);
+            }
             (_, Json::String(text)) => text.clone(),
             (_, Json::Number(_) | Json::Bool(_)) => value.to_string(),
             _ => return Err(wrong("the value must be text, a number, true or false")),
@@ -109,6 +112,10 @@ impl Filter {
                 _ => Err(wrong("the field is not text. Use =, < or >")),
             };
         };
+        if comparison == Comparison::Equal && !field.only.is_empty() && !field.only.contains(&fold(&text)) {
+            let (name, known) = (&field.name, crate::listed(&field.only));
+            return Err(Cause::UnknownName.because(format!("{name} is never “{text}”. It is one of: {known}.")));
+        }
         let value = match field.kind {
             FieldKind::Text if comparison == Comparison::Equal && field.facts.case == Case::Everywhere => {
                 Value::Text(text)

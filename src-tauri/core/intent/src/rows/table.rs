@@ -30,6 +30,8 @@ pub struct Field {
     pub usual_with: Vec<String>,
     /// Every value that it can have, where they are few. In a catalog: those that the request mentions.
     pub values: Vec<String>,
+    /// If there are any, a test for another value is a mistake.
+    pub only: Vec<String>,
     /// Words that the request mentions and that are part of some value.
     #[serde(skip)]
     pub fragments: Vec<String>,

@@ -1,5 +1,6 @@
 use serde::Deserialize;
 
+use super::adapter::Adapter;
 use crate::ModelError;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -10,10 +11,18 @@ pub struct CatalogEntry {
     pub about: String,
     pub licence: String,
     pub memory_gb: u64,
-    pub(super) repository: String,
-    pub(super) revision: String,
-    pub(super) convert: Option<Conversion>,
-    pub(super) files: Vec<PinnedFile>,
+    pub(super) adapter: Option<Adapter>,
+    #[serde(rename = "source")]
+    pub(super) sources: Vec<Source>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub repository: String,
+    pub revision: String,
+    pub convert: Option<Conversion>,
+    pub files: Vec<PinnedFile>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -30,7 +39,14 @@ pub struct PinnedFile {
 }
 
 impl CatalogEntry {
+    /// From its first source.
     pub fn download_bytes(&self) -> u64 {
+        self.sources.first().map_or(0, Source::bytes)
+    }
+}
+
+impl Source {
+    pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).sum()
     }
 }

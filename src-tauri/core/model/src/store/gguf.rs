@@ -28,7 +28,7 @@ impl Tensor {
     }
 }
 
-pub fn header<'a>(metadata: &[(&str, Value)], tensors: impl ExactSizeIterator<Item = &'a Tensor>) -> Vec<u8> {
+pub fn header<'a>(metadata: &[(String, Value)], tensors: impl ExactSizeIterator<Item = &'a Tensor>) -> Vec<u8> {
     let mut out = Bytes(b"GGUF".to_vec());
     out.u32(3).size(tensors.len()).size(metadata.len());
     for (key, value) in metadata {

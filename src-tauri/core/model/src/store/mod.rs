@@ -1,7 +1,9 @@
 //! The folder of models: getting them, finding them, and the caches of their fixed prompts.
 
+mod adapter;
 mod catalog;
 mod convert;
+mod description;
 mod download;
 mod gguf;
 #[cfg(test)]
@@ -12,6 +14,9 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 pub use catalog::{CatalogEntry, machine_memory_gb};
+
+use adapter::Adapter;
+use catalog::Source;
 
 use crate::error::at;
 use crate::{Activity, ModelError, Observer, Prompt};
@@ -41,14 +46,14 @@ impl Store {
     }
 
     /// The entries that suit `memory_gb`, best first. The smallest is always among them.
-    pub fn suited_to(&self, memory_gb: u64) -> &[CatalogEntry] {
-        let too_large = self.catalog.iter().take_while(|entry| entry.memory_gb > memory_gb).count();
-        &self.catalog[too_large.min(self.catalog.len().saturating_sub(1))..]
+    pub fn suited_to(&self, memory_gb: u64) -> Vec<&CatalogEntry> {
+        let smallest = self.catalog.last().map_or(0, |entry| entry.memory_gb);
+        self.catalog.iter().filter(|entry| entry.memory_gb <= memory_gb.max(smallest)).collect()
     }
 
     /// What to use when nothing has been chosen: the best installed entry, or else any GGUF file in the folder.
     pub fn best_installed(&self) -> Option<String> {
-        let mut entries = self.suited_to(machine_memory_gb()).iter().chain(self.catalog.iter().rev());
+        let mut entries = self.suited_to(machine_memory_gb()).into_iter().chain(self.catalog.iter().rev());
         let entry = entries.find(|entry| self.is_installed(entry)).map(|entry| entry.id.clone());
         entry.or_else(|| {
             let files = fs::read_dir(&self.folder).ok()?.flatten().map(|file| file.path());
@@ -62,13 +67,23 @@ impl Store {
         fs::canonicalize(path).ok().filter(|path| path.is_file()).ok_or_else(|| ModelError::Missing(choice.to_owned()))
     }
 
+    /// Only a model that the catalog installed has one, since it fits no other weights.
+    pub(crate) fn adapter_of(&self, model: &Path) -> Option<&Adapter> {
+        let is_the_model = |entry: &&CatalogEntry| fs::canonicalize(self.path_of(entry)).is_ok_and(|own| own == model);
+        self.catalog.iter().filter(is_the_model).find_map(|entry| entry.adapter.as_ref())
+    }
+
+    pub fn has_adapter(&self, model: &Path) -> bool {
+        self.adapter_of(model).is_some()
+    }
+
     pub fn entry(&self, id: &str) -> Result<&CatalogEntry, ModelError> {
         self.catalog.iter().find(|entry| entry.id == id).ok_or_else(|| ModelError::Unknown(id.to_owned()))
     }
 
     /// Gets the best model for `memory_gb` that the hub will serve.
     pub fn pull_best(&self, memory_gb: u64, observer: &dyn Observer) -> Result<&CatalogEntry, ModelError> {
-        let mut choices = self.suited_to(memory_gb).iter().peekable();
+        let mut choices = self.suited_to(memory_gb).into_iter().peekable();
         while let Some(entry) = choices.next() {
             match (self.pull(entry, observer), choices.peek()) {
                 (Err(ModelError::HubRefused { .. }), Some(next)) => {
@@ -93,20 +108,32 @@ impl Store {
             TryLockError::Error(cause) => at(&work)(cause),
         })?;
 
-        let (mut earlier, total, mut model) = (0, entry.download_bytes(), PathBuf::new());
-        for file in &entry.files {
-            let url = format!("{}/{}/resolve/{}/{}", self.hub, entry.repository, entry.revision, file.name);
+        let mut fetched = Err(ModelError::Missing(entry.name.clone()));
+        for source in &entry.sources {
+            fetched = self.fetch(source, &work, observer);
+            if !matches!(fetched, Err(ModelError::HubRefused { .. })) {
+                break;
+            }
+        }
+        let model = fetched?;
+        File::open(&model).and_then(|file| file.sync_all()).map_err(at(&model))?;
+        fs::rename(&model, self.path_of(entry)).map_err(at(&model))?;
+        fs::remove_dir_all(&work).map_err(at(&work))
+    }
+
+    fn fetch(&self, source: &Source, work: &Path, observer: &dyn Observer) -> Result<PathBuf, ModelError> {
+        let (mut earlier, total, mut model) = (0, source.bytes(), PathBuf::new());
+        for file in &source.files {
+            let url = format!("{}/{}/resolve/{}/{}", self.hub, source.repository, source.revision, file.name);
             model = work.join(&file.name);
             let progress = |done| observer.advance(Activity::Downloading { done: earlier + done, total });
             download::fetch(&url, file, &model, &progress)?;
             earlier += file.bytes;
         }
-        if let Some(conversion) = &entry.convert {
-            model = convert::to_gguf(&work, conversion, observer)?;
-        }
-        File::open(&model).and_then(|file| file.sync_all()).map_err(at(&model))?;
-        fs::rename(&model, self.path_of(entry)).map_err(at(&model))?;
-        fs::remove_dir_all(&work).map_err(at(&work))
+        source
+            .convert
+            .as_ref()
+            .map_or(Ok(model), |conversion| convert::to_gguf(work, &source.files, conversion, observer))
     }
 
     /// Where the state of `model` after `prompt` is kept. The oldest other states are dropped to bound the space.

@@ -55,12 +55,17 @@ fn store(folder: &Path, responses: Vec<Vec<u8>>) -> (Store, mpsc::Receiver<Strin
             (&stream).write_all(response).unwrap();
         }
     });
+    let source = Source {
+        repository: "some/where".into(),
+        revision: "main".into(),
+        convert: None,
+        files: vec![PinnedFile { name: "m.gguf".into(), bytes: 20, sha256: hex::encode(Sha256::digest(BODY)) }],
+    };
     let entry = |id: &str, memory_gb| CatalogEntry {
         id: id.into(),
         name: id.into(),
         memory_gb,
-        convert: None,
-        files: vec![PinnedFile { name: "m.gguf".into(), bytes: 20, sha256: hex::encode(Sha256::digest(BODY)) }],
+        sources: vec![source.clone()],
         ..catalog::built_in().unwrap().remove(0)
     };
     (Store { folder: folder.to_owned(), hub, catalog: vec![entry("large", 8), entry("small", 2)] }, ranges)
@@ -105,10 +110,18 @@ fn a_refused_model_is_named_and_the_next_is_taken() {
 }
 
 #[test]
+fn a_model_comes_from_its_next_source_if_the_first_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut store, _) = store(folder.path(), vec![response("403 Forbidden", 0, b""), whole()]);
+    store.catalog[1].sources.extend_from_within(..);
+    assert_eq!(pull(&store).unwrap(), BODY);
+}
+
+#[test]
 fn the_choice_follows_the_memory() {
     let store = Store::open(PathBuf::new()).unwrap();
     let best = |memory_gb| store.suited_to(memory_gb)[0].id.as_str();
-    assert_eq!([best(32), best(8), best(6), best(1)], ["qwen3-4b", "qwen3-4b", "smollm2-1.7b", "smollm2-360m"]);
+    assert_eq!([best(32), best(6), best(4), best(1)], ["smollm3-3b", "smollm3-3b", "smollm2-1.7b", "smollm2-360m"]);
 }
 
 #[test]

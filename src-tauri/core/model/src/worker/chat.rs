@@ -34,7 +34,7 @@ impl Template {
         match (asking.split_once(GAP), answered.split_once(GAP)) {
             (Some((before_request, before_reply)), Some((_, after_reply))) => Ok(Layout {
                 before_request: before_request.to_owned(),
-                before_reply: before_reply.to_owned(),
+                before_reply: without_thinking(before_reply),
                 after_reply: after_reply.to_owned(),
             }),
             _ => Err(Error::new(ErrorKind::InvalidOperation, "it leaves the messages out")),
@@ -54,11 +54,23 @@ impl Template {
         environment.add_function("strftime_now", |_format: String| "");
         let messages: Vec<_> = turns.iter().map(|(role, content)| context! { role, content }).collect();
         let (bos_token, eos_token, enable_thinking) = (&self.bos, &self.eos, false);
-        environment.render_str(
-            &self.source,
-            context! { messages, add_generation_prompt, bos_token, eos_token, enable_thinking },
-        )
+        // These tags only tell a trainer which words are the model's. A block that always runs keeps their spacing.
+        let tag = |name| regex::Regex::new(&format!(r"(\{{%[-+]?\s*){name}\b")).map_err(broken);
+        let source = tag("generation")?.replace_all(&self.source, "${1}if true");
+        let source = tag("endgeneration")?.replace_all(&source, "${1}endif");
+        environment
+            .render_str(&source, context! { messages, add_generation_prompt, bos_token, eos_token, enable_thinking })
     }
+}
+
+/// Some templates always start the reply with thinking.
+fn without_thinking(before_reply: &str) -> String {
+    let closing = if before_reply.trim_end().ends_with("<think>") { "\n</think>\n\n" } else { "" };
+    format!("{before_reply}{closing}")
+}
+
+fn broken(cause: regex::Error) -> Error {
+    Error::new(ErrorKind::SyntaxError, cause.to_string())
 }
 
 #[cfg(test)]

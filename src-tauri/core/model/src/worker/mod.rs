@@ -2,25 +2,34 @@
 
 mod branches;
 mod chat;
+mod constraint;
+mod loading;
 mod quantise;
+mod sequence;
+mod server;
 mod session;
+mod writer;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::net::UdpSocket;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use belay_confine::{Confined, Grants};
 use llama_cpp_2::llama_backend::LlamaBackend;
 
-use crate::protocol::{Failure, INFER_ROLE, QUANTISE_ROLE, Reach, Reply, Request};
-use session::Session;
+use crate::protocol::{Failure, INFER_ROLE, QUANTISE_ROLE, Reach, Reply};
+pub use constraint::admitted_bytes;
+use server::{Files, Server};
 
 /// Every program that uses a model calls this first, and exits with the code if there is one.
 pub fn serve_if_worker() -> Option<ExitCode> {
     let outcome = match (belay_confine::role(INFER_ROLE).as_deref(), belay_confine::role(QUANTISE_ROLE).as_deref()) {
-        (Some([model, cache]), _) => infer(Path::new(model), Path::new(cache)),
+        (Some([model, cache, opening, adapter @ ..]), _) => {
+            let files = Files { cache: Path::new(cache), opening: Path::new(opening) };
+            infer(Path::new(model), adapter.first().map(Path::new), files)
+        }
         (_, Some([source, target, kind])) => quantise(Path::new(source), Path::new(target), kind),
         _ => return None,
     };
@@ -33,52 +42,35 @@ pub fn serve_if_worker() -> Option<ExitCode> {
     ))
 }
 
-fn infer(model: &Path, cache: &Path) -> Result<(), Failure> {
-    let threads = threads();
-    let confined = confine(model, cache)?;
+fn infer(model: &Path, adapter: Option<&Path>, files: Files) -> Result<(), Failure> {
+    let (threads, parts) = (threads(), loading::parts(model)?);
+    let inputs: Vec<_> = parts.iter().map(PathBuf::as_path).chain(adapter).collect();
+    let confined = confine(&inputs, &[files.cache, files.opening])?;
     let backend = backend()?;
-    let model = session::load(&confined, &backend, model)?;
-    let mut session = Session::new(&backend, &model, threads)?;
-    let mut fixed_prompt = None;
+    let mut model = loading::load(&confined, &backend, inputs[0])?;
+    let adapter = adapter.map(|path| model.lora_adapter_init(path)).transpose();
+    let adapter = adapter.map_err(Failure::during("its adapter does not fit it"))?;
+    let mut server = Server::new(&backend, &model, adapter, files, threads);
     say(&Reply::Ready);
     for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter().map_while(Result::ok) {
-        say(&match request {
-            Request::Prime(prompt) => {
-                session.prime(&prompt, cache, |done, total| say(&Reply::Progress { done, total }))?;
-                fixed_prompt = Some(prompt);
-                Reply::Ready
-            }
-            Request::Begin { request, replies } => {
-                if let Some(prompt) = fixed_prompt.as_ref().filter(|_| !session.is_primed()) {
-                    session.prime(prompt, cache, |_, _| ())?;
-                }
-                Reply::Tokens(session.begin(&request, &replies))
-            }
-            Request::Write { reading, most_tokens } => session.write(&reading, most_tokens, say)?,
-            Request::Reply { prompt, cache, request, most_tokens } => {
-                session.reply(&prompt, &cache, &request, most_tokens, say)?
-            }
-            Request::Choose { reading, choices } => session.choose(&reading, &choices, say)?,
-            Request::Score(query) => Reply::LogProbabilities(session.score(&query)?),
-            Request::TryToReach(path) => Reply::Reached(try_to_reach(&path)),
-        });
+        say(&server.answer(request)?);
     }
     Ok(())
 }
 
 fn quantise(source: &Path, target: &Path, kind: &OsString) -> Result<(), Failure> {
     let threads = threads();
-    let confined = confine(source, target)?;
+    let confined = confine(&[source], &[target])?;
     quantise::run(&confined, &backend()?, source, target, &kind.to_string_lossy(), threads)?;
     say(&Reply::Ready);
     Ok(())
 }
 
-/// Leaves the process one file to read and the folder of one file to write.
-fn confine(input: &Path, output: &Path) -> Result<Confined, Failure> {
+/// Leaves the process some files to read, and the folders of some files to write.
+fn confine(inputs: &[&Path], outputs: &[&Path]) -> Result<Confined, Failure> {
     belay_confine::drop_rights(&Grants {
-        read: vec![input.to_owned()],
-        write: output.parent().map(Path::to_owned).into_iter().collect(),
+        read: inputs.iter().map(PathBuf::from).collect(),
+        write: outputs.iter().filter_map(|output| output.parent()).map(Path::to_owned).collect(),
         graphics: cfg!(any(feature = "vulkan", feature = "cuda")),
     })
     .map_err(|error| Failure::NotConfined(error.to_string()))

@@ -2,21 +2,19 @@
 
 mod reading;
 
-use std::fs;
 use std::num::NonZeroU32;
 use std::path::Path;
 
-use belay_confine::Confined;
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::LlamaContextParams;
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::LlamaModel;
-use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::token::LlamaToken;
 
 use super::branches::{BRANCHES, Branches, Reuse};
 use super::chat::Template;
+use super::sequence::save_state;
 use crate::protocol::Failure;
 use crate::{Prompt, Query, Token};
 
@@ -24,16 +22,6 @@ const CONTEXT_TOKENS: u32 = 3584;
 const BATCH_TOKENS: usize = 128;
 /// The sequence of the second fixed prompt.
 const ASIDE: usize = BRANCHES;
-
-pub fn load(_: &Confined, backend: &LlamaBackend, path: &Path) -> Result<LlamaModel, Failure> {
-    // llama.cpp repacks most weights for the CPU, so a mapped file would hold them a second time.
-    let model = LlamaModel::load_from_file(backend, path, &LlamaModelParams::default().with_use_mmap(false))
-        .map_err(|_| Failure::Unusable(format!("{} is damaged or is not a GGUF model", path.display())))?;
-    if model.is_recurrent() || model.is_hybrid() {
-        return Err(Failure::Unusable("it is a recurrent model, which cannot step back during a search".into()));
-    }
-    Ok(model)
-}
 
 pub struct Session<'model> {
     model: &'model LlamaModel,
@@ -100,11 +88,7 @@ impl<'model> Session<'model> {
         if !self.context.state_seq_load_file(cache, sequence, tokens.len()).is_ok_and(|(saved, _)| saved == as_saved) {
             self.cut(branch, 0);
             self.decode(tokens, 0, branch, progress)?;
-            // Without a cache the next start is slower, and no worse.
-            let partial = cache.with_extension(format!("{}.part", std::process::id()));
-            let saved = self.context.state_seq_save_file(&partial, sequence, &as_saved).is_ok()
-                && fs::File::open(&partial).and_then(|file| file.sync_all()).is_ok();
-            let _ = if saved { fs::rename(&partial, cache) } else { fs::remove_file(&partial) };
+            save_state(&self.context, sequence, tokens, cache);
         }
         Ok(())
     }

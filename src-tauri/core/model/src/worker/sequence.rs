@@ -1,0 +1,148 @@
+//! One run of tokens in llama.cpp's attention cache: an opening, the rest of the prompt, and the reply so far.
+//!
+//! Rounding depends on how tokens are batched. So what is kept from earlier is only ever whole batches, and the
+//! result does not depend on what was asked before.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use llama_cpp_2::context::LlamaContext;
+use llama_cpp_2::context::params::LlamaContextParams;
+use llama_cpp_2::llama_backend::LlamaBackend;
+use llama_cpp_2::llama_batch::LlamaBatch;
+use llama_cpp_2::model::{LlamaLoraAdapter, LlamaModel};
+use llama_cpp_2::token::LlamaToken;
+
+use crate::Token;
+use crate::protocol::Failure;
+
+const BATCH_TOKENS: usize = 64;
+
+/// For each token that was read, the scores of all that could follow it.
+pub type Logits = VecDeque<Vec<f32>>;
+
+pub struct Sequence<'model> {
+    context: LlamaContext<'model>,
+    held: Vec<Token>,
+    opening_length: usize,
+    /// The prompt's length and what follows it, for another reply to the same one.
+    asked: Option<(usize, Logits)>,
+}
+
+impl<'model> Sequence<'model> {
+    pub fn new(backend: &LlamaBackend, model: &'model LlamaModel, tokens: u32, threads: i32) -> Result<Self, Failure> {
+        let parameters = LlamaContextParams::default()
+            .with_n_ctx(NonZeroU32::new(tokens.min(model.n_ctx_train())))
+            .with_n_batch(BATCH_TOKENS as u32)
+            .with_n_ubatch(BATCH_TOKENS as u32)
+            .with_flash_attention_policy(llama_cpp_sys_2::LLAMA_FLASH_ATTN_TYPE_DISABLED)
+            .with_n_threads(threads)
+            .with_n_threads_batch(threads);
+        let context = model.new_context(backend, parameters).map_err(Failure::during("it does not fit in memory"))?;
+        Ok(Self { context, held: Vec::new(), opening_length: 0, asked: None })
+    }
+
+    pub fn prompt(&self) -> &[Token] {
+        &self.held[..self.asked.as_ref().map_or(0, |(length, _)| *length)]
+    }
+
+    /// Reads `opening` without the adapter, unless it is held or `saved`, and then turns the adapter on.
+    pub fn open(
+        &mut self,
+        opening: &[Token],
+        saved: Option<&Path>,
+        mut adapter: Option<&mut LlamaLoraAdapter>,
+        progress: impl Fn(u64, u64),
+    ) -> Result<(), Failure> {
+        self.require_room(opening.len())?;
+        if let Some(path) = saved.filter(|_| self.held.is_empty()) {
+            self.load(path);
+        }
+        if self.held[..self.opening_length] != *opening {
+            let shared = self.held[..self.opening_length].iter().zip(opening).take_while(|(a, b)| a == b).count();
+            self.cut(shared - shared % BATCH_TOKENS)?;
+            (self.opening_length, self.asked) = (opening.len(), None);
+            if let Some(adapter) = adapter.as_deref_mut() {
+                self.context.lora_adapter_remove(adapter).map_err(Failure::during("its adapter failed"))?;
+            }
+            for batch in opening[self.held.len()..].chunks(BATCH_TOKENS) {
+                progress(self.held.len() as u64, opening.len() as u64);
+                self.decode(batch, 0)?;
+            }
+            saved.inspect(|path| self.save(path));
+        }
+        let set = adapter.map(|adapter| self.context.lora_adapter_set(adapter, 1.0));
+        set.transpose().map(drop).map_err(Failure::during("its adapter failed"))
+    }
+
+    /// Reads the rest of the prompt, and leaves room for a reply.
+    pub fn ask(&mut self, rest: &[Token], room: usize) -> Result<Logits, Failure> {
+        self.require_room(self.opening_length + rest.len() + room)?;
+        let same = self.asked.clone().filter(|(length, _)| self.held[self.opening_length..*length] == *rest);
+        if let Some((length, logits)) = same {
+            return self.cut(length).map(|()| logits);
+        }
+        self.cut(self.opening_length)?;
+        let mut logits = Logits::new();
+        for batch in rest.chunks(BATCH_TOKENS) {
+            logits = self.decode(batch, 1)?;
+        }
+        self.asked = Some((self.held.len(), logits.clone()));
+        Ok(logits)
+    }
+
+    pub fn extend(&mut self, tokens: &[Token]) -> Result<Logits, Failure> {
+        let batches = tokens.chunks(BATCH_TOKENS).map(|batch| self.decode(batch, batch.len()));
+        Ok(batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    pub fn take_back(&mut self, count: usize) -> Result<(), Failure> {
+        self.cut(self.held.len() - count)
+    }
+
+    fn cut(&mut self, length: usize) -> Result<(), Failure> {
+        self.held.truncate(length);
+        let cleared = self.context.clear_kv_cache_seq(Some(0), Some(length as u32), None);
+        cleared.map(drop).map_err(Failure::during("it cannot step back"))
+    }
+
+    /// Gives the logits of the last `wanted` tokens.
+    fn decode(&mut self, tokens: &[Token], wanted: usize) -> Result<Logits, Failure> {
+        let (mut batch, first_wanted) = (LlamaBatch::new(BATCH_TOKENS, 1), tokens.len() - wanted);
+        for (index, &token) in tokens.iter().enumerate() {
+            let position = (self.held.len() + index) as i32;
+            let added = batch.add(LlamaToken(token), position, &[0], index >= first_wanted);
+            added.map_err(Failure::during("a batch overflowed"))?;
+        }
+        self.context.decode(&mut batch).map_err(Failure::during("it could not read the request"))?;
+        self.held.extend(tokens);
+        Ok((first_wanted..tokens.len()).map(|index| self.context.get_logits_ith(index as i32).to_vec()).collect())
+    }
+
+    fn load(&mut self, path: &Path) {
+        if let Ok((tokens, _)) = self.context.state_seq_load_file(path, 0, self.context.n_ctx() as usize) {
+            self.held = tokens.into_iter().map(|token| token.0).collect();
+            self.opening_length = self.held.len();
+        }
+    }
+
+    fn save(&self, path: &Path) {
+        save_state(&self.context, 0, &self.held, path);
+    }
+
+    fn require_room(&self, needed: usize) -> Result<(), Failure> {
+        let available = self.context.n_ctx() as usize;
+        if needed < available { Ok(()) } else { Err(Failure::TooLong { needed, available }) }
+    }
+}
+
+/// Without the file the next start is slower, and no worse.
+pub fn save_state(context: &LlamaContext, sequence: i32, tokens: &[Token], path: &Path) {
+    let tokens: Vec<_> = tokens.iter().copied().map(LlamaToken).collect();
+    let partial = path.with_extension(format!("{}.part", std::process::id()));
+    let is_saved = context.state_seq_save_file(&partial, sequence, &tokens).is_ok()
+        && fs::File::open(&partial).and_then(|file| file.sync_all()).is_ok();
+    let _ = if is_saved { fs::rename(&partial, path) } else { fs::remove_file(&partial) };
+}

@@ -1,0 +1,72 @@
+//! Whether a plan accounts for what the request spelt out, and picks out what it named.
+
+use std::sync::LazyLock;
+
+use belay_intent::{Match, Outline, Package, fold, spelling};
+use regex::Regex;
+
+use crate::Surroundings;
+use crate::reading::{Reading, Trial};
+
+static NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"([0-9]+(?:,[0-9]{3})*)(\.[0-9]+)?( ?%)?").ok());
+static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["“「]([^"“”「」]+)["”」]"#).ok());
+
+/// The request's numbers and quotations, each with whether `reply` has it.
+pub fn details(request: &str, reply: &str) -> Vec<(String, bool)> {
+    let written: Vec<_> = numbers(reply).map(|(_, digits, _)| digits).collect();
+    let is_written = |digits: &str| written.iter().any(|own| own == digits);
+    // A percentage becomes a factor.
+    let numbers =
+        numbers(request).map(|(said, digits, is_share)| (said, is_written(&digits) || is_share && reply.contains('*')));
+    let quotations =
+        QUOTATION.iter().flat_map(|pattern| pattern.captures_iter(request)).map(|found| found[1].to_owned());
+    let reply = fold(&reply.replace("''", "'"));
+    numbers.chain(quotations.map(|said| (said.clone(), reply.contains(fold(&said).trim_end_matches('.'))))).collect()
+}
+
+pub fn left_out(request: &str, reply: &str) -> Vec<String> {
+    details(request, reply).into_iter().filter(|(_, is_used)| !is_used).map(|(said, _)| said).collect()
+}
+
+/// Whether the plan finds just one thing, and not by picking one of several stored values that fit the request alike.
+pub fn names_one_thing(
+    reading: &Reading,
+    outline: &Outline,
+    package: &Package,
+    surroundings: &dyn Surroundings,
+) -> bool {
+    let Some(plan) = reading.plan() else { return false };
+    let is_unrivalled = |named: &Match| {
+        let words = named.overlap.words;
+        let column = outline.matches.iter().filter(|other| other.table == named.table && other.column == named.column);
+        column.filter(|other| other.overlap.words & words == words).count() == 1
+    };
+    let is_used = |found: &&Match| {
+        let own_name = found.value.rsplit('/').next().unwrap_or_default();
+        reading.written.text.contains(&spelling::text(own_name))
+    };
+    reading.left_out.is_empty()
+        && outline.matches.iter().filter(is_used).all(is_unrivalled)
+        && Trial::of(plan, package, surroundings).found.is_some_and(|found| found.count == 1)
+}
+
+/// Each as it is written, its significant digits, and whether it is a percentage. So 1,500 is 1.5 thousand.
+fn numbers(text: &str) -> impl Iterator<Item = (String, String, bool)> {
+    NUMBER.iter().flat_map(|pattern| pattern.captures_iter(text)).map(|found| {
+        let digits: String = found[0].chars().filter(char::is_ascii_digit).collect();
+        (found[0].to_owned(), digits.trim_matches('0').to_owned(), found.get(3).is_some())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_or_quotation_that_the_plan_lacks_is_named() {
+        let request = "put “Late fee” on the 3 jobs over 1,200 and add 5%";
+        let whole = "UPDATE jobs SET note = 'late fee', amt = amt * 1.05 WHERE amt > 1200 LIMIT 3";
+        assert_eq!(left_out(request, whole), [""; 0]);
+        assert_eq!(left_out(request, "UPDATE jobs SET note = 'late' LIMIT 3"), ["1,200", "5%", "Late fee"]);
+    }
+}
