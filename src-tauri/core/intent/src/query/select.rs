@@ -174,7 +174,7 @@ impl Select {
         let tables: Vec<_> = queries.iter().flat_map(|select| &select.from).filter_map(Joined::name).collect();
         let mut fields = Vec::new();
         for select in &queries {
-            for node in select.expressions().into_iter().flat_map(Expr::nodes) {
+            for node in select.expressions().flat_map(Expr::nodes) {
                 let Expr::Field(name) = node else { continue };
                 let own = |table: &str| Joined::unqualified(table, name);
                 fields.extend(tables.iter().find_map(|table| own(table)).map(str::to_owned));
