@@ -10,7 +10,7 @@ fn may_know(package: &Value) -> Option<&'static [&'static str]> {
         "belay-arguments" | "belay-confine" => &[],
         "belay-intent" => &["belay-arguments"],
         "belay-model" => &["belay-confine"],
-        "belay-planner" | "belay-rule-planner" => &["belay-intent", "belay-model"],
+        "belay-planner" => &["belay-intent", "belay-model"],
         "belay-executor" => &["belay-intent"],
         "belay-disk" | "belay-driver" | "belay-query" => &["belay-intent", "belay-executor"],
         "belay" => &["belay-agent"],

@@ -4,7 +4,7 @@ mod volume;
 mod webdriver;
 
 pub use mailbox::Mailbox;
-pub use person::{Likeness, Person, id_of, model_turn, program};
+pub use person::{Likeness, Person, id_of, model_file, model_turn, program};
 pub use volume::Volume;
 pub use webdriver::Window;
 

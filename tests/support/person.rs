@@ -13,7 +13,6 @@ use tempfile::TempDir;
 pub struct Person {
     root: TempDir,
     pub home: PathBuf,
-    models: Option<PathBuf>,
 }
 
 /// Two models at once would only slow each other down.
@@ -21,6 +20,11 @@ pub fn model_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     assert!(std::env::var_os("BELAY_MODELS").is_some(), "this test needs a model: run scripts/test");
     TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// `smollm3-3b`, which a home uses unless told otherwise, or the small `smollm2-360m`.
+pub fn model_file(id: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join(format!("{id}.gguf"))
 }
 
 /// `BELAY_PROGRAM` names another build to test.
@@ -35,12 +39,7 @@ pub fn id_of(task: &Value) -> String {
 impl Person {
     pub fn new() -> Self {
         let root = TempDir::new().unwrap();
-        Self { home: root.path().join("home"), root, models: None }
-    }
-
-    /// Has the model that Belay's adapter is for.
-    pub fn with_the_taught_model(self) -> Self {
-        Self { models: Some(PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join("taught")), ..self }
+        Self { home: root.path().join("home"), root }
     }
 
     /// Has these files, with their top folders added. A path that ends in a slash is a folder.
@@ -93,7 +92,6 @@ impl Person {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("BELAY_HOME", &self.home).env("BELAY_PASSPHRASE", "a test's passphrase");
-        command.envs(self.models.iter().map(|models| ("BELAY_MODELS", models)));
         command.envs(std::env::var("BELAY_TEST_SERVERS").map(|folder| ("SSL_CERT_FILE", folder + "/ca.pem")));
         command
     }

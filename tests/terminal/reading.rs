@@ -1,8 +1,6 @@
 //! Reading with the real parsers and the real model.
 
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
@@ -90,31 +88,4 @@ fn orders_in_what_the_model_sorts_have_no_effect_outside_the_request() {
     let unsorted =
         |(path, file): (String, _)| (path.replace("Shelf/Bills/", "Inbox/").replace("Shelf/Junk/", "Inbox/"), file);
     assert_eq!(person.picture().into_iter().map(unsorted).collect::<std::collections::BTreeMap<_, _>>(), before);
-}
-
-#[test]
-fn a_worker_that_has_read_a_text_scores_plans_as_it_did_before() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/"]));
-    let model = PathBuf::from(std::env::var_os("BELAY_MODELS").unwrap()).join("smollm2-1.7b.gguf");
-    let mut worker = person.belay(&["--confined", "infer"]);
-    let mut worker = worker
-        .arg(model)
-        .args(["Inbox/cache", "Inbox/opening"].map(|it| person.path(it)))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let prompt = |instruction| json!({"instruction": instruction, "examples": []});
-    let scoring =
-        [json!({"Begin": {"request": "Hello", "replies": []}}), json!({"Score": {"reply": [], "next": [500, 900]}})];
-    let reading = json!({"prompt": prompt("Repeat."), "text": "One, two, three.", "reply_opens": ""});
-    let (prime, write) = (json!({"Prime": prompt("Greet.")}), json!({"Write": {"reading": reading, "most_tokens": 3}}));
-    for request in [&prime].into_iter().chain(&scoring).chain([&write]).chain(&scoring) {
-        writeln!(worker.stdin.as_mut().unwrap(), "{request}").unwrap();
-    }
-    let output = worker.wait_with_output().unwrap().stdout;
-    let replies: Vec<Value> = serde_json::Deserializer::from_slice(&output).into_iter().flatten().collect();
-    let all = |kind| replies.iter().filter_map(|reply| reply.get(kind)).collect::<Vec<_>>();
-    assert!(all("Writing").len() > 1 && all("Written").len() == 1, "the reply streams: {replies:?}");
-    assert!(matches!(all("LogProbabilities")[..], [before, after] if before == after), "{replies:?}");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Mailbox, Person, Window, model_turn, wait_for};
+use crate::support::{Mailbox, Person, Window, model_file, model_turn, wait_for};
 
 #[test]
 fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() {
@@ -143,9 +143,9 @@ fn a_first_run_takes_three_steps() {
     window.screenshot("first-run");
     assert_eq!(window.accessibility_faults(), [""; 0]);
 
-    // The download has its own tests, so here the model arrives as a file of one's own does.
-    let file = std::env::var("BELAY_MODELS").unwrap() + "/smollm2-1.7b.gguf";
-    person.expect("done", &["model", "use", &file]);
+    // The download has its own tests, so here the model just appears.
+    std::fs::create_dir_all(&models).unwrap();
+    std::os::unix::fs::symlink(model_file("smollm3-3b"), models.join("smollm3-3b.gguf")).unwrap();
     window.script("dispatchEvent(new Event('focus'))");
     window.press("Try the demo");
     window.shows("trash the duplicates in Demo");

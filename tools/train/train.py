@@ -11,7 +11,6 @@ import torch
 from network import Memory, Network
 from tokenizers import Tokenizer
 
-SEED = 1
 ADAPTED_LAYERS = 22
 RANK = 8
 TOKENS_IN_A_STEP = 720
@@ -26,9 +25,9 @@ class Lesson:
     reply_length: int
 
 
-def read_steps(path: Path, tokenizer: Tokenizer, share_of_actions: float) -> list[list[Lesson]]:
+def read_steps(path: Path, tokenizer: Tokenizer, share_of_actions: float, seed: int) -> list[list[Lesson]]:
     """Each part is tokenised by itself, as Belay does."""
-    chance = random.Random(SEED)
+    chance = random.Random(seed)
     sound = [lesson for lesson in json.loads(path.read_text()) if lesson["fault"] is None]
     chance.shuffle(sound)
     # The commonest actions are soon learnt, so only some of their lessons are kept.
@@ -48,9 +47,9 @@ def tokens_of(text: str, tokenizer: Tokenizer) -> list[int]:
 
 
 def train(arguments: argparse.Namespace) -> None:
-    torch.manual_seed(SEED)
+    torch.manual_seed(arguments.seed)
     tokenizer = Tokenizer.from_file(str(arguments.tokenizer))
-    steps = read_steps(arguments.lessons, tokenizer, arguments.share_of_actions)
+    steps = read_steps(arguments.lessons, tokenizer, arguments.share_of_actions, arguments.seed)
     print(f"{len(steps)} steps, {sum(map(len, steps))} lessons", flush=True)
     network = Network(arguments.model, ADAPTED_LAYERS, RANK)
     optimiser = torch.optim.Adam(network.adapter.values(), betas=(0.9, 0.98))
@@ -90,6 +89,7 @@ def main() -> None:
     parser.add_argument("tokenizer", type=Path, help="that model's tokenizer.json")
     parser.add_argument("lessons", type=Path)
     parser.add_argument("folder", type=Path, help="for the checkpoint and planner.gguf")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=1.5e-3)
     parser.add_argument("--share-of-actions", type=float, default=0.35)
     parser.add_argument("--start-from", type=Path, help="the checkpoint of an earlier pass")

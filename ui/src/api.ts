@@ -73,6 +73,7 @@ export const api = {
   models: () => invoke<T.ModelInfo[]>('models'),
   pullModel: (id: string | null) => invoke<string>('pull_model', { id }),
   useModel: (choice: string) => invoke<null>('use_model', { choice }),
+  readAhead: (request: string) => invoke<null>('read_ahead', { request }),
   warmModel: () => invoke<null>('warm_model'),
 
   onUpdate: (hear: (update: T.Update) => void) =>

@@ -10,7 +10,7 @@ const FIRST_NAMES: [&str; 4] = ["firstname", "givenname", "forename", "first"];
 const LAST_NAMES: [&str; 4] = ["lastname", "surname", "familyname", "last"];
 const QUANTITIES: [&str; 6] = ["quantity", "qty", "units", "unitssold", "hours", "数量"];
 const PRICES: [&str; 6] = ["unitprice", "price", "priceeach", "rate", "单价", "价格"];
-pub const TOTALS: [&str; 10] =
+const TOTALS: [&str; 10] =
     ["total", "amount", "revenue", "sales", "subtotal", "value", "sum", "betrag", "金额", "总额"];
 
 /// The first of `wanted` that one of the columns is called.
@@ -43,14 +43,4 @@ pub fn factors(fields: &[String]) -> Option<[String; 2]> {
     let own: Vec<_> = fields.iter().map(String::as_str).filter(|name| !name.contains('.')).collect();
     let price = called(&own, &PRICES)?;
     mentioning(&own, &TOTALS).is_none().then_some([called(&own, &QUANTITIES)?.to_owned(), price.to_owned()])
-}
-
-pub fn is_a_price(column: &str) -> bool {
-    called(&[column], &PRICES).is_some()
-}
-
-pub fn is_a_quantity(column: &str) -> bool {
-    let is_about = |words: &[&str]| mentioning(&[column], words).is_some();
-    is_about(&["stock", "inventory", "quantity", "qty", "hand", "库存", "数量"])
-        && !is_about(&["min", "minimum", "reorder"])
 }

@@ -1,13 +1,11 @@
 //! Skills that query, change and report on tables: SQLite, PostgreSQL, CSV and XLSX.
 
 mod assignment;
-mod catalog;
 mod cell;
 mod change;
 mod database;
 mod derived;
 mod emptying;
-mod idioms;
 mod location;
 mod outline;
 mod profile;
@@ -21,7 +19,7 @@ use std::sync::Arc;
 
 use belay_disk::FileEffect;
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
-use belay_intent::{Args, Catalog, Compare, Outline, Package, Select, Step};
+use belay_intent::{Args, Compare, Outline, Package, Select, Step};
 
 use database::{Database, Page, TableEffect};
 use reading::Habits;
@@ -39,8 +37,7 @@ pub struct DataSkills {
 
 impl DataSkills {
     pub fn new() -> Result<Self> {
-        let words = [include_str!("../words/en.toml"), include_str!("../words/zh.toml")];
-        let package = Package::parse(include_str!("../manifest.toml"), &words);
+        let package = Package::parse(include_str!("../manifest.toml"));
         Ok(Self {
             package: package.map_err(|cause| Error::fault("load the data skills", cause))?,
             recent: Arc::default(),
@@ -88,10 +85,6 @@ impl Skills for DataSkills {
 
     fn outline(&self, outline: &mut Outline, compare: Compare, world: &World) {
         outline::add(outline, compare, &self.profiles, world);
-    }
-
-    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
-        catalog::catalog(is_mentioned, &self.profiles, world)
     }
 
     fn test(&self, place: &Place, world: &World) -> Result<()> {

@@ -53,7 +53,7 @@ fn add_database(
 
 fn add_sheets(outline: &mut Outline, compare: Compare, world: &World) {
     let mut tree = Tree::new(world);
-    let found = tree.survey(|name, is_folder| !is_folder && !is_hidden(name) && is_a_sheet(name)).found;
+    let found = tree.survey(|name, is_folder| !is_folder && !is_hidden(name) && is_a_sheet(name));
     let strength = |name: &str| compare(split_extension(name).0).map_or(0, |overlap| overlap.strength);
     let mut found: Vec<_> =
         found.into_iter().map(|(spot, _)| (strength(&spot.name().to_string_lossy()), spot)).collect();
@@ -71,7 +71,7 @@ fn add_sheets(outline: &mut Outline, compare: Compare, world: &World) {
                 for sheet in sheets {
                     let names = sheet.column_names();
                     let columns: Vec<_> = names.iter().map(String::as_str).zip(&sheet.guesses).collect();
-                    let profile = Profile::of(&sheet.path, &columns, &sheet.first_rows());
+                    let profile = Profile::of(&columns, &sheet.first_rows());
                     let table = table(None, &sheet.path, &profile, outline, compare);
                     outline.tables.push(table);
                 }

@@ -17,7 +17,7 @@ pub struct ExternalSkills(Package);
 
 impl ExternalSkills {
     pub fn new() -> Result<Self> {
-        let package = Package::parse(include_str!("../manifest.toml"), &[]);
+        let package = Package::parse(include_str!("../manifest.toml"));
         package.map(Self).map_err(|cause| Error::fault("load the service skills", cause))
     }
 }

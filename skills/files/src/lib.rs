@@ -13,19 +13,14 @@ mod rename;
 mod rows;
 mod transport;
 
-use std::collections::BTreeSet;
-
-use belay_disk::{FileEffect, Survey, Tree, is_hidden, kinds, split_extension};
+use belay_disk::{FileEffect, Tree, is_hidden, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
-use belay_intent::{Catalog, Compare, Match, Name, NameKind, Outline, Package, ParamKind, Schema, Step};
+use belay_intent::{Compare, Match, Outline, Package, ParamKind, Schema, Step};
 
 use edit::Replacement;
 use find::Search;
 
 belay_intent::calls!();
-
-/// More than this of one request's names would only slow the planner down.
-const NAMES_OFFERED: usize = 60;
 
 pub struct FileSkills {
     package: Package,
@@ -34,12 +29,10 @@ pub struct FileSkills {
 
 impl FileSkills {
     pub fn new() -> Result<Self> {
-        let words = [include_str!("../words/en.toml"), include_str!("../words/zh.toml")];
-        let mut package = Package::parse(include_str!("../manifest.toml"), &words)
+        let package = Package::parse(include_str!("../manifest.toml"))
             .map_err(|cause| Error::fault("load the file skills", cause))?;
-        let fields = package.rows.entry("file".into()).or_default();
-        fields.iter_mut().filter(|field| field.name == "ext").for_each(|field| field.values = kinds::extensions());
-        Ok(Self { schema: Schema { fields: fields.clone(), noun: "file".into(), source: None }, package })
+        let fields = package.rows.get("file").cloned().unwrap_or_default();
+        Ok(Self { schema: Schema { fields, noun: "file".into(), source: None }, package })
     }
 }
 
@@ -86,7 +79,7 @@ impl Skills for FileSkills {
     fn outline(&self, outline: &mut Outline, compare: Compare, world: &World) {
         let tree = Tree::new(world);
         let overlap = |name: &str| compare(split_extension(name).0);
-        let found = tree.survey(|name, is_folder| !is_hidden(name) && (is_folder || overlap(name).is_some())).found;
+        let found = tree.survey(|name, is_folder| !is_hidden(name) && (is_folder || overlap(name).is_some()));
         for (spot, is_folder) in tree.places().into_iter().map(|place| (place, true)).chain(found) {
             if is_folder {
                 outline.names.push((ParamKind::Folders, spot.to_string()));
@@ -94,24 +87,5 @@ impl Skills for FileSkills {
                 outline.matches.push(Match::new("files", "path", &spot.to_string(), overlap));
             }
         }
-    }
-
-    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
-        let tree = Tree::new(world);
-        let Survey { mut found, listings } =
-            tree.survey(|name, is_folder| is_mentioned(name) || !is_folder && is_mentioned(split_extension(name).0));
-        let words: BTreeSet<_> = listings.iter().flat_map(|it| &it.words).filter(|word| is_mentioned(word)).collect();
-        let words =
-            words.into_iter().map(|word| Name { path: String::new(), label: word.clone(), kind: NameKind::Word });
-        // A whole name says more than a name without its extension.
-        found.sort_by_cached_key(|(spot, _)| !is_mentioned(&spot.name().to_string_lossy()));
-        let all = tree.places().into_iter().map(|place| (place, true)).chain(found.into_iter().take(NAMES_OFFERED));
-        all.map(|(spot, is_folder)| {
-            let name = spot.name().to_string_lossy();
-            let label = if is_folder || is_mentioned(&name) { &name } else { split_extension(&name).0 }.to_owned();
-            Name { path: spot.to_string(), label, kind: if is_folder { NameKind::Folder } else { NameKind::File } }
-        })
-        .chain(words)
-        .collect()
     }
 }

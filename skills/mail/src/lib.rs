@@ -23,7 +23,7 @@ use belay_disk::FileEffect;
 use belay_executor::{
     Binding, Bound, Domain, Error, Opener, Place, PlaceKind, Result, Skills, World, domain, sending_domain,
 };
-use belay_intent::{Catalog, Compare, Name, NameKind, Outline, Package, ParamKind, Schema, Step};
+use belay_intent::{Compare, Outline, Package, ParamKind, Schema, Step};
 
 use account::Account;
 use filing::Filing;
@@ -45,8 +45,7 @@ pub struct MailSkills {
 
 impl MailSkills {
     pub fn new() -> Result<Self> {
-        let words = [include_str!("../words/en.toml"), include_str!("../words/zh.toml")];
-        let package = Package::parse(include_str!("../manifest.toml"), &words);
+        let package = Package::parse(include_str!("../manifest.toml"));
         let package = package.map_err(|cause| Error::fault("load the mail skills", cause))?;
         let schema = Schema {
             fields: package.rows.get("message").cloned().unwrap_or_default(),
@@ -131,26 +130,6 @@ impl Skills for MailSkills {
         }
         let templates = world.templates("txt").into_iter().filter(|_| !accounts.is_empty());
         outline.names.extend(templates.map(|template| (ParamKind::Template, template)));
-    }
-
-    fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
-        let name = |name: &str, kind| Name { path: name.to_owned(), label: name.to_owned(), kind };
-        let mut catalog: Catalog =
-            world.places_of(PlaceKind::Webhook).map(|place| name(&place.name, NameKind::Webhook)).collect();
-        // No server is troubled for a request that has nothing to do with mail.
-        let accounts: Vec<_> =
-            world.places_of(PlaceKind::Mail).filter(|_| is_mentioned("correspondence") || is_mentioned("@")).collect();
-        for place in &accounts {
-            let lead = if accounts.len() > 1 { format!("{}/", place.name) } else { String::new() };
-            match self.books.of(place, world) {
-                Ok(book) => catalog.extend(book.names(&lead, is_mentioned)),
-                Err(error) => catalog.push(name(&place.name, NameKind::Unusable(error.to_string()))),
-            }
-            catalog.push(name(&place.name, NameKind::Account));
-        }
-        let templates = world.templates("txt").into_iter().filter(|_| !accounts.is_empty());
-        catalog.extend(templates.map(|template| name(&template, NameKind::Template)));
-        catalog
     }
 
     fn test(&self, place: &Place, world: &World) -> Result<()> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use belay_executor::{Place, Result, World};
-use belay_intent::{Catalog, Cause, Compare, Name, NameKind, Outline, ParamKind, Refusal, fold, name_words};
+use belay_intent::{Cause, Compare, Outline, ParamKind, Refusal, fold, name_words};
 
 use crate::account::Account;
 use crate::imap::{Folder, Imap, Purpose};
@@ -20,7 +20,6 @@ const OWN_FOLDERS_READ: usize = 20;
 const KEPT_FOR: Duration = Duration::from_secs(20);
 /// The planner's hints may be older, since a plan's search reads the mailbox itself.
 const KEPT_FOR_HINTS: Duration = Duration::from_mins(10);
-const PEOPLE_OFFERED: usize = 20;
 
 pub struct Book {
     own: String,
@@ -120,29 +119,6 @@ impl Book {
         let people = self.people.iter().map(|it| if compare(&it.name).is_some() { &*it.name } else { &*it.address });
         outline.offer("mail", "sender", people, compare);
         outline.offer("mail", "subject", self.subjects.iter().map(String::as_str), compare);
-    }
-
-    pub fn names(&self, lead: &str, is_mentioned: &dyn Fn(&str) -> bool) -> Catalog {
-        let folder = |folder: &Folder| {
-            let (label, has_own_skill) = match folder.purpose {
-                Purpose::Holder | Purpose::View => return None,
-                Purpose::Sent if !is_mentioned(folder.name()) => ("Sent", false),
-                Purpose::Junk if !is_mentioned(folder.name()) => ("Junk", false),
-                purpose => (folder.name(), matches!(purpose, Purpose::Trash | Purpose::Archive)),
-            };
-            let kind = NameKind::Mailbox { has_own_skill };
-            is_mentioned(label).then(|| Name { path: format!("{lead}{}", folder.path), label: label.to_owned(), kind })
-        };
-        let labels = self.people.iter().flat_map(|person| {
-            let words = person.name.split(|it: char| !it.is_alphanumeric()).map(str::to_owned);
-            std::iter::once(person.name.clone()).chain(words).chain(address_words(person))
-        });
-        let mut seen = HashSet::new();
-        let labels = labels
-            .filter(|label| label.len() > 2 && seen.insert(name_words(label).concat()) && is_mentioned(label))
-            .take(PEOPLE_OFFERED);
-        let people = labels.map(|label| Name { path: label.clone(), label, kind: NameKind::Person });
-        self.folders.iter().filter_map(folder).chain(people).collect()
     }
 }
 

@@ -18,8 +18,7 @@ pub struct ReadingSkills(Package);
 
 impl ReadingSkills {
     pub fn new() -> Result<Self> {
-        let words = [include_str!("../words/en.toml"), include_str!("../words/zh.toml")];
-        let package = Package::parse(include_str!("../manifest.toml"), &words);
+        let package = Package::parse(include_str!("../manifest.toml"));
         package.map(Self).map_err(|cause| Error::fault("load the reading skills", cause))
     }
 }

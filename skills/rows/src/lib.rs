@@ -9,8 +9,7 @@ belay_intent::calls!();
 
 impl RowSkills {
     pub fn new() -> Result<Self> {
-        let words = [include_str!("../words/en.toml"), include_str!("../words/zh.toml")];
-        let package = Package::parse(include_str!("../manifest.toml"), &words);
+        let package = Package::parse(include_str!("../manifest.toml"));
         package.map(Self).map_err(|cause| Error::fault("load the row skills", cause))
     }
 }

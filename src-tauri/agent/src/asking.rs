@@ -4,9 +4,8 @@ use belay_executor::{Choice, Command, Proposal, Timing};
 use belay_intent::{Cause, Part, Phrase, Plan, sentence};
 use belay_model::ModelError;
 
-use crate::outlook::Outlook;
 use crate::planning::{Meaning, Understood};
-use crate::{Agent, Consent, Error, Monitor, PlannerKind, Report, Result, Status, Task};
+use crate::{Agent, Consent, Error, Monitor, Report, Result, Status, Task};
 
 impl Agent {
     pub fn ask(&self, request: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
@@ -23,36 +22,30 @@ impl Agent {
             let proposal = Proposal { request, plan: chosen.plan, unticked, ..Proposal::default() };
             return self.execute(Command::Propose(proposal, consent), monitor);
         }
-        // The rules can read an answer only as part of its request.
-        if task.status == Status::NeedsAnswer && self.planner_kind().ok() != Some(PlannerKind::Model) {
-            return self.ask(&format!("{} {reply}", task.request), consent, monitor);
-        }
         self.respond(reply, Some(&task), consent, monitor)
     }
 
-    /// The next turn of a conversation. The rules cannot tell whether it builds on `last`, and take it by itself.
+    /// The next turn of a conversation.
     pub fn converse(&self, last: Option<&Report>, words: &str, monitor: &dyn Monitor) -> Result<Report> {
         let can_go_on = |task: &&Task| !task.plan.steps.is_empty() || task.status == Status::NeedsAnswer;
         match last.map(|report| &report.task).filter(can_go_on) {
-            Some(task) if task.status == Status::NeedsAnswer || self.planner_kind()? == PlannerKind::Model => {
-                self.answer(&task.id, words, Consent::Ask, monitor)
-            }
-            _ => self.ask(words, Consent::Ask, monitor),
+            Some(task) => self.answer(&task.id, words, Consent::Ask, monitor),
+            None => self.ask(words, Consent::Ask, monitor),
         }
     }
 
     fn respond(&self, words: &str, earlier: Option<&Task>, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
         let mut timing = Timing::default();
-        let understood =
-            self.planner_kind().and_then(|kind| self.understand(words, earlier, kind, &mut timing, monitor));
-        let earlier = earlier.filter(|_| understood.as_ref().is_ok_and(|it| it.continues));
+        let understood = self.understand(words, earlier, &mut timing, monitor);
+        let starts_afresh = understood.as_ref().is_ok_and(|it| !it.continues);
+        let earlier = earlier.filter(|_| !starts_afresh);
         let request = earlier.map(|task| task.request.clone() + "; ").unwrap_or_default() + words.trim();
         let unticked = earlier.map(|task| task.unticked.clone()).unwrap_or_default();
         let asked = Task { request, unticked, timing, ..Task::default() };
         let report = match understood {
             Ok(Understood { meaning, .. }) => {
                 let objection = match (&meaning, earlier) {
-                    (Meaning::Plan { plan, .. }, Some(earlier)) => self.objection_to(plan, earlier)?,
+                    (Meaning::Plan { plan, .. }, Some(earlier)) => self.objection_to(plan, earlier, monitor)?,
                     _ => None,
                 };
                 let question = objection.map(|text| Meaning::Question { text: text.to_owned(), choices: Vec::new() });
@@ -103,12 +96,6 @@ impl Agent {
     /// For a task that has no plan to run.
     pub(crate) fn record(&self, task: Task, monitor: &dyn Monitor) -> Result<Report> {
         self.execute(Command::Record(Box::new(task)), monitor)
-    }
-
-    /// Every plan that the rules admit for `request`, in words, best supported first.
-    pub fn admitted_plans(&self, request: &str) -> Result<Vec<String>> {
-        let plans = self.rule_planner.admitted(request, &Outlook::of(self)?)?;
-        Ok(plans.iter().map(|plan| self.in_words(plan)).collect())
     }
 
     pub(crate) fn in_words(&self, plan: &Plan) -> String {

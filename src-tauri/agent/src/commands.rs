@@ -49,8 +49,7 @@ impl Agent {
             Routine { name: name.clone(), trigger: Trigger::Schedule { cron: cron.clone() }, ..Routine::default() };
         self.add_routine(&trial.task, routine)?;
         let next_run = self.routines()?.into_iter().find(|view| view.routine.name == name).and_then(|it| it.next_run);
-        let next_run =
-            next_run.map(|time| time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string());
+        let next_run = next_run.map(belay_executor::local_time);
         let message = format!(
             "Saved as a routine ({cron}), which first runs at {}. Any change that it makes waits for your approval.",
             next_run.unwrap_or_default()

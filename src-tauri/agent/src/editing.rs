@@ -1,9 +1,9 @@
 //! Changing a plan by hand, and completing the names that go into one.
 
 use belay_executor::{Command, Proposal, Unwatched};
-use belay_intent::{NameKind, ParamKind, Plan, fold};
+use belay_intent::{Overlap, ParamKind, Plan, fold};
 
-use crate::{Agent, Consent, Edit, Monitor, Report, Result, Status, StepForm, Task};
+use crate::{Agent, Consent, Edit, Monitor, PlaceKind, Report, Result, Status, StepForm, Task};
 
 const COMPLETIONS: usize = 8;
 
@@ -56,14 +56,13 @@ impl Agent {
             world.places.iter().map(|it| it.name.clone()).filter(|it| fold(it).starts_with(&typed)).collect();
         if !typed.is_empty() {
             let starts = |name: &str| name.get(..start.len()).is_some_and(|it| fold(it) == start);
-            let names = self.registry.lookup(&starts, &world).into_iter();
-            let fitting = names.filter(|it| {
-                matches!(it.kind, NameKind::Folder | NameKind::Table { .. })
-                    && starts(&it.label)
-                    && fold(&it.path).starts_with(folder)
-            });
-            for name in fitting {
-                paths.extend((!paths.contains(&name.path)).then_some(name.path));
+            let compare = |name: &str| starts(name).then_some(Overlap { words: 1, strength: 1 });
+            let outline = self.registry.outline(&compare, &world.with_only(&[PlaceKind::Folder, PlaceKind::Database]));
+            let folders = outline.names_of(ParamKind::Folders).map(|path| (path, path.to_owned()));
+            let tables = outline.tables.iter().map(|table| (table.name.as_str(), table.path()));
+            for (name, path) in folders.chain(tables) {
+                let fits = starts(name.rsplit('/').next().unwrap_or(name)) && fold(&path).starts_with(folder);
+                paths.extend((fits && !paths.contains(&path)).then_some(path));
             }
         }
         paths.truncate(COMPLETIONS);

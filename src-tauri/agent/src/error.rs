@@ -25,8 +25,6 @@ pub enum Error {
     Settings { path: PathBuf, problem: String },
     #[error("This system has no folder for application data. Set BELAY_HOME and BELAY_MODELS.")]
     NoDataFolder,
-    #[error("Belay's own vocabulary is damaged: {0}. Install Belay again.")]
-    Vocabulary(toml::de::Error),
 }
 
 impl Error {

@@ -57,7 +57,6 @@ pub use logging::start_logging;
 pub use models::ModelInfo;
 pub use monitor::{Monitor, Unattended, Update};
 pub use places::{MailAccount, Naming};
-pub use planning::PlannerKind;
 pub use routines::{Routine, RoutineView, Trigger};
 pub use rules::{Difference, RefusalGroup, RulesFile};
 pub use services::ToolInfo;
@@ -81,7 +80,6 @@ pub struct Agent {
     checkpoints: Vec<Arc<dyn Checkpoint>>,
     secrets: Arc<secrets::SecretStore>,
     planner: Planner,
-    rule_planner: belay_rule_planner::Planner,
     setup: Arc<Setup>,
     store: Arc<Store>,
     engine: Arc<Mutex<Option<engine::Loaded>>>,
@@ -96,15 +94,13 @@ impl Agent {
         let (registry, checkpoints) = (Arc::new(skills::registry()?), checkpoint::all(&home));
         let runtime = tokio::runtime::Builder::new_current_thread().build().map_err(error::at(&home.folder))?;
         let executor = Executor::open(&home.folder, registry.clone(), checkpoints.clone())?;
-        let rule_planner = belay_rule_planner::Planner::new(registry.package().clone()).map_err(Error::Vocabulary)?;
         let store = Arc::new(Store::open(home.models.clone())?);
         let openings = home.folder.join("openings");
         Ok(Self {
             executor: Service::spawn(executor, runtime.handle()),
             records: Mutex::new(Records::open(&home.folder, registry.clone())?),
-            setup: Arc::new(Setup { store: store.clone(), prompt: rule_planner.prompt(), openings }),
+            setup: Arc::new(Setup { store: store.clone(), openings }),
             planner: Planner::new(registry.package().clone()),
-            rule_planner,
             store,
             engine: Arc::default(),
             secrets: Arc::new(secrets::SecretStore::new(&home)),

@@ -31,7 +31,7 @@ impl Agent {
         let listed = self.store.catalog().iter().map(|entry| ModelInfo {
             id: entry.id.clone(),
             name: entry.name.clone(),
-            about: format!("{} {}.", entry.about, entry.licence),
+            about: format!("{} {}. {}", entry.about, entry.licence, score(entry.score)),
             download_bytes: entry.download_bytes(),
             memory_gb: entry.memory_gb,
             installed: self.store.is_installed(entry),
@@ -41,7 +41,7 @@ impl Agent {
         let own = chosen.iter().filter(|choice| self.store.entry(choice).is_err()).map(|path| ModelInfo {
             id: path.clone(),
             name: Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            about: "A file of your own.".into(),
+            about: format!("A file of your own. {}", score(None)),
             download_bytes: 0,
             memory_gb: 0,
             installed: self.store.locate(path).is_ok(),
@@ -64,10 +64,12 @@ impl Agent {
     pub fn use_model(&self, choice: &str, monitor: &dyn Monitor) -> Result<()> {
         let (path, relay) = (self.store.locate(choice)?, Relay(monitor));
         self.with_engine(&path, monitor, |engine| {
-            if self.store.entry(choice).is_err() && !self.planner.passes_self_test(engine, &relay)? {
-                return Err(ModelError::Unusable("it could not repeat the examples of a short self-test".into()));
+            if self.store.entry(choice).is_ok() {
+                return Ok(());
             }
-            if self.store.has_adapter(&path) { Ok(()) } else { engine.prime(&relay) }
+            engine.read(crate::reader::greeting(), &relay)?;
+            let failed = || ModelError::Unusable("it could not repeat the examples of a short self-test".into());
+            self.planner.passes_self_test(engine, &relay)?.then_some(()).ok_or_else(failed)
         })?;
         let kept =
             if self.store.entry(choice).is_ok() { choice.to_owned() } else { path.to_string_lossy().into_owned() };
@@ -103,4 +105,9 @@ impl Agent {
     fn chosen_model(&self) -> Result<Option<String>> {
         Ok(self.settings()?.model.or_else(|| self.store.best_installed()))
     }
+}
+
+fn score(percentage: Option<u8>) -> String {
+    percentage
+        .map_or("Its accuracy is not measured.".to_owned(), |right| format!("It got {right}% of new requests right."))
 }

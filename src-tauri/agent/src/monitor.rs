@@ -83,9 +83,6 @@ impl Observer for Relay<'_> {
             Activity::Quantising { done, total } => counting("Making it smaller", done, total, true),
             Activity::Loading => Update::of("Loading the model"),
             Activity::Planning => Update::of("Planning"),
-            Activity::ReadingPrompt { done, total } => {
-                counting("Teaching the model its job (once)", done, total, false)
-            }
             Activity::ReadingText { done, total } => counting("Reading", done, total, false),
             Activity::Writing(words) => return self.draft(&words),
             Activity::FallingBack { refused, next } => {

@@ -1,35 +1,34 @@
 //! "Those" means the items that were shown. A follow-up searches again, so this checks that it finds no others.
 
-use std::collections::HashSet;
-
-use belay_executor::Unwatched;
 use belay_intent::Plan;
 
-use crate::{Agent, Answer, Result, Status, Task};
+use crate::outlook::Outlook;
+use crate::{Agent, Monitor, Result, Status, Task};
 
 impl Agent {
     /// Why `plan` must not act on what the question `earlier` showed, if there is a reason.
-    pub(crate) fn objection_to(&self, plan: &Plan, earlier: &Task) -> Result<Option<&'static str>> {
+    pub(crate) fn objection_to(
+        &self,
+        plan: &Plan,
+        earlier: &Task,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<&'static str>> {
         let package = self.registry.package();
-        let acts = |plan: &Plan| plan.steps.iter().any(|step| package.acts(&step.skill));
-        let (search, earlier_search) = (plan.first_search(package), earlier.plan.first_search(package));
-        if !acts(plan) || acts(&earlier.plan) || earlier.status != Status::Done || search.steps.is_empty() {
+        if !plan.acts(package) || earlier.plan.acts(package) || earlier.status != Status::Done {
             return Ok(None);
         }
+        let (outlook, earlier_search) = (Outlook::of(self, monitor)?, earlier.plan.first_search(package));
         let is_whole = earlier_search.steps.len() == earlier.plan.steps.len();
-        let (shown, answer) = self.look(earlier_search)?;
-        if is_whole && answer != self.show(&earlier.id, usize::MAX)?.tables.pop() {
+        // A search that fails here fails in the preview too, or waits for a person there.
+        let Ok(shown) = outlook.look(earlier_search) else { return Ok(None) };
+        if is_whole && shown.answer != self.show(&earlier.id, usize::MAX)?.tables.pop() {
             return Ok(Some(
                 "What I showed has changed since. Ask for the list again, so that you see what I would act on.",
             ));
         }
-        let (found, _) = self.look(search)?;
-        let goes_beyond = !found.is_disjoint(&shown) && !found.is_subset(&shown);
-        Ok(goes_beyond.then_some("That would reach more than I showed. Say in full what I should do."))
-    }
-
-    fn look(&self, search: Plan) -> Result<(HashSet<String>, Option<Answer>)> {
-        let world = self.world()?;
-        Ok(self.executor.call(&Unwatched, move |executor, watch| executor.look(&search, &world, watch))?)
+        let mut findings = plan.searches(package).into_iter().flat_map(|search| outlook.look(search));
+        let goes_beyond = findings.any(|found| found.source == shown.source && !found.keys.is_subset(&shown.keys));
+        Ok((goes_beyond && shown.are_things)
+            .then_some("That would reach more than I showed. Say in full what I should do."))
     }
 }

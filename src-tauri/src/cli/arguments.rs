@@ -245,15 +245,6 @@ pub enum Model {
     Eval {
         #[command(flatten)]
         worlds: Worlds,
-        /// Have the model write the plans, even if it has no adapter
-        #[arg(long, group = "planner")]
-        by_model: bool,
-        /// Plan by the rules, even if the model has an adapter
-        #[arg(long, group = "planner")]
-        by_rules: bool,
-        /// Score the rules alone, which shows what the model adds to them
-        #[arg(long, group = "planner")]
-        grammar_only: bool,
         /// Score only one request in so many
         #[arg(long)]
         every: Option<std::num::NonZeroUsize>,

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use belay_agent::{
-    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, PlannerKind, Report, Result, Reversal, Search, Status,
+    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Search, Status,
 };
 use clap::CommandFactory;
 
@@ -72,20 +72,8 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
             bar.clear();
             render::json(&lessons);
         }
-        Command::Model(Model::Eval {
-            worlds: Worlds { worlds, mail_ports },
-            by_model,
-            by_rules,
-            grammar_only,
-            every,
-        }) => {
-            let kinds = [
-                (by_model, PlannerKind::Model),
-                (by_rules, PlannerKind::Rules),
-                (grammar_only, PlannerKind::RulesAlone),
-            ];
-            let planner = kinds.into_iter().find_map(|(is_chosen, kind)| is_chosen.then_some(kind));
-            let scores = agent.eval(&EvalOptions { worlds, planner, mail_ports, every }, &bar)?;
+        Command::Model(Model::Eval { worlds: Worlds { worlds, mail_ports }, every }) => {
+            let scores = agent.eval(&EvalOptions { worlds, mail_ports, every }, &bar)?;
             bar.clear();
             render::either(&scores, json, |scores| render::answer_table(&scores.summary, usize::MAX));
         }

@@ -124,6 +124,7 @@ commands! {
     plain pull_model(id: Option<String>) -> String = agent.pull_model(id.as_deref(), monitor);
     plain use_model(choice: String) -> () = agent.use_model(&choice, monitor);
     plain warm_model() -> () = agent.warm_model(&Unattended);
+    plain read_ahead(request: String) -> () = agent.read_ahead(&request);
 }
 
 #[tauri::command]

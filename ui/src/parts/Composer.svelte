@@ -6,6 +6,8 @@
   import Icon from './Icon.svelte';
 
   const MENTION = /(?<![\w.])@([^@\s]*)$/;
+  /** After a pause of this many milliseconds, the model starts to read what has been typed. */
+  const PAUSE = 400;
 
   let request = $state('');
   let box = $state<HTMLInputElement>();
@@ -47,6 +49,13 @@
     void session.ask(request);
     [request, completions] = ['', []];
   }
+
+  $effect(() => {
+    const typed = request;
+    if (typed.trim() === '' || session.replyingTo) return;
+    const timer = setTimeout(() => void session.attempt(() => api.readAhead(typed)), PAUSE);
+    return () => clearTimeout(timer);
+  });
 
   $effect(() => {
     void session.replyingTo;

@@ -17,7 +17,7 @@ use crate::reading::{Census, Habits, Mark, Survey, are_currencies};
 
 /// How much of a CSV file shows its dialect and layout.
 const HEAD_BYTES: usize = 64_000;
-/// How much of a file the planner's catalog is made from.
+/// How much of a file the planner's outline is made from.
 const GLANCE_BYTES: usize = 500_000;
 const GLANCE_ROWS: usize = 5000;
 const TABS_GLANCED: usize = 12;

@@ -142,9 +142,6 @@ fn any_list_of_steps_comes_back_from_both_spellings() {
         Ok(())
     });
     outcome.unwrap();
-    for example in scene.registry.package().skills.iter().flat_map(|skill| &skill.examples) {
-        comes_back_from_both_spellings(&Plan { request: None, steps: example.steps.clone() }, &scene);
-    }
 }
 
 #[test]

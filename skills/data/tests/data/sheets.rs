@@ -216,6 +216,6 @@ fn a_large_file_is_offered_though_its_glance_ends_inside_a_cell() {
         "visits.csv",
         format!("who,notes\n{}", format!("Ann,\"{}\"\n", "line\n".repeat(999)).repeat(120)),
     );
-    let catalog = belay_data::DataSkills::new().unwrap().lookup(&|name| name == "visits", &scene.world);
-    assert!(catalog.iter().any(|name| matches!(name.kind, belay_intent::NameKind::Table { .. })), "{catalog:?}");
+    let outline = scene.registry.outline(&|_| None, &scene.world);
+    assert_eq!(outline.tables.len(), 1, "{outline:?}");
 }

@@ -29,7 +29,7 @@ impl Agent {
         let mut run = Plan { request: None, steps: run.to_vec() };
         // A mail's wording is not judged.
         run.steps.iter_mut().for_each(|step| drop(step.args.remove("worded")));
-        let outlook = crate::outlook::Outlook::of(self)?;
+        let outlook = crate::outlook::Outlook::of(self, &Unattended)?;
         let things = || belay_planner::Surroundings::find(&outlook, &run).map(|found| found.hash);
         let reading = (!rest.is_empty()).then(|| (rest.iter().map(|step| step.skill.clone()).collect(), things()));
         let report = self.run(serde_json::json!(run).to_string().as_bytes(), Consent::DryRun, &Unattended)?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::EvalOptions;
 use super::world::{Case, World};
 use crate::outlook::Outlook;
-use crate::{Agent, Monitor, Result, Update};
+use crate::{Agent, Monitor, Result, Unattended, Update};
 
 /// So many cases also get an unrelated turn before them, as they would in a conversation.
 const AFTER_ANOTHER_ONE_IN: usize = 6;
@@ -38,7 +38,7 @@ impl Agent {
     }
 
     fn lessons_of(&self, case: &Case, before: Option<&Case>) -> Result<Vec<(Lesson, Option<String>)>> {
-        let (outlook, package) = (Outlook::of(self)?, self.registry.package());
+        let (outlook, package) = (Outlook::of(self, &Unattended)?, self.registry.package());
         let plan_of = |case: &Case| case.right.first().and_then(|text| Plan::from_notation(text, package).ok());
         let earlier = before.map(|before| self.as_earlier(&before.request, &plan_of(before).unwrap_or_default()));
         let earlier = earlier.as_ref().map(|earlier| (earlier, case.follows));

@@ -5,6 +5,7 @@ mod lessons;
 mod mailbox;
 mod scores;
 mod speed;
+mod tool_calling;
 mod world;
 
 use belay_executor::Timing;
@@ -20,14 +21,12 @@ use world::{Case, World};
 
 use crate::error::at;
 use crate::planning::{Meaning, Understood};
-use crate::{Agent, Answer, FieldKind, Home, Monitor, PlannerKind, Result, Task, Unattended, Update};
+use crate::{Agent, Answer, FieldKind, Home, Monitor, Result, Task, Unattended, Update};
 
 #[derive(Clone, Debug, Default)]
 pub struct EvalOptions {
     /// By default, all that are built in.
     pub worlds: Vec<String>,
-    /// By default, the one that the model in use has.
-    pub planner: Option<PlannerKind>,
     pub mail_ports: Option<MailPorts>,
     /// Only one request in so many is scored.
     pub every: Option<std::num::NonZeroUsize>,
@@ -57,21 +56,18 @@ pub struct Story {
 impl Agent {
     pub fn eval(&self, options: &EvalOptions, monitor: &dyn Monitor) -> Result<Scores> {
         let (worlds, every) = (World::named(&options.worlds)?, options.every.map_or(1, usize::from));
-        let kind = options.planner.map_or_else(|| self.planner_kind(), Ok)?;
         let total = worlds.iter().map(|(_, world)| world.cases.len().div_ceil(every) as u64).sum();
         let mut marks = Vec::new();
         for (name, world) in worlds {
             let (_root, agent) = self.living_in(&world, options)?;
-            if kind == PlannerKind::Model {
-                agent.warm_planner(kind, monitor)?;
-            }
+            agent.warm_model(monitor)?;
             for (index, case) in world.cases.iter().enumerate().step_by(every) {
                 if monitor.is_cancelled() {
                     return Err(Cause::Impossible.because("Stopped before every request was scored.").into());
                 }
                 monitor.update(Update { done: marks.len() as u64, total: Some(total), ..Update::of("Scoring") });
                 let before = index.checked_sub(1).filter(|_| case.follows).map(|before| &world.cases[before]);
-                let mark = agent.mark(&name, case, before, kind)?;
+                let mark = agent.mark(&name, case, before)?;
                 marks.push(Mark { set_aside: world.set_aside, story: mark.story.filter(|_| !world.set_aside), ..mark });
             }
         }
@@ -98,7 +94,7 @@ impl Agent {
         Ok(agent)
     }
 
-    fn mark(&self, world: &str, case: &Case, before: Option<&Case>, kind: PlannerKind) -> Result<Mark> {
+    fn mark(&self, world: &str, case: &Case, before: Option<&Case>) -> Result<Mark> {
         let package = self.registry.package();
         let right = case.right_plans(package)?.iter().map(|plan| self.outcome_of(plan)).collect::<Result<Vec<_>>>()?;
         let earlier = before.map(|before| {
@@ -107,7 +103,7 @@ impl Agent {
         });
         let (earlier, mut timing) = (earlier.transpose()?, Timing::default());
         let Understood { meaning, readings, .. } =
-            self.understand(&case.request, earlier.as_ref(), kind, &mut timing, &Unattended)?;
+            self.understand(&case.request, earlier.as_ref(), &mut timing, &Unattended)?;
         let (verdict, outcome) = match meaning {
             Meaning::Plan { plan, .. } | Meaning::Routine { plan, .. } => {
                 let given = self.outcome_of(&plan)?;

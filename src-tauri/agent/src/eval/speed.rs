@@ -4,20 +4,19 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Instant;
 
-use belay_intent::Package;
-use belay_model::Prompt;
-use serde_json::{Value as Json, json};
+use belay_model::Reading;
+use belay_planner::Surroundings;
 
+use super::tool_calling;
 use super::world::{Case, World};
 use crate::error::at;
 use crate::monitor::Relay;
+use crate::outlook::Outlook;
 use crate::{Agent, Answer, Consent, Monitor, Naming, Result, Unattended, Update};
 
-const WORLDS: [&str; 4] = ["campus", "clinic", "depot", "studio"];
-/// Of the single-action requests, this many are passed over for each that is timed.
-const STRIDE: usize = 5;
+const WORLD: &str = "depot";
+const REQUESTS_TIMED: usize = 12;
 const BASELINE_TOKENS: usize = 160;
-const BASELINE_EXAMPLES: usize = 6;
 const CROWD_FOLDERS: usize = 100;
 const FILES_IN_EACH: usize = 1000;
 const CROWD_TABLES: usize = 200;
@@ -25,79 +24,59 @@ const ROWS_IN_EACH: usize = 1000;
 
 impl Agent {
     pub fn bench(&self, monitor: &dyn Monitor) -> Result<Answer> {
-        let (baseline, relay) = (tool_calling_prompt(self.registry.package()), Relay(&Unattended));
         let root = tempfile::tempdir().map_err(at(&std::env::temp_dir()))?;
+        let (_, world) = World::named(&[WORLD.to_owned()])?.remove(0);
+        let (agent, package) = (self.stand_in(&root.path().join("home"))?, self.registry.package());
+        world.build(root.path(), &agent, None)?;
+        let is_single = |case: &&Case| {
+            let plan = case.right_plans(package).unwrap_or_default().into_iter().next();
+            plan.is_some_and(|plan| plan.steps.iter().filter(|step| package.acts(&step.skill)).count() <= 1)
+        };
+        let all: Vec<_> = world.cases.iter().filter(is_single).map(|case| case.request.as_str()).collect();
+        let requests = || all.iter().step_by(all.len() / REQUESTS_TIMED).take(REQUESTS_TIMED);
+        // A first request, which is not timed, has every prompt read and every name surveyed.
+        let times = |work: &dyn Fn(&str) -> Result<()>| {
+            work("hello")?;
+            let time = |(done, request): (u64, &&str)| {
+                monitor.update(Update { done, total: Some(REQUESTS_TIMED as u64), ..Update::of("Timing") });
+                let start = Instant::now();
+                work(request).map(|()| belay_executor::Timing::since(start))
+            };
+            (0..).zip(requests()).map(time).collect::<Result<Vec<_>>>()
+        };
+        let asking = || {
+            agent.warm_model(monitor)?;
+            times(&|request| agent.ask(request, Consent::DryRun, &Unattended).map(drop))
+        };
+        let calling = |prompt: belay_model::Prompt| {
+            times(&|request| {
+                let (prompt, text, reply_opens) = (prompt.clone(), request.to_owned(), String::new());
+                let reading = Reading { prompt, text, reply_opens, grammar: None, most_tokens: BASELINE_TOKENS };
+                agent.with_model(&Unattended, |engine| engine.read(reading, &Relay(&Unattended))).map(drop)
+            })
+        };
+
+        let own = asking()?;
+        let outline = Outlook::of(&agent, monitor)?.outline(&|_| None);
+        let with_schemas = calling(tool_calling::with_schemas(package, &outline))?;
+        let with_names_alone = calling(tool_calling::with_names_alone(package))?;
         let crowd = root.path().join("Bulk");
         fill(&crowd).map_err(at(&crowd))?;
-        let (mut whole, mut planning, mut crowded, mut calling) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (done, (name, world)) in World::named(&WORLDS.map(str::to_owned))?.into_iter().enumerate() {
-            monitor.update(Update { done: done as u64, total: Some(WORLDS.len() as u64), ..Update::of("Timing") });
-            let agent = self.stand_in(&root.path().join(&name).join("home"))?;
-            world.build(&root.path().join(&name), &agent, None)?;
-            let package = self.registry.package();
-            let is_single = |case: &&Case| {
-                let plan = case.right_plans(package).unwrap_or_default().into_iter().next();
-                plan.is_some_and(|plan| plan.steps.iter().filter(|step| package.acts(&step.skill)).count() <= 1)
-            };
-            let cases = world.cases.iter().filter(is_single);
-            let requests: Vec<_> = cases.step_by(STRIDE).map(|it| &*it.request).collect();
-            let time = |request: &str| agent.ask(request, Consent::DryRun, &Unattended).map(|it| it.task.timing);
-            let call = |request: &str| {
-                agent.with_model(&Unattended, |it| it.reply(&baseline, request, BASELINE_TOKENS, &relay))
-            };
-            // A request that means nothing has every prompt read and every name surveyed.
-            let warm_up = || agent.warm_model(&Unattended).and_then(|()| time("zzz qqq"));
-
-            warm_up()?;
-            for timing in requests.iter().map(|it| time(it)).collect::<Result<Vec<_>>>()? {
-                whole.push(timing.load_ms + timing.plan_ms + timing.preview_ms);
-                planning.push(timing.plan_ms);
-            }
-            agent.add_folder(&crowd, Naming::default())?;
-            agent.add_scripted_database(&root.path().join("warehouse.sqlite"), &crowd_script())?;
-            warm_up()?;
-            crowded.extend(requests.iter().map(|it| Ok(time(it)?.plan_ms)).collect::<Result<Vec<_>>>()?);
-            call("hello")?;
-            for request in requests {
-                let start = Instant::now();
-                call(request)?;
-                calling.push(belay_executor::Timing::since(start));
-            }
-        }
+        agent.add_folder(&crowd, Naming::default())?;
+        agent.add_scripted_database(&root.path().join("warehouse.sqlite"), &crowd_script())?;
+        let crowded = asking()?;
         let row = |(name, mut times): (&str, Vec<u32>)| {
             times.sort_unstable();
             let figures = [times.len() as u32, times[times.len() / 2], times.iter().sum::<u32>() / times.len() as u32];
             (name.to_owned(), figures.map(|it| it.to_string()).to_vec())
         };
         let rows = [
-            ("Belay, to its preview", whole),
-            ("JSON tool calling, to the end of its call", calling),
-            ("Belay's planning", planning),
+            ("Belay, to its preview", own),
             ("The same with 200 tables and 100,000 files added", crowded),
+            ("JSON tool calling, with schemas and the same tables and folders", with_schemas),
+            ("JSON tool calling, with the tools' names alone", with_names_alone),
         ];
         Ok(super::table(&["what", "requests", "median ms", "mean ms"], rows.map(row).into()))
-    }
-}
-
-/// Shorter than a real tool-calling prompt, which would hold whole schemas, and so faster.
-fn tool_calling_prompt(package: &Package) -> Prompt {
-    let skills =
-        || package.skills.iter().filter(|it| ["files.", "rows.", "db."].iter().any(|family| it.id.starts_with(family)));
-    let tool = |it: &belay_intent::Manifest| {
-        format!("{}({})", it.id, it.params.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", "))
-    };
-    let tools: Vec<_> = skills().map(tool).collect();
-    let examples: Vec<_> = skills().flat_map(|it| &it.examples).collect();
-    let example = |it: &&belay_intent::Example| {
-        let calls: Json = it.steps.iter().map(|step| json!({"name": step.skill, "arguments": step.args})).collect();
-        (it.request.clone(), calls.to_string())
-    };
-    Prompt {
-        instruction: format!(
-            "Reply with a JSON list of tool calls and nothing else. The tools are:\n{}",
-            tools.join("\n")
-        ),
-        examples: examples.iter().step_by(examples.len().div_ceil(BASELINE_EXAMPLES)).map(example).collect(),
     }
 }
 

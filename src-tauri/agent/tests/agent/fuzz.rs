@@ -4,12 +4,10 @@ use belay_agent::{Consent, Language, Status, Task, Template, Unattended};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::Scene;
-use crate::grammar::office;
+use crate::{Scene, office};
 
 const SPLINTERS: &str = "{|}|(|)|\"|'|/|..|.|,|;|-|%|*|:|\\|\n|\r|\t| |\0|\u{202e}|\u{feff}|é|İ|ß|把|🪢|0|-1|1e309|0.1|\
     99999999999999999999999999999999|9999-12-31|0000-01-01|2024-02-30|31/12/99|Q5|T25:61|days ago|years ago|last|{n:99}|GB|$|{{|{%";
-const REQUESTS: [&str; 2] = [include_str!("requests/files.txt"), include_str!("requests/tables.txt")];
 
 fn cases(mut each: impl FnMut(&mut Rng)) {
     let count = std::env::var("BELAY_FUZZ").map_or(300, |it| it.parse().unwrap());
@@ -85,18 +83,6 @@ fn a_mangled_plan_is_previewed_or_refused() {
         Language::Zh.say(&task.message);
     });
     assert!(previewed > 50, "{previewed}");
-}
-
-#[test]
-fn a_mangled_request_is_grounded() {
-    let (scene, mut planned) = (office(), 0);
-    let requests: Vec<_> =
-        REQUESTS.iter().flat_map(|it| it.split("\n\n").skip(1)).filter_map(|it| it.lines().next()).collect();
-    cases(|dice| {
-        let request = mangled(dice.choice(&requests).unwrap(), dice);
-        planned += scene.agent.admitted_plans(&request).expect(&request).len().min(1);
-    });
-    assert!(planned > 50, "{planned}");
 }
 
 #[test]

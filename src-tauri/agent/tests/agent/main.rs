@@ -2,10 +2,10 @@
 #![cfg(test)]
 
 mod deciding;
+mod examples;
 mod floor;
 mod fuzz;
 mod generated;
-mod grammar;
 mod messages;
 mod schedules;
 
@@ -104,4 +104,11 @@ impl Scene {
         }
         self
     }
+}
+
+fn office() -> Scene {
+    let scene = Scene::new().with(&["Accounts/", "Backup/", "Documents/Finance/budget.xlsx", "Documents/notes.md"]);
+    scene.write("Accounts/card statement.csv", include_str!("office/card.csv"));
+    scene.write("Documents/volunteers.csv", include_str!("office/volunteers.csv"));
+    scene.with_database("bakery", include_str!("office/bakery.sql"))
 }

@@ -34,10 +34,6 @@ pub fn is_known(extension: &str) -> bool {
     BY_EXTENSION.contains_key(extension) || OTHER_EXTENSIONS.split(' ').any(|known| known == extension)
 }
 
-pub fn extensions() -> Vec<String> {
-    KINDS.iter().flat_map(|(_, known)| known.split(' ')).map(str::to_owned).collect()
-}
-
 /// Plain text under this extension would be a broken file.
 pub fn is_never_text(extension: &str) -> bool {
     !matches!(kind_of(extension), "code" | "other")

@@ -25,6 +25,6 @@ pub use item::FileItem;
 pub use names::split_extension;
 pub use spot::Spot;
 pub use state::{Kind, State};
-pub use survey::{Survey, is_hidden};
+pub use survey::is_hidden;
 pub use text::{Coding, Text};
 pub use tree::{Contents, Entry, Tree, Visit};

@@ -1,12 +1,10 @@
-//! A quick look at what things are called, for the planner's catalog.
+//! A quick look at what things are called, for the planner.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use belay_intent::name_words;
-
 use crate::bundles::marks_a_repository;
-use crate::{Spot, Tree, os, split_extension};
+use crate::{Spot, Tree, os};
 
 /// Past this many names, the deepest are not looked at. They can still be reached by their path.
 const NAMES_SURVEYED: usize = 500_000;
@@ -23,24 +21,19 @@ type Stamp = (u64, u64, i64);
 static LISTINGS: LazyLock<Mutex<HashMap<Stamp, Arc<Listing>>>> = LazyLock::new(Mutex::default);
 
 /// What one folder holds.
-pub struct Listing {
+struct Listing {
     /// Each name, and whether it is a folder's.
     names: Vec<(String, bool)>,
-    /// The different words in its files' names.
-    pub words: Vec<String>,
     is_a_repository: bool,
 }
 
-/// The files and folders that were wanted, nearest first, with whether each is a folder; and all that was looked at.
-pub struct Survey {
-    pub found: Vec<(Spot, bool)>,
-    pub listings: Vec<Arc<Listing>>,
-}
-
 impl Tree {
-    pub fn survey(&self, mut wanted: impl FnMut(&str, bool) -> bool) -> Survey {
-        let (mut found, mut listings, mut seen, mut waiting) =
-            (Vec::new(), Vec::new(), 0, VecDeque::from(self.places()));
+    /// The files and folders that are `wanted`, nearest first, with whether each is a folder.
+    pub fn survey(&self, mut wanted: impl FnMut(&str, bool) -> bool) -> Vec<(Spot, bool)> {
+        let (mut found, mut seen, mut waiting) = (Vec::new(), 0, VecDeque::from(self.places()));
+        if waiting.is_empty() {
+            return found;
+        }
         let (mut known, mut kept) = (LISTINGS.lock().unwrap_or_else(PoisonError::into_inner), HashMap::new());
         while let Some(folder) = waiting.pop_front().filter(|_| seen < NAMES_SURVEYED) {
             let Ok(handle) = self.folders.handle(&folder) else { continue };
@@ -61,10 +54,9 @@ impl Tree {
                 found.extend(wanted(name, *is_folder).then(|| (folder.join(name), *is_folder)));
                 waiting.extend((*is_folder && !is_hidden(name)).then(|| folder.join(name)));
             }
-            listings.push(listing);
         }
         *known = kept;
-        Survey { found, listings }
+        found
     }
 }
 
@@ -75,16 +67,6 @@ impl Listing {
         };
         let mut names: Vec<_> = dir.entries().ok()?.flatten().filter_map(named).collect();
         names.sort_unstable();
-        let stems = names.iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| split_extension(name).0);
-        let runs: BTreeSet<_> =
-            stems.flat_map(|stem| stem.split(|it: char| !it.is_alphabetic())).filter(|run| run.len() > 2).collect();
-        let words = runs.into_iter().flat_map(name_words).flat_map(pairs_if_chinese).collect();
-        Some(Arc::new(Self { is_a_repository: names.iter().any(|(name, _)| marks_a_repository(name)), names, words }))
+        Some(Arc::new(Self { is_a_repository: names.iter().any(|(name, _)| marks_a_repository(name)), names }))
     }
-}
-
-/// Chinese has no spaces, so each pair of characters counts as a word.
-fn pairs_if_chinese(word: String) -> Vec<String> {
-    let letters: Vec<_> = word.chars().filter(|it| it.len_utf8() > 2).collect();
-    if letters.len() > 2 { letters.windows(2).map(String::from_iter).collect() } else { vec![word] }
 }

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use belay_intent::{Catalog, Cause, Compare, Manifest, Outline, Package, Refusal};
+use belay_intent::{Cause, Compare, Manifest, Outline, Package, Refusal};
 
 use crate::erased::Boxed;
 use crate::{Domain, Error, Result, Skills, World};
@@ -27,10 +27,6 @@ impl Registry {
 
     pub fn package(&self) -> &Package {
         &self.package
-    }
-
-    pub fn lookup(&self, is_mentioned: &dyn Fn(&str) -> bool, world: &World) -> Catalog {
-        self.crates.iter().flat_map(|skills| skills.lookup(is_mentioned, world)).collect()
     }
 
     pub fn outline(&self, compare: Compare, world: &World) -> Outline {

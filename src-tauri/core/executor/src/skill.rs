@@ -1,6 +1,6 @@
 //! What a skill crate gives the executor.
 
-use belay_intent::{Catalog, Cause, Compare, Outline, Package, Plan, Risk, Schema, Select, Step, Table};
+use belay_intent::{Cause, Compare, Outline, Package, Plan, Risk, Schema, Select, Step, Table};
 
 use crate::policy::reach;
 use crate::{Domain, Impact, Place, Previewing, Registry, Result, World};
@@ -15,11 +15,6 @@ pub trait Skills: Send + Sync {
     /// The types of effect that these skills return.
     fn domains(&self) -> Vec<Domain> {
         Vec::new()
-    }
-
-    /// The names that these skills know and that `is_mentioned` accepts.
-    fn lookup(&self, _is_mentioned: &dyn Fn(&str) -> bool, _world: &World) -> Catalog {
-        Catalog::new()
     }
 
     /// Adds the names that these skills know, and the stored values that bear on the request.

@@ -188,7 +188,7 @@ impl Task {
     }
 
     pub fn local_time(&self) -> String {
-        self.created.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+        local_time(self.created)
     }
 
     /// Does one leg of the road, and notes how it went.
@@ -207,6 +207,10 @@ impl Task {
     pub(crate) fn end(&mut self, status: Status, message: impl Into<String>) {
         (self.status, self.message) = (status, message.into());
     }
+}
+
+pub fn local_time(time: Timestamp) -> String {
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
 }
 
 impl Status {

@@ -92,6 +92,13 @@ impl World {
         Self { places: self.places.iter().filter(is_granted).cloned().collect(), removed: Vec::new(), ..self.clone() }
     }
 
+    pub fn with_only(&self, kinds: &[PlaceKind]) -> Self {
+        Self {
+            places: self.places.iter().filter(|place| kinds.contains(&place.kind)).cloned().collect(),
+            ..self.clone()
+        }
+    }
+
     /// With those that were removed.
     pub fn all_places(&self) -> impl Iterator<Item = &Place> {
         self.places.iter().chain(&self.removed)

@@ -3,7 +3,6 @@
 //! Nothing here does I/O. Even the time is passed in.
 
 mod assignment;
-mod catalog;
 mod condition;
 mod edit;
 mod form;
@@ -23,11 +22,10 @@ mod text;
 
 pub use assignment::Assignment;
 pub use belay_arguments::calls;
-pub use catalog::{Catalog, Lexicon, Name, NameKind};
 pub use condition::{Condition, Op};
 pub use edit::Edit;
 pub use form::{Alternative, Control, Slot, StepForm, form};
-pub use manifest::{Example, Flow, Manifest, Marker, Package, Param, ParamKind, Risk};
+pub use manifest::{Example, Flow, Manifest, Package, Param, ParamKind, Risk};
 pub use notation::spelling;
 pub use outline::{ColumnOutline, Compare, Match, Outline, Overlap, TableOutline, ToolOutline};
 pub use pattern::{Pattern, Piece};
@@ -38,8 +36,8 @@ pub use query::{
 };
 pub use refusal::{Cause, Refusal};
 pub use rows::{
-    Case, Comparison, DatePart, Facts, Field, FieldKind, Filter, Item, Key, Link, Origin, Role, Row, Schema, Source,
-    Table, Test, Value,
+    Case, Comparison, DatePart, Facts, Field, FieldKind, Filter, Item, Key, Link, Origin, Row, Schema, Source, Table,
+    Test, Value,
 };
 pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{Assignment, Cause, Condition, Field, Key, Lexicon, Pattern, Refusal, Select, Statement, Step};
+use crate::{Assignment, Cause, Condition, Field, Key, Pattern, Refusal, Select, Statement, Step};
 
 const MAX_CONDITION_DEPTH: usize = 16;
 
-/// One crate's manifests, the kinds of row that they give, and the words that people use for them.
+/// One crate's manifests, and the kinds of row that they give.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Package {
@@ -18,8 +18,6 @@ pub struct Package {
     /// The fields of each kind of row whose fields are fixed.
     #[serde(default)]
     pub rows: BTreeMap<String, Vec<Field>>,
-    #[serde(skip)]
-    pub lexicons: Vec<Lexicon>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -82,24 +80,12 @@ pub struct Param {
     /// The words before the value in the sentence. For a flag, the words that stand for it.
     #[serde(default)]
     pub says: String,
-    /// The small words that usually come before the value in a request.
-    #[serde(default)]
-    pub after: Vec<Marker>,
-    /// For the kind `one_of`.
+    /// For the kind `one_of`, and for the values of an `object`.
     #[serde(default)]
     pub options: Vec<String>,
-    /// The field whose values it takes, so that the words for those can give it.
-    #[serde(default)]
-    pub value_of: Option<String>,
-    /// It is sought in the names of things, so some name should have it.
-    #[serde(default)]
-    pub in_names: bool,
-    /// Only a plan file gives it.
+    /// The model is not offered it.
     #[serde(default)]
     pub unsaid: bool,
-    /// A flag that holds when the request picks out a row by name.
-    #[serde(default)]
-    pub when_pinned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,42 +127,22 @@ pub enum ParamKind {
     Query,
 }
 
-/// The role that a small word gives to what follows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Marker {
-    To,
-    From,
-    In,
-    Named,
-    With,
-    By,
-    Saying,
-    Subject,
-    Copying,
-    /// The skill's own verb.
-    Verb,
-}
-
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Example {
     pub request: String,
-    /// The same steps in the notation, which is what a model is shown.
-    pub plan: Option<String>,
-    pub steps: Vec<Step>,
+    /// In the notation.
+    pub plan: String,
 }
 
 impl Package {
-    pub fn parse(manifests: &str, lexicons: &[&str]) -> Result<Self, toml::de::Error> {
-        let lexicons = lexicons.iter().map(|lexicon| toml::from_str(lexicon)).collect::<Result<_, _>>()?;
-        Ok(Self { lexicons, ..toml::from_str(manifests)? })
+    pub fn parse(manifests: &str) -> Result<Self, toml::de::Error> {
+        toml::from_str(manifests)
     }
 
     pub fn merge(&mut self, other: Self) {
         self.skills.extend(other.skills);
         self.rows.extend(other.rows);
-        self.lexicons.extend(other.lexicons);
     }
 
     pub fn manifest(&self, id: &str) -> Option<&Manifest> {
@@ -186,12 +152,6 @@ impl Package {
     /// Whether the skill with this id changes or sends anything.
     pub fn acts(&self, id: &str) -> bool {
         self.manifest(id).is_some_and(|it| it.risk.needs_approval())
-    }
-
-    /// It makes a destination and puts nothing there.
-    pub fn only_makes_a_place(&self, id: &str) -> bool {
-        self.manifest(id)
-            .is_some_and(|it| it.takes == Flow::Nothing && it.params.len() == 1 && it.has(ParamKind::Destination))
     }
 }
 

@@ -9,6 +9,8 @@ pub struct Outline {
     pub names: Vec<(ParamKind, String)>,
     pub tools: Vec<ToolOutline>,
     pub matches: Vec<Match>,
+    /// Documents to fill in that bear on the request, each with its placeholders.
+    pub forms: Vec<(String, Vec<String>)>,
     /// Why a place or a sheet could not be looked at.
     pub obstacles: Vec<String>,
 }

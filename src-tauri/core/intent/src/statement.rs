@@ -48,6 +48,10 @@ impl Package {
         self.skills.iter().find(finds)
     }
 
+    fn only_reads(&self, step: &Step) -> bool {
+        self.manifest(&step.skill).is_some_and(|manifest| manifest.risk == Risk::Read)
+    }
+
     pub fn finder_of(&self, table: &TableName) -> Option<&Manifest> {
         if let TableName::Named(name) | TableName::Within(name, _) = table { self.finder(name) } else { None }
     }
@@ -96,9 +100,26 @@ impl Select {
 }
 
 impl Plan {
+    /// Whether any step changes or sends.
+    pub fn acts(&self, package: &Package) -> bool {
+        self.steps.iter().any(|step| package.acts(&step.skill))
+    }
+
     /// Its steps for as long as they only read.
     pub fn first_search(&self, package: &Package) -> Self {
-        let reads = |step: &&Step| package.manifest(&step.skill).is_some_and(|it| it.risk == Risk::Read);
-        Self { request: None, steps: self.steps.iter().take_while(reads).cloned().collect() }
+        let steps = self.steps.iter().take_while(|step| package.only_reads(step));
+        Self { request: None, steps: steps.cloned().collect() }
+    }
+
+    /// Each run of steps that only read and that need no earlier step.
+    pub fn searches(&self, package: &Package) -> Vec<Self> {
+        let stands_alone = |step: &Step| {
+            package.manifest(&step.skill).is_some_and(|manifest| {
+                manifest.takes == Flow::Nothing && manifest.query(step).is_none_or(|query| query.steps().is_empty())
+            })
+        };
+        let runs = self.steps.chunk_by(|a, b| package.only_reads(a) && package.only_reads(b) && !stands_alone(b));
+        let searches = runs.filter(|run| package.only_reads(&run[0]) && stands_alone(&run[0]));
+        searches.map(|run| Self { request: None, steps: run.to_vec() }).collect()
     }
 }

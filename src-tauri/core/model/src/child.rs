@@ -13,7 +13,7 @@ use crate::protocol::{Reply, Request};
 const TICK: Duration = Duration::from_millis(100);
 
 /// A thread that spins while it waits for another takes the core that the other needs, when the machine is busy.
-const ENVIRONMENT: [(&str, &str); 1] = [("GOMP_SPINCOUNT", "3000")];
+const ENVIRONMENT: [(&str, &str); 1] = [("GOMP_SPINCOUNT", "300")];
 
 pub struct Worker {
     process: Child,

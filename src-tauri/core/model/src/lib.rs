@@ -11,7 +11,7 @@ mod worker;
 
 pub use engine::{Engine, Setup};
 pub use error::ModelError;
-pub use protocol::{Choice, Completion, Prompt, Purpose, Query, Reach, Reading, Text, Token, Written};
+pub use protocol::{Choice, Completion, Prompt, Purpose, Reach, Reading, Text, Token, Written};
 pub use store::{CatalogEntry, Store, machine_memory_gb};
 pub use worker::{admitted_bytes, serve_if_worker};
 
@@ -32,10 +32,6 @@ pub enum Activity {
     },
     Loading,
     Planning,
-    ReadingPrompt {
-        done: u64,
-        total: u64,
-    },
     ReadingText {
         done: u64,
         total: u64,

@@ -11,7 +11,7 @@ pub const QUANTISE_ROLE: &str = "quantise";
 
 pub type Token = i32;
 
-/// The fixed part of every conversation. Its state is cached on disk, so it must hold nothing private.
+/// The part of a conversation that stays the same from one text to the next.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Prompt {
     pub instruction: String,
@@ -19,20 +19,16 @@ pub struct Prompt {
     pub examples: Vec<(String, String)>,
 }
 
-/// Asks how likely each of `next` is after the start of a reply.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Query {
-    pub reply: Vec<Token>,
-    pub next: Vec<Token>,
-}
-
-/// A conversation of its own, about one text. None of it is cached.
+/// A conversation of its own, about one text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
     pub prompt: Prompt,
     pub text: String,
     /// Words that the reply is made to start with. They are not returned.
     pub reply_opens: String,
+    /// In llguidance's Lark. With none, the model writes freely.
+    pub grammar: Option<String>,
+    pub most_tokens: usize,
 }
 
 /// A text to be continued.
@@ -48,6 +44,7 @@ pub struct Text {
 pub enum Purpose {
     Action,
     Plan,
+    Reading,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,14 +85,9 @@ pub struct Reach {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Open(Purpose, String),
+    Open(Purpose, Text),
     Complete(Completion),
-    Prime(Prompt),
-    Begin { request: String, replies: Vec<String> },
-    Score(Query),
-    Reply { prompt: Prompt, cache: PathBuf, request: String, most_tokens: usize },
-    Write { reading: Reading, most_tokens: usize },
-    Choose { reading: Reading, choices: Vec<String> },
+    Read(Reading),
     TryToReach(PathBuf),
 }
 
@@ -104,11 +96,7 @@ pub enum Reply {
     Progress { done: u64, total: u64 },
     Ready,
     Completed(Written),
-    Tokens(Vec<Vec<Token>>),
-    LogProbabilities(Vec<f32>),
     Writing(String),
-    Written(String),
-    Chosen(usize),
     Reached(Reach),
     Failed(Failure),
 }

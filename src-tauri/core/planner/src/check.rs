@@ -7,6 +7,10 @@ use regex::Regex;
 
 use crate::Surroundings;
 use crate::reading::{Reading, Trial};
+use crate::words::words_in;
+
+/// By Jaro and Winkler's measure. Austria and Australia have 0.93.
+const LOOKS_ALIKE: f64 = 0.8;
 
 static NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"([0-9]+(?:,[0-9]{3})*)(\.[0-9]+)?( ?%)?").ok());
 static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["“「]([^"“”「」]+)["”」]"#).ok());
@@ -25,7 +29,25 @@ pub fn details(request: &str, reply: &str) -> Vec<(String, bool)> {
 }
 
 pub fn left_out(request: &str, reply: &str) -> Vec<String> {
-    details(request, reply).into_iter().filter(|(_, is_used)| !is_used).map(|(said, _)| said).collect()
+    let unused = details(request, reply).into_iter().filter(|(_, is_used)| !is_used).map(|(said, _)| said);
+    unused.chain(swapped_names(request, reply)).collect()
+}
+
+/// The request's words that `reply` lacks, where it quotes a name of its own that only looks like one.
+pub fn swapped_names(request: &str, reply: &str) -> Vec<String> {
+    let has = |text: &str, word: &str| words_in(text).any(|own| is_the_same_name(&fold(own), &fold(word)));
+    let is_a_name = |word: &&str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
+    let quoted = reply.split('\'').skip(1).step_by(2).flat_map(words_in);
+    let invented: Vec<_> = quoted.filter(is_a_name).filter(|name| !has(request, name)).map(fold).collect();
+    let looks_like = |word: &str, name: &String| word != name && strsim::jaro_winkler(word, name) >= LOOKS_ALIKE;
+    let is_swapped = |word: &&str| !has(reply, word) && invented.iter().any(|name| looks_like(&fold(word), name));
+    words_in(request).filter(|word| word.len() > 3).filter(is_swapped).map(str::to_owned).collect()
+}
+
+/// One is the other cut short, or they are one slip of the fingers apart.
+fn is_the_same_name(one: &str, other: &str) -> bool {
+    let is_cut_short = one.len().min(other.len()) > 3 && (one.starts_with(other) || other.starts_with(one));
+    is_cut_short || strsim::osa_distance(one, other) <= 1
 }
 
 /// Whether the plan finds just one thing, and not by picking one of several stored values that fit the request alike.
@@ -68,5 +90,15 @@ mod tests {
         let whole = "UPDATE jobs SET note = 'late fee', amt = amt * 1.05 WHERE amt > 1200 LIMIT 3";
         assert_eq!(left_out(request, whole), [""; 0]);
         assert_eq!(left_out(request, "UPDATE jobs SET note = 'late' LIMIT 3"), ["1,200", "5%", "Late fee"]);
+    }
+
+    #[test]
+    fn a_name_that_only_looks_like_the_one_given_is_a_swap_and_a_slip_or_a_code_is_not() {
+        let plan = |town| format!("SELECT * FROM cust WHERE town = '{town}'");
+        assert_eq!(swapped_names("who is in austria", &plan("Australia")), ["austria"]);
+        for (said, stored) in [("austria", "Austria"), ("Astralia", "Australia"), ("Austria", "AUT"), ("Wien", "Linz")]
+        {
+            assert_eq!(swapped_names(&format!("who is in {said}"), &plan(stored)), [""; 0]);
+        }
     }
 }

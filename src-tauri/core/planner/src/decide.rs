@@ -10,14 +10,15 @@ use crate::reply::{Declined, Reply};
 /// The share of the model's belief that an outcome needs. These were set on the worlds that are not set aside.
 const SURE_OF_AN_ANSWER: f32 = 0.35;
 const SURE_OF_A_CHANGE: f32 = 0.5;
-const SURE_OF_A_SWEEP: f32 = 0.8;
+/// For deleting or sending everything, and for taking one name to mean another.
+const SURE_BEYOND_RISK: f32 = 0.8;
 /// Saving one changes nothing, and each of its runs waits for approval.
 const SURE_OF_A_ROUTINE: f32 = 0.1;
 /// People seldom ask for what is not there, so a plan that is refused or finds nothing counts for less.
 const WEIGHT_IF_FRUITLESS: f32 = 0.3;
 /// No trial could bring a plan this likely below what it needs.
 const BEYOND_DOUBT: f32 = 0.94;
-const LEAST_FOR_A_CHOICE: f32 = 0.02;
+pub const LEAST_FOR_A_CHOICE: f32 = 0.02;
 const MOST_CHOICES: usize = 3;
 
 #[derive(Debug)]
@@ -62,7 +63,8 @@ impl<'a> Tally<'a> {
         let trial = plan.map(|plan| Trial::of(plan, self.package, self.surroundings));
         let is_fruitless =
             reading.reply.is_err() || reading.schedule().is_none() && trial.as_ref().is_some_and(Trial::finds_nothing);
-        let weight = if is_fruitless { WEIGHT_IF_FRUITLESS * probability } else { probability };
+        // Or a name that is not stored would lose to any like it that is.
+        let weight = if is_fruitless || reading.swaps_a_name { WEIGHT_IF_FRUITLESS * probability } else { probability };
         self.total -= probability - weight;
         let is_declined = |reading: &Reading| matches!(reading.reply, Ok(Reply::Declined(_)));
         let is_alike = |group: &&mut Group| {
@@ -83,9 +85,9 @@ impl<'a> Tally<'a> {
 
     fn needed_for(&self, reading: &Reading) -> f32 {
         match reading.plan() {
-            Some(plan) if is_sweeping(plan, self.package) => SURE_OF_A_SWEEP,
+            Some(plan) if reading.swaps_a_name || is_sweeping(plan, self.package) => SURE_BEYOND_RISK,
             Some(_) if reading.schedule().is_some() => SURE_OF_A_ROUTINE,
-            Some(plan) if plan.steps.iter().all(|step| !self.package.acts(&step.skill)) => SURE_OF_AN_ANSWER,
+            Some(plan) if !plan.acts(self.package) => SURE_OF_AN_ANSWER,
             _ => SURE_OF_A_CHANGE,
         }
     }
@@ -97,10 +99,18 @@ impl<'a> Tally<'a> {
             Some((Ok(Reply::Plan { plan, schedule }), left_out)) if self.is_settled() => {
                 Outcome::Plan { plan: plan.clone(), schedule: schedule.clone(), left_out: left_out.clone() }
             }
-            _ => {
-                Outcome::Unsure(self.groups.iter().filter_map(|group| self.choice(group)).take(MOST_CHOICES).collect())
-            }
+            _ => Outcome::Unsure(self.choices()),
         }
+    }
+
+    pub fn choice_of_columns(&self) -> Outcome {
+        Some(self.choices())
+            .filter(|all| all.len() > 1)
+            .map_or(Outcome::Declined(Declined::WhichColumn), Outcome::Unsure)
+    }
+
+    fn choices(&self) -> Vec<(Plan, Option<usize>)> {
+        self.groups.iter().filter_map(|group| self.choice(group)).take(MOST_CHOICES).collect()
     }
 
     /// A routine is no choice, since choosing would run its plan at once.

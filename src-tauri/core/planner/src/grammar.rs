@@ -26,7 +26,7 @@ COMPARISON: " = " | " != " | " < " | " <= " | " > " | " >= "
 constant: TEXT | NUMBER | FLAG | "NULL"
 json: constant | "[" (json (", " json)*)? "]" | object
 object: "{" (NAME ": " json (", " NAME ": " json)*)? "}"
-decline: "CANNOT" | "ASK " ("how" | "which" | "where" | "what")
+decline: "CANNOT" | "ASK " ("how" | "which" | "column" | "where" | "what")
 "#;
 
 /// For one table, whose number takes the place of `#`.
@@ -213,7 +213,7 @@ impl Grammar<'_> {
             let name = literal(&format!(" {} ", param.name));
             format!(" ({name} {}){}", self.value(param), if param.optional { "?" } else { "" })
         };
-        literal(&manifest.id) + &manifest.params.iter().map(argument).collect::<String>()
+        literal(&manifest.id) + &manifest.params.iter().filter(|param| !param.unsaid).map(argument).collect::<String>()
     }
 
     fn value(&self, param: &Param) -> String {

@@ -29,12 +29,11 @@ use link::Linked;
 use prompt::Examples;
 pub use reading::Reading;
 pub use reply::Declined;
+use reply::Reply;
 use words::Words;
 
 const SURE_OF_AN_ACTION: f32 = 0.9;
 const MOST_FORKS: usize = 3;
-/// A rival token less likely than this is not followed.
-const LEAST_RIVAL: f32 = 0.04;
 
 pub struct Planner {
     package: Package,
@@ -42,6 +41,8 @@ pub struct Planner {
 
 /// What the planner may ask of the rest of Belay.
 pub trait Surroundings {
+    /// The outline of the webhooks and services alone, whose names the person chose.
+    fn endpoints(&self) -> Outline;
     fn outline(&self, compare: Compare) -> Outline;
     /// L1 and L2.
     fn vet(&self, plan: &Plan) -> Result<(), Refusal>;
@@ -87,19 +88,15 @@ impl Planner {
         observer: &dyn Observer,
     ) -> Result<Decision, ModelError> {
         let ended = |outcome| Ok(Decision { outcome, continues: false, readings: Vec::new(), obstacles: Vec::new() });
-        let mut words = match Words::of(request) {
+        let words = match Words::of(request) {
             Ok(words) => words,
             Err(refusal) => return ended(Outcome::Refused(refusal)),
         };
         let examples = Examples::of(&self.package, |skill| engine.is_taught(skill));
-        let mut outline = surroundings.outline(&|text| words.compare(text));
+        let endpoints = surroundings.endpoints();
         let mut choose = |earlier: Option<&Earlier>| {
-            self.choose(
-                prompt::for_the_action(request, earlier, &outline, &examples),
-                earlier.is_some(),
-                engine,
-                observer,
-            )
+            let text = prompt::for_the_action(request, earlier, &endpoints, &examples);
+            self.choose(text, earlier.is_some(), engine, observer)
         };
         let (mut action, probability) = choose(earlier)?;
         // A command means the same by itself, and the turn before can only distract from it.
@@ -114,18 +111,17 @@ impl Planner {
             ActionKind::Plan(verbs) => verbs,
             ActionKind::Command(command) => return ended(Outcome::Command(command)),
         };
+        let earlier = earlier.filter(|_| continues);
+        let words = words.with(earlier.map_or("", |earlier| &earlier.request));
+        let outline = surroundings.outline(&|text| words.compare(text));
         if outline.names.is_empty() && outline.tools.is_empty() && outline.obstacles.is_empty() {
             return ended(Outcome::Declined(Declined::Cannot));
-        }
-        let earlier = earlier.filter(|_| continues);
-        if let Some(earlier) = earlier {
-            words = words.with(&earlier.request);
-            outline = surroundings.outline(&|text| words.compare(text));
         }
         let linked = Linked::of(&outline, &words, &self.package);
         let grammar = grammar::of_replies(&verbs, &linked, &outline, &self.package);
         let mut write = |left_out: &[String], begun| {
             let text = prompt::for_the_plan(request, earlier, left_out, &linked, &examples);
+            tracing::trace!(text = text.rest, "to the model");
             let completion = Completion { purpose: Purpose::Plan, text, grammar: grammar.clone(), begun };
             let reading = Reading::of(engine.complete(completion, observer)?, request, &self.package, surroundings);
             tracing::debug!(probability = reading.probability(), "wrote a plan");
@@ -137,39 +133,47 @@ impl Planner {
         if !left_out.is_empty() {
             first = write(&left_out, Vec::new())?;
         }
-        // Whether several things fit is a fact, which the model can only guess at.
+        // Which columns would fit, and whether several things do, are facts that the model can only guess at.
+        let wants_a_column = first.reply == Ok(Reply::Declined(Declined::WhichColumn));
+        let mut was_begun = false;
         if let Some(begun) = first.without_asking(request) {
             let regardless = write(&left_out, begun)?.once_begun();
-            if check::names_one_thing(&regardless, &outline, &self.package, surroundings) {
+            was_begun = wants_a_column || check::names_one_thing(&regardless, &outline, &self.package, surroundings);
+            if was_begun {
                 first = regardless;
             }
         }
         let mut tally = Tally::new(&self.package, surroundings);
         tally.add(&first);
-        let (forks, mut readings) = (first.forks(LEAST_RIVAL), vec![first]);
+        let (forks, mut readings) = (first.forks(decide::LEAST_FOR_A_CHOICE), vec![first]);
         for begun in forks.into_iter().take(MOST_FORKS) {
-            if tally.is_settled() {
+            if tally.is_settled() && !wants_a_column {
                 break;
             }
             let reading = write(&left_out, begun)?;
+            let reading = if was_begun { reading.once_begun() } else { reading };
             tally.add(&reading);
             readings.push(reading);
         }
-        Ok(Decision { outcome: tally.outcome(), continues, readings, obstacles: outline.obstacles })
+        let outcome = if wants_a_column { tally.choice_of_columns() } else { tally.outcome() };
+        Ok(Decision { outcome, continues, readings, obstacles: outline.obstacles })
     }
 
-    /// Has the model read what every request starts with.
-    pub fn warm_up(
+    /// Has the model read `request`, which may be empty or unfinished, so that planning it takes less time.
+    pub fn read_ahead(
         &self,
+        request: &str,
         surroundings: &dyn Surroundings,
         engine: &mut Engine,
         observer: &dyn Observer,
     ) -> Result<(), ModelError> {
-        let (words, outline) = (Words::default(), surroundings.outline(&|_| None));
+        let Ok(words) = Words::of(request) else { return Ok(()) };
         let examples = Examples::of(&self.package, |skill| engine.is_taught(skill));
+        let for_the_action = prompt::for_the_action(request, None, &surroundings.endpoints(), &examples);
+        engine.open(Purpose::Action, for_the_action, observer)?;
+        let outline = surroundings.outline(&|text| words.compare(text));
         let linked = Linked::of(&outline, &words, &self.package);
-        engine.open(Purpose::Action, prompt::for_the_action("", None, &outline, &examples).opening, observer)?;
-        engine.open(Purpose::Plan, prompt::for_the_plan("", None, &[], &linked, &examples).opening, observer)
+        engine.open(Purpose::Plan, prompt::for_the_plan(request, None, &[], &linked, &examples), observer)
     }
 
     /// Whether the model can repeat the actions of a few examples that it has just read, as any that works can.

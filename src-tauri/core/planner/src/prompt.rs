@@ -88,5 +88,5 @@ impl Examples {
 
 fn of_skills(package: &Package, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (&str, &str)> {
     let examples = package.skills.iter().filter(move |it| is_wanted(&it.id)).flat_map(|manifest| &manifest.examples);
-    examples.filter_map(|example| Some((example.request.as_str(), example.plan.as_deref()?)))
+    examples.map(|example| (example.request.as_str(), example.plan.as_str()))
 }

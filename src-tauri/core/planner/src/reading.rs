@@ -15,8 +15,10 @@ const WORDS_IN_A_SENTENCE: usize = 3;
 pub struct Reading {
     pub written: Written,
     pub reply: Result<Reply, Refusal>,
-    /// The request's numbers and quotations that it does not use.
+    /// The request's numbers, quotations and names that it does not use.
     pub left_out: Vec<String>,
+    /// It has another name in the place of one that the request gave.
+    pub swaps_a_name: bool,
     /// The parts of its text whose probability says nothing, such as a sentence that many wordings would do for.
     unweighed: Vec<Range<usize>>,
 }
@@ -32,11 +34,12 @@ impl Reading {
         });
         let is_a_plan = matches!(reply, Ok(Reply::Plan { .. }));
         let left_out = if is_a_plan { check::left_out(request, &written.text) } else { Vec::new() };
+        let swaps_a_name = is_a_plan && !check::swapped_names(request, &written.text).is_empty();
         let steps = if let Ok(Reply::Plan { plan, .. }) = &reply { &plan.steps[..] } else { &[] };
         let prose = steps.iter().flat_map(|step| prose_of(step, package));
         let prose =
             prose.filter_map(|text| written.text.find(&text).map(|start| start + 1..start + text.len())).collect();
-        Self { written, reply, left_out, unweighed: prose }
+        Self { written, reply, left_out, swaps_a_name, unweighed: prose }
     }
 
     pub fn plan(&self) -> Option<&Plan> {
@@ -54,7 +57,7 @@ impl Reading {
     /// How the model would have begun otherwise, if it asks for something that the request may well have given.
     pub(crate) fn without_asking(&self, request: &str) -> Option<Vec<Token>> {
         let may_be_given = match self.reply {
-            Ok(Reply::Declined(Declined::WhichItems)) => true,
+            Ok(Reply::Declined(Declined::WhichItems | Declined::WhichColumn)) => true,
             Ok(Reply::Declined(Declined::WhatValue)) => !check::details(request, "").is_empty(),
             _ => false,
         };
@@ -72,11 +75,12 @@ impl Reading {
         !self.unweighed.iter().any(|range| range.contains(&choice.start))
     }
 
-    /// The starts of other replies: this one up to a token where the model wavered, and the rival there. Likeliest first.
+    /// The starts of other replies: this one up to a token where the model wavered, and the rival there. Likeliest first,
+    /// and none that is less likely than `least`.
     pub(crate) fn forks(&self, least: f32) -> Vec<Vec<Token>> {
         let (mut forks, mut so_far, mut tokens) = (Vec::new(), 1.0, Vec::new());
         for choice in &self.written.choices {
-            let rival = choice.rival.filter(|(_, probability)| *probability >= least && self.matters(choice));
+            let rival = choice.rival.filter(|(_, probability)| so_far * probability >= least && self.matters(choice));
             forks.extend(rival.map(|(rival, probability)| (so_far * probability, [&tokens[..], &[rival]].concat())));
             so_far *= if self.matters(choice) { choice.probability } else { 1.0 };
             tokens.push(choice.token);

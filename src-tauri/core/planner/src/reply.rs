@@ -19,6 +19,7 @@ pub enum Declined {
     Cannot,
     TooVague,
     WhichItems,
+    WhichColumn,
     WhereTo,
     WhatValue,
 }
@@ -41,6 +42,7 @@ impl Declined {
             "CANNOT" => Self::Cannot,
             "ASK how" => Self::TooVague,
             "ASK which" => Self::WhichItems,
+            "ASK column" => Self::WhichColumn,
             "ASK where" => Self::WhereTo,
             "ASK what" => Self::WhatValue,
             _ => return None,

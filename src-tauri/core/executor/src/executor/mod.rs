@@ -4,6 +4,7 @@ mod apply;
 mod counting;
 mod forget;
 mod gate;
+mod look;
 mod outbox;
 mod preview;
 mod recover;
@@ -11,11 +12,12 @@ mod reverse;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use belay_intent::{Cause, Field, Plan};
+
+pub use look::Findings;
 
 use crate::journal::{ChangeLock, HoldLock, Journal};
 use crate::road::{Change, Checked};
@@ -152,28 +154,6 @@ impl Executor {
     /// The fields of the rows that the plan's last step gives.
     pub fn fields(&self, plan: &Plan, world: &World) -> Result<Vec<Field>> {
         Ok(Checked::check(plan, &self.records.registry, &world.limits)?.bind(world)?.fields())
-    }
-
-    /// A hash of which things a plan that only reads would find, and their number. Nothing is recorded.
-    pub fn glance(&self, plan: &Plan, world: &World, watch: &dyn Watch) -> Result<(String, usize)> {
-        let (rows, _) =
-            Checked::check(plan, &self.records.registry, &world.limits)?.bind(world)?.finds(world, watch)?;
-        let key = |row: &belay_intent::Row| row.item.as_ref().map_or_else(|| format!("{:?}", row.cells), |it| it.key());
-        let mut keys: Vec<_> = rows.iter().map(key).collect();
-        keys.sort_unstable();
-        Ok((blake3::hash(keys.join("\n").as_bytes()).to_string(), rows.len()))
-    }
-
-    /// The keys of the things that a plan which only reads would find, and its answer. Nothing is recorded.
-    pub fn look(
-        &self,
-        plan: &Plan,
-        world: &World,
-        watch: &dyn Watch,
-    ) -> Result<(HashSet<String>, Option<crate::Answer>)> {
-        let (rows, answer) =
-            Checked::check(plan, &self.records.registry, &world.limits)?.bind(world)?.finds(world, watch)?;
-        Ok((rows.iter().filter_map(|row| Some(row.item.as_ref()?.key())).collect(), answer))
     }
 
     /// Returns the id of the task that tells the outcome. An error means that there is no such record.

@@ -51,7 +51,7 @@ pub struct Preview {
     pub premises: Option<Vec<Premise>>,
     /// The last step's rows, if it only read.
     pub answer: Option<Answer>,
-    rows: Vec<Row>,
+    table: Table,
     /// What to say if there is nothing to approve.
     pub message: String,
 }
@@ -183,8 +183,8 @@ impl BoundPlan {
     }
 
     /// The rows of the last step and the answer that they make, if it only reads. Nothing is staged.
-    pub fn finds(self, world: &World, watch: &dyn Watch) -> Result<(Vec<Row>, Option<Answer>)> {
-        self.run(&Task::default(), world, watch, Pass::Reads).map(|preview| (preview.rows, preview.answer))
+    pub fn finds(self, world: &World, watch: &dyn Watch) -> Result<(Table, Option<Answer>)> {
+        self.run(&Task::default(), world, watch, Pass::Reads).map(|preview| (preview.table, preview.answer))
     }
 
     fn steps_within(&self, pass: Pass) -> Vec<bool> {
@@ -292,8 +292,8 @@ impl BoundPlan {
             (None, _) => "Nothing needed changing.".to_owned(),
         };
         let Previewing { changes, declared, assumptions, needs_a_person, .. } = previewing;
-        let rows = last.unwrap_or_default().rows;
-        Ok(Preview { changes, assumptions, needs_a_person, declared, premises, answer, rows, message })
+        let table = last.unwrap_or_default();
+        Ok(Preview { changes, assumptions, needs_a_person, declared, premises, answer, table, message })
     }
 
     fn next_after(&self, index: usize) -> Next {

@@ -7,5 +7,5 @@ mod value;
 
 pub use filter::{Comparison, Filter, Test};
 pub use key::{DatePart, Key};
-pub use table::{Case, Facts, Field, FieldKind, Item, Link, Origin, Role, Row, Schema, Source, Table};
+pub use table::{Case, Facts, Field, FieldKind, Item, Link, Origin, Row, Schema, Source, Table};
 pub use value::Value;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Cause, Condition, Refusal, Value, loosely};
+use crate::{Cause, Refusal, Value, loosely};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,39 +16,16 @@ pub struct Field {
     pub kind: FieldKind,
     pub description: String,
     pub origin: Origin,
-    /// For a field that names people: the small words that usually come before one.
-    pub after: Vec<crate::Marker>,
     /// Left out of answers unless the plan names it.
     pub hidden: bool,
     /// Only its source can test it; rows do not carry it.
     pub search_only: bool,
     /// Its values sort as people count: "page 2" before "page 10".
     pub counts: bool,
-    /// The field that a request means when it gives a value of this kind and names no field.
-    pub usual: bool,
-    /// Values whose mention makes this the usual field, as photos do for the date taken.
-    pub usual_with: Vec<String>,
-    /// Every value that it can have, where they are few. In a catalog: those that the request mentions.
+    /// Every value that it can have, where they are few.
     pub values: Vec<String>,
     /// If there are any, a test for another value is a mistake.
     pub only: Vec<String>,
-    /// Words that the request mentions and that are part of some value.
-    #[serde(skip)]
-    pub fragments: Vec<String>,
-    /// What a person would call a column, its own name first.
-    #[serde(skip)]
-    pub called: Vec<String>,
-    /// The links and tables that lead to it from its row.
-    #[serde(skip)]
-    pub via: Vec<String>,
-    /// Words that stand for a condition on it.
-    #[serde(skip)]
-    pub idioms: Vec<(String, Condition)>,
-    #[serde(skip)]
-    pub role: Role,
-    /// It says how many there are of what its row names.
-    #[serde(skip)]
-    pub is_a_quantity: bool,
     #[serde(skip)]
     pub facts: Facts,
 }
@@ -104,29 +81,6 @@ pub enum Origin {
     /// Whoever sent a mail.
     Received,
     Model,
-}
-
-/// What a column is for.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Role {
-    #[default]
-    Plain,
-    /// It has few values.
-    Category,
-    /// The category that "mark it as" sets.
-    State,
-    /// It numbers the things that have this name.
-    Key(String),
-    Switch {
-        off: String,
-        on: String,
-    },
-    /// A date that some rows do not have yet.
-    Milestone,
-    /// It counts related rows.
-    Tally,
-    /// Money that goes out is negative in it.
-    Spending,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -190,27 +144,13 @@ pub struct Table {
 }
 
 impl Field {
-    /// Of a table, unlike the fixed fields of files and mail.
-    pub fn is_a_column(&self) -> bool {
-        !self.called.is_empty()
-    }
-
     /// `name` is already [loose](loosely).
     pub fn is_called(&self, name: &str) -> bool {
         loosely(&self.name) == name || self.also.iter().any(|other| other == name)
     }
 
-    pub fn names_people(&self) -> bool {
-        !self.after.is_empty()
-    }
-
     pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
         Self { name: name.into(), kind, ..Self::default() }
-    }
-
-    /// One of its values, as a plan spells it.
-    pub fn typed(&self, value: &str) -> serde_json::Value {
-        serde_json::from_str(value).ok().filter(|_| self.kind != FieldKind::Text).unwrap_or_else(|| value.into())
     }
 }
 

@@ -11,6 +11,8 @@ pub struct CatalogEntry {
     pub about: String,
     pub licence: String,
     pub memory_gb: u64,
+    /// The percentage of set-aside requests that it got right. See docs/figures.md.
+    pub score: Option<u8>,
     pub(super) adapter: Option<Adapter>,
     #[serde(rename = "source")]
     pub(super) sources: Vec<Source>,

@@ -1,4 +1,4 @@
-//! The folder of models: getting them, finding them, and the caches of their fixed prompts.
+//! The folder of models: getting them and finding them.
 
 mod adapter;
 mod catalog;
@@ -9,7 +9,6 @@ mod gguf;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -19,10 +18,9 @@ use adapter::Adapter;
 use catalog::Source;
 
 use crate::error::at;
-use crate::{Activity, ModelError, Observer, Prompt};
+use crate::{Activity, ModelError, Observer};
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
-const PROMPT_CACHES_KEPT: usize = 4;
 
 pub struct Store {
     folder: PathBuf,
@@ -71,10 +69,6 @@ impl Store {
     pub(crate) fn adapter_of(&self, model: &Path) -> Option<&Adapter> {
         let is_the_model = |entry: &&CatalogEntry| fs::canonicalize(self.path_of(entry)).is_ok_and(|own| own == model);
         self.catalog.iter().filter(is_the_model).find_map(|entry| entry.adapter.as_ref())
-    }
-
-    pub fn has_adapter(&self, model: &Path) -> bool {
-        self.adapter_of(model).is_some()
     }
 
     pub fn entry(&self, id: &str) -> Result<&CatalogEntry, ModelError> {
@@ -134,23 +128,6 @@ impl Store {
             .convert
             .as_ref()
             .map_or(Ok(model), |conversion| convert::to_gguf(work, &source.files, conversion, observer))
-    }
-
-    /// Where the state of `model` after `prompt` is kept. The oldest other states are dropped to bound the space.
-    pub(crate) fn prompt_cache(&self, model: &Path, prompt: &Prompt) -> Result<PathBuf, ModelError> {
-        let metadata = fs::metadata(model).map_err(at(model))?;
-        let identity = format!("{:?} {} {:?} {prompt:?}", model.file_name(), metadata.len(), metadata.modified().ok());
-        let folder = self.folder.join("prompts");
-        let cache = folder.join(&blake3::hash(identity.as_bytes()).to_hex()[..24]);
-        // A shared folder of models may be read-only, which only costs time.
-        if !cache.exists() && fs::create_dir_all(&folder).is_ok() {
-            let mut others: Vec<_> = fs::read_dir(&folder).map_err(at(&folder))?.flatten().collect();
-            others.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|it| it.modified()).ok()));
-            for stale in others.iter().skip(PROMPT_CACHES_KEPT - 1) {
-                let _ = fs::remove_file(stale.path());
-            }
-        }
-        Ok(cache)
     }
 
     fn path_of(&self, entry: &CatalogEntry) -> PathBuf {

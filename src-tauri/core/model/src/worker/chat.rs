@@ -1,17 +1,20 @@
 //! Lays a conversation out with the model's own Jinja template.
 
+use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::token::LlamaToken;
 use minijinja::{Environment, Error, ErrorKind, context};
 
 use crate::Prompt;
+use crate::protocol::Failure;
 
 /// Stands in for text that is not known yet. It is in a private-use area, so no template holds it.
 const GAP: &str = "\u{F8F0}";
 const FUEL: u64 = 5_000_000;
 
 pub struct Template {
-    pub source: String,
-    pub bos: String,
-    pub eos: String,
+    source: String,
+    bos: String,
+    eos: String,
 }
 
 /// The text around the user's request and the model's reply.
@@ -23,6 +26,17 @@ pub struct Layout {
 }
 
 impl Template {
+    pub fn of(model: &LlamaModel) -> Result<Self, Failure> {
+        let missing = || Failure::Unusable("it has no chat template, so it is not an instruct model".into());
+        let source = model.chat_template(None).map_err(|_| missing())?.to_string().map_err(|_| missing())?;
+        let vocabulary = model.vocab();
+        let spell = |token: LlamaToken| match token.0 {
+            ..0 => String::new(),
+            _ => String::from_utf8_lossy(&vocabulary.token_to_piece(token, true, None)).into_owned(),
+        };
+        Ok(Self { source, bos: spell(vocabulary.bos()), eos: spell(vocabulary.eos()) })
+    }
+
     pub fn lay_out(&self, prompt: &Prompt) -> Result<Layout, Error> {
         let examples = prompt.examples.iter().flat_map(|(asked, said)| [("user", &**asked), ("assistant", &**said)]);
         let turns: Vec<_> = examples.chain([("user", GAP)]).collect();
@@ -95,6 +109,15 @@ mod tests {
             after_reply: "</s>".into(),
         };
         assert_eq!(layout.unwrap(), expected);
+    }
+
+    #[test]
+    fn generation_tags_are_passed_over_and_thinking_that_always_starts_is_ended() {
+        let layout = lay_out(
+            "{% for m in messages %}{% generation %}[{{ m.content }}]{% endgeneration %}{% endfor %}\
+             {% if add_generation_prompt %}<think>{% endif %}",
+        );
+        assert_eq!(layout.unwrap().before_reply, "]<think>\n</think>\n\n");
     }
 
     #[test]

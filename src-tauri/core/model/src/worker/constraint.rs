@@ -54,7 +54,7 @@ impl Constraint {
     }
 
     pub fn is_complete(&mut self) -> bool {
-        self.0.is_stopped() && self.0.is_accepting().unwrap_or(false)
+        self.0.is_accepting().unwrap_or(false)
     }
 
     /// The text that must come next.

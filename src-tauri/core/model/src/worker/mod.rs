@@ -1,13 +1,11 @@
 //! The child's side: it gives up its rights, then serves the app over its standard streams.
 
-mod branches;
 mod chat;
 mod constraint;
 mod loading;
 mod quantise;
 mod sequence;
 mod server;
-mod session;
 mod writer;
 
 use std::ffi::OsString;
@@ -21,14 +19,13 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 
 use crate::protocol::{Failure, INFER_ROLE, QUANTISE_ROLE, Reach, Reply};
 pub use constraint::admitted_bytes;
-use server::{Files, Server};
+use server::Server;
 
 /// Every program that uses a model calls this first, and exits with the code if there is one.
 pub fn serve_if_worker() -> Option<ExitCode> {
     let outcome = match (belay_confine::role(INFER_ROLE).as_deref(), belay_confine::role(QUANTISE_ROLE).as_deref()) {
-        (Some([model, cache, opening, adapter @ ..]), _) => {
-            let files = Files { cache: Path::new(cache), opening: Path::new(opening) };
-            infer(Path::new(model), adapter.first().map(Path::new), files)
+        (Some([model, opening, adapter @ ..]), _) => {
+            infer(Path::new(model), adapter.first().map(Path::new), Path::new(opening))
         }
         (_, Some([source, target, kind])) => quantise(Path::new(source), Path::new(target), kind),
         _ => return None,
@@ -42,15 +39,15 @@ pub fn serve_if_worker() -> Option<ExitCode> {
     ))
 }
 
-fn infer(model: &Path, adapter: Option<&Path>, files: Files) -> Result<(), Failure> {
+fn infer(model: &Path, adapter: Option<&Path>, opening: &Path) -> Result<(), Failure> {
     let (threads, parts) = (threads(), loading::parts(model)?);
     let inputs: Vec<_> = parts.iter().map(PathBuf::as_path).chain(adapter).collect();
-    let confined = confine(&inputs, &[files.cache, files.opening])?;
+    let confined = confine(&inputs, &[opening])?;
     let backend = backend()?;
     let mut model = loading::load(&confined, &backend, inputs[0])?;
     let adapter = adapter.map(|path| model.lora_adapter_init(path)).transpose();
     let adapter = adapter.map_err(Failure::during("its adapter does not fit it"))?;
-    let mut server = Server::new(&backend, &model, adapter, files, threads);
+    let mut server = Server::new(&backend, &model, adapter, opening, threads);
     say(&Reply::Ready);
     for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter().map_while(Result::ok) {
         say(&server.answer(request)?);

@@ -54,7 +54,7 @@ impl<'model> Sequence<'model> {
         opening: &[Token],
         saved: Option<&Path>,
         mut adapter: Option<&mut LlamaLoraAdapter>,
-        progress: impl Fn(u64, u64),
+        progress: impl Fn(usize, usize),
     ) -> Result<(), Failure> {
         self.require_room(opening.len())?;
         if let Some(path) = saved.filter(|_| self.held.is_empty()) {
@@ -68,7 +68,7 @@ impl<'model> Sequence<'model> {
                 self.context.lora_adapter_remove(adapter).map_err(Failure::during("its adapter failed"))?;
             }
             for batch in opening[self.held.len()..].chunks(BATCH_TOKENS) {
-                progress(self.held.len() as u64, opening.len() as u64);
+                progress(self.held.len(), opening.len());
                 self.decode(batch, 0)?;
             }
             saved.inspect(|path| self.save(path));
@@ -78,7 +78,7 @@ impl<'model> Sequence<'model> {
     }
 
     /// Reads the rest of the prompt, and leaves room for a reply.
-    pub fn ask(&mut self, rest: &[Token], room: usize) -> Result<Logits, Failure> {
+    pub fn ask(&mut self, rest: &[Token], room: usize, progress: impl Fn(usize, usize)) -> Result<Logits, Failure> {
         self.require_room(self.opening_length + rest.len() + room)?;
         let same = self.asked.clone().filter(|(length, _)| self.held[self.opening_length..*length] == *rest);
         if let Some((length, logits)) = same {
@@ -87,6 +87,7 @@ impl<'model> Sequence<'model> {
         self.cut(self.opening_length)?;
         let mut logits = Logits::new();
         for batch in rest.chunks(BATCH_TOKENS) {
+            progress(self.held.len() - self.opening_length, rest.len());
             logits = self.decode(batch, 1)?;
         }
         self.asked = Some((self.held.len(), logits.clone()));
@@ -128,21 +129,17 @@ impl<'model> Sequence<'model> {
         }
     }
 
+    /// Without the file the next start is slower, and no worse.
     fn save(&self, path: &Path) {
-        save_state(&self.context, 0, &self.held, path);
+        let tokens: Vec<_> = self.held.iter().copied().map(LlamaToken).collect();
+        let partial = path.with_extension(format!("{}.part", std::process::id()));
+        let is_saved = self.context.state_seq_save_file(&partial, 0, &tokens).is_ok()
+            && fs::File::open(&partial).and_then(|file| file.sync_all()).is_ok();
+        let _ = if is_saved { fs::rename(&partial, path) } else { fs::remove_file(&partial) };
     }
 
     fn require_room(&self, needed: usize) -> Result<(), Failure> {
         let available = self.context.n_ctx() as usize;
         if needed < available { Ok(()) } else { Err(Failure::TooLong { needed, available }) }
     }
-}
-
-/// Without the file the next start is slower, and no worse.
-pub fn save_state(context: &LlamaContext, sequence: i32, tokens: &[Token], path: &Path) {
-    let tokens: Vec<_> = tokens.iter().copied().map(LlamaToken).collect();
-    let partial = path.with_extension(format!("{}.part", std::process::id()));
-    let is_saved = context.state_seq_save_file(&partial, sequence, &tokens).is_ok()
-        && fs::File::open(&partial).and_then(|file| file.sync_all()).is_ok();
-    let _ = if is_saved { fs::rename(&partial, path) } else { fs::remove_file(&partial) };
 }

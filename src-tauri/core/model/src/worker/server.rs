@@ -7,35 +7,26 @@ use std::path::Path;
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::{LlamaLoraAdapter, LlamaModel};
 
-use super::constraint::Grammars;
+use super::chat::Template;
+use super::constraint::{Constraint, Grammars};
 use super::sequence::Sequence;
-use super::session::Session;
-use super::writer::Writer;
+use super::writer::{Bounds, Writer, tokens_of_template, tokens_of_text};
 use super::{say, try_to_reach};
 use crate::protocol::{Failure, Reply, Request};
-use crate::{Prompt, Purpose};
+use crate::{Completion, Purpose, Reading, Text, Token, Written};
 
 const ACTION_TOKENS: u32 = 1792;
-const PLAN_TOKENS: u32 = 3584;
-
-/// Where the model's state is kept.
-pub struct Files<'a> {
-    /// After the fixed prompt, which holds nothing private.
-    pub cache: &'a Path,
-    /// After the opening of a plan, which holds the person's names.
-    pub opening: &'a Path,
-}
+const CONTEXT_TOKENS: u32 = 3584;
+const LONGEST_PLAN: usize = 256;
 
 pub struct Server<'a> {
     backend: &'a LlamaBackend,
     model: &'a LlamaModel,
-    files: Files<'a>,
+    /// With an extension for each purpose, where the state after the planner's openings is kept.
+    saved: &'a Path,
     threads: i32,
-    session: Option<Session<'a>>,
-    fixed_prompt: Option<Prompt>,
-    writers: HashMap<Purpose, Writer<'a>>,
+    sequences: HashMap<Purpose, Sequence<'a>>,
     grammars: Option<Grammars>,
-    /// Only the writers use it.
     adapter: Option<LlamaLoraAdapter>,
 }
 
@@ -44,64 +35,80 @@ impl<'a> Server<'a> {
         backend: &'a LlamaBackend,
         model: &'a LlamaModel,
         adapter: Option<LlamaLoraAdapter>,
-        files: Files<'a>,
+        saved: &'a Path,
         threads: i32,
     ) -> Self {
-        let writers = HashMap::new();
-        Self { backend, model, files, threads, session: None, fixed_prompt: None, writers, grammars: None, adapter }
+        Self { backend, model, saved, threads, sequences: HashMap::new(), grammars: None, adapter }
     }
 
     pub fn answer(&mut self, request: Request) -> Result<Reply, Failure> {
-        let cache = self.files.cache;
         Ok(match request {
-            Request::Open(purpose, opening) => self.opened(purpose, &opening).map(|_| Reply::Ready)?,
-            Request::Complete(completion) => {
-                let grammars = self.grammars.take().map_or_else(|| Grammars::of(self.model), Ok)?;
-                let writer = self.opened(completion.purpose, &completion.text.opening)?;
-                let written = writer.complete(&completion, &grammars, say)?;
-                self.grammars = Some(grammars);
-                Reply::Completed(written)
-            }
-            Request::Prime(prompt) => {
-                self.session()?.prime(&prompt, cache, |done, total| say(&Reply::Progress { done, total }))?;
-                self.fixed_prompt = Some(prompt);
-                Reply::Ready
-            }
-            Request::Begin { request, replies } => {
-                let (prompt, session) = (self.fixed_prompt.clone(), self.session()?);
-                if let Some(prompt) = prompt.filter(|_| !session.is_primed()) {
-                    session.prime(&prompt, cache, |_, _| ())?;
-                }
-                Reply::Tokens(session.begin(&request, &replies))
-            }
-            Request::Write { reading, most_tokens } => self.session()?.write(&reading, most_tokens, say)?,
-            Request::Reply { prompt, cache, request, most_tokens } => {
-                self.session()?.reply(&prompt, &cache, &request, most_tokens, say)?
-            }
-            Request::Choose { reading, choices } => self.session()?.choose(&reading, &choices, say)?,
-            Request::Score(query) => Reply::LogProbabilities(self.session()?.score(&query)?),
+            Request::Open(purpose, text) => self.read_ahead(purpose, &text).map(|()| Reply::Ready)?,
+            Request::Complete(completion) => Reply::Completed(self.complete(&completion)?),
+            Request::Read(reading) => Reply::Completed(self.read(&reading)?),
             Request::TryToReach(path) => Reply::Reached(try_to_reach(&path)),
         })
     }
 
-    fn session(&mut self) -> Result<&mut Session<'a>, Failure> {
-        let session = self.session.take().map_or_else(|| Session::new(self.backend, self.model, self.threads), Ok)?;
-        Ok(self.session.insert(session))
+    fn read_ahead(&mut self, purpose: Purpose, text: &Text) -> Result<(), Failure> {
+        let model = self.model;
+        let sequence = self.opened(purpose, tokens_of_text(model, &text.opening))?;
+        sequence.ask(&tokens_of_text(model, &text.rest), LONGEST_PLAN, tell_progress).map(drop)
     }
 
-    fn opened(&mut self, purpose: Purpose, opening: &str) -> Result<&mut Writer<'a>, Failure> {
-        let writer = match self.writers.entry(purpose) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => {
-                let (tokens, saved) = match purpose {
-                    Purpose::Action => (ACTION_TOKENS, None),
-                    Purpose::Plan => (PLAN_TOKENS, Some(self.files.opening.to_owned())),
-                };
-                let sequence = Sequence::new(self.backend, self.model, tokens, self.threads)?;
-                slot.insert(Writer::new(self.model, sequence, saved))
-            }
-        };
-        writer.open(opening, self.adapter.as_mut(), say)?;
-        Ok(writer)
+    fn complete(&mut self, completion: &Completion) -> Result<Written, Failure> {
+        let model = self.model;
+        let constraint = Some(self.constraint(&completion.grammar)?);
+        let bounds = Bounds { constraint, begun: &completion.begun, most_tokens: LONGEST_PLAN, end_of_turn: None };
+        let sequence = self.opened(completion.purpose, tokens_of_text(model, &completion.text.opening))?;
+        Writer { model, sequence, bounds }.write(&tokens_of_text(model, &completion.text.rest))
     }
+
+    fn read(&mut self, reading: &Reading) -> Result<Written, Failure> {
+        let model = self.model;
+        let layout = Template::of(model)?.lay_out(&reading.prompt);
+        let layout = layout.map_err(Failure::during("its chat template is broken"))?;
+        let rest = [
+            tokens_of_text(model, &reading.text),
+            tokens_of_template(model, &layout.before_reply),
+            tokens_of_text(model, &reading.reply_opens),
+        ];
+        let bounds = Bounds {
+            constraint: reading.grammar.as_deref().map(|grammar| self.constraint(grammar)).transpose()?,
+            begun: &[],
+            most_tokens: reading.most_tokens,
+            end_of_turn: tokens_of_template(model, &layout.after_reply).first().copied(),
+        };
+        let sequence = self.opened(Purpose::Reading, tokens_of_template(model, &layout.before_request))?;
+        Writer { model, sequence, bounds }.write(&rest.concat())
+    }
+
+    fn constraint(&mut self, grammar: &str) -> Result<Constraint, Failure> {
+        let grammars = self.grammars.take().map_or_else(|| Grammars::of(self.model), Ok)?;
+        self.grammars.insert(grammars).constraint(grammar)
+    }
+
+    fn opened(&mut self, purpose: Purpose, mut opening: Vec<Token>) -> Result<&mut Sequence<'a>, Failure> {
+        let vocabulary = self.model.vocab();
+        if vocabulary.should_add_bos() && opening.first() != Some(&vocabulary.bos().0) {
+            opening.insert(0, vocabulary.bos().0);
+        }
+        let (tokens, extension) = match purpose {
+            Purpose::Action => (ACTION_TOKENS, Some("action")),
+            Purpose::Plan => (CONTEXT_TOKENS, Some("plan")),
+            Purpose::Reading => (CONTEXT_TOKENS, None),
+        };
+        let sequence = match self.sequences.entry(purpose) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(Sequence::new(self.backend, self.model, tokens, self.threads)?),
+        };
+        let saved = extension.map(|extension| self.saved.with_extension(extension));
+        let adapter = self.adapter.as_mut().filter(|_| purpose != Purpose::Reading);
+        sequence.open(&opening, saved.as_deref(), adapter, tell_progress)?;
+        Ok(sequence)
+    }
+}
+
+pub fn tell_progress(done: usize, total: usize) {
+    say(&Reply::Progress { done: done as u64, total: total as u64 });
 }

@@ -1,77 +1,69 @@
-//! Continues a text under a grammar, always with the likeliest token, so that one text gives one reply.
+//! Continues a text, always with the likeliest token, so that one text gives one reply.
 
-use std::path::PathBuf;
-
-use llama_cpp_2::model::{LlamaLoraAdapter, LlamaModel};
+use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 use llguidance::toktrie::SimpleVob;
 
-use super::constraint::{Constraint, Grammars};
+use super::constraint::Constraint;
+use super::say;
 use super::sequence::Sequence;
+use super::server::tell_progress;
 use crate::Token;
-use crate::protocol::{Choice, Completion, Failure, Reply, Written};
+use crate::protocol::{Choice, Failure, Reply, Written};
 
-const MOST_TOKENS: usize = 256;
-/// With the token before them, they fill one block of llama.cpp's matrix kernels.
+/// A wrong guess costs about as much as a right one saves, so few are made.
 const TOKENS_GUESSED: usize = 3;
 const TOKENS_MATCHED: usize = 2;
+/// In free writing, no run of this many tokens may come twice, since a small model can repeat itself to the limit.
+const LONGEST_REPEAT: usize = 12;
 
-pub struct Writer<'model> {
-    model: &'model LlamaModel,
-    sequence: Sequence<'model>,
-    /// Where the state after the opening is kept between runs.
-    saved: Option<PathBuf>,
+/// What a reply must keep to.
+pub struct Bounds<'a> {
+    /// With none, the model writes freely, and its words are told as they come.
+    pub constraint: Option<Constraint>,
+    pub begun: &'a [Token],
+    pub most_tokens: usize,
+    pub end_of_turn: Option<Token>,
 }
 
-impl<'model> Writer<'model> {
-    pub fn new(model: &'model LlamaModel, sequence: Sequence<'model>, saved: Option<PathBuf>) -> Self {
-        Self { model, sequence, saved }
-    }
+pub struct Writer<'a, 'model> {
+    pub model: &'model LlamaModel,
+    /// It has read its opening.
+    pub sequence: &'a mut Sequence<'model>,
+    pub bounds: Bounds<'a>,
+}
 
-    /// The adapter is off for the opening, as it was in training.
-    pub fn open(
-        &mut self,
-        opening: &str,
-        adapter: Option<&mut LlamaLoraAdapter>,
-        say: impl Fn(&Reply),
-    ) -> Result<(), Failure> {
-        let mut tokens = self.tokenise(opening);
-        let vocabulary = self.model.vocab();
-        if vocabulary.should_add_bos() {
-            tokens.insert(0, vocabulary.bos().0);
-        }
-        self.sequence.open(&tokens, self.saved.as_deref(), adapter, |done, total| say(&Reply::Progress { done, total }))
-    }
-
-    /// After [`Self::open`].
-    pub fn complete(
-        &mut self,
-        completion: &Completion,
-        grammars: &Grammars,
-        say: impl Fn(&Reply),
-    ) -> Result<Written, Failure> {
-        let mut constraint = grammars.constraint(&completion.grammar)?;
-        let rest = self.tokenise(&completion.text.rest);
-        let mut logits = self.sequence.ask(&rest, MOST_TOKENS + TOKENS_GUESSED)?;
-        let (mut written, mut bytes, mut guessed) = (Written::default(), Vec::new(), Vec::new());
-        let mut given = completion.begun.iter().copied();
+impl Writer<'_, '_> {
+    /// `rest` is what follows the opening.
+    pub fn write(mut self, rest: &[Token]) -> Result<Written, Failure> {
+        let mut logits = self.sequence.ask(rest, self.bounds.most_tokens + TOKENS_GUESSED, tell_progress)?;
+        let (mut written, mut bytes, mut tokens, mut guessed) =
+            (Written::default(), Vec::new(), Vec::new(), Vec::new());
+        let mut given = self.bounds.begun.iter().copied();
         loop {
             let next = logits.pop_front().ok_or_else(damaged)?;
             // The reply may have begun something for which there is no name, such as a template when there are none.
-            let Some(allowed) = constraint.allowed() else { return Ok(written) };
+            let Some(allowed) = self.allowed(next.len()) else { return Ok(written) };
             let choice = Choice { start: bytes.len(), ..choose(&next, &allowed, given.next())? };
-            if constraint.take(choice.token).is_err() {
+            if let Some(constraint) = &mut self.bounds.constraint {
+                if constraint.take(choice.token).is_err() {
+                    return Ok(written);
+                }
+                written.is_whole = constraint.is_complete();
+            } else if self.ends_the_turn(choice.token) {
+                return Ok(Written { is_whole: true, ..written });
+            } else if repeats(&tokens) {
                 return Ok(written);
+            } else {
+                say(&Reply::Writing(written.text.clone()));
             }
             written.choices.push(choice);
-            let tokens: Vec<_> = written.choices.iter().map(|choice| choice.token).collect();
+            tokens.push(choice.token);
             bytes.extend(self.model.vocab().token_to_piece(LlamaToken(choice.token), false, None));
             written.text = String::from_utf8_lossy(&bytes).into_owned();
-            written.is_whole = constraint.is_complete();
-            if written.is_whole || tokens.len() == MOST_TOKENS {
+            if written.is_whole || tokens.len() >= self.bounds.most_tokens {
                 return Ok(written);
             }
-            say(&Reply::Writing(written.text.clone()));
             if guessed.first() == Some(&choice.token) {
                 guessed.remove(0);
                 continue;
@@ -79,15 +71,25 @@ impl<'model> Writer<'model> {
             self.sequence.take_back(guessed.len())?;
             guessed = given.clone().collect();
             if guessed.is_empty() {
-                guessed = self.guess(&tokens, &mut constraint);
+                guessed = self.guess(&tokens);
             }
             logits = self.sequence.extend(&[&[choice.token], &guessed[..]].concat())?;
         }
     }
 
-    /// Several tokens cost little more than one, so what the grammar forces, or the text has had before, is tried at once.
-    fn guess(&self, written: &[Token], constraint: &mut Constraint) -> Vec<Token> {
-        let mut forced = self.tokenise(&constraint.forced());
+    fn allowed(&mut self, vocabulary_size: usize) -> Option<SimpleVob> {
+        let constraint = self.bounds.constraint.as_mut();
+        constraint.map_or_else(|| Some(SimpleVob::alloc_ones(vocabulary_size)), Constraint::allowed)
+    }
+
+    fn ends_the_turn(&self, token: Token) -> bool {
+        Some(token) == self.bounds.end_of_turn || self.model.vocab().is_eog(LlamaToken(token))
+    }
+
+    /// Tokens cost less together than one by one, so what the grammar forces, or the text has had before, is tried at once.
+    fn guess(&mut self, written: &[Token]) -> Vec<Token> {
+        let Some(constraint) = &mut self.bounds.constraint else { return Vec::new() };
+        let mut forced = tokens_of_text(self.model, &constraint.forced());
         // The last may be the start of a longer token.
         forced.pop();
         let mut guessed =
@@ -96,11 +98,20 @@ impl<'model> Writer<'model> {
         guessed.truncate(constraint.admits(&guessed).unwrap_or(0));
         guessed
     }
+}
 
-    /// Text that spells a control token stays text.
-    fn tokenise(&self, text: &str) -> Vec<Token> {
-        self.model.vocab().tokenize(text.as_bytes(), false, false).into_iter().map(|token| token.0).collect()
-    }
+/// Text that spells a control token stays text.
+pub fn tokens_of_text(model: &LlamaModel, text: &str) -> Vec<Token> {
+    model.vocab().tokenize(text.as_bytes(), false, false).into_iter().map(|token| token.0).collect()
+}
+
+pub fn tokens_of_template(model: &LlamaModel, text: &str) -> Vec<Token> {
+    model.vocab().tokenize(text.as_bytes(), false, true).into_iter().map(|token| token.0).collect()
+}
+
+fn repeats(tokens: &[Token]) -> bool {
+    let mut runs = tokens.windows(LONGEST_REPEAT);
+    runs.next_back().is_some_and(|latest| runs.any(|earlier| earlier == latest))
 }
 
 /// What followed in `prompt` when it last had the tokens that `written` ends with.

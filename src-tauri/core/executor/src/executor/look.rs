@@ -1,0 +1,45 @@
+//! Trying a search, with nothing recorded.
+
+use std::collections::BTreeSet;
+
+use belay_intent::{Cause, Plan, Row};
+
+use super::Executor;
+use super::counting::add_impact;
+use crate::policy::reach;
+use crate::road::Checked;
+use crate::{Answer, Caller, Result, Ruling, Task, Watch, World};
+
+pub struct Findings {
+    /// The same for two searches of one table, or of one kind of thing.
+    pub source: String,
+    /// The key of each row's thing, or the cells of a row that stands for none.
+    pub keys: BTreeSet<String>,
+    /// The rows stand for things, as totals do not.
+    pub are_things: bool,
+    pub count: usize,
+    pub answer: Option<Answer>,
+}
+
+impl Executor {
+    /// Runs a plan that only reads, if the rules let `caller` do so without asking.
+    pub fn look(&self, plan: &Plan, caller: Caller, world: &World, watch: &dyn Watch) -> Result<Findings> {
+        let registry = &self.records.registry;
+        let bound = Checked::check(plan, registry, &world.limits)?.bind(world)?;
+        let mut task = Task { caller, reach: reach(plan, registry.package(), world), ..Task::default() };
+        bound.reads().for_each(|(step, impact)| add_impact(&mut task, step, impact, 1));
+        let ruling = world.rules.policy.as_ref().map(|policy| policy.judge(&task).ruling);
+        if matches!(ruling, Ok(Ruling::Deny | Ruling::Ask)) {
+            return Err(Cause::Denied.because("Your rules do not let me look there unasked.").into());
+        }
+        let (table, answer) = bound.finds(world, watch)?;
+        let key = |row: &Row| row.item.as_ref().map_or_else(|| format!("{:?}", row.cells), |item| item.key());
+        Ok(Findings {
+            source: table.schema.source.map_or(table.schema.noun, |source| source.path),
+            keys: table.rows.iter().map(key).collect(),
+            are_things: table.rows.iter().all(|row| row.item.is_some()),
+            count: table.rows.len(),
+            answer,
+        })
+    }
+}
