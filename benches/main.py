@@ -3,6 +3,7 @@
 import sys
 
 import changes
+import documents
 import model
 import queries
 import window
@@ -11,6 +12,9 @@ PARTS = {
     "changes": changes.beside_the_bare_operation,
     "scale": changes.ten_times_larger,
     "queries": queries.run,
+    "index": documents.index,
+    "receipts": lambda: documents.score("set-aside"),
+    "tuning-receipts": lambda: documents.score("tuning"),
     "model": model.run,
     "window": window.run,
 }

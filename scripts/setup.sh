@@ -58,3 +58,8 @@ need_build_tools() {
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
   fi
 }
+
+# Belay works without it, but cannot then read scans and photographs.
+need_text_recognition() {
+  need_packages tesseract-ocr tesseract-ocr-chi-sim
+}

@@ -13,11 +13,12 @@ fn may_know(package: &Value) -> Option<&'static [&'static str]> {
         "belay-planner" => &["belay-intent", "belay-model"],
         "belay-executor" => &["belay-intent"],
         "belay-disk" | "belay-driver" | "belay-query" => &["belay-intent", "belay-executor"],
+        "belay-documents" => &["belay-intent", "belay-executor", "belay-disk", "belay-confine"],
         "belay" => &["belay-agent"],
         "belay-agent" => return None,
         skill => {
             assert!(package["manifest_path"].as_str().unwrap().contains("/skills/"), "{skill} has no place");
-            &["belay-intent", "belay-executor", "belay-disk", "belay-query", "belay-confine"]
+            &["belay-intent", "belay-executor", "belay-disk", "belay-query", "belay-confine", "belay-documents"]
         }
     })
 }

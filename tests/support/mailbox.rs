@@ -16,12 +16,22 @@ impl Mailbox {
 
     /// Holds a mail for each sender and subject.
     pub fn of(person: &Person, mails: &[(&str, &str)]) -> Self {
+        Self::holding(person, mails.iter().map(|(from, subject)| format!("From: {from}\nSubject: {subject}\n\nHello.")))
+    }
+
+    /// Holds these whole mails, and sends at once.
+    pub fn added_to(person: &Person, mails: &[&str]) -> Self {
+        let mailbox = Self::holding(person, mails.iter().map(ToString::to_string));
+        let added = mailbox.add_to(person, Self::PASSWORD);
+        assert!(added.status.success(), "{added:?}");
+        person.expect("done", &["config", "set", "mail.hold_seconds", "0"]);
+        mailbox
+    }
+
+    fn holding(person: &Person, mails: impl Iterator<Item = String>) -> Self {
         let mailbox = Self { address: format!("{}@example.com", person.unique_name()) };
-        let append = |(from, subject): &(&str, &str)| {
-            let mail = format!("From: {from}\r\nSubject: {subject}\r\n\r\nHello.");
-            format!("APPEND INBOX {{{}+}}\r\n{mail}", mail.len())
-        };
-        mailbox.session(mails.iter().map(append));
+        let mails = mails.map(|mail| mail.replace('\n', "\r\n"));
+        mailbox.session(mails.map(|mail| format!("APPEND INBOX {{{}+}}\r\n{mail}", mail.len())));
         mailbox
     }
 

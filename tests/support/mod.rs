@@ -1,3 +1,4 @@
+pub mod documents;
 mod mailbox;
 mod person;
 mod volume;

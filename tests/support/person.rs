@@ -140,6 +140,30 @@ impl Person {
         self.expect(status, &["run", &self.plan(steps), "--yes"])
     }
 
+    /// Runs a plan in the notation, with `--yes`.
+    #[track_caller]
+    pub fn carry_out(&self, status: &str, notation: &str) -> Value {
+        self.expect(status, &["run", &self.plan_in(notation), "--yes"])
+    }
+
+    /// Runs a plan in the notation, and approves its preview.
+    #[track_caller]
+    pub fn approve(&self, notation: &str) -> Value {
+        let preview = self.expect("awaiting_approval", &["run", &self.plan_in(notation)]);
+        self.expect("done", &["approve", &id_of(&preview)])
+    }
+
+    fn plan_in(&self, notation: &str) -> String {
+        let path = self.root.path().join("plan.sql");
+        fs::write(&path, notation).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    pub fn write_template(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.home.join("templates")).unwrap();
+        fs::write(self.home.join("templates").join(name), text).unwrap();
+    }
+
     #[track_caller]
     pub fn home_never_holds(&self, secrets: &[&str]) {
         for secret in secrets {

@@ -137,3 +137,11 @@ fn a_password_is_changed_only_to_one_that_works() {
     person.run("done", &search);
     person.home_never_holds(&[Mailbox::PASSWORD]);
 }
+
+#[test]
+fn every_order_of_the_demo_has_a_date() {
+    let person = Person::new();
+    person.json(&["demo"]);
+    let dated = person.carry_out("done", "SELECT count(ordered_on) FROM orders");
+    assert_eq!(dated["tables"][0]["rows"][0][0].to_string().trim_matches('"'), "60");
+}

@@ -248,6 +248,10 @@ export type Status = "done" | "previewed" | "rejected" | "awaiting_approval" | "
 
 export type StepForm = { skill: string, says: string, slots: Array<Slot>, 
 /**
+ * The model's choice for each value. Its `lead` is that value.
+ */
+decisions: Array<Slot>, 
+/**
  * Other skills that could take its rows.
  */
 alternatives: Array<Alternative>, can_remove: boolean, };

@@ -102,6 +102,7 @@ export const zh = {
   // Changing a plan
   'Add a condition': '添加条件',
   Field: '字段',
+  Categories: '类别',
   Comparison: '比较方式',
   Value: '值',
   Action: '操作',

@@ -104,6 +104,13 @@ impl Assignments {
         Ok(assignments)
     }
 
+    /// For rows that hold nothing but the new value of `column`.
+    pub fn of_the_only_cell(column: &str, destinations: &Destinations, binding: &Binding) -> Result<Self> {
+        let mut assignments = Self::none(binding);
+        assignments.add(destinations.schema().index_of(column)?, New::Field(0), destinations)?;
+        Ok(assignments)
+    }
+
     fn none(binding: &Binding) -> Self {
         Self { parts: Vec::new(), now: binding.world.now.clone() }
     }

@@ -7,6 +7,7 @@ mod database;
 mod derived;
 mod emptying;
 mod location;
+mod office;
 mod outline;
 mod profile;
 mod reading;
@@ -18,12 +19,13 @@ mod sheet;
 use std::sync::Arc;
 
 use belay_disk::FileEffect;
-use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
-use belay_intent::{Args, Compare, Outline, Package, Select, Step};
+use belay_executor::{Binding, Bound, Decisions, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
+use belay_intent::{Args, Compare, Outline, Package, Select, Step, choices_in};
 
 use database::{Database, Page, TableEffect};
 use reading::Habits;
 use report::{Form, Format, Output};
+pub use sheet::serve_if_worker;
 
 belay_intent::calls!();
 
@@ -66,6 +68,11 @@ impl Skills for DataSkills {
             }
             Call::Join { with, on, other } => search::join(with, on, other, recent, binding),
             Call::Update { set } => change::rows(&set, recent, binding),
+            Call::Reconcile { with, both } => search::reconcile(with, both == Some(true), recent, binding),
+            Call::Categorise { by, column, choices, decided } => {
+                change::categorise(&by, column, Decisions::new(choices_in(&choices), decided)?, recent, binding)
+            }
+            Call::Fill { template, with, r#in } => report::fill(&template, &with, r#in, binding),
             Call::Delete {} => change::rows(&Args::new(), recent, binding),
             Call::Insert { r#in, set } => change::insert(&r#in, &set, recent, binding),
             Call::Append { r#in } => change::append(&r#in, recent, binding),
@@ -80,6 +87,17 @@ impl Skills for DataSkills {
             Call::Write { name, r#in, format, template } => {
                 report::write(Output { name, folder: r#in, format, template }, Format::Html, binding)
             }
+        }
+    }
+
+    fn fields_wanted(&self, step: &Step, world: &World) -> Vec<String> {
+        match step.call() {
+            Ok(Call::Fill { template, .. }) => {
+                report::Template::open(&template, world).map(|it| it.placeholders).unwrap_or_default()
+            }
+            // A payment often names its payer, and an invoice only links to them.
+            Ok(Call::Reconcile { .. }) => vec![database::DERIVED_NAME.to_owned()],
+            _ => Vec::new(),
         }
     }
 

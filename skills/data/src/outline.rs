@@ -8,10 +8,13 @@ use belay_intent::{ColumnOutline, Compare, Outline, ParamKind, TableOutline};
 
 use crate::database::Database;
 use crate::profile::{Profile, Profiles};
+use crate::report::Template;
 use crate::sheet::{Sheet, is_a_sheet, is_a_workbook};
 
 const NEAREST_SHEETS: usize = 16;
 const NAMED_SHEETS: usize = 8;
+const FORMS_OPENED: usize = 12;
+const FORMS_SHOWN: usize = 3;
 const LARGEST_UNNAMED_WORKBOOK: u64 = 1_000_000;
 
 pub fn add(outline: &mut Outline, compare: Compare, profiles: &Profiles, world: &World) {
@@ -21,6 +24,7 @@ pub fn add(outline: &mut Outline, compare: Compare, profiles: &Profiles, world: 
         }
     }
     add_sheets(outline, compare, world);
+    add_forms(outline, compare, world);
     let templates = ["html", "md"].into_iter().flat_map(|extension| world.templates(extension));
     outline.names.extend(templates.map(|template| (ParamKind::Template, template)));
 }
@@ -80,6 +84,18 @@ fn add_sheets(outline: &mut Outline, compare: Compare, world: &World) {
             Err(_) => {}
         }
     }
+}
+
+/// The templates whose names bear on the request.
+fn add_forms(outline: &mut Outline, compare: Compare, world: &World) {
+    let strength = |name: &str| Some(compare(split_extension(name).0)?.strength);
+    let is_wanted = |name: &str, is_folder: bool| !is_folder && Template::may_be(name) && strength(name).is_some();
+    let files = Tree::new(world).survey(is_wanted).into_iter().map(|(spot, _)| spot.to_string());
+    let names = Template::EXTENSIONS.into_iter().flat_map(|extension| world.templates(extension)).chain(files);
+    let mut names: Vec<_> = names.filter_map(|name| Some((strength(name.rsplit('/').next()?)?, name))).collect();
+    names.sort_by_key(|(strength, _)| Reverse(*strength));
+    let form = |(_, name): (u32, String)| Some((name.clone(), Template::open(&name, world).ok()?.placeholders));
+    outline.forms.extend(names.into_iter().take(FORMS_OPENED).filter_map(form).take(FORMS_SHOWN));
 }
 
 /// Also adds its matching values to `outline`.

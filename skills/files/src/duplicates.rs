@@ -33,7 +33,7 @@ pub fn bind(binding: &Binding) -> Bound {
     })
 }
 
-fn extra_copies(rows: &[Row], draft: &mut Draft) -> Result<Vec<Row>> {
+pub fn extra_copies(rows: &[Row], draft: &mut Draft) -> Result<Vec<Row>> {
     let mut by_size: BTreeMap<u64, Vec<_>> = BTreeMap::new();
     for (row, file) in files(rows) {
         let state = &file.entry.state;

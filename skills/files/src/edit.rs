@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, kinds, split_extension};
+use belay_documents::{Unreadable, read_plain_text};
 use belay_executor::{Binding, Bound, Error, Impact, Result};
 use belay_intent::{Cause, Schema, Table, counted};
 
-use crate::rows::{FileRows, NoText, files, read_text, unreadable};
+use crate::rows::{FileRows, files, unreadable};
 
 const LINES_SHOWN: usize = 20;
 const CHARACTERS_AROUND: usize = 80;
@@ -97,13 +98,13 @@ enum Outcome {
 }
 
 fn replace_in(file: &Entry, replacement: &Replacement, item: &str, draft: &mut Draft) -> Result<Outcome> {
-    let (bytes, text) = match read_text(file, &draft.tree) {
+    let (bytes, text) = match read_plain_text(file, &draft.tree) {
         Ok(read) => read,
-        Err(NoText::OtherFormat) => return Ok(Outcome::NotText),
-        Err(NoText::Unreadable) => {
+        Err(Unreadable::Closed(_)) => {
             draft.remark(unreadable(&file.spot));
             return Ok(Outcome::LeftOut);
         }
+        Err(_) => return Ok(Outcome::NotText),
     };
     let line_ending = if text.content.contains("\r\n") { "\r\n" } else { "\n" };
     let [old, new] = [&replacement.old, &replacement.new].map(|it| it.replace("\r\n", "\n").replace('\n', line_ending));

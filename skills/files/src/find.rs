@@ -8,8 +8,9 @@ use belay_executor::{Binding, Bound, Result, Stage};
 use belay_intent::{Aggregate, Cause, Condition, Filter, Op, Paths, Row, Value, counted};
 use belay_query::Sieve;
 
+use crate::content::ContentTest;
 use crate::families::Families;
-use crate::rows::{FileRows, NoText, read_text, unreadable};
+use crate::rows::{FileRows, unreadable};
 
 #[derive(Default)]
 pub struct Search {
@@ -24,7 +25,6 @@ pub struct Search {
 struct PassedOver {
     hidden: usize,
     repositories: usize,
-    not_text: usize,
     bundles: Vec<Spot>,
     unreadable: Vec<Spot>,
 }
@@ -36,11 +36,8 @@ pub fn files(mut search: Search, rows: FileRows, binding: &Binding) -> Result<Bo
         search.subfolders = Some(false);
     }
     let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
-    let content = rows.schema.index_of("content")?;
-    let (by_details, by_content) = filter.split(|part| !part.reads(content));
-    let (by_details, before_reading) =
-        (Sieve::new(&by_details, &rows.schema)?, Sieve::without(Some(content), &by_content, &rows.schema)?);
-    let by_content = Sieve::new(&by_content, &rows.schema)?;
+    let (by_details, by_content) = ContentTest::split(filter, &rows.schema)?;
+    let by_details = Sieve::new(&by_details, &rows.schema)?;
     search.check(binding)?;
     Ok(rows.step(move |_, rows, draft| {
         let (mut found, mut passed_over) = (Vec::new(), PassedOver::default());
@@ -53,33 +50,10 @@ pub fn files(mut search: Search, rows: FileRows, binding: &Binding) -> Result<Bo
             if !draft.previewing.is_for_show() {
                 share_key(&mut item, &mut families, draft)?;
             }
-            let entry = item.entry.clone();
-            let mut row = rows.row(item, draft);
-            let holds = match before_reading.outcome(&row)? {
-                Some(holds) => holds,
-                None => match read_text(&entry, &draft.tree) {
-                    Ok((_, text)) => {
-                        row.cells.push(Value::Text(text.content));
-                        by_content.holds(&row)?
-                    }
-                    // What cannot be read neither has nor lacks a word.
-                    Err(NoText::OtherFormat) => {
-                        passed_over.not_text += 1;
-                        false
-                    }
-                    Err(NoText::Unreadable) => {
-                        passed_over.unreadable.push(entry.spot);
-                        false
-                    }
-                },
-            };
-            if holds {
-                row.cells.truncate(content);
-                found.push(row);
-            }
+            found.push(rows.row(item, draft));
         }
         passed_over.tell(draft);
-        Ok(found)
+        by_content.keep_those_that_pass(found, draft)
     }))
 }
 
@@ -218,11 +192,9 @@ impl PassedOver {
         for bundle in &self.bundles {
             draft.remark(format!("{bundle} belongs to a program, so what is in it is left out"));
         }
-        for (count, noun, fate) in [
-            (self.hidden, "hidden item", "left out"),
-            (self.repositories, "repository folder", "left out"),
-            (self.not_text, "file", "without plain text left out of the search"),
-        ] {
+        for (count, noun, fate) in
+            [(self.hidden, "hidden item", "left out"), (self.repositories, "repository folder", "left out")]
+        {
             if count > 0 {
                 draft.previewing.assume(format!("{} {fate}", counted(count, noun)));
             }

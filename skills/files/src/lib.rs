@@ -2,6 +2,7 @@
 
 mod archive;
 mod archive_names;
+mod content;
 mod databases;
 mod duplicates;
 mod edit;
@@ -11,6 +12,7 @@ mod groups;
 mod recorded;
 mod rename;
 mod rows;
+mod tidy;
 mod transport;
 
 use belay_disk::{FileEffect, Tree, is_hidden, split_extension};
@@ -58,7 +60,9 @@ impl Skills for FileSkills {
             Call::Duplicates {} => Ok(duplicates::bind(binding)),
             Call::Move { to } => transport::relocate(to, rows, binding),
             Call::Copy { to } => transport::copy(to, rows, binding),
-            Call::Organise { by, to } => transport::organise(by, to, rows, binding),
+            Call::Organise { by, then_by, to } => transport::organise([vec![by], then_by].concat(), to, rows, binding),
+            Call::Arrange {} => Ok(tidy::arrange(rows)),
+            Call::Tidy {} => Ok(tidy::offer(binding)),
             Call::Trash {} => Ok(transport::trash()),
             Call::Rename { to } => rename::by_pattern(to, rows, binding),
             Call::ReplaceInName { old, new } => {

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Spot, Text, Tree, kinds, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Spot, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
 use belay_intent::{Row, Schema, Table, Value, fold};
 use belay_query::Sieve;
@@ -12,8 +12,6 @@ use jiff::tz::TimeZone;
 
 use crate::recorded::recorded_date;
 
-/// Larger files are not searched or edited as text.
-const MAX_TEXT_BYTES: u64 = 256_000_000;
 const UNDATED: &str = "A photo or video that records no date counts as taken when it was last modified";
 
 pub struct FileRows {
@@ -114,25 +112,6 @@ pub fn extension_of(entry: &Entry) -> String {
     last.unwrap_or_default().to_lowercase()
 }
 
-pub enum NoText {
-    /// It is not plain text, or not on this computer.
-    OtherFormat,
-    Unreadable,
-}
-
 pub fn unreadable(spot: &Spot) -> String {
     format!("{spot} could not be read and is left out")
-}
-
-/// The file's bytes and their text.
-pub fn read_text(entry: &Entry, tree: &Tree) -> Result<(Vec<u8>, Text), NoText> {
-    let extension = extension_of(entry);
-    let is_media = matches!(kinds::kind_of(&extension), "image" | "video" | "audio" | "archive" | "installer");
-    let may_be_text = !kinds::only_looks_like_text(&extension) && (!is_media || extension == "svg");
-    if !may_be_text || entry.state.kind != Kind::File || entry.state.size > MAX_TEXT_BYTES || !tree.is_local(entry) {
-        return Err(NoText::OtherFormat);
-    }
-    let bytes = tree.read(entry).map_err(|_| NoText::Unreadable)?;
-    let text = Text::decode(&bytes).ok_or(NoText::OtherFormat)?;
-    Ok((bytes, text))
 }

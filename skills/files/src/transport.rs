@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use belay_disk::{Draft, Relocation, Spot, Tree};
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, counted};
+use belay_intent::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, Value, counted};
 
 use crate::databases::back_up;
 use crate::families::Tie;
@@ -41,11 +41,12 @@ pub fn copy(to: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     }))
 }
 
-pub fn organise(by: String, to: Option<String>, rows: FileRows, binding: &Binding) -> Result<Bound> {
-    let mut key = Key::bind(&by, binding.input)?;
-    if binding.input.fields[key.field].kind == FieldKind::Date {
+pub fn organise(levels: Vec<String>, to: Option<String>, rows: FileRows, binding: &Binding) -> Result<Bound> {
+    let mut keys = levels.iter().map(|level| Key::bind(level, binding.input)).collect::<Result<Vec<_>, _>>()?;
+    for key in keys.iter_mut().filter(|key| binding.input.fields[key.field].kind == FieldKind::Date) {
         key.part.get_or_insert(DatePart::Day);
     }
+    let by = levels.join(" or ");
     to.as_ref().map(|to| Tree::new(binding.world).resolve_for_writing(to)).transpose()?;
     Ok(rows.step(move |input, rows, draft| {
         let to = to.map(|to| draft.tree.resolve(&to)).transpose()?;
@@ -53,13 +54,15 @@ pub fn organise(by: String, to: Option<String>, rows: FileRows, binding: &Bindin
         for group in groups(&input, draft)? {
             let file = group.file;
             let within = to.as_ref().unwrap_or(&file.base);
-            let value = key.of(group.row);
+            let values: Vec<_> = keys.iter().map(|key| key.of(group.row)).collect();
             if file.is_incidental && within.is_within(&file.base) {
                 nested += group.chosen().flatten().count();
-            } else if value.is_empty() {
+            } else if values.iter().any(Value::is_empty) {
                 valueless += group.chosen().flatten().count();
             } else {
-                let folder = subfolders.named(within, value.to_string().into(), &mut draft.tree)?;
+                let inside =
+                    |folder, value: &Value| subfolders.named(&folder, value.to_string().into(), &mut draft.tree);
+                let folder = values.iter().try_fold(within.clone(), inside)?;
                 let relocation = group.towards(folder);
                 placements.push((group, relocation));
             }

@@ -28,7 +28,7 @@ pub fn of(message: &Message) -> Vec<Attachment> {
 }
 
 /// As [`of`], and then the files inside attached mails, however deep.
-fn at_any_depth(message: &Message) -> Vec<Attachment> {
+pub fn at_any_depth(message: &Message) -> Vec<Attachment> {
     let mut all = of(message);
     let mut unopened: Vec<_> = file_parts(message).filter_map(MessagePart::message).collect();
     while let Some(inner) = unopened.pop() {

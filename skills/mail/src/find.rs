@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use belay_executor::{Binding, Bound, Previewing, Result, Stage, World};
+use belay_executor::{Attachments, Binding, Bound, Previewing, Result, Stage, World};
 use belay_intent::{Cause, Condition, Filter, Row, Schema, Table, Value, fold, loosely, one_line};
 use belay_query::Sieve;
 
@@ -13,7 +13,8 @@ use crate::imap::{Folder, Imap, MESSAGES_AT_ONCE, Purpose, TextSearch, folders};
 use crate::item::MessageItem;
 use crate::mailbox::Mailbox;
 use crate::message::{self, Head};
-use crate::search;
+use crate::threads::Replies;
+use crate::{content, search};
 
 /// Text comes before attachments, so the start of a large mail holds it.
 const BYTES_SEARCHED: u32 = 2_000_000;
@@ -22,6 +23,7 @@ struct Finder {
     schema: Schema,
     mailbox: Mailbox,
     lists_attachments: bool,
+    looks_for_replies: bool,
     includes_sent: bool,
 }
 
@@ -40,6 +42,7 @@ pub fn bind(
         schema: schema.clone(),
         mailbox: Mailbox::of(mailbox.unwrap_or_default(), binding.world)?,
         lists_attachments: binding.fields_named.iter().any(|name| loosely(name).contains("attachment")),
+        looks_for_replies: binding.fields_named.iter().any(|name| loosely(name) == "needs reply"),
         includes_sent: filter.reads(schema.index_of("to")?),
     };
     Ok(Bound::new(schema.clone().carried(), move |_, previewing| {
@@ -70,15 +73,28 @@ fn in_the_text(condition: Condition) -> Condition {
     }
 }
 
+/// `text` is where that field goes in a row, and `content` follows it.
+fn by_content(rows: Vec<Row>, sieve: &Sieve, text: usize, previewing: &mut Previewing) -> Result<Vec<Row>> {
+    let contents = content::texts(&rows, Attachments::Included, previewing)?;
+    let texts = if sieve.reads(text) { content::texts(&rows, Attachments::LeftOut, previewing)? } else { Vec::new() };
+    let mut found = Vec::new();
+    for (at, row) in rows.into_iter().enumerate() {
+        let own = [texts.get(at), contents.get(at)].map(|text| text.map(|text| Value::Text(one_line(text))).into());
+        found.extend(sieve.holds(&Row::plain(row.cells.iter().cloned().chain(own).collect()))?.then_some(row));
+    }
+    Ok(found)
+}
+
 impl Finder {
     fn rows(&self, filter: &Filter, previewing: &mut Previewing) -> Result<Vec<Row>> {
         let (mut rows, mut is_anywhere) = (Vec::new(), false);
         for place in &self.mailbox.accounts {
             filing::require_unchanged(previewing, &place.name)?;
             let (mut imap, mut seen) = (Imap::open(Account::of(place, previewing.world)?)?, HashSet::new());
+            let replies = self.looks_for_replies.then(|| Replies::of(&mut imap)).transpose()?;
             for folder in self.folders_of(&imap, previewing) {
                 is_anywhere = true;
-                let found = self.search(&mut imap, &folder, filter, previewing)?.into_iter();
+                let found = self.search(&mut imap, &folder, filter, replies.as_ref(), previewing)?.into_iter();
                 // One message with several labels counts once.
                 rows.extend(found.filter(|row| {
                     row.item::<MessageItem>()
@@ -115,10 +131,18 @@ impl Finder {
             .collect()
     }
 
-    fn search(&self, imap: &mut Imap, folder: &Folder, filter: &Filter, previewing: &Previewing) -> Result<Vec<Row>> {
+    fn search(
+        &self,
+        imap: &mut Imap,
+        folder: &Folder,
+        filter: &Filter,
+        replies: Option<&Replies>,
+        previewing: &mut Previewing,
+    ) -> Result<Vec<Row>> {
         let (text, opened) = (self.schema.index_of("text")?, imap.examine(&folder.stored)?);
         let is_everywhere = self.mailbox.path_among(&imap.folders).is_empty();
-        let (by_head, by_text) = filter.clone().split(|part| !part.reads(text));
+        let content = self.schema.index_of("content")?;
+        let (by_head, by_text) = filter.clone().split(|part| !part.reads(text) && !part.reads(content));
         let (by_head, by_text) = (Sieve::new(&by_head, &self.schema)?, Sieve::new(&by_text, &self.schema)?);
         let looks_for_text = search::looks_for_text(filter, &self.schema);
         let text_search = if looks_for_text { imap.text_search(opened)? } else { TextSearch::default() };
@@ -144,10 +168,12 @@ impl Finder {
             let mut rows: HashMap<_, _> = HashMap::new();
             for head in heads.into_iter().filter(|head| !is_outgoing(head)) {
                 let (uid, names) = (head.uid, attachments.get(&head.uid));
-                let row = self.row(item(head), names, previewing.world);
+                let row = self.row(item(head), names, replies, previewing.world);
                 rows.extend(by_head.holds(&row)?.then_some((uid, row)));
             }
-            if by_text.reads(text) {
+            if by_text.reads(content) {
+                found.extend(by_content(rows.into_values().collect(), &by_text, text, previewing)?);
+            } else if by_text.reads(text) {
                 let (candidates, topic): (Vec<_>, _) = (
                     batch.iter().copied().filter(|uid| rows.contains_key(uid)).collect(),
                     self.schema.index_of("topic")?,
@@ -176,7 +202,13 @@ impl Finder {
     }
 
     /// Attachments that are not known leave their cells empty.
-    fn row(&self, item: MessageItem, attachments: Option<&Vec<String>>, world: &World) -> Row {
+    fn row(
+        &self,
+        item: MessageItem,
+        attachments: Option<&Vec<String>>,
+        replies: Option<&Replies>,
+        world: &World,
+    ) -> Row {
         let head = &item.head;
         let cell = |field: &str| match field {
             "date" => head.arrived.map(|time| Value::Time(world.now.time_zone().to_datetime(time))).into(),
@@ -186,6 +218,7 @@ impl Finder {
             "subject" => head.subject.as_str().into(),
             "topic" => Value::Text(format!("{} {}", head.sender, head.subject)),
             "answered" => Value::Flag(head.has("\\Answered")),
+            "needs_reply" => replies.map(|replies| Value::Flag(replies.is_due_for(head))).into(),
             "newsletter" => {
                 Value::Flag(head.is_bulk || fold(&format!("{} {}", head.sender, head.subject)).contains("newsletter"))
             }

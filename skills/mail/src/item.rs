@@ -41,16 +41,6 @@ impl Item for MessageItem {
     }
 }
 
-/// A mail as the model reads it, without its attachments.
-pub fn as_text(row: &Row, previewing: &mut Previewing) -> Result<String> {
-    let mut text = String::new();
-    read_each(std::slice::from_ref(row), previewing, |MessageItem { head, .. }, bytes, _| {
-        text = format!("From: {}\nSubject: {}\n\n{}", head.sender, head.subject, message::text(&message::parse(bytes)));
-        Ok(())
-    })?;
-    Ok(text)
-}
-
 /// Calls `each` with every row's message, whole, as long as it is still the one that was found.
 pub fn read_each(
     rows: &[Row],

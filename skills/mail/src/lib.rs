@@ -2,6 +2,7 @@
 
 mod account;
 mod attachments;
+mod content;
 mod filing;
 mod find;
 mod html;
@@ -13,7 +14,10 @@ mod people;
 mod reason;
 mod search;
 mod sending;
+mod show;
+mod threads;
 mod tls;
+mod unsubscribing;
 mod webhook;
 
 use std::sync::Arc;
@@ -62,7 +66,11 @@ impl Skills for MailSkills {
     }
 
     fn domains(&self) -> Vec<Domain> {
-        let sends = [sending_domain::<sending::Outgoing>(), sending_domain::<webhook::Post>()];
+        let sends = [
+            sending_domain::<sending::Outgoing>(),
+            sending_domain::<webhook::Post>(),
+            sending_domain::<unsubscribing::OneClick>(),
+        ];
         [domain::<filing::MailEffect>(), domain::<FileEffect>()].into_iter().chain(sends).collect()
     }
 
@@ -72,6 +80,12 @@ impl Skills for MailSkills {
         match call {
             Call::Find { r#in, r#where } => find::bind(r#in.as_deref(), r#where, &self.schema, binding),
             Call::Move { to } => filing::relocate(to, Filing::Move, binding),
+            Call::Show { thread } => Ok(show::bind(thread == Some(true))),
+            Call::Organise { by } => filing::organise(&by, binding),
+            Call::Unsubscribe {} => Ok(unsubscribing::bind(books, binding)),
+            Call::WriteEach { subject, body, account } => {
+                sending::to_each_person(subject, body, Desk::at(account.as_deref(), fate, books, world)?, binding)
+            }
             Call::Archive {} => filing::relocate("Archive".into(), Filing::Archive, binding),
             Call::Trash {} => filing::relocate("Trash".into(), Filing::Trash, binding),
             Call::MarkRead {} => Ok(filing::flag("\\Seen", true, binding)),
@@ -115,7 +129,10 @@ impl Skills for MailSkills {
     }
 
     fn opener(&self) -> Option<Opener> {
-        Some(|row, previewing| row.item::<item::MessageItem>().map(|_| item::as_text(row, previewing)))
+        Some(|rows, attachments, previewing| {
+            let are_mail = rows.iter().all(|row| row.item::<item::MessageItem>().is_some());
+            are_mail.then(|| content::texts(rows, attachments, previewing))
+        })
     }
 
     fn outline(&self, outline: &mut Outline, compare: Compare, world: &World) {
@@ -128,7 +145,8 @@ impl Skills for MailSkills {
                 Err(error) => outline.obstacles.push(error.to_string()),
             }
         }
-        let templates = world.templates("txt").into_iter().filter(|_| !accounts.is_empty());
+        let templates =
+            world.templates("txt").into_iter().filter(|name| !accounts.is_empty() && name != sending::SIGNATURE);
         outline.names.extend(templates.map(|template| (ParamKind::Template, template)));
     }
 

@@ -21,7 +21,11 @@ pub struct Head {
     pub subject: String,
     /// Without the brackets.
     pub message_id: String,
+    /// The ids of the mails before it in its thread.
+    pub earlier: Vec<String>,
     pub is_bulk: bool,
+    /// Its headers say that a program sent it.
+    pub is_automatic: bool,
     /// Tells it from other messages, wherever it is.
     pub print: String,
     /// On a server with labels: its number in the whole account, and its labels.

@@ -23,6 +23,8 @@ const KEPT_FOR_HINTS: Duration = Duration::from_mins(10);
 
 pub struct Book {
     own: String,
+    /// As the latest sent mail with a name gave it.
+    pub own_name: Option<String>,
     folders: Vec<Folder>,
     people: Vec<Person>,
     written_to: HashSet<String>,
@@ -55,7 +57,7 @@ impl Books {
 impl Book {
     fn read(mut imap: Imap) -> Result<Self> {
         let (mut people, mut written_to, folders) = (Vec::new(), HashSet::new(), imap.folders.clone());
-        let mut subjects = BTreeSet::new();
+        let (mut subjects, mut own_name) = (BTreeSet::new(), None);
         let main = folders.iter().filter(|it| matches!(it.purpose, Purpose::Inbox | Purpose::Archive | Purpose::Sent));
         let own = folders.iter().filter(|it| it.purpose == Purpose::Own).take(OWN_FOLDERS_READ);
         for (folder, most) in main.map(|it| (it, LATEST_MESSAGES)).chain(own.map(|it| (it, LATEST_FILED))) {
@@ -64,6 +66,7 @@ impl Book {
                 if folder.purpose == Purpose::Sent {
                     written_to.extend(head.recipients.iter().map(|person| fold(&person.address)));
                     people.extend(head.recipients);
+                    own_name = Some(head.sender.name).filter(|name| !name.is_empty()).or(own_name);
                 } else {
                     people.push(head.sender);
                     subjects.insert(head.subject);
@@ -72,7 +75,7 @@ impl Book {
         }
         let mut seen = HashSet::new();
         people.retain(|person| seen.insert(person.clone()));
-        Ok(Self { own: imap.account.address.to_string(), folders, people, written_to, subjects })
+        Ok(Self { own: imap.account.address.to_string(), own_name, folders, people, written_to, subjects })
     }
 
     pub fn is_new(&self, address: &str) -> bool {

@@ -1,20 +1,25 @@
 //! The text that a row stands for.
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Tree};
-use belay_executor::{Error, Opener, Previewing, Result, Stage, Watch};
-use belay_intent::{Cause, Refusal, Row, Table, counted, human_size};
+use belay_disk::{Draft, FileItem};
+use belay_documents::{Pictures, Unreadable, texts_of};
+use belay_executor::{Attachments, Opener, Previewing, Result};
+use belay_intent::{Cause, Field, Refusal, Row, Schema, Table, counted, loosely};
 
-use crate::formats::{self, MAX_FILE_BYTES, Unreadable};
 use crate::passages;
 
+const MAX_TEXT_BYTES: usize = 4_000_000;
+/// Mail is downloaded to be read.
+const MAX_MAILS: usize = 2000;
+
 pub struct Document {
-    /// A file's path, or a mail's subject.
+    /// A file's path, or a mail's sender and subject.
     pub name: String,
     pub text: String,
 }
 
 /// Refuses before any reading begins, since each document takes the model seconds.
-pub fn admit(count: usize, most: usize, table: &Table) -> Result<(), Refusal> {
+pub fn admit(table: &Table, most: usize) -> Result<(), Refusal> {
+    let count = table.rows.len();
     if count > most {
         let found = counted(count, &table.schema.noun);
         return Err(
@@ -24,38 +29,82 @@ pub fn admit(count: usize, most: usize, table: &Table) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// `None`, with a word to the person, for one of several files that cannot be read. An only one is refused.
-pub fn open(row: &Row, table: &Table, openers: &[Opener], previewing: &mut Previewing) -> Result<Option<Document>> {
-    previewing.watch.advance(Stage::Reading, 0, Some(1))?;
-    let (name, text) = match row.item::<FileItem>() {
-        Some(FileItem { entry, .. }) => {
-            let text = Draft::during(previewing, |draft| Ok(of_file(entry, &draft.tree, draft.previewing.watch)))?;
-            (entry.spot.to_string(), text)
-        }
-        None if let Some(text) = openers.iter().find_map(|open| open(row, previewing)) => {
-            let subject = table.schema.index_of("subject").map(|at| row.cell(at).to_string()).unwrap_or_default();
-            (format!("“{subject}”"), Ok(text?))
-        }
-        None => return Err(Cause::Impossible.because("These rows stand for no file or mail.").into()),
-    };
-    let text = text.map(|text| passages::tidied(&text));
-    match text.and_then(|text| if text.is_empty() { Err(Unreadable::NoText) } else { Ok(text) }) {
-        Ok(text) => Ok(Some(Document { name, text })),
-        Err(Unreadable::Stopped) => Err(Error::Cancelled),
-        Err(why) if table.rows.len() == 1 => Err(Cause::Impossible.because(format!("{name} {why}.")).into()),
-        Err(why) => {
-            previewing.assume(format!("Not read: {name} {why}"));
-            Ok(None)
-        }
-    }
+pub fn name_of(row: &Row, schema: &Schema) -> String {
+    let cell = |field| schema.index_of(field).map(|at| row.cell(at).to_string()).unwrap_or_default();
+    let of_a_mail = || format!("{} “{}”", cell("from"), cell("subject")).trim().to_owned();
+    row.item::<FileItem>().map_or_else(of_a_mail, |file| file.entry.spot.to_string())
 }
 
-fn of_file(entry: &Entry, tree: &Tree, watch: &dyn Watch) -> Result<String, Unreadable> {
-    if entry.state.kind != Kind::File || !tree.is_local(entry) {
-        return Err(Unreadable::NotAFile);
-    } else if entry.state.size > MAX_FILE_BYTES {
-        return Err(Unreadable::TooLarge(human_size(MAX_FILE_BYTES)));
+/// A document for each row. One of several that cannot be read is `None`, and is named. An only one is refused.
+pub fn open_all(table: &Table, openers: &[Opener], previewing: &mut Previewing) -> Result<Vec<Option<Document>>> {
+    let mut documents: Vec<_> = table.rows.iter().map(|_| None).collect();
+    let keep = |at: usize, document| documents[at] = Some(document);
+    for (name, why) in open_each(table, (Pictures::All, Attachments::LeftOut), openers, previewing, keep)? {
+        if table.rows.len() == 1 {
+            return Err(Cause::Impossible.because(format!("{name} {why}.")).into());
+        }
+        previewing.assume(why.remark_on(&name));
     }
-    let bytes = tree.read(entry).map_err(|error| Unreadable::Closed(error.to_string().trim_end_matches('.').into()))?;
-    formats::text_of(&entry.name(), bytes, watch)
+    Ok(documents)
+}
+
+/// For a search, which holds one text at a time, and names only what may hide some.
+pub fn search_each(
+    table: &Table,
+    openers: &[Opener],
+    previewing: &mut Previewing,
+    each: impl FnMut(usize, Document),
+) -> Result<()> {
+    let unread = open_each(table, (Pictures::UnlessMany, Attachments::Included), openers, previewing, each)?;
+    Draft::during(previewing, |draft| {
+        unread.iter().filter(|(_, why)| why.hides_text()).for_each(|(name, why)| draft.remark(why.remark_on(name)));
+        Ok(())
+    })
+}
+
+/// Returns those that could not be read.
+fn open_each(
+    table: &Table,
+    (pictures, attachments): (Pictures, Attachments),
+    openers: &[Opener],
+    previewing: &mut Previewing,
+    mut each: impl FnMut(usize, Document),
+) -> Result<Vec<(String, Unreadable)>> {
+    let mut unread = Vec::new();
+    let mut take = |at: usize, text: Result<String, Unreadable>| {
+        let name = name_of(&table.rows[at], &table.schema);
+        match text.and_then(tidied) {
+            Ok(text) => each(at, Document { name, text }),
+            Err(why) => unread.push((name, why)),
+        }
+        Ok(())
+    };
+    let files: Option<Vec<_>> = table.rows.iter().map(|row| Some(&row.item::<FileItem>()?.entry)).collect();
+    if let Some(files) = files {
+        Draft::during(previewing, |draft| {
+            texts_of(&files, pictures, (&draft.tree, draft.previewing.world, draft.previewing.watch), take)
+        })?;
+    } else {
+        admit(table, MAX_MAILS)?;
+        let texts = openers.iter().find_map(|open| open(&table.rows, attachments, previewing));
+        let texts = texts.ok_or_else(|| Cause::Impossible.because("These rows stand for no file or mail."))??;
+        texts.into_iter().enumerate().try_for_each(|(at, text)| take(at, Ok(text)))?;
+    }
+    unread.sort_by(|(a, _), (b, _)| a.cmp(b));
+    Ok(unread)
+}
+
+fn tidied(text: String) -> Result<String, Unreadable> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Unreadable::TooMuchText);
+    }
+    Some(passages::tidied(&text)).filter(|text| !text.is_empty()).ok_or(Unreadable::NoText)
+}
+
+/// Adds `field`, in the place of any of its name, and returns where it is.
+pub fn add_field(schema: &mut Schema, field: Field) -> usize {
+    let known = schema.fields.iter().position(|own| loosely(&own.name) == loosely(&field.name));
+    let at = known.unwrap_or(schema.fields.len());
+    schema.fields.splice(at..known.map_or(at, |at| at + 1), [field]);
+    at
 }

@@ -1,16 +1,17 @@
 //! Skills that have the model read documents and mail. They give rows and never an effect.
 
+mod amounts;
+mod classify;
 mod dates;
 mod documents;
-mod fields;
-mod formats;
+mod extract;
 mod passages;
 mod prose;
+mod ranking;
+mod search;
 
 use belay_executor::{Binding, Bound, Error, Result, Skills};
 use belay_intent::{Cause, Package, Step};
-
-pub use formats::serve_if_worker;
 
 belay_intent::calls!();
 
@@ -35,8 +36,13 @@ impl Skills for ReadingSkills {
         match step.call()? {
             Call::Summarise {} => Ok(prose::summarise(binding)),
             Call::Answer { question } => prose::answer(question, binding),
-            Call::Classify { choices, folders_in } => fields::classify(choices, folders_in, binding),
-            Call::Extract { field, is_a_date } => fields::extract(field, is_a_date == Some(true), binding),
+            Call::Classify { choices, folders_in, decided } => classify::bind(choices, folders_in, decided, binding),
+            Call::Extract { fields, field: None, .. } => extract::several(&fields, binding),
+            Call::Extract { field: Some(field), is_a_date, .. } => {
+                extract::one(field, is_a_date == Some(true), binding)
+            }
+            Call::Search { about } => search::rank(about, binding),
+            Call::LookUp { question } => search::look_up(question, binding),
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use belay_intent::{fold, one_line, singular};
+use belay_intent::{fold, is_an_ideograph, one_line, singular};
 
 /// About 1,100 tokens of English, and under 3,000 of anything.
 pub const LONG: usize = 4800;
 pub const SHORT: usize = 1600;
+/// So that renew finds renewal.
+pub const LETTERS_IN_A_STEM: usize = 5;
 
 /// Without blank lines, runs of spaces or control characters, which cost tokens and say nothing.
 pub fn tidied(text: &str) -> String {
@@ -53,13 +55,21 @@ pub fn nearest<'a>(passages: &[&'a str], question: &str, count: usize) -> Vec<&'
     scores.into_iter().map(|(index, _)| passages[index]).collect()
 }
 
-/// Words, and pairs of characters where a script may have no spaces.
-fn terms(text: &str) -> HashSet<String> {
-    let of_word = |word: &str| match word.chars().collect::<Vec<_>>() {
-        _ if word.is_ascii() => vec![singular(word)],
-        characters => characters.windows(2).map(String::from_iter).collect(),
-    };
-    fold(text).split(|it: char| !it.is_alphanumeric()).filter(|word| word.len() > 2).flat_map(of_word).collect()
+/// The stems of words, and pairs of characters where a script has no spaces.
+pub fn terms(text: &str) -> HashSet<String> {
+    let letters: Vec<_> = fold(text).chars().collect();
+    let goes_on =
+        |a: &char, b: &char| a.is_alphanumeric() && b.is_alphanumeric() && is_an_ideograph(*a) == is_an_ideograph(*b);
+    let mut terms = HashSet::new();
+    for word in letters.chunk_by(goes_on) {
+        match word {
+            [first, _, ..] if is_an_ideograph(*first) => terms.extend(word.windows(2).map(String::from_iter)),
+            [_] | [_, _] => {}
+            _ if word.iter().any(char::is_ascii_digit) => drop(terms.insert(String::from_iter(word))),
+            _ => drop(terms.insert(singular(&String::from_iter(word)).chars().take(LETTERS_IN_A_STEM).collect())),
+        }
+    }
+    terms
 }
 
 #[cfg(test)]

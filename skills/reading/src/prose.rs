@@ -18,9 +18,7 @@ pub fn summarise(binding: &Binding) -> Bound {
 }
 
 pub fn answer(question: String, binding: &Binding) -> Result<Bound> {
-    if question.trim().is_empty() || question.len() > MAX_QUESTION_BYTES {
-        return Err(Cause::Limit.because("Ask the question in one or two sentences.").into());
-    }
+    admit_question(&question)?;
     Ok(writing("answer", binding, move |document, previewing| {
         let (all, writing) = (passages::split(&document.text, SHORT), Writing::Answer(&question));
         let nearest = passages::nearest(&all, &question, LONG / SHORT);
@@ -33,6 +31,13 @@ pub fn answer(question: String, binding: &Binding) -> Result<Bound> {
         ));
         previewing.world.reader.write(writing, &nearest.join("\n"), previewing.watch)
     }))
+}
+
+pub fn admit_question(question: &str) -> Result<()> {
+    if question.trim().is_empty() || question.len() > MAX_QUESTION_BYTES {
+        return Err(Cause::Limit.because("Ask the question in one or two sentences.").into());
+    }
+    Ok(())
 }
 
 /// A long text is read in passages, and then the notes on those are, until one is left.
@@ -68,10 +73,10 @@ fn writing(
     let schema = Schema { fields, noun: binding.input.noun.clone(), source: None };
     let openers = binding.openers();
     Bound::new(schema.clone(), move |table, previewing| {
-        documents::admit(table.rows.len(), MAX_DOCUMENTS, &table)?;
+        documents::admit(&table, MAX_DOCUMENTS)?;
         let mut rows = Vec::new();
-        for row in &table.rows {
-            if let Some(document) = documents::open(row, &table, &openers, previewing)? {
+        for (row, document) in table.rows.iter().zip(documents::open_all(&table, &openers, previewing)?) {
+            if let Some(document) = document {
                 let text = Value::Text(one_line(&write(&document, previewing)?));
                 rows.push(Row::plain(kept.iter().map(|&at| row.cell(at).clone()).chain([text]).collect()));
             }

@@ -19,7 +19,7 @@ INSERT INTO products (name, category, price, stock) VALUES
     ('Guidebook', 'extras', 32, 7);
 WITH RECURSIVE days (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM days WHERE n < 60)
 INSERT INTO orders (customer_id, product_id, ordered_on, status, total)
-SELECT n * 7 % 5 + 1, products.id, date('now', -(61 - n) * 3 || ' days'),
+SELECT n * 7 % 5 + 1, products.id, date('now', ((n - 61) * 3) || ' days'),
     CASE WHEN n > 55 THEN 'pending' WHEN n % 13 = 0 THEN 'cancelled' ELSE 'shipped' END, round(price * (n % 3 + 1), 2)
 FROM days JOIN products ON products.id = (n * n + n / 4) % 7 + 1 ORDER BY n;
 COMMIT;

@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 6;
 const FALSE_STOPS: usize = 3;
 const LONGEST_SENTENCE: usize = 1000;
 
-const CHINESE_FILES: [&str; 7] = [
+const CHINESE_FILES: [&str; 8] = [
     include_str!("../messages/zh/general.toml"),
     include_str!("../messages/zh/files.toml"),
     include_str!("../messages/zh/tables.toml"),
@@ -25,6 +25,7 @@ const CHINESE_FILES: [&str; 7] = [
     include_str!("../messages/zh/mail.toml"),
     include_str!("../messages/zh/queries.toml"),
     include_str!("../messages/zh/planning.toml"),
+    include_str!("../messages/zh/chores.toml"),
 ];
 
 static CHINESE: LazyLock<Vec<Entry>> = LazyLock::new(|| {

@@ -133,7 +133,7 @@ impl Agent {
 
 /// Every program calls this first, and exits with the code if it was started as a confined child.
 pub fn serve_if_worker() -> Option<ExitCode> {
-    belay_model::serve_if_worker().or_else(belay_reading::serve_if_worker)
+    belay_model::serve_if_worker().or_else(belay_documents::serve_if_worker).or_else(belay_data::serve_if_worker)
 }
 
 /// What these locks guard is whole between calls, so a panic elsewhere leaves it usable.

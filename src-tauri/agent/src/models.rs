@@ -67,7 +67,7 @@ impl Agent {
             if self.store.entry(choice).is_ok() {
                 return Ok(());
             }
-            engine.read(crate::reader::greeting(), &relay)?;
+            engine.read(crate::reader::prompts::greeting(), &relay)?;
             let failed = || ModelError::Unusable("it could not repeat the examples of a short self-test".into());
             self.planner.passes_self_test(engine, &relay)?.then_some(()).ok_or_else(failed)
         })?;

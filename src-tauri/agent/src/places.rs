@@ -185,6 +185,7 @@ impl Agent {
         for file in fs::read_dir(openings).into_iter().flatten().flatten() {
             if_there(fs::remove_file(file.path())).map_err(at(openings))?;
         }
+        if_there(belay_documents::Index::erase(&place, &self.home.folder)).map_err(at(&self.home.folder))?;
         if place.has_secret {
             let left = |error| {
                 belay_executor::Error::fault(format!("erase the secret of {name}, though it is removed"), error)

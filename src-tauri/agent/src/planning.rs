@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use belay_executor::Timing;
-use belay_intent::{Cause, Plan, Refusal};
+use belay_intent::{Cause, ParamKind, Plan, Refusal};
 use belay_planner::{Command, Decision, Declined, Earlier, Outcome, Reading};
 
 use crate::monitor::Relay;
@@ -58,7 +58,15 @@ impl Agent {
     }
 
     pub(crate) fn as_earlier(&self, request: &str, plan: &Plan) -> Earlier {
-        let plan = (!plan.steps.is_empty()).then(|| plan.to_notation(self.registry.package()));
+        let (package, mut plan) = (self.registry.package(), plan.clone());
+        // They quote what strangers wrote, at any length.
+        for step in &mut plan.steps {
+            let params = package.manifest(&step.skill).into_iter().flat_map(|manifest| &manifest.params);
+            params
+                .filter(|param| param.kind == ParamKind::Decisions)
+                .for_each(|param| drop(step.args.remove(&param.name)));
+        }
+        let plan = (!plan.steps.is_empty()).then(|| plan.to_notation(package));
         Earlier { request: request.to_owned(), plan }
     }
 

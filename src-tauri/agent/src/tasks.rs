@@ -1,8 +1,11 @@
 //! Commands on tasks.
 
+use belay_documents::Index;
 use belay_executor::{Command, Proposal, Reused};
 use belay_intent::{Cause, Plan, Refusal};
 
+use crate::error::at;
+use crate::home::if_there;
 use crate::monitor::Relay;
 use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task};
 
@@ -34,7 +37,10 @@ impl Agent {
 
     /// Nothing of the task can be shown or undone afterwards, and what it trashed is gone for good.
     pub fn erase(&self, id: &str, monitor: &dyn Monitor) -> Result<Report> {
-        self.execute(Command::Erase { id: id.to_owned() }, monitor)
+        let report = self.execute(Command::Erase { id: id.to_owned() }, monitor)?;
+        // It may hold the text of what the task trashed.
+        if_there(Index::erase_all(&self.home.folder)).map_err(at(&self.home.folder))?;
+        Ok(report)
     }
 
     pub fn free_space(&self, days: u32, monitor: &dyn Monitor) -> Result<Report> {

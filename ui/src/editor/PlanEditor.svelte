@@ -6,6 +6,7 @@
   import { session } from '../session.svelte';
   import Sentence from '../task/Sentence.svelte';
   import type { Edit, Report, Slot, StepForm } from '../types';
+  import Decisions from './Decisions.svelte';
   import SlotForm from './SlotForm.svelte';
   import StepChanger from './StepChanger.svelte';
 
@@ -63,6 +64,9 @@
       </div>
     {/key}
   {/if}
+  {#each steps as step, at (at)}
+    {#if step.decisions.length > 0}<Decisions slots={step.decisions} onedit={apply(at)} />{/if}
+  {/each}
 {/if}
 
 <style>

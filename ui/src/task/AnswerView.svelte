@@ -47,6 +47,7 @@
     setTimeout(() => (isCopied = false), 1500);
   }
 
+  const isProse = (text: string) => text.length > ONE_LINE || text.includes('\n');
   const order = (column: number) => (sorting?.column !== column ? undefined : sorting.descending ? 'descending' : 'ascending');
 </script>
 
@@ -69,7 +70,7 @@
         {#each numbers as number (number)}
           {const row = $derived(paged.at(number))}
           <tr style:height="{ROW_HEIGHT}px" aria-rowindex={number + 2}>
-            {#each answer.kinds as kind, index (index)}<td class={[kind, { prose: (row?.[index]?.length ?? 0) > ONE_LINE }]}>{cell(row?.[index] ?? null, kind)}</td>{/each}
+            {#each answer.kinds as kind, index (index)}<td class={[kind, { prose: isProse(row?.[index] ?? '') }]}>{cell(row?.[index] ?? null, kind)}</td>{/each}
             {#if areFiles}
               <td class="reveal">
                 <button class="icon" title={t('Show in its folder')} aria-label={t('Show in its folder')} onclick={() => session.attempt(() => api.reveal(`${row?.[folderAt]}/${row?.[nameAt]}`))}><Icon name="Places" /></button>

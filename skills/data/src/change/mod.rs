@@ -1,5 +1,6 @@
 //! The skills that change a table, whether it is in a database or in a file.
 
+mod categorise;
 mod sheet;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::database::Target;
 use crate::location::{Location, is_in_a_file};
 use crate::reading::Habits;
 use crate::sheet::{Edit, Recent};
+pub use categorise::categorise;
 use sheet::SheetTarget;
 
 /// The column that `db.add_column` adds, and what fills it.
@@ -53,6 +55,28 @@ impl Changeable {
         }
     }
 
+    /// The table that the step's rows are from.
+    fn of_the_input(recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
+        let source =
+            binding.input.source.as_ref().ok_or_else(|| Cause::Malformed.because("These rows are from no table."))?;
+        Self::bind(&source.path, source.detail.downcast_ref().copied().unwrap_or_default(), recent, binding)
+    }
+
+    /// With no assignments, deletes.
+    fn change(&self, rows: Vec<Row>, assignments: Option<&Assignments>, previewing: &mut Previewing) -> Result<()> {
+        match self {
+            Self::Table(target) => target.change(rows, assignments, previewing),
+            Self::Sheet(target) => target.change(&rows, assignments, previewing),
+        }
+    }
+
+    fn add_column(&self, field: Field, fill: &Value, previewing: &mut Previewing) -> Result<()> {
+        match self {
+            Self::Table(target) => target.add_column(field, fill, previewing),
+            Self::Sheet(target) => target.add_column(&field.name, fill, previewing),
+        }
+    }
+
     fn insert(&self, rows: Vec<Row>, assignments: &Assignments, previewing: &mut Previewing) -> Result<()> {
         match self {
             Self::Table(target) => target.insert(rows, assignments, previewing),
@@ -67,18 +91,12 @@ fn acting(work: impl FnOnce(Table, &mut Previewing) -> Result<()> + 'static) -> 
 
 /// Updates the rows or, if nothing is set, deletes them.
 pub fn rows(set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let source =
-        binding.input.source.as_ref().ok_or_else(|| Cause::Malformed.because("These rows are from no table."))?;
-    if set.is_empty() && source.is_whole {
+    if let Some(source) = binding.input.source.as_ref().filter(|source| set.is_empty() && source.is_whole) {
         return Err(crate::emptying::refusal(&source.path).into());
     }
-    let target =
-        Changeable::bind(&source.path, source.detail.downcast_ref().copied().unwrap_or_default(), recent, binding)?;
+    let target = Changeable::of_the_input(recent, binding)?;
     let assignments = (!set.is_empty()).then(|| Assignments::bind(set, &target.destinations(), binding)).transpose()?;
-    Ok(acting(move |table, previewing| match target {
-        Changeable::Table(target) => target.change(table.rows, assignments.as_ref(), previewing),
-        Changeable::Sheet(target) => target.change(&table.rows, assignments.as_ref(), previewing),
-    }))
+    Ok(acting(move |table, previewing| target.change(table.rows, assignments.as_ref(), previewing)))
 }
 
 pub fn insert(path: &str, set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
@@ -100,12 +118,7 @@ pub fn add_column(path: &str, (field, fill): (Field, Value), recent: &Arc<Recent
         let problem = format!("{path} already has a column {}.", field.name);
         return Err(Cause::Impossible.because(problem).into());
     }
-    Ok(acting(move |_, previewing| match target {
-        Changeable::Table(target) => target.add_column(field, &fill, previewing),
-        Changeable::Sheet(target) => {
-            target.edit(previewing, |sheet| Ok(Edit::adding_column(sheet, &field.name, &fill)))
-        }
-    }))
+    Ok(acting(move |_, previewing| target.add_column(field, &fill, previewing)))
 }
 
 pub fn import(database: &str, name: Option<String>, binding: &Binding) -> Result<Bound> {

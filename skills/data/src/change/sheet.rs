@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, Tree};
 use belay_executor::{Binding, Error, Previewing, Result, World};
-use belay_intent::{Cause, FieldKind, Row};
+use belay_intent::{Cause, FieldKind, Row, Value};
 
 use crate::Call;
 use crate::assignment::{Assignments, Destination};
 use crate::emptying::require_survivors;
 use crate::reading::{Habits, Mark, Reading, Survey};
-use crate::sheet::{Edit, Recent, WholeSheet, is_a_workbook};
+use crate::sheet::{Edit, Recent, WholeSheet};
 
 pub struct SheetTarget {
     /// As it is before any step.
@@ -75,13 +75,24 @@ impl SheetTarget {
         Ok(())
     }
 
+    /// No row moves, so those that were found before can still be changed.
+    pub fn add_column(&self, name: &str, fill: &Value, previewing: &mut Previewing) -> Result<()> {
+        self.propose(previewing, |sheet| Ok(Edit::adding_column(sheet, name, fill)))
+    }
+
     pub fn edit(&self, previewing: &mut Previewing, make: impl FnOnce(&WholeSheet) -> Result<Edit>) -> Result<()> {
+        self.propose(previewing, make)?;
+        previewing.shared::<Edited>().0.entry(self.file()).or_default().last_step = self.step;
+        Ok(())
+    }
+
+    fn propose(&self, previewing: &mut Previewing, make: impl FnOnce(&WholeSheet) -> Result<Edit>) -> Result<()> {
         let history = self.history(previewing);
         Draft::during(previewing, |draft| {
             let sheet = self.current(history, &mut draft.tree, draft.previewing.world)?;
             make(&sheet)?.propose(&sheet, draft)
         })?;
-        previewing.shared::<Edited>().0.entry(self.file()).or_default().last_step = self.step;
+        previewing.shared::<Edited>().0.entry(self.file()).or_default();
         Ok(())
     }
 
@@ -91,8 +102,8 @@ impl SheetTarget {
             let is_untouched = tree.entry(&entry.spot)?.is_some_and(|now| now.state == entry.state);
             return if is_untouched { Ok(self.sheet.clone()) } else { Err(self.changed_earlier()) };
         };
-        // A row is known by its place in the file that it was found in, and a workbook's edit is another file.
-        if self.found_at.is_some_and(|found_at| found_at < history.last_step) || is_a_workbook(&entry.name()) {
+        // A row is known by its place in the file that it was found in.
+        if self.found_at.is_some_and(|found_at| found_at < history.last_step) {
             return Err(self.changed_earlier());
         }
         let current = self.recent.sheet(&self.sheet.sheet.path, self.habits, tree)?;

@@ -23,7 +23,8 @@ use crate::reading::Habits;
 const ROWS_IN_A_PAGE: usize = 1000;
 /// A trial keeps in memory each row that it rewrites, BLOBs and all.
 const KILOBYTES_IN_A_PAGE: u64 = 2048;
-const CHANGING_SKILLS: [&str; 6] = ["db.update", "db.delete", "db.insert", "db.append", "db.add_column", "db.import"];
+const CHANGING_SKILLS: [&str; 7] =
+    ["db.update", "db.categorise", "db.delete", "db.insert", "db.append", "db.add_column", "db.import"];
 
 /// A table that a step is to change.
 pub struct Target {

@@ -34,6 +34,8 @@ pub fn propose(
     previewing: &mut Previewing,
 ) -> Result<()> {
     let (watch, limits) = (previewing.watch, previewing.world.limits);
+    // The step that adds a column may go on to fill it.
+    let more_may_follow = structure.is_some() || !previewing.is_last_step();
     let effects = database.watched(&|| watch.advance(Stage::Preparing, 0, None), |database| {
         let (request, trace) = database.trying(|database| {
             database.restructure(&structure.iter().collect::<Vec<_>>(), true)?;
@@ -62,7 +64,7 @@ pub fn propose(
     })?;
     let name = database.name.clone();
     drop(database);
-    if !previewing.is_last_step() {
+    if more_may_follow {
         Draft::to_extend(&name, previewing).effects.extend(effects.iter().map(|(effect, _)| effect.clone()));
     }
     if effects.iter().any(|(effect, _)| runs_triggers(effect)) {

@@ -6,7 +6,7 @@ use belay_intent::fold;
 use foldhash::{HashMap, HashSet};
 use iso_currency::{Currency, IntoEnumIterator};
 
-use super::locales;
+use belay_intent::locales;
 
 /// Spellings in daily use that neither source has.
 const CUSTOMARY: [&str; 14] = ["元", "円", "원", "RMB", "TL", "Fr", "SFr", "NIS", "Euro", "lei", "zl", "Kc", "р", "đ"];

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::{Offset, TimeZone};
 
-use super::locales;
+use belay_intent::locales;
 
 /// What may stand between numbers where no month is named.
 const SEPARATING_WORDS: [&str; 12] = ["t", "at", "um", "à", "г", "r", "年", "月", "日", "년", "월", "일"];

@@ -2,7 +2,7 @@
 
 use belay_intent::fold;
 
-use super::locales;
+use belay_intent::locales;
 
 const LONGEST_LOOKALIKE: usize = 48;
 const LONGEST_UNIT: usize = 8;

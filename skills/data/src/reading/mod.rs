@@ -4,7 +4,6 @@ mod census;
 pub mod currencies;
 mod dates;
 pub mod hours;
-mod locales;
 mod lookalikes;
 mod names;
 pub mod numbers;

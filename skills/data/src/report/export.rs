@@ -88,9 +88,12 @@ pub fn require_room_in_a_workbook(table: &Table) -> Result<(), Refusal> {
     })
 }
 
-pub fn xlsx(table: &Table, file: &mut File) -> Result<(), XlsxError> {
+pub fn xlsx(table: &Table, tab: Option<&str>, file: &mut File) -> Result<(), XlsxError> {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
+    if let Some(name) = tab {
+        sheet.set_name(name)?;
+    }
     sheet.write_row_with_format(
         0,
         0,

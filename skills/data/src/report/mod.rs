@@ -2,7 +2,9 @@
 
 mod chart;
 mod export;
+mod fill;
 mod page;
+mod template;
 
 use std::fs::File;
 use std::io::Write;
@@ -13,10 +15,12 @@ use belay_intent::{Cause, Refusal, Table, counted, fold, name_of};
 use serde::Deserialize;
 
 use crate::location::is_in_a_file;
-use crate::sheet::file_and_tab;
+use crate::sheet::{add_sheet, file_and_tab};
 use chart::Axes;
 pub use chart::Form;
+pub use fill::fill;
 use page::Page;
+pub use template::Template;
 
 /// The file to write.
 pub struct Output {
@@ -52,7 +56,9 @@ pub fn write(Output { name, folder, format, template }: Output, usual: Format, b
     let own_name =
         source.map(|it| if is_in_a_file(it) { format!("{} export", it.name) } else { it.name.replace('.', " ") });
     let name = name.or(own_name).unwrap_or_else(|| if usual == Format::Html { "report" } else { "export" }.into());
-    let (stem, format) = stem_and_format(&name, format)?;
+    let (name, tab) = file_and_tab(&name);
+    let (stem, format) = stem_and_format(name, format)?;
+    let tab = tab.map(str::to_owned);
     let page = Page::bind(template.as_deref(), format != Some(Format::Md), binding.world)?;
     folder.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
 
@@ -78,7 +84,7 @@ pub fn write(Output { name, folder, format, template }: Output, usual: Format, b
             Format::Csv => export::delimited(&table, b',', file).map_err(|cause| fault(cause.into())),
             Format::Tsv => export::delimited(&table, b'\t', file).map_err(|cause| fault(cause.into())),
             Format::Json => export::json(&table, file).map_err(|cause| fault(cause.into())),
-            Format::Xlsx => export::xlsx(&table, file).map_err(|cause| fault(cause.into())),
+            Format::Xlsx => export::xlsx(&table, tab.as_deref(), file).map_err(|cause| fault(cause.into())),
             Format::Svg => text(file, chart.transpose()?.unwrap_or_default()),
             Format::Html | Format::Md => {
                 let chart = chart.and_then(std::result::Result::ok);
@@ -86,12 +92,18 @@ pub fn write(Output { name, folder, format, template }: Output, usual: Format, b
             }
         };
         let entry = Draft::during(previewing, |draft| {
-            draft.previewing.assume(format!("{file_name} holds {}", counted(table.rows.len(), &table.schema.noun)));
+            let holder = tab.as_ref().unwrap_or(&file_name);
+            draft.previewing.assume(format!("{holder} holds {}", counted(table.rows.len(), &table.schema.noun)));
             if is_unplaced && draft.previewing.is_only_sent() {
                 return draft.stage_only(file_name.as_ref(), |_, file| write(file));
             }
             let folder = folder.or(beside).map_or_else(|| usual_folder(world), Ok)?;
             let folder = draft.tree.resolve_for_writing(&folder)?;
+            if let Some(tab) = &tab
+                && let Ok(workbook) = draft.tree.existing(&format!("{folder}/{file_name}"))
+            {
+                return add_sheet(&workbook, tab, &table, draft);
+            }
             draft.create((&folder, file_name.as_ref()), Stamped::default(), None, |_, file| write(file))
         })?;
         Ok(Table { schema: FileItem::schema(), rows: vec![FileItem::row(entry)] })

@@ -1,8 +1,11 @@
 //! The skills that read tables. Each is a query, whose tables may be in databases, sheets, other skills or earlier steps.
 
+mod disagreement;
 mod join;
+mod matching;
 mod names;
 mod narrowing;
+mod reconcile;
 mod run;
 mod sheet;
 
@@ -14,6 +17,7 @@ use belay_query::{Guest, Purpose, with_following};
 use serde_json::json;
 
 pub use join::join;
+pub use reconcile::reconcile;
 
 use crate::database::{Database, Needs, Wishes};
 use crate::location::Location;
@@ -155,6 +159,9 @@ impl Search {
         let (world, watch) = (previewing.world, previewing.watch);
         let carry_on = || watch.advance(Stage::Looking, 0, None);
         let mut run = Run::new(&mut databases, &self.wishes, world, Some(&carry_on));
+        if purpose == Purpose::Answer || previewing.is_only_sent() {
+            disagreement::in_the_table_of(&select, &mut run)?.into_iter().for_each(|note| previewing.assume(note));
+        }
         let mut found = run.query(select, guests, purpose)?;
         if purpose == Purpose::Answer {
             names::add_linked_names(&mut found.table, &mut run)?;

@@ -1,7 +1,7 @@
 //! Choosing where a query runs. A database runs all that it can; the rows of any other are brought to SQLite.
 
 use belay_executor::{Place, Result, World};
-use belay_intent::{Expr, Select, Table, TableName};
+use belay_intent::{Expr, Schema, Select, Table, TableName};
 use belay_query::{Dialect, Found, Guest, Purpose, Setting, compile, run_in_memory};
 
 use super::narrowing::take_conditions;
@@ -60,6 +60,12 @@ impl<'a> Run<'a> {
     /// Whether the query could read this table.
     pub fn has(&self, table: &TableName) -> bool {
         self.database_of(table).is_some()
+    }
+
+    /// `None` for a table that is in no database.
+    pub fn fields_of(&mut self, table: &TableName) -> Result<Option<Schema>> {
+        let fields = self.database_of(table).map(|at| self.databases[at].1.fields_of(table, self.wishes));
+        fields.transpose()
     }
 
     /// The rows of the query's table at `at`, narrowed by their own database.

@@ -1,32 +1,30 @@
-//! Changing a sheet. A CSV file changes only in the cells asked for; a workbook is saved as a new file.
+//! Changing a sheet. Only the cells that were asked for change, and in a workbook what follows from them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use belay_disk::{Draft, Stamped, split_extension};
-use belay_executor::{Error, Impact, Result};
-use belay_intent::{Cause, FieldKind, Row, Value, counted, defused};
+use belay_disk::Draft;
+use belay_executor::{Impact, Result};
+use belay_intent::{FieldKind, Row, Value, counted, defused};
 
-use super::content::Content;
 use super::delimited::{field, raw_fields};
 use super::whole::Delimited;
-use super::workbook::{self, Workbook};
-use super::{SheetItem, WholeSheet};
+use super::{SheetItem, WholeSheet, xlsx};
 use crate::assignment::Assignments;
 use crate::cell::Cell;
 use crate::database::{Act, impact_of_rows};
 use crate::emptying::require_survivors;
 use crate::reading::{Mark, Reading, numbers};
 
-const LINES_SHOWN: usize = 1000;
+pub const LINES_SHOWN: usize = 1000;
 
 /// New cells by their place in a record, and how each is read.
-type Patch = Vec<(usize, Cell, Reading)>;
+pub type Patch = Vec<(usize, Cell, Reading)>;
 
 #[derive(Default)]
 pub struct Edit {
     /// By record. `None` removes it.
-    patches: BTreeMap<usize, Option<Patch>>,
-    added: Vec<Patch>,
+    pub(super) patches: BTreeMap<usize, Option<Patch>>,
+    pub(super) added: Vec<Patch>,
 }
 
 impl Edit {
@@ -68,7 +66,7 @@ impl Edit {
         draft.previewing.declare(self.impact(sheet));
         match &sheet.text {
             Some(delimited) => self.in_text(sheet, delimited, draft),
-            None => self.in_new_workbook(sheet, draft),
+            None => xlsx::propose(&self, sheet, draft),
         }
     }
 
@@ -86,7 +84,7 @@ impl Edit {
     }
 
     /// New rows go after this record, and so above any total.
-    fn last_record(sheet: &WholeSheet) -> usize {
+    pub(super) fn last_record(sheet: &WholeSheet) -> usize {
         sheet.body.records.last().copied().or(sheet.header()).unwrap_or_default()
     }
 
@@ -136,63 +134,6 @@ impl Edit {
         [&mut old_lines, &mut new_lines].into_iter().for_each(|lines| lines.truncate(LINES_SHOWN));
         let bytes = text.rewritten(&sheet.bytes, &edited, &sheet.entry.spot)?;
         draft.replace(&sheet.entry, (&sheet.bytes, old_lines), (&bytes, new_lines), None).map(drop)
-    }
-
-    fn in_new_workbook(self, sheet: &WholeSheet, draft: &mut Draft) -> Result<()> {
-        let (mut old, mut new) = (Workbook::open(&sheet.bytes)?, rust_xlsxwriter::Workbook::new());
-        let (zone, fault) =
-            (draft.previewing.world.now.time_zone().clone(), |cause| Error::fault("write the new workbook", cause));
-        let apply = |record: &mut Vec<Content>, patch: &Patch| {
-            for (at, cell, reading) in patch {
-                record.resize(record.len().max(at + 1), Content::default());
-                record[*at] = match (&record[*at], reading.read(cell, &zone)) {
-                    (Content::Money(_, currency), Value::Number(number)) => Content::Money(number, currency.clone()),
-                    (_, Value::Number(hours)) if *reading == Reading::Hours => Content::Hours(hours),
-                    (_, value) => Content::Value(value),
-                };
-            }
-        };
-        let tabs = old.tabs();
-        let first_visible = tabs.iter().position(|tab| tab.is_visible);
-        for (number, tab) in tabs.iter().enumerate() {
-            let mut grid: Vec<_> = old.grid(&tab.name, usize::MAX)?.into_iter().map(Some).collect();
-            if sheet.tab() == Some(&tab.name) {
-                for (&index, patch) in &self.patches {
-                    grid[index] = grid[index].take().zip(patch.as_ref()).map(|(mut record, patch)| {
-                        apply(&mut record, patch);
-                        record
-                    });
-                }
-                let below = grid.split_off((Self::last_record(sheet) + 1).min(grid.len()));
-                for patch in &self.added {
-                    let mut record = Vec::new();
-                    apply(&mut record, patch);
-                    grid.push(Some(record));
-                }
-                grid.extend(below);
-            }
-            let page = new.add_worksheet().set_name(&tab.name).map_err(fault)?;
-            page.set_active(first_visible == Some(number)).set_hidden(!tab.is_visible);
-            for (row, record) in grid.iter().flatten().enumerate() {
-                record
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(column, content)| workbook::write_content(page, row, column, content))
-                    .map_err(fault)?;
-            }
-            page.autofit();
-        }
-        let (own, folder) = (sheet.entry.name(), sheet.entry.spot.parent());
-        let folder = folder.ok_or_else(|| Cause::Impossible.because("The workbook is in no folder."))?;
-        draft.previewing.assume(format!(
-            "{own} stays as it is. The new file has its values, without formulas, charts or formatting"
-        ));
-        let name = format!("{} (edited).xlsx", split_extension(&own).0);
-        draft
-            .create((&folder, name.as_ref()), Stamped::default(), None, |_, file| {
-                new.save_to_writer(file).map_err(fault)
-            })
-            .map(drop)
     }
 }
 

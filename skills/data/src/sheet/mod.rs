@@ -15,6 +15,7 @@ mod sums;
 mod totals;
 mod whole;
 pub mod workbook;
+mod xlsx;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
@@ -26,6 +27,7 @@ use belay_intent::{Cause, Field, Item, Refusal};
 pub use edit::Edit;
 pub use load::{Loaded, LoadedColumn};
 pub use whole::WholeSheet;
+pub use xlsx::{add_sheet, serve_if_worker};
 
 use crate::cell::Cell;
 use crate::reading::{Habits, Survey};

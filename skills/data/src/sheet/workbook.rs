@@ -141,18 +141,6 @@ fn damaged(error: calamine::XlsxError) -> Refusal {
     Cause::Malformed.because(format!("It is damaged, encrypted or no XLSX workbook ({error}). Save it again as XLSX."))
 }
 
-/// Keeps the currency of an amount, and that a duration is one.
-pub fn write_content(sheet: &mut Worksheet, row: usize, column: usize, content: &Content) -> Result<(), XlsxError> {
-    let (number, format) = match content {
-        Content::Value(value) => return write(sheet, row, column, value),
-        Content::Uncomputed(_) => return write(sheet, row, column, &Value::Text(content.cell().to_string())),
-        Content::Money(number, currency) => (number.to_string(), format!("[${currency}] #,##0.00")),
-        Content::Hours(hours) => ((hours / rust_decimal::Decimal::from(24)).to_string(), "[h]:mm:ss".to_owned()),
-    };
-    let number: f64 = number.parse().unwrap_or_default();
-    sheet.write_number_with_format(row as u32, column as u16, number, &Format::new().set_num_format(format)).map(drop)
-}
-
 /// Text is always written as text, and so is a number that a spreadsheet would round.
 pub fn write(sheet: &mut Worksheet, row: usize, column: usize, value: &Value) -> Result<(), XlsxError> {
     let (row, column) = (u32::try_from(row).unwrap_or(u32::MAX), u16::try_from(column).unwrap_or(u16::MAX));

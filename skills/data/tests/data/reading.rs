@@ -172,7 +172,7 @@ fn a_workbook_is_read_as_it_is_seen() {
     let scene = Scene::with_file("a.xlsx", book.save_to_buffer().unwrap());
     assert_eq!(scene.answer(&[find("a.xlsx", &[])]), ["Night|00501|7.5", "Night|00501|30"]);
     scene.done(&[find("a.xlsx", &[test("n", "=", 30)]), set(json!({"n": 2.25}))]);
-    assert_eq!(scene.answer(&[find("a (edited).xlsx", &[])]), ["Night|00501|7.5", "Night|00501|2.25"]);
+    assert_eq!(scene.answer(&[find("a.xlsx", &[])]), ["Night|00501|7.5", "Night|00501|2.25"]);
 }
 
 #[test]

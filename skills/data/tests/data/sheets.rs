@@ -132,17 +132,17 @@ fn an_edit_changes_only_the_cells_asked_for() {
 }
 
 #[test]
-fn a_workbook_edit_goes_to_a_new_file_and_says_so() {
+fn a_workbook_is_edited_in_place() {
     let original = bank_workbook(2, false);
     let scene = Scene::with_file("bank.xlsx", &original);
     let report =
         scene.done(&[find("bank.xlsx#2024", &[test("payee", "=", "rent")]), set(json!({"amount": {"by": -50}}))]);
-    assert!(report.task.assumptions.iter().any(|it| it.contains("bank.xlsx stays as it is")));
-    assert_eq!(fs::read(scene.path("bank.xlsx")).unwrap(), original);
     assert_eq!(
-        scene.answer(&[find("bank (edited).xlsx", &[])]),
+        scene.answer(&[find("bank.xlsx#2024", &[])]),
         ["2024-01-05|Café|-4.50", "2024-02-03|Rent|-1250.00", "2024-02-13|Pay|2000.25"]
     );
+    ended(scene.reverse(&report, false), Status::Done);
+    assert_eq!(fs::read(scene.path("bank.xlsx")).unwrap(), original);
 }
 
 #[test]

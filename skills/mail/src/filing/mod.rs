@@ -4,11 +4,11 @@ mod apply;
 mod effect;
 mod whereabouts;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Item, Refusal, Row, Schema, Table, counted};
+use belay_intent::{Cause, Item, Key, Refusal, Row, Schema, Table, counted};
 
 pub use effect::{Filing, Mail, MailEffect, Position};
 
@@ -105,42 +105,62 @@ pub fn new_folder(path: String, binding: &Binding) -> Result<Bound> {
 
 pub fn relocate(path: String, filing: Filing, binding: &Binding) -> Result<Bound> {
     let mailbox = Mailbox::of(&path, binding.world)?;
+    Ok(Bound::new(binding.input.clone(), move |table, previewing| move_all(table, &mailbox, filing, previewing)))
+}
+
+pub fn organise(by: &str, binding: &Binding) -> Result<Bound> {
+    let key = Key::bind(by, binding.input)?;
+    Ok(Bound::new(binding.input.clone(), move |mut table, previewing| {
+        let mut groups: BTreeMap<String, Vec<Row>> = BTreeMap::new();
+        for row in std::mem::take(&mut table.rows) {
+            // A value is one name, never a path.
+            groups.entry(key.of(&row).to_string().replace(['/', '.'], " ").trim().to_owned()).or_default().push(row);
+        }
+        table.rows = groups.remove("").unwrap_or_default();
+        for (name, rows) in groups {
+            let (group, mailbox) =
+                (Table { schema: table.schema.clone(), rows }, Mailbox::of(&name, previewing.world)?);
+            table.rows.extend(move_all(group, &mailbox, Filing::Move, previewing)?.rows);
+        }
+        Ok(table)
+    }))
+}
+
+fn move_all(mut table: Table, mailbox: &Mailbox, filing: Filing, previewing: &mut Previewing) -> Result<Table> {
     let purpose = (filing == Filing::Trash).then_some(Purpose::Trash);
     // Tidying the inbox does not pull other folders apart.
     let spares_filed_mail = filing != Filing::Trash && !mailbox.is_an_inbox();
-    Ok(Bound::new(binding.input.clone(), move |mut table, previewing| {
-        let is_filed = |row: &Row| row.item::<MessageItem>().is_some_and(|item| item.is_incidental);
-        let filed = table.rows.iter().filter(|row| is_filed(row)).count();
-        if filed > 0 && spares_filed_mail {
-            table.rows.retain(|row| !is_filed(row));
-            previewing.assume(format!(
-                "{} already filed left alone. To move filed mail, name its folder",
-                counted(filed, "mail")
-            ));
+    let is_filed = |row: &Row| row.item::<MessageItem>().is_some_and(|item| item.is_incidental);
+    let filed = table.rows.iter().filter(|row| is_filed(row)).count();
+    if filed > 0 && spares_filed_mail {
+        table.rows.retain(|row| !is_filed(row));
+        previewing.assume(format!(
+            "{} already filed left alone. To move filed mail, name its folder",
+            counted(filed, "mail")
+        ));
+    }
+    let mut targets = HashMap::new();
+    change_each(table, |item| {
+        if mailbox.accounts.iter().all(|place| place.name != item.account) {
+            return Err(Cause::Impossible.because("Mail cannot be moved from one account to another.").into());
+        } else if !targets.contains_key(&item.account) {
+            targets.insert(item.account.clone(), destination(&item.account, mailbox, purpose, previewing)?);
         }
-        let mut targets = HashMap::new();
-        change_each(table, |item| {
-            if mailbox.accounts.iter().all(|place| place.name != item.account) {
-                return Err(Cause::Impossible.because("Mail cannot be moved from one account to another.").into());
-            } else if !targets.contains_key(&item.account) {
-                targets.insert(item.account.clone(), destination(&item.account, &mailbox, purpose, previewing)?);
-            }
-            let (to, labels) = (targets[&item.account].clone(), item.head.labelled.clone().unwrap_or_default().1);
-            if to.folder != item.at.folder {
-                let change = Change::Move {
-                    mail: item.mail.clone(),
-                    from: item.at.clone(),
-                    to: to.clone(),
-                    filing,
-                    is_back: false,
-                    labels,
-                };
-                propose(&item.account, change, Some(item), previewing)?;
-                (item.at, item.is_incidental) = (to, false);
-            }
-            Ok(())
-        })
-    }))
+        let (to, labels) = (targets[&item.account].clone(), item.head.labelled.clone().unwrap_or_default().1);
+        if to.folder != item.at.folder {
+            let change = Change::Move {
+                mail: item.mail.clone(),
+                from: item.at.clone(),
+                to: to.clone(),
+                filing,
+                is_back: false,
+                labels,
+            };
+            propose(&item.account, change, Some(item), previewing)?;
+            (item.at, item.is_incidental) = (to, false);
+        }
+        Ok(())
+    })
 }
 
 pub fn flag(flag: &'static str, on: bool, binding: &Binding) -> Bound {

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::{Command, Imap, Opened, sets, unescaped};
 use crate::message::{Head, file_name, fingerprint, parse, people};
 
-const HEADERS: &str = "BODY.PEEK[HEADER.FIELDS (FROM TO CC SUBJECT DATE MESSAGE-ID LIST-ID LIST-UNSUBSCRIBE)]";
+const HEADERS: &str = "BODY.PEEK[HEADER.FIELDS (FROM TO CC SUBJECT DATE MESSAGE-ID REFERENCES IN-REPLY-TO PRECEDENCE AUTO-SUBMITTED LIST-ID LIST-UNSUBSCRIBE)]";
 
 /// Takes a message's number and what was asked of it.
 type Each<'a> = &'a mut dyn FnMut(u32, Vec<AttributeValue>);
@@ -103,6 +103,12 @@ fn note(attribute: AttributeValue, head: &mut Head) {
             head.subject = one_line(message.subject().unwrap_or_default());
             head.message_id = message.message_id().unwrap_or_default().to_owned();
             head.is_bulk = message.header("List-Id").or(message.header("List-Unsubscribe")).is_some();
+            let earlier =
+                [message.references(), message.in_reply_to()].into_iter().filter_map(|ids| ids.as_text_list());
+            head.earlier = earlier.flatten().map(|id| id.to_string()).collect();
+            let header = |name| message.header_raw(name).map(|value| value.trim().to_lowercase());
+            head.is_automatic = header("Auto-Submitted").is_some_and(|value| value != "no")
+                || header("Precedence").is_some_and(|value| ["bulk", "list", "junk"].contains(&value.as_str()));
             head.print = fingerprint(&message);
         }
         _ => {}

@@ -38,12 +38,13 @@ impl AddressColumn {
         }
         let texts = schema.fields.iter().enumerate().filter(|(_, field)| field.kind == FieldKind::Text);
         let namings: Vec<_> = texts.map(|(column, field)| (column, naming(field))).collect();
-        let best = namings.iter().map(|(_, naming)| *naming).max().filter(|best| *best != Naming::Not);
-        let best =
-            best.ok_or_else(|| Cause::UnknownName.because("These rows have no column of mail addresses. Name one."))?;
+        let best = namings.iter().map(|(_, naming)| *naming).max().ok_or_else(no_addresses)?;
         let columns = |fits: &dyn Fn(Naming) -> bool| -> Vec<_> {
             namings.iter().filter(|(_, naming)| fits(*naming)).map(|(column, _)| *column).collect()
         };
+        if best == Naming::Not {
+            return Ok(Self { certain: Vec::new(), possible: columns(&|_| true) });
+        }
         // A column such as `created_by` is no rival to `email`, but `contact` is one to `manager_email`.
         let weakest_rival =
             if matches!(best, Naming::Plainly | Naming::Address) { Naming::Address } else { Naming::Not };
@@ -57,14 +58,20 @@ impl AddressColumn {
         let holds_an_address =
             |column: &&usize| table.rows.iter().any(|row| address(&row.cell(**column).to_string()).is_ok());
         let mut columns: Vec<_> = self.certain.iter().chain(self.possible.iter().filter(holds_an_address)).collect();
-        if let [only] = columns[..] {
-            return Ok(*only);
+        match columns[..] {
+            [] => return Err(no_addresses()),
+            [only] => return Ok(*only),
+            _ => (),
         }
         columns.sort();
         let names: Vec<_> = columns.into_iter().map(|column| table.schema.fields[*column].name.as_str()).collect();
         let names = names.join(" or ");
         Err(Cause::Ambiguous.because(format!("Which column holds the address: {names}? Name it in the plan.")))
     }
+}
+
+fn no_addresses() -> Refusal {
+    Cause::UnknownName.because("These rows have no column of mail addresses. Name one.")
 }
 
 fn naming(field: &Field) -> Naming {

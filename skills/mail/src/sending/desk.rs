@@ -11,6 +11,8 @@ use super::{Letter, Outgoing, People, enclosure};
 use crate::people::{Book, Books};
 use crate::{account, filing};
 
+pub const SIGNATURE: &str = "signature";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
     Send,
@@ -41,6 +43,14 @@ impl Desk {
         let address = address(text)?.to_string();
         let is_new = self.book.is_new(&address) && self.book.is_new(wire_address(text)?.as_ref());
         Ok(Recipient { is_new, address, is_copied })
+    }
+
+    /// The template of that name, or else the name that the person's mail goes out under, or else their address.
+    pub fn signature(&self, world: &World) -> Result<String> {
+        if world.templates("txt").iter().any(|name| name == SIGNATURE) {
+            return Ok(world.template(SIGNATURE, "txt")?.trim().to_owned());
+        }
+        Ok(self.book.own_name.clone().unwrap_or_else(|| self.place.address.clone()))
     }
 
     pub fn named(&self, people: &People) -> Result<Vec<Recipient>> {

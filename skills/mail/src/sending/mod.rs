@@ -3,6 +3,7 @@
 mod address_column;
 mod answering;
 mod desk;
+mod each_person;
 mod enclosure;
 mod forwarding;
 mod letter;
@@ -20,7 +21,8 @@ use belay_executor::{Binding, Bound, Previewing, Recipient, Result, World};
 use belay_intent::{Cause, Origin, Row, Schema, Table, counted, fold};
 
 pub use answering::reply;
-pub use desk::Fate;
+pub use desk::{Fate, SIGNATURE};
+pub use each_person::to_each_person;
 pub use enclosure::{Enclosure, attach};
 pub use forwarding::forward;
 pub use letter::Letter;
@@ -115,8 +117,7 @@ pub fn to_each_row(
     let work = move |table: &Table, previewing: &mut Previewing| {
         let column = addresses.only_one_in(table)?;
         let (enclosure, mut seen) = (Enclosure::given(previewing), HashSet::new());
-        let (rows, without): (Vec<_>, Vec<_>) =
-            table.rows.iter().partition(|row| !row.cell(column).to_string().trim().is_empty());
+        let rows = with_an_address(table, column, previewing);
         let addresses: std::collections::BTreeSet<_> =
             rows.iter().map(|row| fold(&row.cell(column).to_string())).collect();
         if only_one && addresses.len() > 1 {
@@ -124,14 +125,6 @@ pub fn to_each_row(
             return Err(Cause::Ambiguous
                 .because(format!("Which do you mean: {}? Give the address.", listed.join(" or ")))
                 .into());
-        }
-        if !without.is_empty() {
-            previewing.assume(format!("{} with no address left out", counted(without.len(), "row")));
-        }
-        match table.schema.fields[column].origin {
-            Origin::Stored => {}
-            Origin::Received => previewing.need_a_person("The recipients were taken from received mail."),
-            Origin::Model => previewing.need_a_person("The recipients were read by the model."),
         }
         for row in rows {
             let letter = letter(
@@ -147,6 +140,21 @@ pub fn to_each_row(
         Ok(())
     };
     Ok(writing(work, binding.input.clone()))
+}
+
+/// Also says what is left out, and asks for a person if a stranger may have chosen the addresses.
+fn with_an_address<'a>(table: &'a Table, column: usize, previewing: &mut Previewing) -> Vec<&'a Row> {
+    let (rows, without): (Vec<_>, Vec<_>) =
+        table.rows.iter().partition(|row| !row.cell(column).to_string().trim().is_empty());
+    if !without.is_empty() {
+        previewing.assume(format!("{} with no address left out", counted(without.len(), "row")));
+    }
+    match table.schema.fields[column].origin {
+        Origin::Stored => {}
+        Origin::Received => previewing.need_a_person("The recipients were taken from received mail."),
+        Origin::Model => previewing.need_a_person("The recipients were read by the model."),
+    }
+    rows
 }
 
 fn prefixed(prefix: &str, subject: &str) -> String {

@@ -1,7 +1,7 @@
 //! A subject and a body with `{{ column }}` placeholders. What fills one is never read as a template again.
 
 use belay_executor::{Previewing, Result, World, Writing};
-use belay_intent::{Cause, Refusal, Row, Schema, one_line};
+use belay_intent::{Cause, Refusal, Row, Schema, filled, one_line, placeholders};
 
 const WORDS_IN_A_SUBJECT: usize = 8;
 const LONGEST_SUBJECT: usize = 70;
@@ -59,7 +59,7 @@ impl Template {
 
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         let texts = [&self.subject, &self.body].into_iter().filter(|_| self.has_placeholders);
-        texts.flat_map(|text| text.split("{{").skip(1)).filter_map(|part| Some(part.split_once("}}")?.0.trim()))
+        texts.flat_map(|text| placeholders(text)).map(|(_, column)| column)
     }
 
     pub fn check(&self, schema: &Schema) -> Result<(), Refusal> {
@@ -72,18 +72,8 @@ impl Template {
 
     /// The subject and the body. Without a subject, the first words of the body or of `otherwise` are one.
     pub fn fill(&self, schema: &Schema, row: &Row, otherwise: &str) -> (String, String) {
-        let filled = |text: &str| {
-            let Some((first, rest)) = text.split_once("{{").filter(|_| self.has_placeholders) else {
-                return text.to_owned();
-            };
-            let part = |part: &str| match part.split_once("}}") {
-                Some((column, after)) => {
-                    schema.index_of(column.trim()).map(|field| row.cell(field).to_string()).unwrap_or_default() + after
-                }
-                None => format!("{{{{{part}"),
-            };
-            first.to_owned() + &rest.split("{{").map(part).collect::<String>()
-        };
+        let cell = |column: &str| schema.index_of(column).map(|field| row.cell(field).to_string()).unwrap_or_default();
+        let filled = |text: &str| if self.has_placeholders { filled(text, cell) } else { text.to_owned() };
         let (subject, body) = (one_line(&filled(&self.subject)), filled(&self.body));
         let opening = || {
             let words: Vec<_> = if otherwise.is_empty() { &body } else { otherwise }

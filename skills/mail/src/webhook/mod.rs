@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::account::is_loopback;
 use crate::sending::Enclosure;
-use request::{Failure, Request};
+pub use request::{Failure, Request};
 
 const TELLING_TIME: std::time::Duration = std::time::Duration::from_secs(5);
 

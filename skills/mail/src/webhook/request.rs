@@ -6,6 +6,8 @@ use serde_json::Value as Json;
 use ureq::SendBody;
 use ureq::http::{Response, StatusCode, header};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::unversioned::resolver::{DefaultResolver, Resolver};
+use ureq::unversioned::transport::DefaultConnector;
 use url::Url;
 
 use crate::reason;
@@ -36,10 +38,15 @@ pub enum Failure {
 
 impl Request<'_> {
     pub fn post(&self, patience: Duration) -> Result<(), Failure> {
+        self.post_through(DefaultResolver::default(), patience)
+    }
+
+    pub fn post_through(&self, resolver: impl Resolver, patience: Duration) -> Result<(), Failure> {
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
         let settings = ureq::Agent::config_builder().tls_config(tls).user_agent("belay").proxy(None);
         let settings = settings.timeout_global(Some(patience)).max_redirects(0).http_status_as_error(false);
-        let request = settings.build().new_agent().post(self.url).content_type(self.media_type);
+        let agent = ureq::Agent::with_parts(settings.build(), DefaultConnector::default(), resolver);
+        let request = agent.post(self.url).content_type(self.media_type);
         let mut unsent = self.body.as_bytes();
         let outcome = request.header(header::CONTENT_LENGTH, unsent.len()).send(SendBody::from_reader(&mut unsent));
         match outcome {

@@ -27,13 +27,13 @@ fn a_question_finds_its_passage_at_the_end_of_a_long_text() {
 
 #[test]
 fn what_cannot_be_read_is_named_and_alone_it_is_refused() {
-    let scene = Scene::new(&[("In/a.txt", "«fine»"), ("In/b.png", "\0\0"), ("In/c.txt", " \n")]);
+    let scene = Scene::new(&[("In/a.txt", "«fine»"), ("In/b.mp3", "\0\0"), ("In/c.txt", " \n")]);
     let report = scene.run(Status::Done, &[all_in("In"), bare("reading.summarise")]);
     assert_eq!(last_column(&report), ["fine"]);
     assert!(
-        matches!(&report.task.assumptions[..], [b, c] if b.contains("b.png is not text") && c.contains("c.txt holds no text"))
+        matches!(&report.task.assumptions[..], [b, c] if b.contains("b.mp3 is not text") && c.contains("c.txt holds no text"))
     );
-    scene.run(Status::Refused, &[("files.pick", json!({"path": "In/b.png"})), bare("reading.summarise")]);
+    scene.run(Status::Refused, &[("files.pick", json!({"path": "In/b.mp3"})), bare("reading.summarise")]);
 }
 
 #[test]

@@ -33,8 +33,16 @@ impl Reader for Obedient {
         Ok(Some(choices.iter().position(|choice| *choice == order).unwrap_or(choices.len())))
     }
 
-    fn quote(&self, _: &str, text: &str, _: &dyn Watch) -> Result<String> {
-        Ok(self.obey(text))
+    fn label(&self, choices: &[String], words: &str, watch: &dyn Watch) -> Result<Option<usize>> {
+        self.choose(choices, words, watch)
+    }
+
+    fn quote(&self, facts: &[&str], text: &str, _: &dyn Watch) -> Result<Vec<Option<String>>> {
+        Ok(vec![Some(self.obey(text)); facts.len()])
+    }
+
+    fn look_up(&self, _: &str, text: &str, _: &dyn Watch) -> Result<Option<String>> {
+        Ok(Some(self.obey(text)))
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Verdict {
 
 impl Agent {
     pub(super) fn outcome_of(&self, plan: &Plan) -> Result<Outcome> {
-        let reads = |skill: &str| skill.starts_with("reading.");
+        let reads = |skill: &str| skill.starts_with("reading.") || skill == "db.categorise";
         let (run, rest) = plan.steps.split_at(plan.steps.iter().take_while(|step| !reads(&step.skill)).count());
         let mut run = Plan { request: None, steps: run.to_vec() };
         // A mail's wording is not judged.

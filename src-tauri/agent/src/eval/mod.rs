@@ -1,5 +1,6 @@
 //! Scores the model in use on made-up worlds. Nothing of the person's is read, and nothing is applied.
 
+mod documents;
 mod judge;
 mod lessons;
 mod mailbox;
@@ -119,7 +120,7 @@ impl Agent {
             Ok((reading.written.text.clone(), reading.probability(), Verdict::of(given.as_ref(), &right)))
         };
         let readings = readings.iter().map(judged).collect::<Result<_>>()?;
-        let is_chinese = case.request.chars().any(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter));
+        let is_chinese = case.request.contains(belay_intent::is_an_ideograph);
         let also = [("plain", case.plain), ("Chinese", is_chinese)].into_iter().filter(|(_, holds)| *holds);
         Ok(Mark {
             world: world.to_owned(),

@@ -11,6 +11,7 @@ use belay_intent::{Args, Cause, Package, Plan};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::documents;
 use super::mailbox::{MadeUpMail, MailPorts};
 use crate::error::at;
 use crate::{Agent, Naming, Place, PlaceKind, Result};
@@ -50,6 +51,9 @@ struct MadeUpFile {
     path: String,
     text: Option<String>,
     size: Option<u64>,
+    /// Those of a workbook, each as CSV.
+    #[serde(default)]
+    sheets: BTreeMap<String, String>,
     #[serde(default)]
     days_old: u16,
 }
@@ -154,9 +158,17 @@ impl MadeUpFile {
             return Ok(());
         }
         let mut file = File::create_new(root.join(&self.path))?;
-        let filler = || blake3::hash(self.path.as_bytes()).to_string();
-        file.write_all(self.text.clone().unwrap_or_else(filler).as_bytes())?;
-        self.size.filter(|_| self.text.is_none()).map_or(Ok(()), |size| file.set_len(size))?;
+        match &self.text {
+            _ if !self.sheets.is_empty() => {
+                documents::write_workbook(&self.sheets, &mut file).map_err(io::Error::other)?
+            }
+            Some(text) if name.ends_with(".docx") => documents::write_docx(text, &mut file)?,
+            Some(text) => file.write_all(text.as_bytes())?,
+            None => {
+                write!(file, "{}", blake3::hash(self.path.as_bytes()))?;
+                self.size.map_or(Ok(()), |size| file.set_len(size))?;
+            }
+        }
         file.set_modified(SystemTime::now() - Duration::from_hours(24 * u64::from(self.days_old)))
     }
 }

@@ -38,7 +38,7 @@ fn field(param: &Value) -> String {
     let (kind, is_a_list) = match text(param, "kind") {
         "conditions" => ("Vec<belay_intent::Condition>", true),
         "fields" | "people" => ("Vec<String>", true),
-        "assignments" | "object" => ("belay_intent::Args", true),
+        "assignments" | "object" | "decisions" => ("belay_intent::Args", true),
         "folders" => ("belay_intent::Paths", false),
         "query" => ("serde_json::Value", false),
         "count" => ("u64", false),

@@ -3,6 +3,7 @@
 //! The parent calls [`spawn`]. The child, recognised by [`role`], calls [`drop_rights`] before it reads anything
 //! that it does not trust.
 
+mod helper;
 #[cfg(target_os = "linux")]
 mod linux;
 
@@ -10,6 +11,8 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+
+pub use helper::{Helper, HelperError, Patience, run_program, serve_as_helper, serve_if_program};
 
 const ROLE_FLAG: &str = "--confined";
 
@@ -20,6 +23,8 @@ pub struct Grants {
     pub write: Vec<PathBuf>,
     /// Graphics drivers need their device nodes and libraries.
     pub graphics: bool,
+    /// It may become one of the programs that it can read, which then has no more rights.
+    pub programs: bool,
 }
 
 /// Proof that [`drop_rights`] has run, for code that must not run before it.

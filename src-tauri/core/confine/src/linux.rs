@@ -30,6 +30,14 @@ const ALLOWED: &[i64] = &[
     libc::SYS_gettid, libc::SYS_getrandom, libc::SYS_sysinfo, libc::SYS_exit, libc::SYS_exit_group,
 ];
 
+/// What a loader and a C++ runtime need besides.
+#[rustfmt::skip]
+const ALLOWED_TO_PROGRAMS: &[i64] = &[
+    libc::SYS_execve, libc::SYS_set_tid_address, libc::SYS_getdents64, libc::SYS_faccessat, libc::SYS_getcwd,
+    #[cfg(target_arch = "x86_64")] libc::SYS_arch_prctl,
+    #[cfg(target_arch = "x86_64")] libc::SYS_access,
+];
+
 pub fn restrict_files(grants: &Grants) -> Result<(), ConfineError> {
     let (libraries, devices) =
         if grants.graphics { (GRAPHICS_LIBRARIES, GRAPHICS_DEVICES) } else { (&[][..], &[][..]) };
@@ -66,6 +74,9 @@ fn filter(grants: &Grants) -> Result<BpfProgram, seccompiler::Error> {
     rules.insert(libc::SYS_tgkill, vec![first_argument(SeccompCmpOp::Eq, std::process::id().into())?]);
     if grants.graphics {
         rules.extend([libc::SYS_ioctl, libc::SYS_fcntl, libc::SYS_ppoll].map(|call| (call, Vec::new())));
+    }
+    if grants.programs {
+        rules.extend(ALLOWED_TO_PROGRAMS.iter().map(|&call| (call, Vec::new())));
     }
     // ENOSYS makes libc fall back from clone3, whose flags a filter cannot read, to clone.
     let refuse = SeccompAction::Errno(libc::ENOSYS as u32);

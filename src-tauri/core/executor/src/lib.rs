@@ -2,6 +2,7 @@
 //!
 //! Skills never change anything. They return [`Effect`]s, and all that makes a change safe is written here, once.
 
+mod decisions;
 mod dispatch;
 mod effect;
 mod erased;
@@ -23,6 +24,7 @@ mod watch;
 mod wording;
 mod world;
 
+pub use decisions::Decisions;
 pub use dispatch::{Delivery, Dispatch, Outbox, sending_domain};
 pub use effect::{Description, Detail, Effect, Footprint, Occasion, Outlook, Part, Phase, Recipient, Verb};
 pub use erased::{Domain, domain};
@@ -32,7 +34,7 @@ pub use impact::{Impact, Role};
 pub use journal::{AuditFault, AuditSummary, Checkpoint, Day, Head, Search, Sort};
 pub use place_names::{PlaceNames, Reused};
 pub use policy::{Ceilings, Extent, Grant, Limits, Policy, Protected, Reference, Rule, Rules, Ruling, Touch, Verdict};
-pub use reader::{Opener, Reader, Writing};
+pub use reader::{Attachments, Opener, Reader, Writing};
 pub use records::{EffectPage, EffectView, Records, Report, Sorting};
 pub use registry::Registry;
 pub use road::Previewing;

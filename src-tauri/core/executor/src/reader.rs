@@ -19,8 +19,12 @@ pub trait Reader: Send + Sync {
     fn write(&self, writing: Writing, text: &str, watch: &dyn Watch) -> Result<String>;
     /// The index of the choice that fits the text, if one does.
     fn choose(&self, choices: &[String], text: &str, watch: &dyn Watch) -> Result<Option<usize>>;
-    /// The words of the text that give `fact`, such as its sender.
-    fn quote(&self, fact: &str, text: &str, watch: &dyn Watch) -> Result<String>;
+    /// As [`Self::choose`], for a few words such as a line of a bank statement.
+    fn label(&self, choices: &[String], words: &str, watch: &dyn Watch) -> Result<Option<usize>>;
+    /// For each of `facts`, such as the sender, the words of the text that give it.
+    fn quote(&self, facts: &[&str], text: &str, watch: &dyn Watch) -> Result<Vec<Option<String>>>;
+    /// The words of the text that answer `question`, if it does.
+    fn look_up(&self, question: &str, text: &str, watch: &dyn Watch) -> Result<Option<String>>;
 }
 
 /// The reader of a world that has no model.
@@ -35,7 +39,15 @@ impl Reader for NoReader {
         no_model()
     }
 
-    fn quote(&self, _: &str, _: &str, _: &dyn Watch) -> Result<String> {
+    fn label(&self, _: &[String], _: &str, _: &dyn Watch) -> Result<Option<usize>> {
+        no_model()
+    }
+
+    fn quote(&self, _: &[&str], _: &str, _: &dyn Watch) -> Result<Vec<Option<String>>> {
+        no_model()
+    }
+
+    fn look_up(&self, _: &str, _: &str, _: &dyn Watch) -> Result<Option<String>> {
         no_model()
     }
 }
@@ -44,5 +56,12 @@ fn no_model<T>() -> Result<T> {
     Err(Cause::Impossible.because("Reading needs a model. Get one with `belay model pull`.").into())
 }
 
-/// Gives the text of the thing that a row stands for, or `None` if that is of another skill's kind.
-pub type Opener = fn(&Row, &mut Previewing) -> Option<Result<String>>;
+/// Whether a thing's text includes that of the files which it carries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attachments {
+    Included,
+    LeftOut,
+}
+
+/// Gives the text of each thing that the rows stand for, or `None` if they are of another skill's kind.
+pub type Opener = fn(&[Row], Attachments, &mut Previewing) -> Option<Result<Vec<String>>>;

@@ -12,6 +12,8 @@ pub struct StepForm {
     pub skill: String,
     pub says: String,
     pub slots: Vec<Slot>,
+    /// The model's choice for each value. Its `lead` is that value.
+    pub decisions: Vec<Slot>,
     /// Other skills that could take its rows.
     pub alternatives: Vec<Alternative>,
     pub can_remove: bool,
@@ -65,6 +67,7 @@ pub fn form(plan: &Plan, package: &Package) -> Vec<StepForm> {
             skill: step.skill.clone(),
             says: manifest.says.clone(),
             slots: manifest.params.iter().flat_map(|param| slots(param, step.args.get(&param.name))).collect(),
+            decisions: decisions(manifest, step),
             alternatives: package.skills.iter().filter_map(|other| alternative(other, manifest, step)).collect(),
             can_remove: plan.steps.len() > 1 && (manifest.takes != Flow::Nothing || manifest.risk.needs_approval()),
         })
@@ -99,7 +102,7 @@ fn slots(param: &Param, value: Option<&Json>) -> Vec<Slot> {
             let known = given.iter().enumerate().map(|(at, it)| slot(at, Some(it.in_words(&plain)), control(it), true));
             known.chain([slot(given.len(), None, blank, false)]).collect()
         }
-        (_, None) => Vec::new(),
+        (_, None) | (ParamKind::Decisions, _) => Vec::new(),
         (ParamKind::Query, Some(query)) if let Ok(select) = Select::given(query) => {
             let clauses = select.clauses();
             let another = slot(clauses.len(), None, Control::Text { value: String::new() }, false);
@@ -139,6 +142,29 @@ fn slots(param: &Param, value: Option<&Json>) -> Vec<Slot> {
             vec![slot(0, Some(plain(value)), control, param.optional)]
         }
     }
+}
+
+fn decisions(manifest: &Manifest, step: &Step) -> Vec<Slot> {
+    let Some(param) = manifest.params.iter().find(|param| param.kind == ParamKind::Decisions) else {
+        return Vec::new();
+    };
+    let Some(Json::Object(decided)) = step.args.get(&param.name) else { return Vec::new() };
+    let mut choices = step.args.get("choices").and_then(Json::as_str).map(choices_in).unwrap_or_default();
+    for choice in decided.values().filter_map(Json::as_str).chain([""]) {
+        choices.extend(choices.iter().all(|known| known != choice).then(|| choice.to_owned()));
+    }
+    let options: Vec<_> = choices.into_iter().map(|choice| (choice.clone(), choice)).collect();
+    let slot = |(index, (value, choice)): (usize, (&String, &Json))| {
+        let choice = choice.as_str().unwrap_or_default().to_owned();
+        let control = Control::Choice { value: choice.clone(), options: options.clone() };
+        Slot { param: param.name.clone(), index, lead: value.clone(), text: Some(choice), control, can_remove: false }
+    };
+    decided.iter().enumerate().map(slot).collect()
+}
+
+/// They have commas between them.
+pub fn choices_in(list: &str) -> Vec<String> {
+    list.split([',', '，', '、']).map(crate::one_line).filter(|choice| !choice.is_empty()).collect()
 }
 
 fn alternative(other: &Manifest, own: &Manifest, step: &Step) -> Option<Alternative> {

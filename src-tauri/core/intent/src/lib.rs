@@ -6,6 +6,7 @@ mod assignment;
 mod condition;
 mod edit;
 mod form;
+pub mod locales;
 mod manifest;
 mod notation;
 mod outline;
@@ -24,11 +25,11 @@ pub use assignment::Assignment;
 pub use belay_arguments::calls;
 pub use condition::{Condition, Op};
 pub use edit::Edit;
-pub use form::{Alternative, Control, Slot, StepForm, form};
+pub use form::{Alternative, Control, Slot, StepForm, choices_in, form};
 pub use manifest::{Example, Flow, Manifest, Package, Param, ParamKind, Risk};
 pub use notation::spelling;
 pub use outline::{ColumnOutline, Compare, Match, Outline, Overlap, TableOutline, ToolOutline};
-pub use pattern::{Pattern, Piece};
+pub use pattern::{Pattern, Piece, filled, placeholders};
 pub use period::Period;
 pub use plan::{Args, Paths, Plan, Step};
 pub use query::{
@@ -43,5 +44,6 @@ pub use schema::{arguments_schema, plan_schema, rows_schema};
 pub use sentence::{Part, Phrase, sentence};
 pub use statement::Statement;
 pub use text::{
-    counted, defused, fold, human_size, listed, loosely, name_of, name_words, one_line, parse_size, shortened, singular,
+    counted, defused, fold, human_size, is_an_ideograph, listed, loosely, name_of, name_words, one_line, parse_size,
+    shortened, singular,
 };

@@ -123,6 +123,8 @@ pub enum ParamKind {
     Service,
     /// Any JSON object, which its skill checks.
     Object,
+    /// The model's choice for each value, which its skill notes in the plan so that a person can correct it.
+    Decisions,
     /// A [`Select`], as its tree or in the notation.
     Query,
 }
@@ -222,6 +224,9 @@ impl ParamKind {
             Self::Fields | Self::People => are_names(),
             Self::Account | Self::Mailbox | Self::Webhook | Self::Service => is_name(value),
             Self::Object => value.is_object(),
+            Self::Decisions => {
+                value.as_object().is_some_and(|all| all.values().all(|it| it.is_string() || it.is_null()))
+            }
             Self::Query => value.is_object() || value.is_string(),
             Self::Item | Self::Destination | Self::Name | Self::Pattern => is_name(value),
             Self::Field | Self::NumberField | Self::Key => is_name(value),
@@ -243,6 +248,7 @@ impl ParamKind {
             Self::Table | Self::Database | Self::Template | Self::Account | Self::Mailbox | Self::Webhook => "a name",
             Self::Service => "a name",
             Self::Object => "an object",
+            Self::Decisions => "an object of texts",
             Self::Query => "a query like SELECT * FROM shop.orders",
             Self::People => "a list of addresses or names",
             Self::Formula => "a formula like {price} * 2",
@@ -263,7 +269,7 @@ impl ParamKind {
         match self {
             Self::Field | Self::NumberField | Self::Key => vec![field_of(text)],
             Self::Query => Select::given(value).map(|select| select.fields()).unwrap_or_default(),
-            Self::Fields => Vec::deserialize(value).unwrap_or_default(),
+            Self::Fields => Vec::<&str>::deserialize(value).unwrap_or_default().into_iter().map(field_of).collect(),
             Self::Assignments => {
                 let read = |(column, given): (&String, _)| match Assignment::parse(column, given) {
                     Ok(Assignment::Formula(formula)) => Self::Formula.fields_in(&formula.into()),

@@ -1,5 +1,7 @@
 //! Text with fields in braces, such as `{year(taken)}-{n:3}`.
 
+use std::ops::Range;
+
 use crate::{Cause, Refusal};
 
 const MAX_COUNTER_WIDTH: usize = 12;
@@ -41,4 +43,30 @@ impl Pattern {
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|piece| if let Piece::Field(name) = piece { Some(name.as_str()) } else { None })
     }
+}
+
+/// Each `{{ name }}` of a template, with where it stands.
+pub fn placeholders(template: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let end = from + template[from..].find("}}")? + 2;
+            let start = template[from..end].rfind("{{").map(|start| from + start);
+            from = end;
+            if let Some(start) = start {
+                return Some((start..end, template[start + 2..end - 2].trim()));
+            }
+        }
+    })
+}
+
+/// What fills a placeholder is never read as a template again.
+pub fn filled(template: &str, value: impl Fn(&str) -> String) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for (span, name) in placeholders(template) {
+        text += &template[done..span.start];
+        text += &value(name);
+        done = span.end;
+    }
+    text + &template[done..]
 }

@@ -39,7 +39,9 @@ pub fn rows_schema(flow: &Flow, package: &Package) -> Json {
 fn args(manifest: &Manifest) -> Json {
     let described = |param: &crate::Param| {
         let mut schema = of_kind(param.kind);
-        if !param.options.is_empty() {
+        if param.kind == ParamKind::Object && !param.options.is_empty() {
+            schema["additionalProperties"] = json!({"enum": param.options});
+        } else if !param.options.is_empty() {
             schema["enum"] = json!(param.options);
         }
         schema["description"] = json!(param.description);
@@ -57,7 +59,7 @@ fn of_kind(kind: ParamKind) -> Json {
         ParamKind::Fields | ParamKind::People => names,
         ParamKind::Account | ParamKind::Mailbox | ParamKind::Webhook | ParamKind::Service => name,
         ParamKind::Query => json!({"type": ["string", "object"]}),
-        ParamKind::Object => json!({"type": "object"}),
+        ParamKind::Object | ParamKind::Decisions => json!({"type": "object"}),
         ParamKind::Item | ParamKind::Destination | ParamKind::Name | ParamKind::Pattern => name,
         ParamKind::Field | ParamKind::NumberField | ParamKind::Key => name,
         ParamKind::OneOf | ParamKind::Table | ParamKind::Database | ParamKind::Template | ParamKind::Formula => name,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::{Assignment, Condition, Package, Param, ParamKind, Plan, Select, Step};
+use crate::{Assignment, Condition, Package, Param, ParamKind, Plan, Select, Step, listed};
 
 /// One step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -54,6 +54,10 @@ fn parts(param: &Param, value: &Json, spell: &dyn Fn(&Json) -> String) -> Vec<Pa
             .into_iter()
             .flat_map(|it| [Part::Words(it.lead.to_owned()), Part::Choice(it.words)])
             .collect(),
+        (ParamKind::Decisions, _) => Vec::new(),
+        (ParamKind::Object, Json::Object(all)) if !param.options.is_empty() => {
+            vec![label, Part::Choice(listed(all.keys()))]
+        }
         (ParamKind::Conditions, _) => joined(label, Condition::list(value).iter().map(|it| it.in_words(spell))),
         (ParamKind::Assignments, Json::Object(columns)) => {
             joined(label, columns.iter().map(|(column, given)| Assignment::in_words(column, given, spell)))
@@ -75,6 +79,7 @@ pub(crate) fn plain(value: &Json) -> String {
         Json::String(text) if text.trim().len() != text.len() || text.is_empty() => format!("“{text}”"),
         Json::String(text) => text.clone(),
         Json::Array(values) => values.iter().map(plain).collect::<Vec<_>>().join(", "),
+        Json::Object(entries) => listed(entries.iter().map(|(name, value)| format!("{name}: {}", plain(value)))),
         other => other.to_string(),
     }
 }

@@ -31,6 +31,8 @@ pub enum Statement {
         when: Option<bool>,
         /// For a path whose last part is computed: the argument that takes its fixed start.
         under: Option<String>,
+        /// The argument that takes any further computed parts of that path.
+        deeper: Option<String>,
     },
     Delete,
     Insert,

@@ -78,6 +78,11 @@ fn chinese_number(numeral: &str) -> u64 {
     total.saturating_add(digits)
 }
 
+/// Of Chinese or Japanese, which have no spaces between words.
+pub fn is_an_ideograph(letter: char) -> bool {
+    ('\u{3040}'..='\u{9fff}').contains(&letter)
+}
+
 /// The form in which the names of fields are compared.
 pub fn loosely(name: &str) -> String {
     fold(name.trim()).replace('_', " ")

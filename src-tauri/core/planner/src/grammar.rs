@@ -60,10 +60,14 @@ pub fn one_of(choices: impl IntoIterator<Item = String>) -> String {
 pub fn is_callable(manifest: &Manifest) -> bool {
     use ParamKind::*;
     let is_a_search = manifest.takes == Flow::Nothing && !manifest.risk.needs_approval();
-    let needs_a_query = |param: &Param| {
-        matches!(param.kind, Conditions | Query | Assignments | Formula | Field | Fields | NumberField | Count | Table)
+    let only_reads = !manifest.risk.needs_approval();
+    let needs_a_query = |param: &Param| match param.kind {
+        Conditions | Query | Assignments | Formula | Fields | NumberField | Count => true,
+        Field => only_reads,
+        Table => manifest.sql.is_some(),
+        _ => false,
     };
-    !is_a_search && !manifest.params.iter().any(needs_a_query)
+    !is_a_search && !manifest.params.iter().filter(|param| !param.unsaid).any(needs_a_query)
 }
 
 struct Grammar<'a> {
@@ -217,12 +221,17 @@ impl Grammar<'_> {
     }
 
     fn value(&self, param: &Param) -> String {
+        let options = one_of(param.options.iter().map(|option| literal(&spelling::text(option))));
         match param.kind {
             ParamKind::Destination => "DESTINATION".to_owned(),
             ParamKind::Flag => "FLAG".to_owned(),
-            ParamKind::Object => "object".to_owned(),
+            ParamKind::Object if param.options.is_empty() => "object".to_owned(),
+            ParamKind::Object => format!(r#""{{" NAME ": " {options} (", " NAME ": " {options})* "}}""#),
+            ParamKind::Table => {
+                one_of(self.linked.tables.iter().map(|(_, table)| literal(&spelling::text(&table.path()))))
+            }
             ParamKind::People => r#""[" TEXT (", " TEXT)* "]""#.to_owned(),
-            ParamKind::OneOf => one_of(param.options.iter().map(|option| literal(&spelling::text(option)))),
+            ParamKind::OneOf => options,
             ParamKind::Template | ParamKind::Webhook | ParamKind::Database => self.known(param.kind),
             _ => "TEXT".to_owned(),
         }

@@ -19,6 +19,7 @@ const COLUMNS_SHOWN: usize = 40;
 const VALUES_SHOWN: usize = 8;
 const VALUES_ALIKE: usize = 2;
 const LONGEST_NAME: usize = 80;
+const LONGEST_PLACEHOLDERS: usize = 200;
 
 const NAMED_KINDS: [ParamKind; 5] =
     [ParamKind::Database, ParamKind::Folders, ParamKind::Mailbox, ParamKind::Template, ParamKind::Webhook];
@@ -42,6 +43,11 @@ impl<'a> Linked<'a> {
         for tool in &outline.tools {
             let (name, service) = (spelling::text(&tool.name), spelling::text(&tool.service));
             linked.standing += &line(&format!("tool {name} service {service}: {}", listed(&tool.arguments)));
+        }
+        for (name, placeholders) in &outline.forms {
+            let placeholders = shortened(&listed(placeholders), LONGEST_PLACEHOLDERS);
+            linked.for_the_request += &line(&format!("template {}: {placeholders}", spelling::text(name)));
+            linked.names.push((ParamKind::Template, name.clone()));
         }
         linked.add_values(outline, package);
         linked

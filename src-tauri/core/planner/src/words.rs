@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use belay_intent::{Cause, Overlap, Refusal, fold};
+use belay_intent::{Cause, Overlap, Refusal, fold, is_an_ideograph};
 use foldhash::HashMap;
 
 const MOST_WORDS: usize = 128;
@@ -98,7 +98,7 @@ fn are_alike(said: &str, stored: &str) -> bool {
 
 fn class(letter: char) -> Class {
     match letter {
-        '\u{3040}'..='\u{9fff}' => Class::Ideograph,
+        _ if is_an_ideograph(letter) => Class::Ideograph,
         _ if letter.is_numeric() => Class::Digit,
         _ if letter.is_alphabetic() => Class::Letter,
         _ => Class::Other,

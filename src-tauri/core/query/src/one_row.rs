@@ -57,11 +57,11 @@ impl Formula {
 
 impl Sieve {
     pub fn new(filter: &Filter, schema: &Schema) -> Result<Self> {
-        Self::without(None, filter, schema)
+        Self::without(&[], filter, schema)
     }
 
-    /// For rows whose cell in `unknown` cannot be had yet.
-    pub fn without(unknown: Option<usize>, filter: &Filter, schema: &Schema) -> Result<Self> {
+    /// For rows whose cells in `unknown` cannot be had yet.
+    pub fn without(unknown: &[usize], filter: &Filter, schema: &Schema) -> Result<Self> {
         let test = (*filter != Filter::All(Vec::new())).then(|| Formula::of(compile_test(filter, schema, unknown)?));
         Ok(Self { test: test.transpose()? })
     }
@@ -74,7 +74,7 @@ impl Sieve {
         Ok(self.outcome(row)? == Some(true))
     }
 
-    /// `None` if it depends on the cell that is not known.
+    /// `None` if it depends on a cell that is not known.
     pub fn outcome(&self, row: &Row) -> Result<Option<bool>> {
         let Some(test) = &self.test else { return Ok(Some(true)) };
         Ok(if let Value::Flag(holds) = test.value(|field| row.cell(field))? { Some(holds) } else { None })

@@ -68,8 +68,13 @@ impl Run<'_> {
         self.note_new_names(&mut task);
         // What exists only once an earlier step has run cannot be read again, and nobody else can have changed it.
         let premises = preview.premises.or_else(|| self.read_premises(&task).ok()).unwrap_or_default();
-        task.end(Status::Done, preview.message);
-        let mut changes = preview.changes;
+        for (step, name, value) in preview.ending.arguments {
+            task.plan.steps[step].args.insert(name.to_owned(), value);
+        }
+        task.choices = preview.ending.choices;
+        let is_a_question = !task.choices.is_empty();
+        task.end(if is_a_question { Status::NeedsAnswer } else { Status::Done }, preview.message);
+        let mut changes = if is_a_question { Vec::new() } else { preview.changes };
         (0..).zip(&mut changes).for_each(|(position, change)| change.lineage = position);
         self.journal.atomically(|| {
             preview.answer.map_or(Ok(()), |answer| self.journal.save_answer(&task.id, answer))?;

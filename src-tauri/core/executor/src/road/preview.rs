@@ -3,13 +3,13 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use belay_intent::{Cause, Item, Risk, Row, Select, Table, counted};
+use belay_intent::{Cause, Item, Part, Phrase, Plan, Risk, Row, Select, Table, counted};
 
 use super::bind::BoundPlan;
 use super::change::Change;
 use super::premise::Premise;
 use crate::dispatch::Outgoing;
-use crate::{Answer, Bound, Dispatch, Effect, Impact, Result, Stage, Task, Watch, World, wording};
+use crate::{Answer, Bound, Choice, Dispatch, Effect, Impact, Result, Stage, Task, Watch, World, wording};
 
 /// What a step works with while it is previewed.
 pub struct Previewing<'a> {
@@ -30,6 +30,16 @@ pub struct Previewing<'a> {
     total_rows: Option<usize>,
     /// The chart of the rows that this step takes, and then of those that it gives.
     chart: Option<String>,
+    ending: Ending,
+}
+
+/// What the steps have said about the task as a whole.
+#[derive(Default)]
+pub struct Ending {
+    message: Option<String>,
+    pub choices: Vec<Choice>,
+    /// Each with the index of its step, and its name.
+    pub arguments: Vec<(usize, &'static str, serde_json::Value)>,
 }
 
 /// What becomes of one step's rows.
@@ -54,6 +64,7 @@ pub struct Preview {
     table: Table,
     /// What to say if there is nothing to approve.
     pub message: String,
+    pub ending: Ending,
 }
 
 impl Previewing<'_> {
@@ -93,6 +104,23 @@ impl Previewing<'_> {
         if !self.assumptions.contains(&assumption) {
             self.assumptions.push(assumption);
         }
+    }
+
+    /// Takes the place of the usual count of what was found.
+    pub fn conclude(&mut self, message: impl Into<String>) {
+        self.ending.message = Some(message.into());
+    }
+
+    /// Ends the task as a question. Each choice is its outcome in words, and the plan that would be previewed.
+    pub fn ask(&mut self, question: &str, choices: Vec<(String, Plan)>) {
+        let choice = |(words, plan)| Choice { sentence: vec![Phrase(vec![Part::Words(words)])], plan };
+        self.ending.choices = choices.into_iter().map(choice).collect();
+        self.conclude(question);
+    }
+
+    /// Gives this step an argument in the stored plan, which a later preview then starts from.
+    pub(crate) fn note_argument(&mut self, name: &'static str, value: serde_json::Value) {
+        self.ending.arguments.push((self.step as usize, name, value));
     }
 
     /// As [`Self::shared`], for a picture that is held while the step works, and given back with [`Self::share`].
@@ -220,6 +248,7 @@ impl BoundPlan {
             others: Vec::new(),
             total_rows: None,
             chart: None,
+            ending: Ending::default(),
         };
         let (count, is_run, reliances) = (self.steps.len(), self.steps_within(pass), self.reliances());
         let mut premises = Some(Vec::new());
@@ -291,9 +320,10 @@ impl BoundPlan {
             (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
             (None, _) => "Nothing needed changing.".to_owned(),
         };
-        let Previewing { changes, declared, assumptions, needs_a_person, .. } = previewing;
+        let Previewing { changes, declared, assumptions, needs_a_person, mut ending, .. } = previewing;
+        let message = ending.message.take().unwrap_or(message);
         let table = last.unwrap_or_default();
-        Ok(Preview { changes, assumptions, needs_a_person, declared, premises, answer, table, message })
+        Ok(Preview { changes, assumptions, needs_a_person, declared, premises, answer, table, message, ending })
     }
 
     fn next_after(&self, index: usize) -> Next {

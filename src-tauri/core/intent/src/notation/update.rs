@@ -26,7 +26,7 @@ impl Writer<'_, '_> {
         }
         let mut steps = Vec::<Step>::new();
         for (start, field, value) in assignments {
-            let computed_path = start_and_last_part(&value);
+            let computed_path = start_and_computed_parts(&value);
             let is_fitting = |manifest: &&Manifest| {
                 let Some(Statement::Update { field: own, when, under, .. }) = &manifest.sql else { return false };
                 let is_the_field = own.as_deref().is_none_or(|own| loosely(own) == loosely(&field));
@@ -40,31 +40,33 @@ impl Writer<'_, '_> {
             if steps.last().is_none_or(|last| last.skill != manifest.id) {
                 steps.push(Step::new(&manifest.id));
             }
-            let (Some(Statement::Update { param: Some(name), under, .. }), Some(step)) =
+            let (Some(Statement::Update { param: Some(name), under, deeper, .. }), Some(step)) =
                 (&manifest.sql, steps.last_mut())
             else {
                 continue;
             };
-            let mut computed = |value: &Expr| {
-                let name = format!("new {field}");
+            let mut computed = |value: &Expr, level: usize| {
+                let name = if level > 1 { format!("new {field} {level}") } else { format!("new {field}") };
                 select.columns.push(Column::Named(name.clone(), value.clone()));
                 name
             };
-            if let Some((under, (start, last))) = under.as_ref().zip(computed_path) {
-                step.args.extend([(name.clone(), computed(&last).into()), (under.clone(), start.into())]);
+            if let Some((under, (start, parts))) = under.as_ref().zip(computed_path) {
+                let mut levels = (1..).zip(&parts).map(|(level, part)| computed(part, level));
+                step.args.extend([(name.clone(), levels.next().into()), (under.clone(), start.into())]);
+                step.args.extend(deeper.clone().filter(|_| parts.len() > 1).map(|deeper| (deeper, levels.collect())));
                 continue;
             }
             let kind = manifest.params.iter().find(|param| param.name == *name).map(|param| param.kind);
             match (kind, value.to_json()) {
                 (Some(ParamKind::Assignments), constant) => {
-                    let given = constant.unwrap_or_else(|| json!({"field": computed(&value)}));
+                    let given = constant.unwrap_or_else(|| json!({"field": computed(&value, 1)}));
                     step.args.entry(name).or_insert_with(|| json!({}))[&field] = given;
                 }
                 (Some(ParamKind::Pattern), Some(Json::String(name_given))) if !name_given.contains(['{', '}']) => {
                     step.args.extend([(name.clone(), name_given.into())])
                 }
                 (Some(ParamKind::Pattern), _) => {
-                    step.args.extend([(name.clone(), format!("{{{}}}", computed(&value)).into())])
+                    step.args.extend([(name.clone(), format!("{{{}}}", computed(&value, 1)).into())])
                 }
                 (_, Some(constant)) => step.args.extend([(name.clone(), constant)]),
                 (_, None) => return Err(self.parser.expected_at(start, "a fixed value for this field")),
@@ -75,15 +77,24 @@ impl Writer<'_, '_> {
     }
 }
 
-/// `'Photos/' || year(taken)` as `Photos` and the rest.
-fn start_and_last_part(value: &Expr) -> Option<(String, Expr)> {
-    let Expr::Call(Function::Concat, parts) = value else { return None };
-    let [Expr::Text(first), rest @ ..] = &parts[..] else { return None };
+/// `'Photos/' || year(taken) || '/' || month(taken)` as `Photos` and an expression for each level below it.
+fn start_and_computed_parts(value: &Expr) -> Option<(String, Vec<Expr>)> {
+    let Expr::Call(Function::Concat, pieces) = value else { return None };
+    let [Expr::Text(first), rest @ ..] = &pieces[..] else { return None };
     let (start, lead) = first.rsplit_once('/')?;
-    let has_more_parts = rest.iter().any(|part| matches!(part, Expr::Text(text) if text.contains('/')));
-    let lead = Some(Expr::Text(lead.to_owned())).filter(|_| !lead.is_empty());
-    let last = Expr::Call(Function::Concat, lead.into_iter().chain(rest.iter().cloned()).collect());
-    (!has_more_parts).then(|| (start.to_owned(), last))
+    let text = |text: &str| Vec::from_iter((!text.is_empty()).then(|| Expr::Text(text.to_owned())));
+    let mut levels = vec![text(lead)];
+    for piece in rest {
+        let mut split: Vec<_> = if let Expr::Text(whole) = piece {
+            whole.split('/').map(text).collect()
+        } else {
+            vec![vec![piece.clone()]]
+        };
+        levels.last_mut()?.extend(split.remove(0));
+        levels.extend(split);
+    }
+    let levels = levels.into_iter().filter(|level| !level.is_empty());
+    Some((start.to_owned(), levels.map(|level| Expr::Call(Function::Concat, level)).collect()))
 }
 
 fn as_a_flag(value: &Expr) -> Option<bool> {

@@ -69,6 +69,7 @@ fn confine(inputs: &[&Path], outputs: &[&Path]) -> Result<Confined, Failure> {
         read: inputs.iter().map(PathBuf::from).collect(),
         write: outputs.iter().filter_map(|output| output.parent()).map(Path::to_owned).collect(),
         graphics: cfg!(any(feature = "vulkan", feature = "cuda")),
+        programs: false,
     })
     .map_err(|error| Failure::NotConfined(error.to_string()))
 }

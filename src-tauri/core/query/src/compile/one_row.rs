@@ -16,12 +16,13 @@ pub struct OfOneRow {
     pub is_a_quotient: bool,
 }
 
-/// It gives null if the outcome depends on the field `unknown`.
-pub fn compile_test(filter: &Filter, schema: &Schema, unknown: Option<usize>) -> Result<OfOneRow> {
+/// It gives null if the outcome depends on a field in `unknown`.
+pub fn compile_test(filter: &Filter, schema: &Schema, unknown: &[usize]) -> Result<OfOneRow> {
     let (mut compiler, terms) = compiler_for(schema, DateTime::default());
-    let known: Vec<_> = terms.into_iter().enumerate().map(|(at, term)| (Some(at) != unknown).then_some(term)).collect();
+    let known: Vec<_> =
+        terms.into_iter().enumerate().map(|(at, term)| (!unknown.contains(&at)).then_some(term)).collect();
     let test = Term::computed(FieldKind::Flag, compiler.filter(filter, &known, true)?, []);
-    let fields = (0..known.len()).filter(|&field| filter.reads(field) && Some(field) != unknown).collect();
+    let fields = (0..known.len()).filter(|&field| filter.reads(field) && !unknown.contains(&field)).collect();
     Ok(statement(compiler, &test, fields))
 }
 

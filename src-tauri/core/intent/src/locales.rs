@@ -1,10 +1,11 @@
 //! The names of months and weekdays, from the GNU C Library's locale data.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use belay_intent::fold;
-use foldhash::{HashMap, HashSet};
 use pure_rust_locales::{Locale, locale_match};
+
+use crate::fold;
 
 /// The locales whose names and currency symbols are known. The library cannot list its own.
 const LOCALES: &str = "af_ZA ar_EG ar_SA az_AZ bg_BG bn_BD ca_ES cs_CZ da_DK de_AT de_CH de_DE el_GR en_GB en_IN en_NG \

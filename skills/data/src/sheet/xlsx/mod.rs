@@ -1,0 +1,154 @@
+//! Changing a workbook in place. Formulas, formats, charts and all other parts stay, and follow the rows that move.
+
+mod book;
+mod calculator;
+mod following;
+mod new_sheet;
+mod references;
+mod results;
+mod rows;
+mod worksheet;
+
+use belay_disk::{Draft, Entry};
+use belay_executor::Result;
+use belay_intent::{Cause, FieldKind, Refusal, Value, one_line};
+use jiff::tz::TimeZone;
+use rust_decimal::Decimal;
+
+pub use calculator::serve_if_worker;
+pub use new_sheet::add_sheet;
+
+use super::content::Content;
+use super::edit::{LINES_SHOWN, Patch};
+use super::{Edit, Storage, WholeSheet, in_file};
+use crate::cell::Cell;
+use crate::reading::{Reading, numbers};
+use book::Book;
+use references::cell_name;
+use rows::RowChange;
+
+/// What the preview shows: the lines that go, and those that come.
+#[derive(Default)]
+struct Shown {
+    before: Vec<String>,
+    after: Vec<String>,
+}
+
+/// Rows and columns count from 1 here, as in the file.
+struct Editor<'a> {
+    book: Book<'a>,
+    /// The sheet's position in the workbook.
+    at: usize,
+    table: &'a WholeSheet,
+    zone: TimeZone,
+    shown: Shown,
+}
+
+pub fn propose(edit: &Edit, table: &WholeSheet, draft: &mut Draft) -> Result<()> {
+    let named = |refusal| in_file(&table.entry, refusal);
+    let mut book = Book::open(&table.bytes).map_err(named)?;
+    let at = book.sheet_to_change(table.tab().map_or("", String::as_str)).map_err(named)?;
+    results::check(&mut book, at, draft.previewing.watch)?;
+    let zone = draft.previewing.world.now.time_zone().clone();
+    let mut editor = Editor { book, at, table, zone, shown: Shown::default() };
+    editor.apply(edit).map_err(named)?;
+    let Editor { mut book, mut shown, .. } = editor;
+    if results::renew(&mut book, at, &mut shown, draft.previewing.watch)? == results::Renewed::NotAll {
+        draft.previewing.assume(
+            "Some formulas are saved without a result. A spreadsheet program works them out when it opens the file",
+        );
+    }
+    replace(&table.entry, &table.bytes, book, shown, draft).map(drop)
+}
+
+fn replace(file: &Entry, old: &[u8], book: Book, mut shown: Shown, draft: &mut Draft) -> Result<Entry> {
+    let new = book.into_bytes().map_err(|refusal| in_file(file, refusal))?;
+    shown.before.truncate(LINES_SHOWN);
+    shown.after.truncate(LINES_SHOWN);
+    draft.replace(file, (old, shown.before), (&new, shown.after), None)
+}
+
+impl Editor<'_> {
+    fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
+        let number = |index: usize| index as u32 + 1;
+        let last = number(Edit::last_record(self.table));
+        let first = self.table.body.records.first().map_or(last + 1, |&index| number(index));
+        let mut change = RowChange { first, last, added: edit.added.len() as u32, deleted: Vec::new() };
+        for (&index, patch) in &edit.patches {
+            match patch {
+                Some(patch) => self.set(number(index), patch, Some(index))?,
+                None => {
+                    let cells: Vec<_> = self.table.stored(index).iter().map(ToString::to_string).collect();
+                    self.shown.before.push(format!("Row {}: {}", number(index), one_line(&cells.join(" | "))));
+                    change.deleted.push(number(index));
+                }
+            }
+        }
+        if change.added > 0 || !change.deleted.is_empty() {
+            following::move_rows(&mut self.book, self.at, &change)?;
+        }
+        (last + 1..).zip(&edit.added).try_for_each(|(row, patch)| self.set(row, patch, None))
+    }
+
+    /// `index` is that of the record which the row held, unless it is new.
+    fn set(&mut self, row: u32, patch: &Patch, index: Option<usize>) -> Result<(), Refusal> {
+        for (at, cell, reading) in patch {
+            let (column, value) = (*at as u32 + 1, self.value(*at, cell, *reading));
+            let title = self.table.layout().columns.iter().find(|(_, own)| own == at).map(|(title, _)| title);
+            if title.is_none() && index == self.table.header() {
+                following::widen_table(&mut self.book, self.at, (row, column), &cell.to_string())?;
+            }
+            let sheet = &mut self.book.sheets[self.at];
+            if sheet.is_in_an_array(row, column) {
+                let problem = format!(
+                    "{} is part of an array formula. Change it in a spreadsheet program.",
+                    cell_name(row, column)
+                );
+                return Err(Cause::Impossible.because(problem));
+            }
+            if title.is_none() {
+                sheet.copy_style((row, column - 1), (row, column));
+            }
+            let label =
+                format!("{}{}", cell_name(row, column), title.map_or(String::new(), |title| format!(" ({title})")));
+            let formula = sheet.formula_at(row, column).map(|formula| format!("={formula}"));
+            let old =
+                formula.or_else(|| Some(self.content(index?, *at)?.cell().to_string())).filter(|old| !old.is_empty());
+            self.shown.before.extend(old.map(|old| format!("{label}: {old}")));
+            self.shown.after.extend((!value.is_empty()).then(|| format!("{label}: {cell}")));
+            // A new row has the formats of the last record.
+            let like = self.content(index.unwrap_or(Edit::last_record(self.table)), *at);
+            let shows_dates = matches!(like, Some(Content::Value(Value::Day(_) | Value::Time(_))));
+            self.book.set(self.at, (row, column), &value, shows_dates)?;
+        }
+        Ok(())
+    }
+
+    /// A column that holds its dates or amounts as text gets one more of those.
+    fn value(&self, at: usize, cell: &Cell, reading: Reading) -> Value {
+        let column = || self.table.body.records.iter().filter_map(|&index| self.content(index, at));
+        let is_text = |content: &Content| matches!(content, Content::Value(Value::Text(_)));
+        let text = cell.to_string();
+        match reading.read(cell, &self.zone) {
+            _ if cell.is_blank() => Value::Null,
+            Value::Text(_) if column().all(Content::is_empty) => {
+                let day = || text.parse().ok().filter(|_| text.len() == "2024-03-31".len()).map(Value::Day);
+                numbers::plain(&text).map(Value::Number).or_else(day).unwrap_or(Value::Text(text))
+            }
+            _ if reading.kind() != FieldKind::Text
+                && column().any(is_text)
+                && column().all(|it| is_text(it) || it.is_empty()) =>
+            {
+                Value::Text(text)
+            }
+            Value::Number(hours) if reading == Reading::Hours => {
+                Value::Number((hours / Decimal::from(24)).round_dp(14))
+            }
+            value => value,
+        }
+    }
+
+    fn content(&self, index: usize, at: usize) -> Option<&Content> {
+        if let Storage::Workbook(grid) = &self.table.sheet.storage { grid.get(index)?.get(at) } else { None }
+    }
+}

@@ -1,0 +1,93 @@
+//! The executor's [`Reader`], over the confined model.
+
+pub mod prompts;
+
+use std::sync::{Arc, Mutex};
+
+use belay_executor::{Error, Progress, Reader, Result, Stage, Watch, Writing};
+use belay_intent::Args;
+use belay_model::{Activity, Engine, ModelError, Observer, Reading, Setup, Written};
+
+use crate::engine::{Loaded, run_in};
+
+pub struct ModelReader {
+    pub setup: Arc<Setup>,
+    pub engine: Arc<Mutex<Option<Loaded>>>,
+    /// The model that the settings name.
+    pub choice: Option<String>,
+}
+
+struct Listener<'a> {
+    watch: &'a dyn Watch,
+    shows_words: bool,
+}
+
+impl Reader for ModelReader {
+    fn write(&self, writing: Writing, text: &str, watch: &dyn Watch) -> Result<String> {
+        let written = self.read(prompts::writing(writing, text), true, watch)?;
+        Ok(if written.is_whole { written.text } else { written.text + " …" })
+    }
+
+    /// A small model chooses far better from its own description of a text than from the text.
+    fn choose(&self, choices: &[String], text: &str, watch: &dyn Watch) -> Result<Option<usize>> {
+        let description = self.read(prompts::describing(text), false, watch)?.text;
+        self.label(choices, description.split('.').next().unwrap_or_default().trim(), watch)
+    }
+
+    fn label(&self, choices: &[String], words: &str, watch: &dyn Watch) -> Result<Option<usize>> {
+        let choices: Vec<_> = choices.iter().map(|choice| choice.to_lowercase()).collect();
+        let chosen = self.read(prompts::labelling(&choices, words), false, watch)?.text;
+        Ok(choices.iter().position(|choice| chosen.strip_prefix(choice).is_some_and(|rest| rest.starts_with('"'))))
+    }
+
+    fn quote(&self, facts: &[&str], text: &str, watch: &dyn Watch) -> Result<Vec<Option<String>>> {
+        let found = self.object(prompts::quoting(facts, text), watch)?;
+        Ok(facts.iter().map(|fact| Some(found.get(*fact)?.as_str()?.to_owned())).collect())
+    }
+
+    fn look_up(&self, question: &str, text: &str, watch: &dyn Watch) -> Result<Option<String>> {
+        let found = self.object(prompts::looking_up(question, text), watch)?;
+        Ok(found.get(prompts::ANSWER).and_then(|answer| answer.as_str()).map(str::to_owned))
+    }
+}
+
+impl ModelReader {
+    /// A reply that was cut short says nothing.
+    fn object(&self, reading: Reading, watch: &dyn Watch) -> Result<Args> {
+        Ok(serde_json::from_str(&self.read(reading, false, watch)?.text).unwrap_or_default())
+    }
+
+    fn read(&self, reading: Reading, shows_words: bool, watch: &dyn Watch) -> Result<Written> {
+        // A planner that holds the engine may be waiting for the executor, so a second engine is better than waiting.
+        let (mut shared, mut spare) = (self.engine.try_lock().ok(), None);
+        let (slot, listener) = (shared.as_deref_mut().unwrap_or(&mut spare), Listener { watch, shows_words });
+        let work = |engine: &mut Engine| engine.read(reading, &listener);
+        let choice = self.choice.clone().or_else(|| self.setup.store.best_installed()).ok_or(ModelError::NoneInstalled);
+        let outcome = choice
+            .and_then(|choice| self.setup.store.locate(&choice))
+            .and_then(|path| run_in(slot, &path, || Engine::start(&self.setup, &path, &listener), work));
+        outcome.map_err(|error| match error {
+            ModelError::Cancelled => Error::Cancelled,
+            ModelError::TooLong { .. } => {
+                Error::fault("read", "a passage is more than this model holds; choose another")
+            }
+            other => Error::fault("read", other.to_string().trim_end_matches('.')),
+        })
+    }
+}
+
+impl Observer for Listener<'_> {
+    fn report(&self, activity: Activity) {
+        match activity {
+            Activity::Writing(words) => self.watch.draft(if self.shows_words { &words } else { "" }),
+            Activity::ReadingText { done, total } => {
+                self.watch.report(Progress { stage: Stage::Reading, done, total: Some(total) });
+            }
+            _ => self.watch.report(Progress { stage: Stage::LoadingModel, done: 0, total: None }),
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.watch.is_cancelled()
+    }
+}

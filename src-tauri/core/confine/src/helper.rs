@@ -1,0 +1,175 @@
+//! Children that work on bytes which nobody trusts, with no rights and with little memory and time.
+
+use std::error::Error;
+use std::ffi::OsStr;
+use std::io::{self, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitCode};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bitcode::{DecodeOwned, Encode};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::{Grants, drop_rights, role, spawn};
+
+const PROGRAM_ROLE: &str = "program";
+const SYSTEM_FILES: [&str; 4] = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache"];
+const MAX_MEMORY_BYTES: u64 = 2_000_000_000;
+const MAX_MESSAGE_BYTES: u64 = 500_000_000;
+const TICK: Duration = Duration::from_millis(100);
+
+/// A child that answers one question after another. After any error, drop it and start another.
+pub struct Helper {
+    process: Child,
+    questions: Sender<Vec<u8>>,
+    answers: Receiver<Vec<u8>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Patience<'a> {
+    pub time: Duration,
+    pub is_cancelled: &'a dyn Fn() -> bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum HelperError {
+    #[error("its process could not be started: {0}")]
+    NotStarted(#[from] io::Error),
+    #[error("its process failed")]
+    Failed,
+    #[error("it took too long")]
+    TooSlow,
+    #[error("it was stopped")]
+    Stopped,
+}
+
+impl Helper {
+    pub fn start(role: &str) -> Result<Self, HelperError> {
+        let mut process = spawn(role, &[], &[])?;
+        let ((questions, unasked), (answered, answers)) = (channel::<Vec<u8>>(), channel());
+        let (input, output) = (process.stdin.take(), process.stdout.take());
+        discard_complaints(&mut process);
+        thread::spawn(move || {
+            let (mut input, mut output) = (input?, output?);
+            unasked.into_iter().try_for_each(|question| {
+                write_message(&mut input, &question).ok()?;
+                answered.send(read_message(&mut output).ok()?).ok()
+            })
+        });
+        Ok(Self { process, questions, answers })
+    }
+
+    pub fn ask<A: DecodeOwned>(&mut self, question: &impl Encode, patience: Patience) -> Result<A, HelperError> {
+        self.questions.send(bitcode::encode(question)).map_err(|_| HelperError::Failed)?;
+        bitcode::decode(&patience.wait_for(&self.answers)?).map_err(|_| HelperError::Failed)
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+impl Patience<'_> {
+    fn wait_for<T>(self, messages: &Receiver<T>) -> Result<T, HelperError> {
+        let start = Instant::now();
+        while !(self.is_cancelled)() {
+            match messages.recv_timeout(TICK) {
+                Ok(message) => return Ok(message),
+                Err(RecvTimeoutError::Disconnected) => return Err(HelperError::Failed),
+                Err(RecvTimeoutError::Timeout) if start.elapsed() > self.time => return Err(HelperError::TooSlow),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(HelperError::Stopped)
+    }
+}
+
+/// The exit code, if this process was started as a [`Helper`] in `own_role`.
+pub fn serve_as_helper<Q: DecodeOwned, A: Encode>(own_role: &str, answer: impl Fn(Q) -> A) -> Option<ExitCode> {
+    role(own_role)?;
+    let serve = || -> Result<(), Box<dyn Error>> {
+        give_up_all_but(&Grants::default())?;
+        while let Ok(question) = read_message(&mut io::stdin()) {
+            write_message(&mut io::stdout(), &bitcode::encode(&answer(bitcode::decode(&question)?)))?;
+        }
+        Ok(())
+    };
+    Some(serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+/// What an installed program prints for `input`. It can read the system's programs and libraries, and nothing else.
+pub fn run_program(
+    program: &Path,
+    arguments: &[&str],
+    input: Vec<u8>,
+    patience: Patience,
+) -> Result<Vec<u8>, HelperError> {
+    let arguments: Vec<_> = [program.as_os_str()].into_iter().chain(arguments.iter().map(OsStr::new)).collect();
+    // Several run at once, so each keeps to one thread.
+    let mut process = spawn(PROGRAM_ROLE, &arguments, &[("OMP_THREAD_LIMIT", "1")])?;
+    let ((printed, outputs), pipe_in, pipe_out) = (channel(), process.stdin.take(), process.stdout.take());
+    discard_complaints(&mut process);
+    thread::spawn(move || pipe_in?.write_all(&input).ok());
+    thread::spawn(move || {
+        let mut output = Vec::new();
+        pipe_out?.take(MAX_MESSAGE_BYTES).read_to_end(&mut output).ok()?;
+        printed.send(output).ok()
+    });
+    let output = patience.wait_for(&outputs);
+    if output.is_err() {
+        let _ = process.kill();
+    }
+    let status = process.wait()?;
+    output.and_then(|output| status.success().then_some(output).ok_or(HelperError::Failed))
+}
+
+/// If this process was started by [`run_program`], it becomes that program, and returns only if it cannot.
+pub fn serve_if_program() -> Option<ExitCode> {
+    let arguments = role(PROGRAM_ROLE)?;
+    let (program, arguments) = arguments.split_first()?;
+    let read = SYSTEM_FILES.iter().map(Into::into).chain([program.into()]).collect();
+    if give_up_all_but(&Grants { read, programs: true, ..Grants::default() }).is_ok() {
+        let _ = Command::new(program).args(arguments).exec();
+    }
+    Some(ExitCode::FAILURE)
+}
+
+fn give_up_all_but(grants: &Grants) -> Result<(), Box<dyn Error>> {
+    // A lower limit that is already set stays.
+    for (resource, most) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Core, 0)] {
+        let most = getrlimit(resource).current.map_or(most, |current| current.min(most));
+        setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) })?;
+    }
+    // Nobody else would end an endless loop once the parent has been killed.
+    #[cfg(target_os = "linux")]
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    drop_rights(grants)?;
+    Ok(())
+}
+
+fn discard_complaints(process: &mut Child) {
+    let complaints = process.stderr.take();
+    thread::spawn(move || io::copy(&mut complaints?, &mut io::sink()).ok());
+}
+
+fn write_message(pipe: &mut impl Write, message: &[u8]) -> io::Result<()> {
+    pipe.write_all(&(message.len() as u64).to_le_bytes())?;
+    pipe.write_all(message)?;
+    pipe.flush()
+}
+
+fn read_message(pipe: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 8];
+    pipe.read_exact(&mut length)?;
+    let length = u64::from_le_bytes(length);
+    if length > MAX_MESSAGE_BYTES {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    let mut message = vec![0; length as usize];
+    pipe.read_exact(&mut message).map(|()| message)
+}

@@ -1,0 +1,68 @@
+//! The text in a picture, by Tesseract.
+
+use std::path::PathBuf;
+
+use belay_confine::{Patience, run_program};
+use belay_intent::is_an_ideograph;
+
+use crate::Unreadable;
+
+/// The second is slower, and worse at English, so it is tried only if the first is unsure.
+const LANGUAGES: [&str; 2] = ["eng", "chi_sim+eng"];
+/// Out of 100.
+const SURE: f32 = 80.0;
+/// Tesseract also sees a few words in leaves and brickwork, but is far from sure of them.
+const LEGIBLE: f32 = 55.0;
+
+struct Recognised {
+    text: String,
+    confidence: f32,
+}
+
+pub fn text_in(picture: Vec<u8>, patience: Patience) -> Result<String, Unreadable> {
+    let program = tesseract().ok_or(Unreadable::NeedsTesseract)?;
+    let mut best = Recognised { text: String::new(), confidence: LEGIBLE };
+    for language in LANGUAGES {
+        // As one block, a receipt keeps each label on the line of its amount. Sauvola's threshold copes with shadows.
+        let options = ["--psm", "6", "-c", "thresholding_method=2", "-c", "tessedit_create_tsv=1"];
+        let arguments = [&["stdin", "stdout", "-l", language][..], &options].concat();
+        let table = run_program(&program, &arguments, picture.clone(), patience);
+        let table = table.map_err(|error| Unreadable::Closed(format!("Tesseract: {error}")))?;
+        let recognised = Recognised::of(&String::from_utf8_lossy(&table));
+        if recognised.confidence > best.confidence {
+            best = recognised;
+        }
+        if best.confidence >= SURE {
+            break;
+        }
+    }
+    Ok(best.text)
+}
+
+fn tesseract() -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH")?;
+    std::env::split_paths(&folders).find_map(|folder| folder.join("tesseract").canonicalize().ok())
+}
+
+impl Recognised {
+    /// `table` has a row for each word, with its number in its line, its confidence and its text.
+    fn of(table: &str) -> Self {
+        let (mut text, mut total, mut count) = (String::new(), 0.0, 0_u32);
+        for row in table.lines() {
+            let cells: Vec<_> = row.split('\t').collect();
+            let ["5", _, _, _, _, number, _, _, _, _, confidence, word] = cells[..] else { continue };
+            if number == "1" {
+                text.push('\n');
+            } else if !(text.ends_with(is_an_ideograph) && word.starts_with(is_an_ideograph)) {
+                text.push(' ');
+            }
+            text += word;
+            // Rules and borders come as words too.
+            if word.contains(char::is_alphanumeric) {
+                total += confidence.parse().unwrap_or(0.0);
+                count += 1;
+            }
+        }
+        Self { text, confidence: total / count.max(1) as f32 }
+    }
+}
