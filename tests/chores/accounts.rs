@@ -55,6 +55,7 @@ fn spending_is_categorised_once_for_each_payee_and_can_be_corrected() {
     let kinds = || shown(&person.carry_out("done", "SELECT Kind FROM 'Money/bank.csv'"), &["Kind"]).join("|");
     let done = person.approve(plan);
     assert_eq!(kinds(), "||fuel|meals|fuel");
+    says(&done, "Edited 1 file");
     person.expect("done", &["undo", &id_of(&done), "--yes"]);
     assert_eq!(fs::read_to_string(person.path("Money/bank.csv")).unwrap(), STATEMENT);
 

@@ -86,7 +86,7 @@ fn a_new_row_goes_above_the_total_and_all_that_refers_to_the_rows_follows() {
     for has_a_table in [false, true] {
         let (person, original) = with_accounts(accounts(has_a_table));
         let done = person.approve(&format!(
-            "INSERT INTO {SPENDING} (Day, Shop, Kind, Net) VALUES ('2024-04-18', 'Bolts', 'Office', 20)"
+            "INSERT INTO {SPENDING} (Day, Shop, Kind, Net) VALUES ('18 April 2024', 'Bolts', 'Office', 20)"
         ));
         says(&done, "D5 (Net): 20");
         assert_eq!(summary(&person), ["80", "180"]);
@@ -106,7 +106,8 @@ fn a_new_row_goes_above_the_total_and_all_that_refers_to_the_rows_follows() {
         ] {
             assert!(parts[part].contains(text), "no {text} in {}", parts[part]);
         }
-        let may_change = ["sheet1.xml", "sheet2.xml", "chart1.xml", "table1.xml", "workbook.xml"];
+        // The drawing holds the chart's place, which reaches below the new row.
+        let may_change = ["drawing1.xml", "sheet1.xml", "sheet2.xml", "chart1.xml", "table1.xml", "workbook.xml"];
         let changed = changed_parts(&person, &original);
         assert!(changed.iter().all(|name| may_change.iter().any(|part| name.ends_with(part))), "{changed:?}");
         assert_eq!(parts.get("xl/tables/table1.xml").map(|table| table.contains("A1:E6")), has_a_table.then_some(true));

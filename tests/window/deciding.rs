@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::support::{Person, Window};
+use crate::support::{Person, Window, wait_for};
 
-fn without_a_model(person: &Person) -> Window {
+pub fn without_a_model(person: &Person) -> Window {
     Window::open_with(person, &[("BELAY_MODELS", person.home.join("no-models").to_str().unwrap())])
 }
 
-fn propose_moving(person: &Person, ext: &str) {
+pub fn propose_moving(person: &Person, ext: &str) {
     let find = json!({"in": "Inbox", "where": [{"field": "ext", "op": "=", "value": ext}]});
     person.expect(
         "awaiting_approval",
@@ -166,4 +166,23 @@ fn an_answer_is_sorted_and_a_task_becomes_a_routine_that_a_rule_then_denies() {
     window.press("Routines");
     window.press("Run now");
     window.shows("Your rule “rule 1” does not allow this.");
+}
+
+#[test]
+fn a_category_is_corrected_before_approval() {
+    let person = Person::with(&["Money/"]);
+    person.write("Money/bank.csv", "Payee,Amount\nDock Ltd,-90\nCups 4 U,-12\nDock Ltd,-95\n");
+    let plan = "SELECT * FROM 'Money/bank.csv'; db.categorise by 'Payee' column 'Kind' choices 'boats, rent, prizes'
+        decided {'Dock Ltd': 'boats', 'Cups U': 'prizes'}";
+    person.write("plan.sql", plan);
+    person.expect("awaiting_approval", &["run", person.path("plan.sql").to_str().unwrap()]);
+    let window = without_a_model(&person);
+    window.shows("Dock Ltd,-90,boats");
+    window.choose("Dock Ltd", "rent");
+    window.shows("Dock Ltd,-90,rent");
+    window.screenshot("categories");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+    window.click_on("button.primary");
+    let filled = "Payee,Amount,Kind\nDock Ltd,-90,rent\nCups 4 U,-12,prizes\nDock Ltd,-95,rent\n";
+    wait_for("the change", || (std::fs::read_to_string(person.path("Money/bank.csv")).ok()? == filled).then_some(()));
 }

@@ -3,3 +3,4 @@
 mod asking;
 mod deciding;
 mod looks;
+mod slips;

@@ -21,7 +21,15 @@
   function onkeydown(event: KeyboardEvent): void {
     const chosen = event.ctrlKey || event.metaKey ? names[Number(event.key) - 1] : undefined;
     if (chosen) session.screen = chosen;
-    if (event.key === 'Escape' && session.isBusy) void api.stop();
+    // Stopping anything but a request would roll changes back.
+    if (event.key === 'Escape' && session.asking !== null && !event.defaultPrevented) void api.stop();
+  }
+
+  /** After the first click of two, something else may lie under the pointer. */
+  function ignoreSecondClick(event: MouseEvent): void {
+    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button, [type=checkbox]')) return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   $effect(() => {
@@ -31,7 +39,7 @@
   onMount(() => void session.start());
 </script>
 
-<svelte:window onfocus={() => session.isBusy || session.refresh()} {onkeydown} />
+<svelte:window onfocus={() => session.isBusy || session.refresh()} {onkeydown} onclickcapture={ignoreSecondClick} />
 
 <div class="app">
   <nav aria-label={t('Sections')}>

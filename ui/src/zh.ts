@@ -103,6 +103,8 @@ export const zh = {
   'Add a condition': '添加条件',
   Field: '字段',
   Categories: '类别',
+  'Apply or close your change first.': '请先应用或关闭你的修改。',
+  'Another template has that name.': '已有同名的模板。',
   Comparison: '比较方式',
   Value: '值',
   Action: '操作',

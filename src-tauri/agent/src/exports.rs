@@ -27,11 +27,19 @@ impl Agent {
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
-    /// Its chart, if the path ends in `.svg`, and otherwise its rows as CSV.
+    /// Its chart or its rows, as the path ends.
     pub fn save_answer(&self, id: &str, sorting: Option<Sorting>, path: &Path) -> Result<()> {
-        let chart = self.rows(id, sorting, 0, 0)?.chart.filter(|_| path.extension().is_some_and(|it| it == "svg"));
-        let content =
-            chart.map_or_else(|| self.answer_as_text(id, sorting, b',').map(|text| format!("\u{feff}{text}")), Ok)?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let rows = |separator| self.answer_as_text(id, sorting, separator).map(|text| format!("\u{feff}{text}"));
+        let content = match (extension.as_str(), self.rows(id, sorting, 0, 0)?.chart) {
+            ("svg", Some(chart)) => chart,
+            ("csv", _) => rows(b',')?,
+            ("tsv", _) => rows(b'\t')?,
+            _ => {
+                let problem = "End the name in .csv for the rows, or in .svg for a chart. For a workbook, ask to export the answer.";
+                return Err(Cause::Impossible.because(problem).into());
+            }
+        };
         std::fs::write(path, content).map_err(at(path))
     }
 

@@ -10,7 +10,7 @@
   import SlotForm from './SlotForm.svelte';
   import StepChanger from './StepChanger.svelte';
 
-  const { task }: { task: Report } = $props();
+  const { task, onediting }: { task: Report; onediting: (isEditing: boolean) => void } = $props();
 
   let steps = $state.raw<StepForm[]>([]);
   let open = $state.raw<{ at: number; step: StepForm; slot?: Slot; opener: HTMLElement } | null>(null);
@@ -19,6 +19,8 @@
     const shown = task;
     void api.form(shown.id).then((form) => shown === task && ([steps, open] = [shown.status === 'rejected' ? [] : form, null]));
   });
+
+  $effect(() => onediting(open !== null));
 
   function toggle(event: MouseEvent & { currentTarget: HTMLElement }, at: number, step: StepForm, slot?: Slot): void {
     open = open?.step === step && open.slot === slot ? null : { at, step, slot, opener: event.currentTarget };

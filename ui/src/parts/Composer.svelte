@@ -1,4 +1,9 @@
 <!-- The request box. Enter sends a request or takes a completion, and never approves. -->
+<script lang="ts" module>
+  // It outlasts a change of screen.
+  let request = $state('');
+</script>
+
 <script lang="ts">
   import { api } from '../api';
   import { t } from '../language.svelte';
@@ -9,7 +14,6 @@
   /** After a pause of this many milliseconds, the model starts to read what has been typed. */
   const PAUSE = 400;
 
-  let request = $state('');
   let box = $state<HTMLInputElement>();
   let completions = $state.raw<string[]>([]);
   let chosen = $state(0);

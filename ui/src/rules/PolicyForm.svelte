@@ -4,6 +4,7 @@
   import Icon from '../parts/Icon.svelte';
   import { session } from '../session.svelte';
   import type { Policy } from '../types';
+  import Lines from './Lines.svelte';
   import { rulings } from './words';
 
   const limits = { files: 'Files', rows: 'Rows', recipients: 'Recipients', days: 'Days searched' } as const;
@@ -16,7 +17,6 @@
 
   const places = $derived(session.places.map(({ name }) => name));
   const including = (all: string[], own: string | null) => (own === null || all.includes(own) ? all : [...all, own]);
-  const lines = (text: string) => text.split('\n').map((line) => line.trim()).filter(Boolean);
 </script>
 
 <ul class="card rows">
@@ -64,8 +64,8 @@
 
 <h2>{t('Never changed, one on each line')}</h2>
 <div class="card row padded">
-  <label class="stack grow small">{t('Paths')} <textarea rows="2" placeholder="Documents/Tax" value={policy.protected.paths.join('\n')} onchange={({ currentTarget }) => (policy.protected.paths = lines(currentTarget.value))}></textarea></label>
-  <label class="stack grow small">{t('Columns')} <textarea rows="2" placeholder="shop.customers.email" value={policy.protected.columns.join('\n')} onchange={({ currentTarget }) => (policy.protected.columns = lines(currentTarget.value))}></textarea></label>
+  <Lines label={t('Paths')} placeholder="Documents/Tax" bind:entries={policy.protected.paths} />
+  <Lines label={t('Columns')} placeholder="shop.customers.email" bind:entries={policy.protected.columns} />
 </div>
 
 <h2>{t('Other agents see only what you grant')}</h2>

@@ -1,3 +1,15 @@
+<script lang="ts" module>
+  import type { Difference, Policy, RulesFile } from '../types';
+
+  type Tab = 'Form' | 'Text' | 'Evidence';
+
+  // Unsaved rules outlast a change of screen.
+  let file = $state.raw<RulesFile>();
+  let policy = $state<Policy | null>(null);
+  let text = $state('');
+  let tab = $state<Tab>('Form');
+</script>
+
 <script lang="ts">
   import { onMount } from 'svelte';
   import { api } from '../api';
@@ -6,23 +18,30 @@
   import PolicyForm from '../rules/PolicyForm.svelte';
   import { causes } from '../rules/words';
   import { session } from '../session.svelte';
-  import type { Difference, Policy, RulesFile } from '../types';
 
-  let file = $state.raw<RulesFile>();
-  let policy = $state<Policy | null>(null);
-  let text = $state('');
-  let tab = $state<'Form' | 'Text' | 'Evidence'>('Form');
   let compared = $state.raw<Difference[] | undefined>();
 
-  // The form would write the file anew, and lose its comments.
-  const tabs = $derived(file?.policy && !file.text.includes('#') ? (['Form', 'Text', 'Evidence'] as const) : (['Text', 'Evidence'] as const));
-  const isChanged = $derived(tab === 'Form' ? JSON.stringify(policy) !== JSON.stringify(file?.policy) : text !== file?.text);
+  const isFormChanged = $derived(JSON.stringify(policy) !== JSON.stringify(file?.policy));
+  const isTextChanged = $derived(text !== file?.text);
+  const isChanged = $derived(isFormChanged || isTextChanged);
+  // The form would write the file anew, and lose its comments or what has been typed in it.
+  const tabs = $derived<Tab[]>(file?.policy && !file.text.includes('#') && !isTextChanged ? ['Form', 'Text', 'Evidence'] : ['Text', 'Evidence']);
   const draft = async () => (tab === 'Form' && policy ? api.policyAsText(policy) : text);
 
   async function load(): Promise<void> {
     file = await session.attempt(api.rules);
     [policy, text, compared] = [structuredClone(file?.policy ?? null), file?.text ?? '', undefined];
     if (tab === 'Form' && tabs[0] !== 'Form') tab = 'Text';
+  }
+
+  async function show(next: Tab): Promise<void> {
+    const changed = policy;
+    if (next === 'Text' && changed && isFormChanged) {
+      const written = await session.attempt(() => api.policyAsText(changed));
+      if (written === undefined) return;
+      [text, policy] = [written, structuredClone(file?.policy ?? null)];
+    }
+    tab = next;
   }
 
   const save = (inShadow: boolean, wanted = draft) =>
@@ -32,7 +51,7 @@
       if (inShadow) tab = 'Evidence';
     });
 
-  onMount(() => void load());
+  onMount(() => void ((file && isChanged) || load()));
 </script>
 
 <div class="column">
@@ -40,7 +59,7 @@
   <p class="muted">{t('No rule can let a change or a send go without a preview and an approval.')}</p>
   {#if file?.problem}<p class="caution problem" role="alert">{file.problem}</p>{/if}
   <div class="tabs row">
-    {#each tabs as name (name)}<button aria-pressed={tab === name} onclick={() => (tab = name)}>{t(name)}</button>{/each}
+    {#each tabs as name (name)}<button aria-pressed={tab === name} onclick={() => show(name)}>{t(name)}</button>{/each}
   </div>
 
   {#if tab === 'Evidence'}

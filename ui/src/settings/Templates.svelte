@@ -9,12 +9,16 @@
 
   let templates = $state.raw<Template[]>([]);
   let edited = $state({ ...BLANK });
-  const stored = $derived(templates.find(({ name }) => name === edited.name.trim()));
+  /** The name of the template that was opened. A new one has none. */
+  let opened = $state<string | null>(null);
+  const namesake = $derived(templates.find(({ name }) => name.toLowerCase() === edited.name.trim().toLowerCase()));
+  const stored = $derived(namesake?.name === opened ? namesake : undefined);
+  const isTaken = $derived(namesake !== stored);
 
   async function save(template: Template): Promise<void> {
     await session.run(async () => {
       await api.saveTemplate(template);
-      templates = await api.templates();
+      [templates, opened] = [await api.templates(), template.name.trim()];
     });
   }
 
@@ -30,17 +34,17 @@
   <p class="muted">{t('Name one in a request, and each row gets its own mail. {0} is filled in from the row.', '{{ column }}')}</p>
   <div class="tabs row">
     {#each templates as template (template.name)}
-      <button aria-pressed={stored === template} onclick={() => (edited = { ...template })}>{template.name}</button>
+      <button aria-pressed={stored === template} onclick={() => ([edited, opened] = [{ ...template }, template.name])}>{template.name}</button>
     {/each}
-    <button aria-pressed={!stored} onclick={() => (edited = { ...BLANK })}>{t('New template')}</button>
+    <button aria-pressed={!stored} onclick={() => ([edited, opened] = [{ ...BLANK }, null])}>{t('New template')}</button>
   </div>
   <form class="card padded" onsubmit={submit}>
     <input type="text" aria-label={t('Template name')} placeholder={t('Name')} required bind:value={edited.name} />
     <textarea aria-label={t('Template text')} rows="9" required bind:value={edited.text}></textarea>
     <div class="row">
-      <p class="grow muted small" role="status">{t(stored?.text === edited.text ? 'Saved.' : 'The first line is the subject.')}</p>
+      <p class="grow muted small" role="status">{t(isTaken ? 'Another template has that name.' : stored?.text === edited.text ? 'Saved.' : 'The first line is the subject.')}</p>
       {#if stored}<button type="button" onclick={() => save({ name: edited.name, text: '' })}>{t('Remove')}</button>{/if}
-      <button class="primary" disabled={session.isBusy}>{t('Save template')}</button>
+      <button class="primary" disabled={session.isBusy || isTaken}>{t('Save template')}</button>
     </div>
   </form>
 </div>

@@ -7,7 +7,7 @@
 
   const LISTED = 6;
 
-  const { task }: { task: Report } = $props();
+  const { task, isEditing }: { task: Report; isEditing: boolean } = $props();
   const lasting = $derived(task.effects.filter((effect) => !effect.undoable));
   let isConfirming = $state(false);
 
@@ -15,9 +15,9 @@
 </script>
 
 <div class="row wrap padded ruled">
-  <p class={['grow small', task.needs_a_person.length > 0 ? 'caution' : 'muted']}>{task.needs_a_person.join(' ') || t('Nothing has changed yet.')}</p>
+  <p class={['grow small', task.needs_a_person.length > 0 ? 'caution' : 'muted']}>{task.needs_a_person.join(' ') || t(isEditing ? 'Apply or close your change first.' : 'Nothing has changed yet.')}</p>
   <button disabled={session.isBusy} onclick={() => session.act(() => api.reject(task.id))}>{t('Cancel')}</button>
-  <button class="primary" disabled={session.isBusy} onclick={() => (task.undoable ? approve() : (isConfirming = true))}>{task.action}</button>
+  <button class="primary" disabled={session.isBusy || isEditing} onclick={() => (task.undoable ? approve() : (isConfirming = true))}>{task.action}</button>
 </div>
 
 {#if isConfirming}

@@ -7,13 +7,19 @@
 
   const { changes, onUntick }: { changes: [RowChange, ...RowChange[]]; onUntick?: (item: string) => void } = $props();
   const { table, columns } = $derived(changes[0].detail);
+  const isChanged = (index: number) => changes.some(({ detail: { before, after } }) => before && after && before[index] !== after[index]);
+  // In a wide table, a change would otherwise be out of sight.
+  const order = $derived.by(() => {
+    const others = [...columns.keys()].slice(1);
+    return [0, ...others.filter(isChanged), ...others.filter((index) => !isChanged(index))];
+  });
 </script>
 
 <table class="data">
   <thead>
     <tr>
       <th><bdi class="name">{table}</bdi></th>
-      {#each columns as column, index (index)}<th>{column}</th>{/each}
+      {#each order as index (index)}<th>{columns[index]}</th>{/each}
     </tr>
   </thead>
   <tbody>
@@ -26,7 +32,8 @@
 {#snippet row(change: RowChange)}
   <tr class={{ skipped: change.skipped }}>
     <td class={['verb', change.undoable ? 'muted' : 'lasting']} title={change.skipped ?? change.note}><Tick effect={change} {onUntick} /> {change.verb}</td>
-    {#each change.detail.before ?? change.detail.after ?? [] as cell, index (index)}
+    {#each order as index (index)}
+      {const cell = $derived((change.detail.before ?? change.detail.after)?.[index])}
       <td>
         {#if change.detail.before && change.detail.after && change.detail.after[index] !== cell}
           <del>{cell ?? t('empty')}</del> → <ins>{change.detail.after[index] ?? t('empty')}</ins>

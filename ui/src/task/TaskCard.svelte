@@ -16,6 +16,7 @@
   const { task, inHistory = false }: { task: Report; inHistory?: boolean } = $props();
 
   let showsDetails = $state(false);
+  let isEditing = $state(false);
   const isWaiting = $derived(task.status === 'awaiting_approval');
   const canReply = $derived(!inHistory && task.kind === 'request' && (task.sentence.length > 0 || task.status === 'needs_answer'));
   const origins = { terminal: 'From the terminal', routine: 'Routine: {0}', agent: 'From the agent {0}' } as const;
@@ -37,7 +38,7 @@
     </div>
     {#if task.sentence.length > 0}
       <div class="plan">
-        <PlanEditor {task} />
+        <PlanEditor {task} onediting={(now) => (isEditing = now)} />
         {#if task.assumptions.length > 0}<p class="muted small">{task.assumptions.join(' · ')}</p>{/if}
       </div>
     {/if}
@@ -52,7 +53,7 @@
         {/each}
       </div>
     {/if}
-    {#if isWaiting}<Decision {task} />{/if}
+    {#if isWaiting}<Decision {task} {isEditing} />{/if}
     {#if showsDetails || inHistory}<Details {task} />{/if}
   </div>
 </article>

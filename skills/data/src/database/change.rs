@@ -39,6 +39,11 @@ pub struct Target {
     is_the_last_change: bool,
 }
 
+/// The number that a step's effects on rows carry. The one before it is for a column that the step adds.
+fn number_for_rows(step: usize) -> usize {
+    2 * step + 1
+}
+
 impl Target {
     pub fn bind(place: &Place, table: &str, habits: Habits, binding: &Binding) -> Result<Self> {
         place.require_writable()?;
@@ -55,8 +60,8 @@ impl Target {
             place: place.clone(),
             columns: columns.collect(),
             relation,
-            step: binding.earlier_steps.len(),
-            found_at: binding.first_source.unwrap_or_default(),
+            step: number_for_rows(binding.earlier_steps.len()),
+            found_at: number_for_rows(binding.first_source.unwrap_or_default()),
             is_the_last_change: !binding.later_skills.iter().any(|skill| CHANGING_SKILLS.contains(skill)),
         })
     }
@@ -223,7 +228,7 @@ impl Target {
             attachments: self.relation.attachments,
         };
         let effect = TableEffect::new(&self.place.name, &self.relation.name, change);
-        propose(open(&self.place, previewing)?, self.step, Some(effect), |_| Ok(Request::default()), previewing)
+        propose(open(&self.place, previewing)?, self.step - 1, Some(effect), |_| Ok(Request::default()), previewing)
     }
 
     pub fn require_new(place: &Place, table: &str, binding: &Binding) -> Result<()> {
@@ -256,7 +261,7 @@ impl Target {
             };
             Ok(Request { writes: rows.into_iter().map(insert).collect(), seen: Vec::new() })
         };
-        propose(open(place, previewing)?, step, Some(effect), request, previewing)
+        propose(open(place, previewing)?, number_for_rows(step), Some(effect), request, previewing)
     }
 }
 

@@ -22,7 +22,8 @@ pub struct TableEffect {
     /// The server would refuse its inverse.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) is_lasting: bool,
-    /// The index of its step in the plan. Each step's effects find the database as those of the step before leave it.
+    /// It grows with each step of the plan, and between a step's new column and its rows. The effects of each number
+    /// find the database as those before leave it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) step: usize,
 }

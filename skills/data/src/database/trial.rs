@@ -25,7 +25,7 @@ pub struct Request {
     pub seen: Vec<Stored>,
 }
 
-/// `structure` makes a table or column. `request` is then asked for the writes of the step whose index is `step`.
+/// `structure` makes a table or column. `request` is then asked for the writes, whose effects get the number `step`.
 pub fn propose(
     mut database: Database,
     step: usize,

@@ -20,6 +20,13 @@ fn summaries(report: &Report) -> Vec<&str> {
 }
 
 on_both! {
+    fn a_new_column_is_filled_with_categories(engine) {
+        let scene = Scene::new(engine, "CREATE TABLE t (id SERIAL, who text); INSERT INTO t (who) VALUES ('A'), ('B'), ('A');");
+        let plan = "SELECT * FROM t; db.categorise by 'who' column 'kind' choices 'x, y' decided {A: 'x', B: 'y'}";
+        scene.changes(&scene.steps(plan));
+        assert_eq!(scene.select("SELECT kind FROM t ORDER BY id"), ["x", "y", "x"]);
+    }
+
     fn a_second_update_finds_what_the_first_has_done(engine) {
         let shop = Scene::new(engine, SHOP);
         let report = shop.changes(&[

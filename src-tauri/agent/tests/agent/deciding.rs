@@ -33,3 +33,11 @@ fn an_answer_that_was_cut_short_is_not_saved_as_if_it_were_whole() {
         (Status::Refused, false)
     );
 }
+
+#[test]
+fn an_answer_is_not_saved_under_the_name_of_another_format() {
+    let scene = Scene::new().with_database("track", "CREATE TABLE laps AS SELECT 1 AS lap");
+    let id = propose(&scene, json!([{"skill": "db.find", "args": {"in": "track.laps"}}]));
+    let is_saved = |name: &str| scene.agent.save_answer(&id, None, &scene.root.path().join(name)).is_ok();
+    assert_eq!(["a.CSV", "a.xlsx", "a.png", "a.svg"].map(is_saved), [true, false, false, false]);
+}

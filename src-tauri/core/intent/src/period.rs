@@ -13,8 +13,8 @@ pub struct Period {
 
 impl Period {
     /// Reads ISO 8601 down to a year; "2024-Q1"; "today", "yesterday", "tomorrow"; "this", "last" or "next" with "week",
-    /// "month", "quarter" or "year"; "last" or "next" with a weekday, a month, or a month and a day; and "3 weeks ago"
-    /// or "in 3 weeks", each of which is one day.
+    /// "month", "quarter" or "year"; "last" or "next" with a weekday, a month, or a month and a day; "3 weeks ago" or
+    /// "in 3 weeks", each of which is one day; and a day with its month's name, which without a year is the nearest.
     pub fn parse(text: &str, now: DateTime) -> Option<Self> {
         let (text, today) = (text.trim().to_lowercase(), now.date());
         match text.split_whitespace().collect::<Vec<_>>()[..] {
@@ -28,6 +28,14 @@ impl Period {
             ["next", month, day] => Self::anniversary(month, day, 1, today),
             [count, unit, "ago"] => Self::away(count, unit, -1, now),
             ["in", count, unit] => Self::away(count, unit, 1, now),
+            [day, month] | [month, day] if month_named(month).is_some() => {
+                let both = [-1, 1].into_iter().filter_map(|direction| Self::anniversary(month, day, direction, today));
+                both.min_by_key(|period| period.start.date().duration_since(today).abs())
+            }
+            [day, month, year] | [month, day, year] if let Some(month) = month_named(month) => {
+                let year = year.parse().ok().filter(|_| year.len() == 4)?;
+                Self::calendar("day", 0, Date::new(year, month, day.trim_end_matches(',').parse().ok()?).ok()?)
+            }
             _ => Self::iso(&text),
         }
     }
@@ -138,6 +146,9 @@ mod tests {
             ("next February", "2025-02-01 2025-03-01"),
             ("last Sunday", "2024-03-24 2024-03-25"),
             ("next friday", "2024-04-05 2024-04-06"),
+            ("18 December", "2023-12-18 2023-12-19"),
+            ("June 2", "2024-06-02 2024-06-03"),
+            ("June 2, 2021", "2021-06-02 2021-06-03"),
             ("last April 2", "2023-04-02 2023-04-03"),
             ("next February 29", "2028-02-29 2028-03-01"),
         ] {
@@ -147,7 +158,7 @@ mod tests {
 
     #[test]
     fn ambiguous_and_impossible_dates_are_not_guessed() {
-        for text in ["01/02/2024", "2023-02-29", "4000000000 years ago", "last fortnight", "9999", ""] {
+        for text in ["01/02/2024", "2023-02-29", "4000000000 years ago", "last fortnight", "June 2021", "9999", ""] {
             assert_eq!(days(text), None, "{text}");
         }
     }

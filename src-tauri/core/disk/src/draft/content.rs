@@ -72,8 +72,13 @@ impl Draft<'_, '_> {
             write().map_err(staging_fault(&file.spot))
         })?;
         let entry = Entry { spot: file.spot.clone(), state: after.clone(), content: Some(new_copy.clone()) };
-        let before = Box::new(Version { copy: old_copy, state: before, lines: old_lines });
-        let after = Box::new(Version { copy: new_copy, state: after, lines: new_lines });
+        let before = Box::new(Version {
+            copy: old_copy,
+            state: before,
+            lines: old_lines,
+            is_staged: file.content.as_ref().is_some_and(Spot::is_kept),
+        });
+        let after = Box::new(Version { copy: new_copy, state: after, lines: new_lines, is_staged: false });
         self.propose(FileEffect::Replace { at: file.spot.clone(), before, after }, item)?;
         Ok(entry)
     }

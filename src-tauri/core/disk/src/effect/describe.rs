@@ -41,7 +41,8 @@ pub fn describe(effect: &FileEffect) -> Option<Description> {
         }
         FileEffect::Replace { at, before, after } => {
             let detail = Detail::Text { removed: before.lines.clone(), added: after.lines.clone() };
-            Description { detail: Some(detail), ..single("file.edit", EDIT, at) }
+            let count = usize::from(!before.is_staged && !after.is_staged);
+            Description { count, detail: Some(detail), ..single("file.edit", EDIT, at) }
         }
         FileEffect::MakeFolder(Folder { at, .. }) => folder("file.make_folder", CREATE, at),
         FileEffect::RemoveFolder(Folder { at, .. }) => folder("file.remove_folder", REMOVE, at),

@@ -105,6 +105,9 @@ pub struct Version {
     pub state: State,
     /// Some of the lines that the other version lacks.
     pub lines: Vec<String>,
+    /// An earlier effect of the same task wrote it, so the file has been counted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_staged: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
