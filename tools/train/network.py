@@ -109,6 +109,10 @@ class Network:
         angles = positions[:, None, None] * self.shape.rope_base ** (-torch.arange(0, head_width, 2) / head_width)
         return torch.polar(torch.ones_like(angles), angles)
 
+    def read_adapter(self, path: Path) -> None:
+        for tensor in gguf.GGUFReader(path).tensors:
+            self.adapter[tensor.name].data.copy_(torch.tensor(tensor.data))
+
     def write_adapter(self, path: Path) -> None:
         writer = gguf.GGUFWriter(path, "smollm3")
         writer.add_type("adapter")

@@ -54,12 +54,14 @@ def train(arguments: argparse.Namespace) -> None:
     network = Network(arguments.model, ADAPTED_LAYERS, RANK)
     optimiser = torch.optim.Adam(network.adapter.values(), betas=(0.9, 0.98))
     checkpoint, done = arguments.folder / "checkpoint.pt", 0
-    if source := checkpoint if checkpoint.exists() else arguments.start_from:
-        saved = torch.load(source)
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
         for name, weights in network.adapter.items():
             weights.data.copy_(saved["adapter"][name])
         optimiser.load_state_dict(saved["optimiser"])
-        done = saved["done"] if source == checkpoint else 0
+        done = saved["done"]
+    elif arguments.start_from:
+        network.read_adapter(arguments.start_from)
     memories: dict[str, Memory] = {}
     for number, lessons in enumerate(steps[done:], done + 1):
         start = time.monotonic()
@@ -92,7 +94,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=1.5e-3)
     parser.add_argument("--share-of-actions", type=float, default=0.35)
-    parser.add_argument("--start-from", type=Path, help="the checkpoint of an earlier pass")
+    parser.add_argument("--start-from", type=Path, help="an adapter to teach further, such as models/planner.gguf")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     train(arguments)

@@ -24,5 +24,6 @@
 
 <style>
   ul { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); gap: 0.3rem 1.5rem; max-height: 14rem; margin: 0; padding: 0.6rem; overflow-y: auto; border-radius: 8px; background: var(--side); list-style: none; }
+  bdi { text-align: right; }
   select { width: 9rem; padding-block: 0.15rem; }
 </style>
