@@ -5,10 +5,13 @@ from pathlib import Path
 
 import gguf
 import torch
+from frozen import FrozenLayer
 from torch import Tensor
 from torch.nn import functional
 
 PARTS = ("attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down")
+# SmolLM3 also uses these as its last layer.
+EMBEDDINGS = "token_embd.weight"
 # Every fourth layer of SmolLM3 has no rotary positions.
 UNROTATED_EVERY = 4
 
@@ -36,17 +39,23 @@ class Network:
             "attention.layer_norm_rms_epsilon",
         )
         self.shape = Shape(*(reader.fields[f"smollm3.{key}"].contents() for key in keys))
-        self.weights: dict[str, Tensor] = {}
+        upper = range(self.shape.layers - adapted_layers, self.shape.layers)
+        adapted = [f"blk.{layer}.{part}.weight" for layer in upper for part in PARTS]
+        self.norms: dict[str, Tensor] = {}
+        self.frozen: dict[str, FrozenLayer] = {}
         for tensor in reader.tensors:
             values = torch.tensor(gguf.dequantize(tensor.data, tensor.tensor_type))
-            self.weights[tensor.name] = values.bfloat16() if values.dim() == 2 else values
+            if tensor.name == EMBEDDINGS:
+                self.embeddings = values
+            if values.dim() == 1:
+                self.norms[tensor.name] = values
+            else:
+                self.frozen[tensor.name] = FrozenLayer(values, passes_gradients=tensor.name in (*adapted, EMBEDDINGS))
         self.adapter: dict[str, Tensor] = {}
-        for layer in range(self.shape.layers - adapted_layers, self.shape.layers):
-            for part in PARTS:
-                name = f"blk.{layer}.{part}.weight"
-                outputs, inputs = self.weights[name].shape
-                self.adapter[f"{name}.lora_a"] = (torch.randn(rank, inputs) / (3 * inputs) ** 0.5).requires_grad_()
-                self.adapter[f"{name}.lora_b"] = torch.zeros(outputs, rank, requires_grad=True)
+        for name in adapted:
+            outputs, inputs = self.frozen[name].shape
+            self.adapter[f"{name}.lora_a"] = (torch.randn(rank, inputs) / (3 * inputs) ** 0.5).requires_grad_()
+            self.adapter[f"{name}.lora_b"] = torch.zeros(outputs, rank, requires_grad=True)
 
     def remember(self, openings: list[list[int]]) -> list[Memory]:
         """Reads each opening without the adapter, so that it need be read only once."""
@@ -58,23 +67,23 @@ class Network:
         each = hidden.split([len(text) - 1 for text in texts])
         before_replies = torch.cat([own[-length:] for own, length in zip(each, reply_lengths, strict=True)])
         wanted = [token for text, length in zip(texts, reply_lengths, strict=True) for token in text[-length:]]
-        logits = self._normed(before_replies, "output_norm") @ self.weights["token_embd.weight"].T
-        return functional.cross_entropy(logits.float(), torch.tensor(wanted), reduction="sum")
+        logits = self.frozen[EMBEDDINGS](self._normed(before_replies, "output_norm"))
+        return functional.cross_entropy(logits, torch.tensor(wanted), reduction="sum")
 
     def _run(self, texts: list[list[int]], memories: list[Memory], is_adapted: bool) -> tuple[Tensor, list[Memory]]:
         lengths = [len(text) for text in texts]
         starts = [memory[0][0].shape[2] if memory else 0 for memory in memories]
         spans = [torch.arange(start, start + length) for start, length in zip(starts, lengths, strict=True)]
         masks = [torch.arange(int(span[-1]) + 1) <= span[:, None] for span in spans]
-        hidden = self.weights["token_embd.weight"][[token for text in texts for token in text]].float()
+        hidden = self.embeddings[[token for text in texts for token in text]]
         turns = self._turns(torch.cat(spans), hidden.shape[1] // self.shape.heads)
         kept: list[Memory] = [[] for _ in texts]
 
         def linear(values: Tensor, layer: int, part: str) -> Tensor:
             name = f"blk.{layer}.{part}.weight"
-            result = values @ self.weights[name].T
+            result = self.frozen[name](values)
             if is_adapted and f"{name}.lora_a" in self.adapter:
-                down, up = (self.adapter[f"{name}.lora_{half}"].bfloat16() for half in "ab")
+                down, up = (self.adapter[f"{name}.lora_{half}"] for half in "ab")
                 result = torch.addmm(result, values @ down.T, up.T)
             return result
 
@@ -102,8 +111,8 @@ class Network:
         return hidden, kept
 
     def _normed(self, hidden: Tensor, name: str) -> Tensor:
-        weight = self.weights[f"{name}.weight"]
-        return functional.rms_norm(hidden, list(weight.shape), weight, self.shape.epsilon).bfloat16()
+        weight = self.norms[f"{name}.weight"]
+        return functional.rms_norm(hidden, list(weight.shape), weight, self.shape.epsilon)
 
     def _turns(self, positions: Tensor, head_width: int) -> Tensor:
         angles = positions[:, None, None] * self.shape.rope_base ** (-torch.arange(0, head_width, 2) / head_width)
@@ -127,5 +136,5 @@ class Network:
 
 def _rotated(heads: Tensor, turns: Tensor) -> Tensor:
     """In a GGUF file, neighbouring rows turn against each other."""
-    pairs = torch.view_as_complex(heads.float().unflatten(2, (-1, 2)))
-    return torch.view_as_real(pairs * turns).flatten(2).bfloat16()
+    pairs = torch.view_as_complex(heads.unflatten(2, (-1, 2)))
+    return torch.view_as_real(pairs * turns).flatten(2)

@@ -1,0 +1,74 @@
+"""The base model's matrices, multiplied in 8 bits. On a processor without bfloat16 that is twice as fast as floats."""
+
+import torch
+from torch import Tensor
+
+MIXED_COLUMNS = 128
+LARGEST_WEIGHT = 127
+
+torch.backends.quantized.engine = "onednn"
+
+
+def _hadamard_matrix() -> Tensor:
+    pair = torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5
+    matrix = pair
+    while len(matrix) < MIXED_COLUMNS:
+        matrix = torch.kron(matrix, pair)
+    return matrix
+
+
+HADAMARD = _hadamard_matrix()
+
+
+def _mixed(rows: Tensor) -> Tensor:
+    """Spreads a large value over its neighbours, so that rounding spares the small ones. Dot products stay the same."""
+    return (rows.reshape(-1, MIXED_COLUMNS) @ HADAMARD).view(rows.shape)
+
+
+def _largest_of_each(rows: Tensor) -> Tensor:
+    return torch.maximum(rows.amax(1), -rows.amin(1)).clamp_min(1e-20)
+
+
+class RoundedMatrix:
+    def __init__(self, weights: Tensor) -> None:
+        mixed = _mixed(weights)
+        scales = _largest_of_each(mixed).double() / LARGEST_WEIGHT
+        rounded = torch.quantize_per_channel(mixed, scales, torch.zeros(len(mixed), dtype=torch.long), 0, torch.qint8)
+        self._packed = torch.ops.quantized.linear_prepack(rounded, None)
+
+    def times(self, rows: Tensor) -> Tensor:
+        mixed = _mixed(rows)
+        # PyTorch rounds all rows to one scale, so each is first brought to the same size.
+        sizes = _largest_of_each(mixed)[:, None]
+        product: Tensor = torch.ops.quantized.linear_dynamic(mixed.div_(sizes), self._packed, reduce_range=True)
+        return product.mul_(sizes)
+
+
+class FrozenLayer:
+    """A linear layer that is not trained, but may pass gradients back."""
+
+    def __init__(self, weights: Tensor, passes_gradients: bool) -> None:
+        self.shape = weights.shape
+        self._forward = RoundedMatrix(weights)
+        self._backward = RoundedMatrix(weights.T) if passes_gradients else None
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        result = self._forward.times(rows.detach())
+        backward = self._backward
+        if backward is None or not rows.requires_grad:
+            return result
+        joined: Tensor = _Joined.apply(rows, result, backward)
+        return joined
+
+
+class _Joined(torch.autograd.Function):  # type: ignore[misc]
+    """Ties a product to the rows that it came from, since PyTorch has no gradient for an 8-bit product."""
+
+    @staticmethod
+    def forward(context: torch.autograd.Function, _rows: Tensor, product: Tensor, backward: RoundedMatrix) -> Tensor:
+        context.matrix = backward
+        return product
+
+    @staticmethod
+    def backward(context: torch.autograd.Function, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return context.matrix.times(gradient), None, None
