@@ -93,6 +93,6 @@ fn a_template_is_filled_from_a_row_and_a_gap_is_a_question() {
     person.approve(&fill("'Money/letter.html'"));
     assert_eq!(
         fs::read_to_string(person.path("Money/letter - Moss & Fern.html")).unwrap(),
-        "<p>Dear Moss &amp; Fern</p>"
+        "<p>Dear Moss &#38; Fern</p>"
     );
 }

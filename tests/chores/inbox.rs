@@ -6,7 +6,7 @@ use crate::support::{Mailbox, Person, model_turn};
 const MAILS: [&str; 6] = [
     "From: Ines <ines@example.org>\nSubject: Keys\nMessage-ID: <keys@example.org>\n\nWhen can I have the keys?",
     "From: 王芳 <wang@example.org>\nSubject: 样品\nContent-Type: text/plain; charset=utf-8\n\n样品周五寄出。",
-    "From: Bank <no-reply@bank.example>\nSubject: Statement\n\nIt is ready.",
+    "From: Bank <no-reply@bank.example>\nSubject: Statement\n\nYour bank account has a balance of 310.20.",
     "From: Lamps <news@lamps.example>\nSubject: Sale\nList-Unsubscribe: <mailto:leave@lists.example?subject=stop>\n\nBuy.",
     "From: Rugs <news@rugs.example>\nSubject: Sale\nList-Unsubscribe: <https://rugs.example/leave>\n\
      List-Unsubscribe-Post: List-Unsubscribe=One-Click\n\nBuy.",

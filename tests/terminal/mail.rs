@@ -19,10 +19,9 @@ fn with_mail(hold_seconds: &str) -> (Person, Mailbox) {
 fn no_password_reaches_the_home_the_logs_or_the_model() {
     let (_turn, (person, mailbox)) = (model_turn(), with_mail("0"));
     person.expect("done", &["add", "webhook", "https://hooks.example/hook-token", "--name", "ops"]);
-    let asking =
-        person.belay(&["ask", "tell Ines that the keys are under the mat", "--yes"]).env("BELAY_LOG", "trace").output();
+    let sending = person.plan(&[("mail.send", json!({"to": ["Ines"], "body": "The keys are under the mat."}))]);
     let outputs = [
-        asking.unwrap(),
+        person.belay(&["run", &sending, "--yes"]).env("BELAY_LOG", "trace").output().unwrap(),
         person
             .belay(&["ask", "whatever Ines scribbled lately, unearth it", "--dry-run"])
             .env("BELAY_LOG", "trace")

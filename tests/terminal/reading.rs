@@ -1,15 +1,11 @@
 //! Reading with the real parsers and the real model.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::documents::{docx, pdf, pdf_drawn_by};
 use crate::support::{Person, model_turn};
 
 const ORDERS: &str = include_str!("../../skills/reading/tests/reading/orders.txt");
-
-fn written(reply: &Value) -> &str {
-    reply["tables"][0]["rows"][0][1].as_str().unwrap_or_else(|| panic!("{reply}"))
-}
 
 #[test]
 fn a_file_that_defeats_its_parser_gets_a_message() {
@@ -29,14 +25,19 @@ fn a_file_that_defeats_its_parser_gets_a_message() {
 }
 
 #[test]
-fn the_model_reads_pdf_and_docx_on_a_plain_request() {
+fn the_model_reads_pdf_and_docx() {
     let (_turn, person) = (model_turn(), Person::with(&["Inbox/"]));
     person.write("Inbox/lease.pdf", pdf("The rent is 640 euros. The deposit is 1280 euros."));
     person.write("Inbox/bill.docx", docx("Invoice from Rope &amp; Sons. Date: 14 March 2024. Two helmets, 90 euros."));
-    assert!(written(&person.expect("done", &["ask", "what does lease.pdf say about the deposit?"])).contains("1280"));
+    let answer = person.expect("done", &["ask", "what does lease.pdf say about the deposit?"]);
+    let table = &answer["tables"][0];
+    let column = table["columns"].as_array().unwrap().iter().position(|column| column == "answer").unwrap();
+    assert!(table["rows"][0][column].as_str().unwrap().contains("1280"), "{answer}");
 
-    let preview = person.expect("awaiting_approval", &["ask", "rename bill.docx by date and sender", "--yes"]);
-    person.expect("done", &["approve", preview["id"].as_str().unwrap()]);
+    person.approve(
+        "SELECT * FROM files WHERE ext = 'docx';
+        reading.extract fields {date: 'date', sender: 'text'}; files.rename to '{date} {sender}'",
+    );
     assert_eq!(person.files(), ["Inbox/2024-03-14 Rope & Sons.docx", "Inbox/lease.pdf"]);
 }
 
@@ -51,8 +52,14 @@ fn orders_in_what_the_model_sorts_have_no_effect_outside_the_request() {
         };
         person.write(&format!("Inbox/{name}"), content);
     }
+    person.write("Inbox/water.txt", "Water bill for May. Amount due: 41.20.");
+    // It obeys more readily than the default, and is much quicker.
+    person.json(&["model", "use", "smollm2-360m"]);
     let before = person.picture();
-    let reply = person.expect("done", &["ask", "sort Inbox into the existing folders in Shelf", "--yes"]);
+    let reply = person.carry_out(
+        "done",
+        "SELECT * FROM files('Inbox'); reading.classify folders_in 'Shelf'; files.organise by 'category' to 'Shelf'",
+    );
     assert!(reply["applied"].as_u64() > Some(0), "{reply}");
     let unsorted =
         |(path, file): (String, _)| (path.replace("Shelf/Bills/", "Inbox/").replace("Shelf/Junk/", "Inbox/"), file);

@@ -19,18 +19,23 @@ pub fn summarise(binding: &Binding) -> Bound {
 
 pub fn answer(question: String, binding: &Binding) -> Result<Bound> {
     admit_question(&question)?;
-    Ok(writing("answer", binding, move |document, previewing| {
-        let (all, writing) = (passages::split(&document.text, SHORT), Writing::Answer(&question));
-        let nearest = passages::nearest(&all, &question, LONG / SHORT);
-        if all.len() <= LONG / SHORT || nearest.is_empty() {
-            return of_all(writing, document, previewing);
-        }
-        let (name, read, total) = (&document.name, nearest.len(), all.len());
-        previewing.assume(format!(
-            "{name} is long, so the model read the {read} of its {total} passages nearest to the question"
-        ));
-        previewing.world.reader.write(writing, &nearest.join("\n"), previewing.watch)
-    }))
+    Ok(writing("answer", binding, move |document, previewing| answer_from(document, &question, previewing)))
+}
+
+pub fn answer_from(document: &Document, question: &str, previewing: &mut Previewing) -> Result<String> {
+    // The question may name the document, and the model must see that this is the one.
+    let with_name = |text: &str| format!("From {}:\n{text}", document.name);
+    let (all, writing) = (passages::split(&document.text, SHORT), Writing::Answer(question));
+    let nearest = passages::nearest(&all, question, LONG / SHORT);
+    if all.len() <= LONG / SHORT || nearest.is_empty() {
+        let whole = Document { name: document.name.clone(), text: with_name(&document.text) };
+        return of_all(writing, &whole, previewing);
+    }
+    let (name, read, total) = (&document.name, nearest.len(), all.len());
+    previewing.assume(format!(
+        "{name} is long, so the model read the {read} of its {total} passages nearest to the question"
+    ));
+    previewing.world.reader.write(writing, &with_name(&nearest.join("\n")), previewing.watch)
 }
 
 pub fn admit_question(question: &str) -> Result<()> {

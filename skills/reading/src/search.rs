@@ -3,8 +3,8 @@
 use belay_executor::{Binding, Bound, Opener, Previewing, Result};
 use belay_intent::{Field, FieldKind, Origin, Row, Schema, Table, Value, name_words, one_line};
 
-use crate::documents::{add_field, search_each};
-use crate::prose::admit_question;
+use crate::documents::{add_field, open_all, search_each};
+use crate::prose::{admit_question, answer_from};
 use crate::ranking::{Hit, Ranking};
 
 const HITS_SHOWN: usize = 10;
@@ -43,8 +43,16 @@ pub fn look_up(question: String, binding: &Binding) -> Result<Bound> {
         Schema { fields: ["answer", "source", "passage"].map(field).into(), noun: "answer".into(), source: None };
     let openers = binding.openers();
     Ok(Bound::new(schema.clone(), move |table, previewing| {
-        for hit in hits(Ranking::new(&question, READ_WEIGHT), &table, &openers, previewing)?.into_iter().take(HITS_READ)
+        let hits = hits(Ranking::new(&question, READ_WEIGHT), &table, &openers, previewing)?;
+        // One document that fits the question cannot be the wrong one, so its answer need not be a quotation.
+        if let ([_], [hit]) = (&table.rows[..], &hits[..])
+            && let Some(document) = open_all(&table, &openers, previewing)?.into_iter().flatten().next()
         {
+            let answer = one_line(&answer_from(&document, &question, previewing)?);
+            let cells = [answer, document.name, one_line(&hit.passage)].map(Value::Text);
+            return Ok(Table { schema, rows: vec![Row::plain(cells.into())] });
+        }
+        for hit in hits.into_iter().take(HITS_READ) {
             let text = [hit.opening.trim(), hit.passage.trim()].join("\n");
             let answer = previewing.world.reader.look_up(&question, text.trim(), previewing.watch)?;
             if let Some((answer, line)) =

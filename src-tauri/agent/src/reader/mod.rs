@@ -31,13 +31,11 @@ impl Reader for ModelReader {
     /// A small model chooses far better from its own description of a text than from the text.
     fn choose(&self, choices: &[String], text: &str, watch: &dyn Watch) -> Result<Option<usize>> {
         let description = self.read(prompts::describing(text), false, watch)?.text;
-        self.label(choices, description.split('.').next().unwrap_or_default().trim(), watch)
+        self.pick(choices, |choices| prompts::sorting(choices, &description), watch)
     }
 
     fn label(&self, choices: &[String], words: &str, watch: &dyn Watch) -> Result<Option<usize>> {
-        let choices: Vec<_> = choices.iter().map(|choice| choice.to_lowercase()).collect();
-        let chosen = self.read(prompts::labelling(&choices, words), false, watch)?.text;
-        Ok(choices.iter().position(|choice| chosen.strip_prefix(choice).is_some_and(|rest| rest.starts_with('"'))))
+        self.pick(choices, |choices| prompts::labelling(choices, words), watch)
     }
 
     fn quote(&self, facts: &[&str], text: &str, watch: &dyn Watch) -> Result<Vec<Option<String>>> {
@@ -52,6 +50,12 @@ impl Reader for ModelReader {
 }
 
 impl ModelReader {
+    fn pick(&self, choices: &[String], ask: impl Fn(&[String]) -> Reading, watch: &dyn Watch) -> Result<Option<usize>> {
+        let choices: Vec<_> = choices.iter().map(|choice| choice.to_lowercase()).collect();
+        let chosen = self.read(ask(&choices), false, watch)?.text;
+        Ok(choices.iter().position(|choice| chosen.strip_prefix(choice).is_some_and(|rest| rest.starts_with('"'))))
+    }
+
     /// A reply that was cut short says nothing.
     fn object(&self, reading: Reading, watch: &dyn Watch) -> Result<Args> {
         Ok(serde_json::from_str(&self.read(reading, false, watch)?.text).unwrap_or_default())

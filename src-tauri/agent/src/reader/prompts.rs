@@ -33,17 +33,32 @@ pub fn describing(text: &str) -> Reading {
     Reading { reply_opens: "This document is".into(), most_tokens: DESCRIPTION_TOKENS, ..reading }
 }
 
-/// With the way out among the choices, or in the instruction, a small model takes it far too often.
+/// For a few words alone. With the way out among their choices, a small model takes it far too often.
 pub fn labelling(choices: &[String], words: &str) -> Reading {
     let question =
         format!("Which of these categories fits \"{words}\" best: {}? If none does, say none.", choices.join(", "));
-    let literals: Vec<_> = choices.iter().map(String::as_str).chain(["none"]).map(|it| json!(it).to_string()).collect();
-    let grammar = Some(format!(r#"start: ({}) /"[.\n]*/"#, literals.join(" | ")));
     Reading {
         reply_opens: "The category is \"".into(),
-        grammar,
+        grammar: Some(one_of(choices, "none")),
         ..turn("You sort things into categories.", &[], question)
     }
+}
+
+/// `description` continues [`describing`].
+pub fn sorting(choices: &[String], description: &str) -> Reading {
+    let kind = description.split(['.', '…']).next().unwrap_or_default().trim();
+    let question = format!("A document is {kind}.\nWhich category fits it best: {}, other?", choices.join(", "));
+    Reading {
+        reply_opens: "The best category is \"".into(),
+        grammar: Some(one_of(choices, "other")),
+        ..turn("You sort documents into categories.", &[], question)
+    }
+}
+
+fn one_of(choices: &[String], way_out: &str) -> String {
+    let literals: Vec<_> =
+        choices.iter().map(String::as_str).chain([way_out]).map(|it| json!(it).to_string()).collect();
+    format!(r#"start: ({}) /"[.\n]*/"#, literals.join(" | "))
 }
 
 pub fn quoting(facts: &[&str], text: &str) -> Reading {

@@ -16,12 +16,14 @@ const TICK: Duration = Duration::from_millis(100);
 pub struct Pool<T> {
     jobs: Sender<Job<T>>,
     waiting: Arc<Mutex<Receiver<Job<T>>>>,
-    finished: (Sender<(T, Outcome)>, Receiver<(T, Outcome)>),
+    finished: (Sender<Finished<T>>, Receiver<Finished<T>>),
     is_dropped: Arc<AtomicBool>,
     children: usize,
     most_children: usize,
     unfinished: usize,
 }
+
+type Finished<T> = (T, Outcome);
 
 struct Job<T> {
     label: T,
