@@ -153,7 +153,7 @@ impl Person {
         self.expect("done", &["approve", &id_of(&preview)])
     }
 
-    fn plan_in(&self, notation: &str) -> String {
+    pub fn plan_in(&self, notation: &str) -> String {
         let path = self.root.path().join("plan.sql");
         fs::write(&path, notation).unwrap();
         path.to_str().unwrap().to_owned()

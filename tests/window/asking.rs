@@ -69,7 +69,7 @@ fn a_database_is_added_charted_changed_and_changed_back() {
     window.shows(&path);
     window.press("Ask");
 
-    window.ask("chart the number of orders per status");
+    window.ask("draw a bar chart of the number of orders per status");
     window.shows("Found 3 groups.");
     wait_for("the chart", || (window.script("return document.images[0].naturalWidth") == 720).then_some(()));
     window.screenshot("chart");
@@ -114,7 +114,8 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
     window.shows("Can I bring a dog?");
 
     let approve = || {
-        window.ask("send the invitation template to all the guests");
+        let merge = person.plan_in("SELECT * FROM 'Lists/guests.csv'; mail.merge template 'invitation'");
+        person.expect("awaiting_approval", &["run", &merge]);
         window.shows("Nothing has changed yet.");
         window.shows("Saturday\nDear Ann <b>, do come.");
         window.screenshot("send");
@@ -154,6 +155,7 @@ fn a_first_run_takes_three_steps() {
     window.shows("Nothing has changed yet.");
     window.press("name contains receipt");
     window.screenshot("best");
+    window.press("name contains receipt");
     window.press("Move 3 files");
     window.shows("Moved 3 files to Demo/Papers.");
 

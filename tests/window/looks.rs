@@ -64,7 +64,7 @@ fn no_screen_has_a_serious_accessibility_fault_or_overflows() {
             ("routines", vec![section(3)], "main li"),
             ("routine", vec!["main li .quiet + .quiet".into()], "dialog"),
             ("places", vec![section(4), ".tabs button:nth-child(3)".into()], "form select"),
-            ("rules", vec![section(5)], "main select"),
+            ("rules", vec![section(5), ".tabs button:first-child".into()], "main select"),
             ("evidence", vec![".tabs button:last-child".into()], "main li .badge"),
             ("settings", vec![section(6)], "main select"),
             ("model", vec![".tabs button:nth-child(2)".into()], "main li"),

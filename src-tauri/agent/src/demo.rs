@@ -13,7 +13,7 @@ const REQUESTS: [&str; 6] = [
     "which are the 3 largest files in Demo?",
     "trash the duplicates in Demo",
     "organise Demo/Inbox by kind",
-    "chart the sales by month",
+    "draw a bar chart of the sales by month",
     "raise the price of the ropes by 5%",
 ];
 
