@@ -118,6 +118,8 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
         person.expect("awaiting_approval", &["run", &merge]);
         window.shows("Nothing has changed yet.");
         window.shows("Saturday\nDear Ann <b>, do come.");
+        // The window does not scroll to a task from the terminal by itself.
+        window.script("document.querySelector('article:last-of-type .primary').scrollIntoView({ block: 'center' })");
         window.screenshot("send");
         window.press("Send 2 mails");
         window.press("Yes, go ahead");
