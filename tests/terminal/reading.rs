@@ -34,10 +34,12 @@ fn the_model_reads_pdf_and_docx() {
     let column = table["columns"].as_array().unwrap().iter().position(|column| column == "answer").unwrap();
     assert!(table["rows"][0][column].as_str().unwrap().contains("1280"), "{answer}");
 
-    person.approve(
+    let preview = person.carry_out(
+        "awaiting_approval",
         "SELECT * FROM files WHERE ext = 'docx';
         reading.extract fields {date: 'date', sender: 'text'}; files.rename to '{date} {sender}'",
     );
+    person.expect("done", &["approve", preview["id"].as_str().unwrap()]);
     assert_eq!(person.files(), ["Inbox/2024-03-14 Rope & Sons.docx", "Inbox/lease.pdf"]);
 }
 
