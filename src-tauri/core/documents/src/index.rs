@@ -80,7 +80,8 @@ impl Index {
     }
 
     fn outcome(&self, query: &str, parameters: impl rusqlite::Params) -> Option<Outcome> {
-        let stored: Vec<u8> = self.0.as_ref()?.query_row(query, parameters, |row| row.get(0)).ok()?;
+        let mut query = self.0.as_ref()?.prepare_cached(query).ok()?;
+        let stored: Vec<u8> = query.query_row(parameters, |row| row.get(0)).ok()?;
         bitcode::decode(&stored).ok()
     }
 }

@@ -11,10 +11,17 @@ pub fn listed<T: std::fmt::Display>(all: impl IntoIterator<Item = T>) -> String 
 /// The form in which two texts are compared: case, Unicode form and look-alike spaces make no difference.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.nfkc().flat_map(char::to_lowercase).map(|it| if it == 'ς' { 'σ' } else { it }).collect()
+        return text.to_ascii_lowercase();
     }
+    // Word by word, so that one pound sign does not send a whole document the slow way.
+    text.split_inclusive(' ').map(fold_word).collect()
+}
+
+fn fold_word(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    word.nfkc().flat_map(char::to_lowercase).map(|it| if it == 'ς' { 'σ' } else { it }).collect()
 }
 
 /// A text that sorts as people would sort `name`: "page 2" before "page 10", and "scan.pdf" before "scan (2).pdf".
