@@ -14,7 +14,7 @@ const MAX_QUESTION_BYTES: usize = 500;
 const KEPT: [&str; 3] = ["name", "from", "subject"];
 
 pub fn summarise(binding: &Binding) -> Bound {
-    writing("summary", binding, |document, previewing| of_all(Writing::Summary, document, previewing))
+    writing("summary", binding, |Document { name, text }, previewing| of_all(Writing::Summary, name, text, previewing))
 }
 
 pub fn answer(question: String, binding: &Binding) -> Result<Bound> {
@@ -28,8 +28,7 @@ pub fn answer_from(document: &Document, question: &str, previewing: &mut Preview
     let (all, writing) = (passages::split(&document.text, SHORT), Writing::Answer(question));
     let nearest = passages::nearest(&all, question, LONG / SHORT);
     if all.len() <= LONG / SHORT || nearest.is_empty() {
-        let whole = Document { name: document.name.clone(), text: with_name(&document.text) };
-        return of_all(writing, &whole, previewing);
+        return of_all(writing, &document.name, &with_name(&document.text), previewing);
     }
     let (name, read, total) = (&document.name, nearest.len(), all.len());
     previewing.assume(format!(
@@ -46,8 +45,8 @@ pub fn admit_question(question: &str) -> Result<()> {
 }
 
 /// A long text is read in passages, and then the notes on those are, until one is left.
-fn of_all(writing: Writing, Document { name, text }: &Document, previewing: &mut Previewing) -> Result<String> {
-    let (mut text, count) = (text.clone(), passages::split(text, LONG).len());
+fn of_all(writing: Writing, name: &str, text: &str, previewing: &mut Previewing) -> Result<String> {
+    let (mut text, count) = (text.to_owned(), passages::split(text, LONG).len());
     if count > MAX_PASSAGES {
         let problem =
             format!("{name} is too long to read whole: about 60 pages is the most. Ask about a word that is in it.");
