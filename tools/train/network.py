@@ -118,20 +118,9 @@ class Network:
         angles = positions[:, None, None] * self.shape.rope_base ** (-torch.arange(0, head_width, 2) / head_width)
         return torch.polar(torch.ones_like(angles), angles)
 
-    def read_adapter(self, path: Path) -> None:
-        for tensor in gguf.GGUFReader(path).tensors:
-            self.adapter[tensor.name].data.copy_(torch.tensor(tensor.data))
-
-    def write_adapter(self, path: Path) -> None:
-        writer = gguf.GGUFWriter(path, "smollm3")
-        writer.add_type("adapter")
-        writer.add_string("adapter.type", "lora")
+    def set_adapter(self, given: dict[str, Tensor]) -> None:
         for name, weights in self.adapter.items():
-            writer.add_tensor(name, weights.detach().half().numpy())
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
-        writer.close()
+            weights.data.copy_(given[name])
 
 
 def _rotated(heads: Tensor, turns: Tensor) -> Tensor:

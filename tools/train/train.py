@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import adapter
 import torch
 from network import Memory, Network
 from tokenizers import Tokenizer
@@ -56,12 +57,11 @@ def train(arguments: argparse.Namespace) -> None:
     checkpoint, done = arguments.folder / "checkpoint.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
-        for name, weights in network.adapter.items():
-            weights.data.copy_(saved["adapter"][name])
+        network.set_adapter(saved["adapter"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
     elif arguments.start_from:
-        network.read_adapter(arguments.start_from)
+        network.set_adapter(adapter.read(arguments.start_from))
     memories: dict[str, Memory] = {}
     for number, lessons in enumerate(steps[done:], done + 1):
         start = time.monotonic()
@@ -82,7 +82,7 @@ def train(arguments: argparse.Namespace) -> None:
             partial = checkpoint.with_suffix(".part")
             torch.save({"adapter": network.adapter, "optimiser": optimiser.state_dict(), "done": number}, partial)
             partial.replace(checkpoint)
-            network.write_adapter(arguments.folder / "planner.gguf")
+            adapter.write(network.adapter, arguments.folder / "planner.gguf")
 
 
 def main() -> None:
