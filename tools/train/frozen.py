@@ -1,5 +1,7 @@
 """The base model's matrices, multiplied in 8 bits. On a processor without bfloat16 that is twice as fast as floats."""
 
+import os
+
 import torch
 from torch import Tensor
 
@@ -7,6 +9,8 @@ MIXED_COLUMNS = 128
 LARGEST_WEIGHT = 127
 
 torch.backends.quantized.engine = "onednn"
+# oneDNN keeps a kernel for each length of input, and by default so many that memory runs out.
+os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="16", LRU_CACHE_CAPACITY="16")
 
 
 def _hadamard_matrix() -> Tensor:

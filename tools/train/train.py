@@ -50,7 +50,7 @@ def tokens_of(text: str, tokenizer: Tokenizer) -> list[int]:
 def train(arguments: argparse.Namespace) -> None:
     torch.manual_seed(arguments.seed)
     tokenizer = Tokenizer.from_file(str(arguments.tokenizer))
-    steps = read_steps(arguments.lessons, tokenizer, arguments.share_of_actions, arguments.seed)
+    steps = read_steps(arguments.lessons, tokenizer, arguments.share_of_actions, arguments.seed)[: arguments.steps]
     print(f"{len(steps)} steps, {sum(map(len, steps))} lessons", flush=True)
     network = Network(arguments.model, ADAPTED_LAYERS, RANK)
     optimiser = torch.optim.Adam(network.adapter.values(), betas=(0.9, 0.98))
@@ -94,6 +94,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=1.5e-3)
     parser.add_argument("--share-of-actions", type=float, default=0.35)
+    parser.add_argument("--steps", type=int, help="ends after this many, and so leaves out lessons at random")
     parser.add_argument("--start-from", type=Path, help="an adapter to teach further, such as models/planner.gguf")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
