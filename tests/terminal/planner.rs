@@ -56,7 +56,7 @@ fn a_conversation_narrows_acts_tells_and_undoes() {
     let files = ["Inbox/a.pdf", "Inbox/b.png", "Inbox/c.mp3", "Shelf/d.pdf"];
     let (_turn, person) = (model_turn(), Person::with(&files));
     let mut chat = Chat::with(&person);
-    assert_eq!(chat.expect("done", "list the files in Inbox")["tables"][0]["total_rows"], 3);
+    assert_eq!(chat.expect("done", "what is in Inbox?")["tables"][0]["total_rows"], 3);
     assert_eq!(chat.expect("done", "only the PDFs")["tables"][0]["total_rows"], 1);
     let moving = chat.expect("awaiting_approval", "move those to Shelf");
     person.expect("done", &["approve", &id_of(&moving)]);
@@ -158,7 +158,7 @@ fn tables_that_all_link_to_each_other_still_get_a_plan() {
     let parts: String = (0..30).map(|own| format!("CREATE TABLE part{own} (id INTEGER PRIMARY KEY{links});")).collect();
     let kites = "CREATE TABLE kites (id INTEGER PRIMARY KEY, part0_id INTEGER REFERENCES part0); INSERT INTO kites VALUES (1, NULL);";
     person.add_database("works.sqlite", &(parts + kites));
-    assert_eq!(message(&person.expect("done", &["ask", "count the kites"])), "The count is 1.");
+    assert_eq!(message(&person.expect("done", &["ask", "how many kites are there?"])), "The count is 1.");
 }
 
 #[test]

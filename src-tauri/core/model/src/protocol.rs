@@ -70,6 +70,7 @@ pub struct Choice {
     pub token: Token,
     /// Where in the text its first byte is.
     pub start: usize,
+    /// With that of the same token in another case.
     pub probability: f32,
     /// The likeliest other token that the grammar allowed.
     pub rival: Option<(Token, f32)>,

@@ -44,6 +44,12 @@ pub fn swapped_names(request: &str, reply: &str) -> Vec<String> {
     words_in(request).filter(|word| word.len() > 3).filter(is_swapped).map(str::to_owned).collect()
 }
 
+/// Whether a schedule, as in cron, has minutes past the hour that are not among the request's numbers.
+pub fn guesses_the_minutes(request: &str, schedule: &str) -> bool {
+    let minutes = schedule.split(' ').next().unwrap_or_default();
+    minutes.parse::<u8>().is_ok_and(|number| number > 0) && !request.contains(minutes)
+}
+
 /// One is the other cut short, or they are one slip of the fingers apart.
 fn is_the_same_name(one: &str, other: &str) -> bool {
     let is_cut_short = one.len().min(other.len()) > 3 && (one.starts_with(other) || other.starts_with(one));

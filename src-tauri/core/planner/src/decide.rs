@@ -10,7 +10,7 @@ use crate::reply::{Declined, Reply};
 /// The share of the model's belief that an outcome needs. These were set on the worlds that are not set aside.
 const SURE_OF_AN_ANSWER: f32 = 0.35;
 const SURE_OF_A_CHANGE: f32 = 0.5;
-/// For deleting or sending everything, and for taking one name to mean another.
+/// For deleting or sending everything, for taking one name to mean another, and for saying that it cannot be done.
 const SURE_BEYOND_RISK: f32 = 0.8;
 /// Saving one changes nothing, and each of its runs waits for approval.
 const SURE_OF_A_ROUTINE: f32 = 0.1;
@@ -18,6 +18,10 @@ const SURE_OF_A_ROUTINE: f32 = 0.1;
 const WEIGHT_IF_FRUITLESS: f32 = 0.3;
 /// No trial could bring a plan this likely below what it needs.
 const BEYOND_DOUBT: f32 = 0.94;
+/// If no reply is this likely, the action may be the wrong one.
+const FITS_THE_ACTION: f32 = 0.2;
+/// A plan this likely turns "I can't" into a question.
+const WORTH_A_QUESTION: f32 = 0.05;
 pub const LEAST_FOR_A_CHOICE: f32 = 0.02;
 const MOST_CHOICES: usize = 3;
 
@@ -33,6 +37,11 @@ pub enum Outcome {
     Declined(Declined),
     Command(Command),
     Refused(Refusal),
+}
+
+pub fn casts_doubt_on_the_action(outcome: &Outcome, readings: &[Reading]) -> bool {
+    let is_open = matches!(outcome, Outcome::Unsure(_) | Outcome::Declined(_));
+    is_open && readings.iter().all(|reading| reading.probability() < FITS_THE_ACTION)
 }
 
 /// Readings that come to the same thing.
@@ -64,7 +73,8 @@ impl<'a> Tally<'a> {
         let is_fruitless =
             reading.reply.is_err() || reading.schedule().is_none() && trial.as_ref().is_some_and(Trial::finds_nothing);
         // Or a name that is not stored would lose to any like it that is.
-        let weight = if is_fruitless || reading.swaps_a_name { WEIGHT_IF_FRUITLESS * probability } else { probability };
+        let is_a_guess = reading.swaps_a_name || reading.guesses_the_minutes;
+        let weight = if is_fruitless || is_a_guess { WEIGHT_IF_FRUITLESS * probability } else { probability };
         self.total -= probability - weight;
         let is_declined = |reading: &Reading| matches!(reading.reply, Ok(Reply::Declined(_)));
         let is_alike = |group: &&mut Group| {
@@ -86,6 +96,7 @@ impl<'a> Tally<'a> {
     fn needed_for(&self, reading: &Reading) -> f32 {
         match reading.plan() {
             Some(plan) if reading.swaps_a_name || is_sweeping(plan, self.package) => SURE_BEYOND_RISK,
+            None if reading.reply == Ok(Reply::Declined(Declined::Cannot)) => SURE_BEYOND_RISK,
             Some(_) if reading.schedule().is_some() => SURE_OF_A_ROUTINE,
             Some(plan) if !plan.acts(self.package) => SURE_OF_AN_ANSWER,
             _ => SURE_OF_A_CHANGE,
@@ -94,6 +105,9 @@ impl<'a> Tally<'a> {
 
     pub fn outcome(&self) -> Outcome {
         match self.groups.first().map(|best| (&best.likeliest.reply, &best.likeliest.left_out)) {
+            Some((Ok(Reply::Declined(Declined::Cannot)), _)) if !self.is_settled() && self.is_worth_a_question() => {
+                Outcome::Unsure(self.choices())
+            }
             Some((Ok(Reply::Declined(declined)), _)) => Outcome::Declined(*declined),
             Some((Err(refusal), _)) if self.is_settled() => Outcome::Refused(refusal.clone()),
             Some((Ok(Reply::Plan { plan, schedule }), left_out)) if self.is_settled() => {
@@ -103,10 +117,27 @@ impl<'a> Tally<'a> {
         }
     }
 
+    /// For the plans of a second action. Stored names made them likely, and may not choose an action, so the person does.
+    pub fn as_a_choice_beside(&self, first: Outcome) -> Outcome {
+        if !self.is_worth_a_question() {
+            return first;
+        }
+        let mut choices = self.choices();
+        if let Outcome::Unsure(earlier) = first {
+            choices.extend(earlier);
+        }
+        choices.truncate(MOST_CHOICES);
+        Outcome::Unsure(choices)
+    }
+
     pub fn choice_of_columns(&self) -> Outcome {
         Some(self.choices())
             .filter(|all| all.len() > 1)
             .map_or(Outcome::Declined(Declined::WhichColumn), Outcome::Unsure)
+    }
+
+    fn is_worth_a_question(&self) -> bool {
+        self.groups.iter().any(|group| group.weight >= WORTH_A_QUESTION && self.choice(group).is_some())
     }
 
     fn choices(&self) -> Vec<(Plan, Option<usize>)> {

@@ -8,6 +8,7 @@
 
 mod action;
 mod check;
+mod choosing;
 mod decide;
 mod grammar;
 mod lesson;
@@ -16,12 +17,14 @@ mod prompt;
 mod reading;
 mod reply;
 mod words;
+mod writing;
 
 use belay_intent::{Compare, Outline, Package, Plan, Refusal};
-use belay_model::{Completion, Engine, ModelError, Observer, Purpose, Text};
+use belay_model::{Engine, ModelError, Observer, Purpose};
 
 pub use action::Command;
 use action::{Action, ActionKind};
+use choosing::Chosen;
 pub use decide::Outcome;
 use decide::Tally;
 pub use lesson::Lesson;
@@ -29,11 +32,10 @@ use link::Linked;
 use prompt::Examples;
 pub use reading::Reading;
 pub use reply::Declined;
-use reply::Reply;
 use words::Words;
+use writing::{Attempt, Writer};
 
 const SURE_OF_AN_ACTION: f32 = 0.9;
-const MOST_FORKS: usize = 3;
 
 pub struct Planner {
     package: Package,
@@ -96,67 +98,42 @@ impl Planner {
         let endpoints = surroundings.endpoints();
         let mut choose = |earlier: Option<&Earlier>| {
             let text = prompt::for_the_action(request, earlier, &endpoints, &examples);
-            self.choose(text, earlier.is_some(), engine, observer)
+            Chosen::after(text, earlier.is_some(), &self.package, engine, observer)
         };
-        let (mut action, probability) = choose(earlier)?;
+        let mut chosen = choose(earlier)?;
         // A command means the same by itself, and the turn before can only distract from it.
-        if earlier.is_some() && probability < SURE_OF_AN_ACTION {
-            let (alone, probability) = choose(None)?;
-            if matches!(alone.kind, ActionKind::Command(_)) && probability >= SURE_OF_AN_ACTION {
-                action = alone;
+        if earlier.is_some() && chosen.probability() < SURE_OF_AN_ACTION {
+            let alone = choose(None)?;
+            if matches!(alone.action().kind, ActionKind::Command(_)) && alone.probability() >= SURE_OF_AN_ACTION {
+                chosen = alone;
             }
         }
-        let Action { continues, kind } = action;
+        let Action { continues, kind } = chosen.action();
         let verbs = match kind {
             ActionKind::Plan(verbs) => verbs,
             ActionKind::Command(command) => return ended(Outcome::Command(command)),
         };
         let earlier = earlier.filter(|_| continues);
         let words = words.with(earlier.map_or("", |earlier| &earlier.request));
-        let outline = surroundings.outline(&|text| words.compare(text));
+        let outline = &surroundings.outline(&|text| words.compare(text));
         if outline.names.is_empty() && outline.tools.is_empty() && outline.obstacles.is_empty() {
             return ended(Outcome::Declined(Declined::Cannot));
         }
-        let linked = Linked::of(&outline, &words, &self.package);
-        let grammar = grammar::of_replies(&verbs, &linked, &outline, &self.package);
-        let mut write = |left_out: &[String], begun| {
-            let text = prompt::for_the_plan(request, earlier, left_out, &linked, &examples);
-            tracing::trace!(text = text.rest, "to the model");
-            let completion = Completion { purpose: Purpose::Plan, text, grammar: grammar.clone(), begun };
-            let reading = Reading::of(engine.complete(completion, observer)?, request, &self.package, surroundings);
-            tracing::debug!(probability = reading.probability(), "wrote a plan");
-            Ok::<_, ModelError>(reading)
-        };
-
-        let mut first = write(&[], Vec::new())?;
-        let left_out = first.left_out.clone();
-        if !left_out.is_empty() {
-            first = write(&left_out, Vec::new())?;
-        }
-        // Which columns would fit, and whether several things do, are facts that the model can only guess at.
-        let wants_a_column = first.reply == Ok(Reply::Declined(Declined::WhichColumn));
-        let mut was_begun = false;
-        if let Some(begun) = first.without_asking(request) {
-            let regardless = write(&left_out, begun)?.once_begun();
-            was_begun = wants_a_column || check::names_one_thing(&regardless, &outline, &self.package, surroundings);
-            if was_begun {
-                first = regardless;
-            }
-        }
-        let mut tally = Tally::new(&self.package, surroundings);
-        tally.add(&first);
-        let (forks, mut readings) = (first.forks(decide::LEAST_FOR_A_CHOICE), vec![first]);
-        for begun in forks.into_iter().take(MOST_FORKS) {
-            if tally.is_settled() && !wants_a_column {
-                break;
-            }
-            let reading = write(&left_out, begun)?;
-            let reading = if was_begun { reading.once_begun() } else { reading };
+        let (package, examples) = (&self.package, &examples);
+        let linked = &Linked::of(outline, &words, package);
+        let mut writer =
+            Writer { request, earlier, outline, linked, examples, package, surroundings, engine, observer };
+        let Attempt { mut outcome, mut readings } = writer.attempt(&verbs)?;
+        if decide::casts_doubt_on_the_action(&outcome, &readings)
+            && let Some(verbs) = chosen.runner_up(writer.engine, observer)?
+        {
+            let reading = writer.likeliest(&verbs)?;
+            let mut tally = Tally::new(package, surroundings);
             tally.add(&reading);
+            outcome = tally.as_a_choice_beside(outcome);
             readings.push(reading);
         }
-        let outcome = if wants_a_column { tally.choice_of_columns() } else { tally.outcome() };
-        Ok(Decision { outcome, continues, readings, obstacles: outline.obstacles })
+        Ok(Decision { outcome, continues, readings, obstacles: outline.obstacles.clone() })
     }
 
     /// Has the model read `request`, which may be empty or unfinished, so that planning it takes less time.
@@ -182,25 +159,8 @@ impl Planner {
         let mut wrong = 0;
         for (request, action) in &expected {
             let text = prompt::for_the_action(request, None, &Outline::default(), &examples);
-            wrong += usize::from(self.choose(text, false, engine, observer)?.0 != *action);
+            wrong += usize::from(Chosen::after(text, false, &self.package, engine, observer)?.action() != *action);
         }
         Ok(2 * wrong <= expected.len())
-    }
-
-    /// With its probability.
-    fn choose(
-        &self,
-        text: Text,
-        may_continue: bool,
-        engine: &mut Engine,
-        observer: &dyn Observer,
-    ) -> Result<(Action, f32), ModelError> {
-        let grammar = Action::grammar(may_continue, &self.package);
-        let written =
-            engine.complete(Completion { purpose: Purpose::Action, text, grammar, begun: Vec::new() }, observer)?;
-        if !written.is_whole {
-            return Err(ModelError::Grammar("the action was cut short".into()));
-        }
-        Ok((Action::read(&written.text), written.choices.iter().map(|choice| choice.probability).product()))
     }
 }

@@ -19,6 +19,8 @@ pub struct Reading {
     pub left_out: Vec<String>,
     /// It has another name in the place of one that the request gave.
     pub swaps_a_name: bool,
+    /// Its schedule has minutes that the request does not give in digits.
+    pub guesses_the_minutes: bool,
     /// The parts of its text whose probability says nothing, such as a sentence that many wordings would do for.
     unweighed: Vec<Range<usize>>,
 }
@@ -39,7 +41,9 @@ impl Reading {
         let prose = steps.iter().flat_map(|step| prose_of(step, package));
         let prose =
             prose.filter_map(|text| written.text.find(&text).map(|start| start + 1..start + text.len())).collect();
-        Self { written, reply, left_out, swaps_a_name, unweighed: prose }
+        let schedule = if let Ok(Reply::Plan { schedule, .. }) = &reply { schedule.as_deref() } else { None };
+        let guesses_the_minutes = schedule.is_some_and(|schedule| check::guesses_the_minutes(request, schedule));
+        Self { written, reply, left_out, swaps_a_name, guesses_the_minutes, unweighed: prose }
     }
 
     pub fn plan(&self) -> Option<&Plan> {
@@ -75,19 +79,23 @@ impl Reading {
         !self.unweighed.iter().any(|range| range.contains(&choice.start))
     }
 
-    /// The starts of other replies: this one up to a token where the model wavered, and the rival there. Likeliest first,
-    /// and none that is less likely than `least`.
     pub(crate) fn forks(&self, least: f32) -> Vec<Vec<Token>> {
-        let (mut forks, mut so_far, mut tokens) = (Vec::new(), 1.0, Vec::new());
-        for choice in &self.written.choices {
-            let rival = choice.rival.filter(|(_, probability)| so_far * probability >= least && self.matters(choice));
-            forks.extend(rival.map(|(rival, probability)| (so_far * probability, [&tokens[..], &[rival]].concat())));
-            so_far *= if self.matters(choice) { choice.probability } else { 1.0 };
-            tokens.push(choice.token);
-        }
-        forks.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        forks.into_iter().map(|(_, tokens)| tokens).collect()
+        forks(&self.written, least, |choice| self.matters(choice))
     }
+}
+
+/// The starts of other replies: this one up to a token where the model wavered, and the rival there. Likeliest first,
+/// and none that is less likely than `least`.
+pub fn forks(written: &Written, least: f32, matters: impl Fn(&Choice) -> bool) -> Vec<Vec<Token>> {
+    let (mut forks, mut so_far, mut tokens) = (Vec::new(), 1.0, Vec::new());
+    for choice in &written.choices {
+        let rival = choice.rival.filter(|(_, probability)| so_far * probability >= least && matters(choice));
+        forks.extend(rival.map(|(rival, probability)| (so_far * probability, [&tokens[..], &[rival]].concat())));
+        so_far *= if matters(choice) { choice.probability } else { 1.0 };
+        tokens.push(choice.token);
+    }
+    forks.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    forks.into_iter().map(|(_, tokens)| tokens).collect()
 }
 
 /// Its arguments that are sentences, as they are spelt.

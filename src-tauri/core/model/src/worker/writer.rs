@@ -16,6 +16,8 @@ const TOKENS_GUESSED: usize = 3;
 const TOKENS_MATCHED: usize = 2;
 /// In free writing, no run of this many tokens may come twice, since a small model can repeat itself to the limit.
 const LONGEST_REPEAT: usize = 12;
+/// A plan may say a thing twice, but one that ends in so many tokens of one short phrase will never finish.
+const TOKENS_IN_A_LOOP: usize = 48;
 
 /// What a reply must keep to.
 pub struct Bounds<'a> {
@@ -44,7 +46,7 @@ impl Writer<'_, '_> {
             let next = logits.pop_front().ok_or_else(damaged)?;
             // The reply may have begun something for which there is no name, such as a template when there are none.
             let Some(allowed) = self.allowed(next.len()) else { return Ok(written) };
-            let choice = Choice { start: bytes.len(), ..choose(&next, &allowed, given.next())? };
+            let choice = Choice { start: bytes.len(), ..choose(self.model, &next, allowed, given.next())? };
             if let Some(constraint) = &mut self.bounds.constraint {
                 if constraint.take(choice.token).is_err() {
                     return Ok(written);
@@ -61,7 +63,7 @@ impl Writer<'_, '_> {
             tokens.push(choice.token);
             bytes.extend(self.model.vocab().token_to_piece(LlamaToken(choice.token), false, None));
             written.text = String::from_utf8_lossy(&bytes).into_owned();
-            if written.is_whole || tokens.len() >= self.bounds.most_tokens {
+            if written.is_whole || tokens.len() >= self.bounds.most_tokens || loops(&tokens) {
                 return Ok(written);
             }
             if guessed.first() == Some(&choice.token) {
@@ -114,6 +116,11 @@ fn repeats(tokens: &[Token]) -> bool {
     runs.next_back().is_some_and(|latest| runs.any(|earlier| earlier == latest))
 }
 
+fn loops(tokens: &[Token]) -> bool {
+    let Some(ending) = tokens.last_chunk::<TOKENS_IN_A_LOOP>() else { return false };
+    (1..=LONGEST_REPEAT).any(|period| ending[period..] == ending[..TOKENS_IN_A_LOOP - period])
+}
+
 /// What followed in `prompt` when it last had the tokens that `written` ends with.
 fn after_the_same<'a>(prompt: &'a [Token], written: &[Token]) -> &'a [Token] {
     let Some(ending) = written.last_chunk::<TOKENS_MATCHED>() else { return &[] };
@@ -122,19 +129,39 @@ fn after_the_same<'a>(prompt: &'a [Token], written: &[Token]) -> &'a [Token] {
 }
 
 /// Probabilities are of all tokens, so that one which the grammar forced on the model counts as unlikely.
-fn choose(logits: &[f32], allowed: &SimpleVob, given: Option<Token>) -> Result<Choice, Failure> {
+fn choose(model: &LlamaModel, logits: &[f32], mut allowed: SimpleVob, given: Option<Token>) -> Result<Choice, Failure> {
     let peak = logits.iter().copied().fold(f32::MIN, f32::max);
     let total: f32 = logits.iter().map(|logit| (logit - peak).exp()).sum();
-    let best_but = |other: Option<Token>| {
-        let tokens = allowed.iter().map(|token| token as Token).filter(|token| Some(*token) != other);
-        tokens.max_by(|a, b| logits[*a as usize].total_cmp(&logits[*b as usize]))
-    };
-    let token = given.or_else(|| best_but(None)).filter(|_| total.is_finite()).ok_or_else(damaged)?;
     let probability = |token: Token| logits.get(token as usize).map_or(0.0, |logit| (logit - peak).exp() / total);
-    let rival = best_but(Some(token)).map(|rival| (rival, probability(rival)));
-    Ok(Choice { token, start: 0, probability: probability(token), rival })
+    let in_lower_case = |token| model.vocab().token_to_piece(LlamaToken(token), false, None).to_ascii_lowercase();
+    let token = given.or_else(|| likeliest(logits, &allowed)).filter(|_| total.is_finite()).ok_or_else(damaged)?;
+    let mut choice = Choice { token, start: 0, probability: 0.0, rival: None };
+    // Belay compares names in any case, so wavering between cases is no doubt.
+    let mut next = Some(token);
+    while let Some(same) = next.filter(|other| in_lower_case(*other) == in_lower_case(token)) {
+        choice.probability += probability(same);
+        allowed.disallow_token(same as u32);
+        next = likeliest(logits, &allowed);
+    }
+    Ok(Choice { rival: next.map(|rival| (rival, probability(rival))), ..choice })
+}
+
+fn likeliest(logits: &[f32], allowed: &SimpleVob) -> Option<Token> {
+    allowed.iter().max_by(|a, b| logits[*a as usize].total_cmp(&logits[*b as usize])).map(|token| token as Token)
 }
 
 fn damaged() -> Failure {
     Failure::Unusable("its weights are damaged".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phrase_over_and_over_is_a_loop_and_a_long_one_said_twice_is_not() {
+        let repeated = |length: Token, times| Vec::from_iter(0..length).repeat(times);
+        assert!(loops(&repeated(7, 7)));
+        assert!(!loops(&repeated(7, 3)) && !loops(&repeated(30, 2)));
+    }
 }
