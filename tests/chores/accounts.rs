@@ -79,6 +79,23 @@ fn each_client_gets_one_signed_letter_with_their_own_invoices() {
 }
 
 #[test]
+fn a_letter_takes_its_address_and_greeting_from_the_linked_client() {
+    let person = with_books();
+    person.sql("Data/books.sqlite", "ALTER TABLE clients RENAME eml TO email");
+    let mailbox = Mailbox::added_to(&person, &[]);
+    person.approve("SELECT * FROM invoices WHERE number = 'INV-103'; mail.write_each body 'This is still open.'");
+    assert_eq!(mailbox.delivered(), ["okapi@example.org"]);
+    let letter = shown(&person.carry_out("done", "SELECT * FROM mail('Sent'); mail.show"), &["text"]).remove(0);
+    assert!(
+        letter.starts_with("Dear Okapi Games,\n\nThis is still open.\n\n- number: INV-103, amount: 90.50"),
+        "{letter}"
+    );
+
+    person.approve("SELECT client.email, client.name FROM invoices WHERE amount = 400; mail.write_each body 'Thanks.'");
+    assert_eq!(mailbox.delivered(), ["okapi@example.org", "moss@example.org"]);
+}
+
+#[test]
 fn a_template_is_filled_from_a_row_and_a_gap_is_a_question() {
     let person = with_books();
     person.write("Money/invoice.docx", docx("To {{ na|me }}: {{ amount }} for {{work}}"));

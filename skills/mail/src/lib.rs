@@ -124,8 +124,13 @@ impl Skills for MailSkills {
     }
 
     fn fields_wanted(&self, step: &Step, world: &World) -> Vec<String> {
-        let Ok(Call::Merge { template, subject, body, .. }) = step.call() else { return Vec::new() };
-        Wording { template, subject, body, by_the_model: false }.columns_wanted(world)
+        match step.call() {
+            Ok(Call::Merge { template, subject, body, .. }) => {
+                Wording { template, subject, body, by_the_model: false }.columns_wanted(world)
+            }
+            Ok(Call::WriteEach { .. }) => sending::WANTED_FOR_EACH_PERSON.map(str::to_owned).into(),
+            _ => Vec::new(),
+        }
     }
 
     fn opener(&self) -> Option<Opener> {

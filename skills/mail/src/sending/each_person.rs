@@ -9,6 +9,10 @@ use super::address_column::AddressColumn;
 use super::template::Template;
 use super::{Desk, Letter, with_an_address, writing};
 
+const NAME: &str = "name";
+/// A linked row gives them if the rows themselves do not, as the client of an invoice does.
+pub const WANTED_FOR_EACH_PERSON: [&str; 2] = ["email", NAME];
+
 pub fn to_each_person(subject: Option<String>, body: String, desk: Desk, binding: &Binding) -> Result<Bound> {
     let template = Template::new(None, subject.as_deref(), Some(&body), binding.world)?;
     let (subject, body) = template.fill(&Schema::default(), &Row::default(), "");
@@ -16,8 +20,14 @@ pub fn to_each_person(subject: Option<String>, body: String, desk: Desk, binding
     let shown = binding.input.shown(binding.fields_named);
     let work = move |table: &Table, previewing: &mut Previewing| {
         let (column, fields) = (addresses.only_one_in(table)?, &table.schema.fields);
-        let mut listed: Vec<_> = shown.iter().copied().filter(|at| *at != column).collect();
-        let greeted = listed.first().is_some_and(|at| fields[*at].kind == FieldKind::Text).then(|| listed.remove(0));
+        let is_a_figure = |at: &usize| *at != column && fields[*at].facts.link.is_none();
+        let mut listed: Vec<_> = shown.iter().copied().filter(is_a_figure).collect();
+        let greeted = if shown.contains(&column) {
+            listed.first().is_some_and(|at| fields[*at].kind == FieldKind::Text).then(|| listed.remove(0))
+        } else {
+            // The address is a linked row's, so no field of these rows names its owner.
+            fields.iter().position(|field| field.hidden && field.name == NAME)
+        };
         let mut people: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for row in with_an_address(table, column, previewing) {
             people.entry(fold(row.cell(column).to_string().trim())).or_default().push(row);

@@ -22,7 +22,7 @@ use belay_intent::{Cause, Origin, Row, Schema, Table, counted, fold};
 
 pub use answering::reply;
 pub use desk::{Fate, SIGNATURE};
-pub use each_person::to_each_person;
+pub use each_person::{WANTED_FOR_EACH_PERSON, to_each_person};
 pub use enclosure::{Enclosure, attach};
 pub use forwarding::forward;
 pub use letter::Letter;
