@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::support::{Person, Running, wait_for};
 
 #[test]
-fn a_watched_folder_files_a_download_asks_past_its_bounds_and_is_not_set_off_by_undo() {
+fn a_watched_folder_files_a_download_asks_past_its_bounds_and_leaves_what_undo_brought_back() {
     let person = Person::with(&["Downloads/first.pdf", "Papers/"]);
     let pdfs = json!({"in": "Downloads", "where": [{"field": "ext", "op": "=", "value": "pdf"}]});
     let task = person.run("done", &[("files.find", pdfs), ("files.move", json!({"to": "Papers"}))]);
@@ -33,10 +33,17 @@ fn a_watched_folder_files_a_download_asks_past_its_bounds_and_is_not_set_off_by_
     std::thread::sleep(Duration::from_secs(6));
     assert_eq!(person.files(), ["Downloads/bill.pdf", "Papers/first.pdf"]);
 
-    ["Downloads/one.pdf", "Downloads/three.pdf"].iter().for_each(|path| person.write(path, path));
+    ["Downloads/one.pdf", "Downloads/three.pdf", "Downloads/eleven.pdf"]
+        .iter()
+        .for_each(|path| person.write(path, path));
     let waiting = latest("awaiting_approval");
-    assert_eq!(person.files().len(), 4);
+    assert_eq!(person.files().len(), 5);
     assert_eq!(person.expect("done", &["approve", waiting["id"].as_str().unwrap()])["applied"], 3);
+    assert_eq!(person.files()[0], "Downloads/bill.pdf");
+
+    let full_path = person.path("Downloads").display().to_string();
+    let saving = person.json(&["routine", "save", task["id"].as_str().unwrap(), "Other", "--watch", &full_path]);
+    assert!(saving["message"].as_str().unwrap().contains(&format!("“{full_path}”")), "{saving}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Routines: a task's plan, saved by name and run again without planning. Each run takes the whole road.
 
 mod triggers;
+mod undone;
 
 use std::fs;
 use std::path::PathBuf;
@@ -144,7 +145,18 @@ impl Agent {
 
     /// `consent` is that of the person who runs it by hand. Otherwise its standing approval counts.
     pub fn run_routine(&self, name: &str, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
-        let Saved { routine, request, work, .. } = find(&mut self.saved_routines()?, name)?.clone();
+        self.run_saved(find(&mut self.saved_routines()?, name)?.clone(), consent, monitor)
+    }
+
+    fn run_by_itself(&self, mut saved: Saved, monitor: &dyn Monitor) -> Result<Report> {
+        if let Trigger::Folder { .. } = saved.routine.trigger {
+            saved.work.unticked.extend(self.brought_back_from(&saved.routine.name)?);
+        }
+        self.run_saved(saved, Consent::Ask, monitor)
+    }
+
+    fn run_saved(&self, saved: Saved, consent: Consent, monitor: &dyn Monitor) -> Result<Report> {
+        let Saved { routine, request, work, .. } = saved;
         let by = Some(routine.name);
         // An earlier run that still waits is out of date.
         let waiting =
@@ -164,12 +176,10 @@ impl Agent {
     pub fn run_due_routines(&self, now: &ZonedDateTime, monitor: &dyn Monitor) -> Vec<Result<Report>> {
         let claim = |all: &mut Vec<Saved>| {
             let active = all.iter_mut().filter(|it| !it.routine.is_paused);
-            Ok(active
-                .filter_map(|it| it.memory.is_due(&it.routine, now, self).then(|| it.routine.name.clone()))
-                .collect())
+            Ok(active.filter_map(|it| it.memory.is_due(&it.routine, now, self).then(|| it.clone())).collect())
         };
         match if self.has_triggers() { self.change_routines(claim) } else { Ok(Vec::new()) } {
-            Ok(due) => due.iter().map(|name| self.run_routine(name, Consent::Ask, monitor)).collect(),
+            Ok(due) => due.into_iter().map(|saved| self.run_by_itself(saved, monitor)).collect(),
             Err(error) => vec![Err(error)],
         }
     }
