@@ -112,6 +112,13 @@ impl Window {
         self.press("Send");
     }
 
+    /// What is in the request box.
+    #[track_caller]
+    pub fn request(&self) -> Value {
+        self.has(".composer textarea");
+        self.script("return document.querySelector('.composer textarea').value")
+    }
+
     #[track_caller]
     pub fn shows(&self, text: &str) {
         wait_for(text, || self.script("return document.body.innerText").as_str()?.contains(text).then_some(()));

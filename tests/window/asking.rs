@@ -39,11 +39,14 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
     assert_eq!(person.files(), moved);
     window.ask("what are the 3 largest files in Travel?");
     window.shows("Found 3 files.");
-    window.click_on("article:last-of-type .head button");
-    window.shows("After: what are the 3 largest");
     window.ask("zip them");
-    window.shows("Nothing has changed yet.");
+    window.shows("what are the 3 largest files in Travel?; zip them");
+    window.screenshot("conversation");
     window.press("Cancel");
+    window.type_on("Request", "\u{e013}\u{e013}");
+    assert_eq!(window.request(), "what are the 3 largest files in Travel?");
+    window.press("New conversation");
+    window.shows("What shall we do?");
 
     window.press("History");
     window.fill("Search history", "put pdfs");
@@ -122,6 +125,7 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
         window.script("document.querySelector('article:last-of-type .primary').scrollIntoView({ block: 'center' })");
         window.screenshot("send");
         window.press("Send 2 mails");
+        window.shows("in the outbox, where you can still stop it.");
         window.press("Yes, go ahead");
     };
     approve();
@@ -130,8 +134,9 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
     window.press("Undo");
     window.shows("Cancelled in the outbox");
     assert!(mailbox.delivered().is_empty());
-    person.expect("done", &["config", "set", "mail.hold_seconds", "1"]);
+    person.expect("done", &["config", "set", "mail.hold_seconds", "300"]);
     approve();
+    window.press("Send now");
     window.shows("Sent 2 mails");
     assert_eq!(mailbox.delivered(), ["ann@example.org", "zoe@example.org"]);
 }

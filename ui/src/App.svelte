@@ -11,6 +11,7 @@
   import Rules from './screens/Rules.svelte';
   import Settings from './screens/Settings.svelte';
   import { session, type Screen } from './session.svelte';
+  import Vault from './settings/Vault.svelte';
   import { theme } from './theme.svelte';
 
   const screens = { Ask, History, Routines, Places, Rules, Settings };
@@ -20,7 +21,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     const chosen = event.ctrlKey || event.metaKey ? names[Number(event.key) - 1] : undefined;
-    if (chosen) session.screen = chosen;
+    if (chosen) session.goTo(chosen);
     // Stopping anything but a request would roll changes back.
     if (event.key === 'Escape' && session.asking !== null && !event.defaultPrevented) void api.stop();
   }
@@ -32,6 +33,12 @@
     event.stopPropagation();
   }
 
+  /** The browser's menu is of use only on text. Elsewhere it offers to reload, which would lose the conversation. */
+  function oncontextmenu(event: MouseEvent): void {
+    const isInAField = event.target instanceof Element && event.target.closest('textarea, input:not([type=checkbox])') !== null;
+    if (!isInAField && getSelection()?.isCollapsed !== false) event.preventDefault();
+  }
+
   $effect(() => {
     document.documentElement.lang = language.current === 'zh' ? 'zh-Hans' : 'en';
     document.documentElement.dataset.theme = theme();
@@ -39,13 +46,13 @@
   onMount(() => void session.start());
 </script>
 
-<svelte:window onfocus={() => session.isBusy || session.refresh()} {onkeydown} onclickcapture={ignoreSecondClick} />
+<svelte:window onfocus={() => session.isBusy || session.refresh()} {onkeydown} {oncontextmenu} onclickcapture={ignoreSecondClick} />
 
 <div class="app">
   <nav aria-label={t('Sections')}>
     <p class="brand">Belay</p>
     {#each names as name, index (name)}
-      <button class="row" title="Ctrl+{index + 1}" aria-current={session.screen === name ? 'page' : undefined} onclick={() => (session.screen = name)}>
+      <button class="row" title="Ctrl+{index + 1}" aria-current={session.screen === name ? 'page' : undefined} onclick={() => session.goTo(name)}>
         <Icon {name} />
         <span class="grow">{t(name)}</span>
         {#if name === 'Ask' && session.waiting > 0}<span class="count" title={t('Waiting for you')}>{session.waiting}</span>{/if}
@@ -63,6 +70,7 @@
         <button onclick={() => (session.notice = null)}>{t('Dismiss')}</button>
       </div>
     {/if}
+    {#if session.vault === 'locked' && session.screen !== 'Settings'}<div class="notice compact"><Vault /></div>{/if}
     {#if session.isLoaded}
       {#key session.screen}<div class="screen"><Current /></div>{/key}
     {/if}

@@ -4,7 +4,7 @@ import { listen } from '@tauri-apps/api/event';
 import type * as T from './types';
 
 export const api = {
-  ask: (request: string) => invoke<T.Report>('ask', { request }),
+  ask: (request: string, last: string | null) => invoke<T.Report>('ask', { request, last }),
   answer: (id: string, reply: string) => invoke<T.Report>('answer', { id, reply }),
   approve: (task: T.Report) => invoke<T.Report>('approve', { id: task.id, preview: task.preview }),
   reject: (id: string) => invoke<T.Report>('reject', { id }),
@@ -15,6 +15,7 @@ export const api = {
   redo: (id: string) => invoke<T.Report>('reverse', { id, redo: true, beside: false }),
   resume: (id: string) => invoke<T.Report>('resume', { id }),
   release: (id: string) => invoke<T.Report>('release', { id }),
+  sendNow: (id: string) => invoke<T.Report>('send_now', { id }),
   erase: (id: string) => invoke<T.Report>('erase', { id }),
   freeSpace: (days: number) => invoke<T.Report>('free_space', { days }),
   stop: () => invoke<null>('stop'),
@@ -69,7 +70,7 @@ export const api = {
   templates: () => invoke<T.Template[]>('templates'),
   saveTemplate: (template: T.Template) => invoke<null>('save_template', { template }),
   unlockVault: (passphrase: string) => invoke<null>('unlock_vault', { passphrase }),
-  isVaultUnlocked: () => invoke<boolean>('is_vault_unlocked'),
+  vaultState: () => invoke<T.VaultState>('vault_state'),
   models: () => invoke<T.ModelInfo[]>('models'),
   pullModel: (id: string | null) => invoke<string>('pull_model', { id }),
   useModel: (choice: string) => invoke<null>('use_model', { choice }),

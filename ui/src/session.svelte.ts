@@ -1,7 +1,7 @@
 // What the window knows, and the one way in which it waits for the agent.
 import { api, messageOf } from './api';
 import { language } from './language.svelte';
-import type { ModelInfo, Place, Preferences, Report, Search, Update } from './types';
+import type { ModelInfo, Place, Preferences, Report, Search, Update, VaultState } from './types';
 
 export type Screen = 'Ask' | 'History' | 'Routines' | 'Places' | 'Rules' | 'Settings';
 
@@ -17,7 +17,7 @@ class Session {
   models = $state.raw<ModelInfo[]>([]);
   preferences = $state.raw<Preferences | null>(null);
   suggestions = $state.raw<string[]>([]);
-  isVaultUnlocked = $state(false);
+  vault = $state<VaultState>('unused');
   isLoaded = $state(false);
   isBusy = $state(false);
   warmth = $state<'resting' | 'loading' | 'ready' | 'failed'>('resting');
@@ -26,7 +26,11 @@ class Session {
   waiting = $state(0);
   /** The request that is being planned. */
   asking = $state<string | null>(null);
-  /** The task that the next request answers or follows up. */
+  /** What is in the request box. */
+  draft = $state('');
+  /** The requests that have been sent, oldest first. */
+  sent = $state.raw<string[]>([]);
+  /** The task that the next request follows up, in place of the latest. */
   replyingTo = $state.raw<Report | null>(null);
   update = $state.raw<Update | null>(null);
   notice = $state<string | null>(null);
@@ -62,7 +66,7 @@ class Session {
 
   async refresh(): Promise<void> {
     await this.attempt(async () => {
-      [this.places, this.models, this.preferences, this.isVaultUnlocked] = await Promise.all([api.places(), api.models(), api.preferences(), api.isVaultUnlocked()]);
+      [this.places, this.models, this.preferences, this.vault] = await Promise.all([api.places(), api.models(), api.preferences(), api.vaultState()]);
       language.current = this.preferences.language;
       const unfinished = (await api.history(UNFINISHED, 0, CARDS_KEPT)).reverse();
       this.waiting = unfinished.length;
@@ -104,9 +108,22 @@ class Session {
 
   async ask(request: string): Promise<void> {
     if (this.isBusy) return;
-    const earlier = this.replyingTo;
+    const chosen = this.replyingTo;
+    const latest = this.conversation.findLast(({ caller, kind }) => caller === 'window' && kind === 'request');
     [this.asking, this.replyingTo] = [request, null];
-    await this.act(() => (earlier ? api.answer(earlier.id, request) : api.ask(request)));
+    this.sent = [...this.sent, request];
+    await this.act(() => (chosen ? api.answer(chosen.id, request) : api.ask(request, latest?.id ?? null)));
+  }
+
+  /** What still waits for the person stays. */
+  startAfresh(): void {
+    this.conversation = this.conversation.filter(({ status }) => UNFINISHED.statuses.includes(status));
+    this.replyingTo = null;
+  }
+
+  /** A notice is about the screen on which it came. */
+  goTo(screen: Screen): void {
+    [this.screen, this.notice] = [screen, null];
   }
 
   async tryDemo(): Promise<void> {

@@ -298,4 +298,6 @@ export type Update = { label: string, done: number, total: number | null, in_byt
  */
 draft: string, };
 
+export type VaultState = "unused" | "locked" | "unlocked";
+
 export type Verdict = { ruling: Ruling, rule: string, };

@@ -25,10 +25,11 @@ impl Agent {
         self.respond(reply, Some(&task), consent, monitor)
     }
 
-    /// The next turn of a conversation.
-    pub fn converse(&self, last: Option<&Report>, words: &str, monitor: &dyn Monitor) -> Result<Report> {
-        let can_go_on = |task: &&Task| !task.plan.steps.is_empty() || task.status == Status::NeedsAnswer;
-        match last.map(|report| &report.task).filter(can_go_on) {
+    /// The next turn of a conversation. `last` is the id of the task of the turn before.
+    pub fn converse(&self, last: Option<&str>, words: &str, monitor: &dyn Monitor) -> Result<Report> {
+        let can_go_on = |task: &Task| !task.plan.steps.is_empty() || task.status == Status::NeedsAnswer;
+        // A task that cannot be reopened must not hold up every later request.
+        match last.and_then(|id| self.reopened(id).ok()).filter(can_go_on) {
             Some(task) => self.answer(&task.id, words, Consent::Ask, monitor),
             None => self.ask(words, Consent::Ask, monitor),
         }

@@ -59,6 +59,7 @@ pub use monitor::{Monitor, Unattended, Update};
 pub use places::{MailAccount, Naming};
 pub use routines::{Routine, RoutineView, Trigger};
 pub use rules::{Difference, RefusalGroup, RulesFile};
+pub use secrets::VaultState;
 pub use services::ToolInfo;
 pub use settings::{Preferences, Theme};
 pub use skills::SkillInfo;

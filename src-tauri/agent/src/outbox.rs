@@ -29,6 +29,11 @@ impl Agent {
         self.execute(Command::Release { id: id.to_owned() }, monitor)
     }
 
+    /// Ends the hold of a task that this program approved.
+    pub fn send_now(&self, id: &str, monitor: &dyn Monitor) -> Result<Report> {
+        self.execute(Command::SendNow { id: id.to_owned() }, monitor)
+    }
+
     pub fn outbox(&self) -> Result<Vec<Report>> {
         let mut held = crate::locked(&self.records).with_status(Status::Held)?;
         held.retain(|report| report.task.status == Status::Held);

@@ -94,7 +94,8 @@ impl Agent {
 
     /// Where a path that starts with an added folder is on this computer.
     pub fn locate(&self, path: &str) -> Result<PathBuf> {
-        let (world, (place, rest)) = (self.world()?, path.split_once('/').unwrap_or((path, "")));
+        let world = self.world()?;
+        let (place, rest) = path.split_once('/').filter(|(place, _)| !place.is_empty()).unwrap_or((path, ""));
         let whole = Path::new(&world.place(PlaceKind::Folder, place)?.address).join(rest);
         let is_inside = Path::new(rest).components().all(|part| matches!(part, Component::Normal(_)));
         let gone = || Cause::UnknownName.because(format!("There is no {path}. Check the name.")).into();
@@ -109,8 +110,8 @@ impl Agent {
         Ok(self.secrets.unlock(passphrase.into())?)
     }
 
-    pub fn is_vault_unlocked(&self) -> bool {
-        self.secrets.is_unlocked()
+    pub fn vault_state(&self) -> crate::VaultState {
+        self.secrets.vault_state()
     }
 
     fn address_of(&self, path: &Path) -> Result<String> {

@@ -10,6 +10,7 @@ use age::secrecy::SecretString;
 use belay_executor::{Error, Place, Result, Secrets};
 use belay_intent::Cause;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::home::{if_there, write_whole};
 use crate::{Home, locked};
@@ -24,6 +25,14 @@ pub struct SecretStore {
     passphrase: Mutex<Option<SecretString>>,
     /// The vault's bytes when it was last opened, and what they hold.
     opened: Mutex<Option<(Vec<u8>, Vault)>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum VaultState {
+    Unused,
+    Locked,
+    Unlocked,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,8 +57,12 @@ impl SecretStore {
         self.open(&passphrase).map(|_| *locked(&self.passphrase) = Some(passphrase))
     }
 
-    pub fn is_unlocked(&self) -> bool {
-        locked(&self.passphrase).is_some()
+    pub fn vault_state(&self) -> VaultState {
+        match *locked(&self.passphrase) {
+            Some(_) => VaultState::Unlocked,
+            None if self.vault.exists() => VaultState::Locked,
+            None => VaultState::Unused,
+        }
     }
 
     /// `None` forgets it. The caller holds the settings' lock.

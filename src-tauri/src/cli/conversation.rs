@@ -18,13 +18,13 @@ impl Conversation<'_> {
     pub fn chat(&self) -> Result<Status> {
         self.agent.warm_model(self.bar)?;
         self.bar.clear();
-        let mut last = None;
+        let mut last: Option<String> = None;
         while let Some(words) = self.hear(">") {
             if words.is_empty() {
                 continue;
             }
-            match self.agent.converse(last.as_ref(), &words, self.bar).and_then(|report| self.turn(report)) {
-                Ok(report) => last = Some(report),
+            match self.agent.converse(last.as_deref(), &words, self.bar).and_then(|report| self.turn(report)) {
+                Ok(report) => last = Some(report.task.id),
                 Err(error) => render::error(&error, self.json),
             }
         }
@@ -41,7 +41,7 @@ impl Conversation<'_> {
         if is_yes(&reply) || ["", "n", "no"].contains(&reply.to_lowercase().as_str()) {
             return self.decide(&report, &reply);
         }
-        self.turn(self.agent.converse(Some(&report), &reply, self.bar)?)
+        self.turn(self.agent.converse(Some(&report.task.id), &reply, self.bar)?)
     }
 
     fn can_ask(&self) -> bool {

@@ -45,7 +45,7 @@ macro_rules! commands {
 commands! {
     agent, monitor, app;
 
-    task ask(request: String) -> Report = agent.ask(&request, Consent::Ask, monitor);
+    task ask(request: String, last: Option<String>) -> Report = agent.converse(last.as_deref(), &request, monitor);
     task answer(id: String, reply: String) -> Report = agent.answer(&id, &reply, Consent::Ask, monitor);
     task approve(id: String, preview: Option<String>) -> Report = agent.approve(&id, preview, monitor);
     task reject(id: String) -> Report = agent.reject(&id, monitor);
@@ -57,6 +57,7 @@ commands! {
     task resume(id: String) -> Report = agent.resume(&id, monitor);
     // It runs beside other commands, whose Stop is not meant for it.
     task release(id: String) -> Report = agent.release(&id, &Unattended);
+    task send_now(id: String) -> Report = agent.send_now(&id, monitor);
     task erase(id: String) -> Report = agent.erase(&id, monitor);
     task free_space(days: u32) -> Report = agent.free_space(days, monitor);
     worded form(id: String) -> Vec<StepForm> = agent.form(&id);
@@ -119,7 +120,7 @@ commands! {
     plain templates() -> Vec<Template> = agent.templates();
     plain save_template(template: Template) -> () = agent.save_template(&template);
     plain unlock_vault(passphrase: String) -> () = agent.unlock_vault(passphrase);
-    plain is_vault_unlocked() -> bool = Ok(agent.is_vault_unlocked());
+    plain vault_state() -> VaultState = Ok(agent.vault_state());
     worded models() -> Vec<ModelInfo> = agent.models();
     plain pull_model(id: Option<String>) -> String = agent.pull_model(id.as_deref(), monitor);
     plain use_model(choice: String) -> () = agent.use_model(&choice, monitor);

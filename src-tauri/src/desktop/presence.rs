@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use belay_agent::{Agent, Unattended};
+use belay_agent::{Agent, Report, Status, Unattended};
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
 use tauri::{AppHandle, Builder, Emitter, Manager, Window, WindowEvent, Wry};
@@ -28,7 +28,7 @@ pub fn attend(builder: Builder<Wry>, agent: Arc<Agent>) -> Builder<Wry> {
                 .with_state_flags(StateFlags::SIZE | StateFlags::MAXIMIZED)
                 .build(),
         )
-        .on_window_event(move |window, event| close_to_the_tray(window, event, &closing))
+        .on_window_event(move |window, event| stay_while_needed(window, event, &closing))
         .setup(move |app| {
             for work in [keep_watch, serve_routines] {
                 let (app, agent) = (app.handle().clone(), agent.clone());
@@ -71,12 +71,28 @@ fn come_forward(app: &AppHandle) {
     }
 }
 
-fn close_to_the_tray(window: &Window, event: &WindowEvent, agent: &Agent) {
+fn stay_while_needed(window: &Window, event: &WindowEvent, agent: &Arc<Agent>) {
     let WindowEvent::CloseRequested { api, .. } = event else { return };
-    let is_needed = agent.has_triggers() || agent.outbox().is_ok_and(|held| !held.is_empty());
-    if is_needed && has_a_tray(window.app_handle(), agent) {
+    let is_sending = agent.outbox().is_ok_and(|held| !held.is_empty());
+    let stays_in_the_tray = (is_sending || agent.has_triggers()) && has_a_tray(window.app_handle(), agent);
+    if stays_in_the_tray || is_sending {
         api.prevent_close();
         let _ = window.hide();
+    }
+    if is_sending && !stays_in_the_tray {
+        let (window, agent) = (window.clone(), agent.clone());
+        std::thread::spawn(move || close_once_sent(&window, &agent));
+    }
+}
+
+fn close_once_sent(window: &Window, agent: &Agent) {
+    let has_gone =
+        |held: &Report| agent.release(&held.task.id, &Unattended).is_ok_and(|it| it.task.status == Status::Done);
+    let unsent = agent.outbox().unwrap_or_default().iter().filter(|held| !has_gone(held)).count();
+    if unsent > 0 {
+        come_forward(window.app_handle());
+    } else if !window.is_visible().unwrap_or_default() {
+        window.app_handle().exit(0);
     }
 }
 

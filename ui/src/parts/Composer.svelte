@@ -1,9 +1,4 @@
 <!-- The request box. Enter sends a request or takes a completion, and never approves. -->
-<script lang="ts" module>
-  // It outlasts a change of screen.
-  let request = $state('');
-</script>
-
 <script lang="ts">
   import { api } from '../api';
   import { t } from '../language.svelte';
@@ -13,12 +8,16 @@
   const MENTION = /(?<![\w.])@([^@\s]*)$/;
   /** After a pause of this many milliseconds, the model starts to read what has been typed. */
   const PAUSE = 400;
+  const MOST_LINES = 6;
 
-  let box = $state<HTMLInputElement>();
+  let box = $state<HTMLTextAreaElement>();
   let completions = $state.raw<string[]>([]);
   let chosen = $state(0);
+  /** Which of the sent requests the arrow keys last brought back. */
+  let recalled = 0;
+  const canSend = $derived(!session.isBusy && session.model !== undefined);
 
-  const beforeCaret = () => request.slice(0, box?.selectionStart ?? request.length);
+  const beforeCaret = () => session.draft.slice(0, box?.selectionStart ?? session.draft.length);
 
   async function oninput(): Promise<void> {
     void session.warm();
@@ -30,33 +29,52 @@
 
   function take(name: string): void {
     const start = beforeCaret();
-    [request, completions] = [start.replace(MENTION, () => `${name} `) + request.slice(start.length), []];
+    [session.draft, completions] = [start.replace(MENTION, () => `${name} `) + session.draft.slice(start.length), []];
+  }
+
+  function recall(step: number): void {
+    const from = session.draft === '' ? session.sent.length : recalled;
+    recalled = Math.max(from + step, 0);
+    session.draft = session.sent[recalled] ?? '';
+  }
+
+  function keysNow(): Record<string, () => void> {
+    const name = completions[chosen];
+    if (name !== undefined) {
+      return {
+        ArrowDown: () => (chosen = (chosen + 1) % completions.length),
+        ArrowUp: () => (chosen = (chosen + completions.length - 1) % completions.length),
+        Enter: () => take(name),
+        Tab: () => take(name),
+        Escape: () => (completions = []),
+      };
+    }
+    const wouldLoseNothing = session.draft === '' || session.draft === session.sent[recalled];
+    return wouldLoseNothing ? { Enter: send, ArrowUp: () => recall(-1), ArrowDown: () => recall(1) } : { Enter: send };
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    const name = completions[chosen];
-    if (name === undefined || event.isComposing) return;
-    const actions: Record<string, () => void> = {
-      ArrowDown: () => (chosen = (chosen + 1) % completions.length),
-      ArrowUp: () => (chosen = (chosen + completions.length - 1) % completions.length),
-      Enter: () => take(name),
-      Tab: () => take(name),
-      Escape: () => (completions = []),
-    };
-    if (event.key in actions) event.preventDefault();
-    actions[event.key]?.();
+    const action = event.isComposing || event.shiftKey ? undefined : keysNow()[event.key];
+    if (action) event.preventDefault();
+    action?.();
   }
 
-  function submit(event: SubmitEvent): void {
-    event.preventDefault();
-    if (request.trim() === '' || session.isBusy) return;
-    void session.ask(request);
-    [request, completions] = ['', []];
+  function send(): void {
+    if (session.draft.trim() === '' || !canSend) return;
+    void session.ask(session.draft);
+    [session.draft, completions] = ['', []];
   }
 
   $effect(() => {
-    const typed = request;
-    if (typed.trim() === '' || session.replyingTo) return;
+    void session.draft;
+    if (!box) return;
+    box.rows = 1;
+    while (box.rows < MOST_LINES && box.scrollHeight > box.clientHeight + 1) box.rows += 1;
+  });
+
+  $effect(() => {
+    const typed = session.draft;
+    if (typed.trim() === '' || session.replyingTo || !session.model) return;
     const timer = setTimeout(() => void session.attempt(() => api.readAhead(typed)), PAUSE);
     return () => clearTimeout(timer);
   });
@@ -67,24 +85,25 @@
   });
 </script>
 
-<form class="row" onsubmit={submit}>
+<div class="row composer">
   <ul id="completions" class="card" role="listbox" aria-label={t('Places')} hidden={completions.length === 0}>
     {#each completions as name, index (name)}
       <li id="completion-{index}" role="option" aria-selected={index === chosen} onpointerdown={(event) => (event.preventDefault(), take(name))}>{name}</li>
     {/each}
   </ul>
   {#if session.replyingTo}
-    <button type="button" class="earlier row" title={t('Start afresh instead')} onclick={() => (session.replyingTo = null)}>
+    <button class="earlier row" title={t('Go on from the latest instead')} onclick={() => (session.replyingTo = null)}>
       <span class="clipped">{t('After: {0}', session.replyingTo.title)}</span><Icon name="close" />
     </button>
   {/if}
-  <input class="grow" type="text" role="combobox" aria-label={t('Request')} aria-controls="completions" aria-expanded={completions.length > 0} aria-activedescendant={completions.length > 0 ? `completion-${chosen}` : undefined} placeholder={t('Ask Belay…  Type @ for a place')} autocomplete="off" bind:value={request} bind:this={box} {oninput} {onkeydown} onblur={() => (completions = [])} />
-  <button class="primary" disabled={session.isBusy}>{t('Send')}</button>
-</form>
+  <textarea class="grow" aria-label={t('Request')} aria-autocomplete="list" aria-controls="completions" aria-activedescendant={completions.length > 0 ? `completion-${chosen}` : undefined} placeholder={t(session.model ? 'Ask Belay…  Type @ for a place' : 'Choose a model first')} autocomplete="off" bind:value={session.draft} bind:this={box} {oninput} {onkeydown} onblur={() => (completions = [])}></textarea>
+  <button class="primary" disabled={!canSend} onclick={send}>{t('Send')}</button>
+</div>
 
 <style>
-  form { position: relative; }
-  form input, form button { padding-block: 0.62rem; border-radius: 9px; }
+  .composer { position: relative; align-items: flex-end; }
+  textarea { padding-inline: 0.7rem; resize: none; }
+  .composer textarea, .composer button { padding-block: 0.62rem; border-radius: 9px; }
   .earlier { max-width: 35%; font-weight: 400; }
   ul { position: absolute; bottom: calc(100% + 0.4rem); z-index: 3; min-width: 16rem; padding: 0.3rem; box-shadow: 0 4px 18px rgb(0 0 0 / 14%); }
   li { padding: 0.25rem 0.6rem; border-radius: 6px; cursor: pointer; }

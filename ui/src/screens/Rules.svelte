@@ -59,7 +59,8 @@
   <p class="muted">{t('No rule can let a change or a send go without a preview and an approval.')}</p>
   {#if file?.problem}<p class="caution problem" role="alert">{file.problem}</p>{/if}
   <div class="tabs row">
-    {#each tabs as name (name)}<button aria-pressed={tab === name} onclick={() => show(name)}>{t(name)}</button>{/each}
+    <!-- Until the rules are read, it is not known which tabs there are. -->
+    {#each file ? tabs : [] as name (name)}<button aria-pressed={tab === name} onclick={() => show(name)}>{t(name)}</button>{/each}
   </div>
 
   {#if tab === 'Evidence'}

@@ -13,12 +13,14 @@
 
   const actions = $derived.by(() => {
     const { id, status, kind } = task;
+    const couldGoBeside = task.effects.some((effect) => effect.skipped && effect.kind.startsWith('file.'));
     const all: [boolean, Words, () => Promise<Report>, string?][] = [
       [status === 'interrupted', 'Resume', () => api.resume(id)],
       [status === 'interrupted', 'Roll back', () => api.undo(id)],
+      [status === 'held' && task.approved_by === 'window', 'Send now', () => api.sendNow(id)],
       [status !== 'interrupted' && task.can_undo, 'Undo', () => api.undo(id)],
       [status !== 'interrupted' && task.can_redo, 'Redo', () => api.redo(id)],
-      [kind === 'undo' && task.skipped > 0 && ['conflict', 'awaiting_approval'].includes(status), 'Restore beside it', restoreBeside, id],
+      [kind === 'undo' && couldGoBeside && ['conflict', 'awaiting_approval'].includes(status), 'Restore beside it', restoreBeside, id],
     ];
     return all.filter(([applies]) => applies);
   });

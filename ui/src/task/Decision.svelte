@@ -9,6 +9,7 @@
 
   const { task, isEditing }: { task: Report; isEditing: boolean } = $props();
   const lasting = $derived(task.effects.filter((effect) => !effect.undoable));
+  const hold = $derived(task.reach.some(({ risk }) => risk === 'notify') ? (session.preferences?.hold_seconds ?? 0) : 0);
   let isConfirming = $state(false);
 
   const approve = () => session.act(() => api.approve(task));
@@ -27,5 +28,6 @@
       {#each lasting.slice(0, LISTED) as effect, index (index)}<li>{effect.verb} <bdi>{effect.summary}</bdi></li>{/each}
       {#if lasting.length > LISTED}<li>{t('and more, as listed')}</li>{/if}
     </ul>
+    {#if hold > 0}<p>{t('It waits {0} s in the outbox, where you can still stop it.', hold)}</p>{/if}
   </Confirm>
 {/if}

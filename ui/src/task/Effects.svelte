@@ -8,6 +8,7 @@
   import type { EffectPage, EffectView, Report } from '../types';
   import EffectList from './EffectList.svelte';
   import Tick from './Tick.svelte';
+  import Unticked from './Unticked.svelte';
 
   const IN_FULL = 200;
   const SEARCHABLE = 8;
@@ -82,12 +83,7 @@
   </div>
 {/if}
 {#if opened}<div class="scroller ruled"><EffectList effects={[opened]} /></div>{/if}
-{#if task.unticked.length > 0}
-  <div class="row compact tools ruled">
-    <p class="grow muted small">{t('Unticked: {0}', task.unticked.length)}</p>
-    {#if canUntick}<button class="quiet" disabled={session.isBusy} onclick={() => session.act(() => api.untick(task.id, []))}>{t('Put them back')}</button>{/if}
-  </div>
-{/if}
+{#if task.unticked.length > 0}<Unticked {task} canChange={canUntick} />{/if}
 
 <style>
   .tools { padding: 0.4rem 1rem; }

@@ -7,6 +7,7 @@
 
   const { changes, onUntick }: { changes: [RowChange, ...RowChange[]]; onUntick?: (item: string) => void } = $props();
   const { table, columns } = $derived(changes[0].detail);
+  const obstacle = $derived(changes.find(({ skipped }) => skipped)?.skipped);
   const isChanged = (index: number) => changes.some(({ detail: { before, after } }) => before && after && before[index] !== after[index]);
   // In a wide table, a change would otherwise be out of sight.
   const order = $derived.by(() => {
@@ -15,6 +16,12 @@
   });
 </script>
 
+{#if obstacle}
+  <p class="caution small padded">
+    {t('Left alone: {0}', obstacle)}
+    {#if changes.length > 1}{t('Changes to one database go together, so all these rows are left.')}{/if}
+  </p>
+{/if}
 <table class="data">
   <thead>
     <tr>

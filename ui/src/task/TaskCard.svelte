@@ -19,6 +19,7 @@
   let isEditing = $state(false);
   const isWaiting = $derived(task.status === 'awaiting_approval');
   const canReply = $derived(!inHistory && task.kind === 'request' && (task.sentence.length > 0 || task.status === 'needs_answer'));
+  const isUndone = $derived(task.status === 'done' && task.can_redo && !task.can_undo);
   const origins = { terminal: 'From the terminal', routine: 'Routine: {0}', agent: 'From the agent {0}' } as const;
 </script>
 
@@ -31,7 +32,7 @@
   </div>
   <div class={['card', { waiting: isWaiting }]}>
     <div class="row wrap padded">
-      <p class="grow message" aria-live="polite">{task.message}</p>
+      <p class="grow message" aria-live="polite">{isUndone ? t('This has been taken back.') : task.message}</p>
       {#if task.held_until}<Countdown until={task.held_until} />{/if}
       <StatusBadge {task} />
       <Actions {task} />
@@ -61,9 +62,9 @@
 <style>
   .head { gap: 0.2rem; margin-bottom: 0.35rem; }
   .head button { padding-block: 0.15rem; }
-  h2 { margin: 0; color: inherit; font-size: 1.1rem; }
+  h2 { margin: 0; color: inherit; font-size: 1.1rem; white-space: pre-line; }
   .waiting { border-color: var(--accent); box-shadow: 0 2px 12px rgb(0 0 0 / 7%); }
-  .message { flex-basis: 12rem; max-height: 12rem; overflow-y: auto; font-weight: 550; }
+  .message { flex-basis: 12rem; max-height: 12rem; overflow-y: auto; font-weight: 550; white-space: pre-line; }
   .plan { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.35rem; padding: 0 1rem 0.8rem; overflow-wrap: anywhere; }
   .choice { font-weight: 400; text-align: left; white-space: normal; }
 </style>

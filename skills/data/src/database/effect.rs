@@ -12,7 +12,7 @@ use super::standing::Side;
 use crate::cell::Cell;
 
 const CELLS_IN_A_SUMMARY: usize = 3;
-const LONGEST_CELL_SHOWN: usize = 200;
+pub(super) const LONGEST_CELL_SHOWN: usize = 200;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TableEffect {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use belay_executor::Result;
+use belay_intent::shortened;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::Database;
 use super::blobs::Needed;
-use super::effect::{Change, Image, RowChange, TableEffect};
+use super::effect::{Change, Image, LONGEST_CELL_SHOWN, RowChange, TableEffect};
 use super::engine::{Act, listed};
 use super::structure::{Relation, Stored};
 use crate::cell::{Cell, condensed, picked};
@@ -179,6 +180,17 @@ impl<'a> Group<'a> {
         self.changes[change].image(side).map_or(&[], |_| &self.found[self.identity(change, side)])
     }
 
+    /// A sentence on the first cell that the change would write over, and that someone else has written since.
+    fn newer_value(&self, index: usize, side: Side) -> Option<String> {
+        let (change, (_, positions)) = (self.changes[index], self.relation.as_ref()?);
+        let (expected, found) = (change.image(side)?, self.rows(index, side).first()?);
+        let is_newer =
+            |at: &usize| expected.cells.get(*at).is_some_and(|it| !it.is_same_as(&found.cells[positions[*at]]));
+        let at = change.changed().find(is_newer)?;
+        let value = found.cells[positions[at]].shown().unwrap_or_default();
+        Some(format!(" Its {} is now “{}”.", change.columns[at], shortened(&value, LONGEST_CELL_SHOWN)))
+    }
+
     fn obstacle(&self, side: Side, is_strict: bool) -> Option<String> {
         let is_vouched_for = |index: usize| !self.changes[index].is_left_to_triggers();
         let mut is_present = vec![false; self.found.len()];
@@ -211,7 +223,10 @@ impl<'a> Group<'a> {
             };
             let name = || Some(listed(change.identity(&own.or(other)?.cells).iter().take(3), Cell::to_string));
             match (is_changed, is_crowded) {
-                (true, _) => Some(format!("row {} of {} has changed since, or is gone.", name()?, self.table)),
+                (true, _) => {
+                    let newer = self.newer_value(index, side).unwrap_or_default();
+                    Some(format!("row {} of {} has changed since, or is gone.{newer}", name()?, self.table))
+                }
                 (_, true) => Some(format!("{} now has another row {}.", self.table, name()?)),
                 _ => None,
             }

@@ -79,6 +79,7 @@ fn the_windows_types_are_the_rust_types() {
         Touch,
         Trigger,
         Update,
+        VaultState,
         Verdict
     ];
     keep_current("ui/src/types.ts", &format!("// Generated from the Rust types by scripts/fix.\n\n{types}"));

@@ -59,6 +59,10 @@ pub enum Command {
     Release {
         id: String,
     },
+    /// The same, before its time in the outbox is over.
+    SendNow {
+        id: String,
+    },
 }
 
 #[derive(Default)]
@@ -177,6 +181,7 @@ impl Executor {
             | Command::Reverse(..)
             | Command::Resume { .. }
             | Command::Release { .. }
+            | Command::SendNow { .. }
             | Command::Erase { .. }
             | Command::Free { .. }
                 if caller == Caller::Agent =>
@@ -192,6 +197,7 @@ impl Executor {
             Command::Untick { id, items } => run.for_id(&id)?.untick(&id, items),
             Command::Reverse(reversal, consent) => run.reverse(&reversal, consent),
             Command::Release { id } => run.for_id(&id)?.release(&id),
+            Command::SendNow { id } => run.for_id(&id)?.send_held(&id),
             Command::Resume { id } => run.for_id(&id)?.resume(&id),
         }?;
         self.checkpoints.iter().try_for_each(|checkpoint| run.journal.advance(&**checkpoint))?;

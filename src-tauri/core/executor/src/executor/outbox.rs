@@ -76,11 +76,16 @@ impl Run<'_> {
 
     /// Sends what this process has held, once its time has come. Otherwise the task stays as it is.
     pub(super) fn release(&self, id: &str) -> Result<Task> {
-        let lock = self.lock()?;
-        let mut task = self.journal.task(id)?;
+        let task = self.journal.task(id)?;
         if task.status == Status::Held && task.held_until.is_some_and(|time| time > jiff::Timestamp::now()) {
             return Err(Cause::Denied.because("Its time in the outbox is not over.").into());
         }
+        self.send_held(id)
+    }
+
+    pub(super) fn send_held(&self, id: &str) -> Result<Task> {
+        let lock = self.lock()?;
+        let mut task = self.journal.task(id)?;
         let own = self.holds.borrow_mut().remove(id);
         if own.is_none() || task.status != Status::Held {
             return Ok(task);
