@@ -1,4 +1,4 @@
-"""The base model's matrices, multiplied in 8 bits. On a processor without bfloat16 that is twice as fast as floats."""
+"""The base model's matrices, multiplied in 8 bits, which is about twice as fast as the fastest floats."""
 
 import os
 
@@ -7,6 +7,10 @@ from torch import Tensor
 
 MIXED_COLUMNS = 128
 LARGEST_WEIGHT = 127
+PROCESSOR = torch.cpu.get_capabilities()
+MIXING_TYPE = torch.bfloat16 if PROCESSOR.get("avx512_bf16") else torch.float32
+# Without these instructions, sums of full 8-bit products overflow.
+NEEDS_7_BITS = not PROCESSOR.get("avx512_vnni")
 
 torch.backends.quantized.engine = "onednn"
 # oneDNN keeps a kernel for each length of input, and by default so many that memory runs out.
@@ -14,7 +18,7 @@ os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="16", LRU_CACHE_CAPACITY="16")
 
 
 def _hadamard_matrix() -> Tensor:
-    pair = torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5
+    pair = torch.tensor([[1.0, 1.0], [1.0, -1.0]])
     matrix = pair
     while len(matrix) < MIXED_COLUMNS:
         matrix = torch.kron(matrix, pair)
@@ -25,8 +29,11 @@ HADAMARD = _hadamard_matrix()
 
 
 def _mixed(rows: Tensor) -> Tensor:
-    """Spreads a large value over its neighbours, so that rounding spares the small ones. Dot products stay the same."""
-    return (rows.reshape(-1, MIXED_COLUMNS) @ HADAMARD).view(rows.shape)
+    """Spreads a large value over its neighbours, so that rounding spares the small ones.
+
+    Dot products of mixed rows are MIXED_COLUMNS times as large.
+    """
+    return (rows.reshape(-1, MIXED_COLUMNS) @ HADAMARD.to(rows.dtype)).view(rows.shape).float()
 
 
 def _largest_of_each(rows: Tensor) -> Tensor:
@@ -35,16 +42,16 @@ def _largest_of_each(rows: Tensor) -> Tensor:
 
 class RoundedMatrix:
     def __init__(self, weights: Tensor) -> None:
-        mixed = _mixed(weights)
+        mixed = _mixed(weights) / MIXED_COLUMNS
         scales = _largest_of_each(mixed).double() / LARGEST_WEIGHT
         rounded = torch.quantize_per_channel(mixed, scales, torch.zeros(len(mixed), dtype=torch.long), 0, torch.qint8)
         self._packed = torch.ops.quantized.linear_prepack(rounded, None)
 
     def times(self, rows: Tensor) -> Tensor:
-        mixed = _mixed(rows)
+        mixed = _mixed(rows.to(MIXING_TYPE))
         # PyTorch rounds all rows to one scale, so each is first brought to the same size.
         sizes = _largest_of_each(mixed)[:, None]
-        product: Tensor = torch.ops.quantized.linear_dynamic(mixed.div_(sizes), self._packed, reduce_range=True)
+        product: Tensor = torch.ops.quantized.linear_dynamic(mixed.div_(sizes), self._packed, NEEDS_7_BITS)
         return product.mul_(sizes)
 
 

@@ -15,7 +15,7 @@ EMBEDDINGS = "token_embd.weight"
 # Every fourth layer of SmolLM3 has no rotary positions.
 UNROTATED_EVERY = 4
 
-# The keys and values of each layer, as (1, heads, tokens, width).
+# The keys and values of each layer, as (1, heads, tokens, width). They are kept in 16 bits, as llama.cpp keeps them.
 Memory = list[tuple[Tensor, Tensor]]
 
 
@@ -97,7 +97,8 @@ class Network:
             attended = []
             pieces = (whole.transpose(0, 1)[None].split(lengths, dim=2) for whole in (queries, keys, values))
             for index, (query, key, value) in enumerate(zip(*pieces, strict=True)):
-                kept[index].append((key, value))
+                if not is_adapted:
+                    kept[index].append((key.half(), value.half()))
                 if memories[index]:
                     key = torch.cat([memories[index][layer][0], key], dim=2)
                     value = torch.cat([memories[index][layer][1], value], dim=2)
