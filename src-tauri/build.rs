@@ -1,18 +1,33 @@
 //! Builds the interface, which the window embeds, and then lets Tauri do its part.
 
 use std::error::Error;
-use std::path::Path;
 use std::process::Command;
 
+/// What the interface is built from.
+const SOURCES: [&str; 6] = [
+    "ui/src",
+    "ui/index.html",
+    "ui/package-lock.json",
+    "ui/vite.config.ts",
+    "src-tauri/core/message/en.ftl",
+    "src-tauri/core/message/zh.ftl",
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
-    for source in ["ui/src", "ui/index.html", "ui/package-lock.json", "ui/vite.config.ts"] {
+    for source in SOURCES {
         println!("cargo:rerun-if-changed={source}");
     }
-    if !Path::new("ui/node_modules").exists() {
+    if are_packages_stale() {
         npm(&["ci", "--no-audit", "--no-fund"])?;
     }
     npm(&["run", "build"])?;
     Ok(tauri_build::try_build(tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*"))?)
+}
+
+/// npm keeps a lock file of its own beside what it has installed. A missing file counts as the older.
+fn are_packages_stale() -> bool {
+    let modified = |path| std::fs::metadata(path).and_then(|file| file.modified()).ok();
+    modified("ui/node_modules/.package-lock.json") < modified("ui/package-lock.json")
 }
 
 fn npm(arguments: &[&str]) -> Result<(), Box<dyn Error>> {

@@ -7,18 +7,19 @@ use serde_json::Value;
 
 fn may_know(package: &Value) -> Option<&'static [&'static str]> {
     Some(match package["name"].as_str().unwrap() {
-        "belay-arguments" | "belay-confine" => &[],
-        "belay-intent" => &["belay-arguments"],
+        "belay-arguments" | "belay-confine" | "belay-message" => &[],
+        "belay-plan" => &["belay-arguments"],
         "belay-model" => &["belay-confine"],
-        "belay-planner" => &["belay-intent", "belay-model"],
-        "belay-executor" => &["belay-intent"],
-        "belay-disk" | "belay-driver" | "belay-query" => &["belay-intent", "belay-executor"],
-        "belay-documents" => &["belay-intent", "belay-executor", "belay-disk", "belay-confine"],
-        "belay" => &["belay-agent"],
+        "belay-planner" => &["belay-plan", "belay-model"],
+        "belay-executor" => &["belay-plan"],
+        "belay-disk" | "belay-driver" | "belay-query" => &["belay-plan", "belay-executor"],
+        "belay-documents" => &["belay-plan", "belay-executor", "belay-disk", "belay-confine"],
+        "belay-scoring" => &["belay-agent", "belay-plan", "belay-executor", "belay-model", "belay-planner"],
+        "belay" => &["belay-agent", "belay-scoring"],
         "belay-agent" => return None,
         skill => {
             assert!(package["manifest_path"].as_str().unwrap().contains("/skills/"), "{skill} has no place");
-            &["belay-intent", "belay-executor", "belay-disk", "belay-query", "belay-confine", "belay-documents"]
+            &["belay-plan", "belay-executor", "belay-disk", "belay-query", "belay-confine", "belay-documents"]
         }
     })
 }
@@ -30,10 +31,14 @@ fn each_crate_knows_only_what_it_may() {
     let mut users: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for package in metadata["packages"].as_array().unwrap() {
         let name = package["name"].as_str().unwrap();
-        for dependency in package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev") {
+        for dependency in
+            package["dependencies"].as_array().unwrap().iter().filter(|dependency| dependency["kind"] != "dev")
+        {
             let known = dependency["name"].as_str().unwrap();
-            let is_allowed =
-                !known.starts_with("belay") || may_know(package).is_none_or(|allowed| allowed.contains(&known));
+            let is_allowed = match known {
+                "belay-message" => name != "belay-arguments",
+                _ => !known.starts_with("belay") || may_know(package).is_none_or(|allowed| allowed.contains(&known)),
+            };
             assert!(is_allowed, "{name} must not know {known}");
             users.entry(known).or_default().insert(name);
         }
@@ -42,5 +47,5 @@ fn each_crate_knows_only_what_it_may() {
         assert_eq!(users[library], BTreeSet::from([only_user]), "{library}");
     }
     assert_eq!(users["ureq"], BTreeSet::from(["belay-agent", "belay-mail", "belay-model"]));
-    assert!(users["rusqlite"].is_disjoint(&BTreeSet::from(["belay-planner", "belay-model", "belay-intent"])));
+    assert!(users["rusqlite"].is_disjoint(&BTreeSet::from(["belay-planner", "belay-model", "belay-plan"])));
 }

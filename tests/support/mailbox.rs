@@ -1,6 +1,6 @@
 //! A new account on the test servers.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Output, Stdio};
@@ -38,8 +38,13 @@ impl Mailbox {
     fn session(&self, commands: impl IntoIterator<Item = String>) -> String {
         let commands: String = commands.into_iter().map(|command| format!("a {command}\r\n")).collect();
         let mut imap = TcpStream::connect(format!("127.0.0.1:{}", Self::ports("IMAP")[0])).unwrap();
-        write!(imap, "a LOGIN {} {}\r\n{commands}a LOGOUT\r\n", self.address, Self::PASSWORD).unwrap();
-        std::io::read_to_string(imap).unwrap()
+        let mut replies = BufReader::new(imap.try_clone().unwrap());
+        write!(imap, "login LOGIN {} {}\r\n", self.address, Self::PASSWORD).unwrap();
+        // Until a client has logged in, Dovecot hangs up on one that sends much ahead.
+        let login = replies.by_ref().lines().map(Result::unwrap).find(|line| line.starts_with("login "));
+        assert!(login.unwrap().starts_with("login OK"));
+        write!(imap, "{commands}a LOGOUT\r\n").unwrap();
+        std::io::read_to_string(replies).unwrap()
     }
 
     /// Over verified TLS, with every diagnostic on.

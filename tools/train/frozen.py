@@ -9,8 +9,6 @@ MIXED_COLUMNS = 128
 LARGEST_WEIGHT = 127
 PROCESSOR = torch.cpu.get_capabilities()
 MIXING_TYPE = torch.bfloat16 if PROCESSOR.get("avx512_bf16") else torch.float32
-# Without these instructions, sums of full 8-bit products overflow.
-NEEDS_7_BITS = not PROCESSOR.get("avx512_vnni")
 
 torch.backends.quantized.engine = "onednn"
 # oneDNN keeps a kernel for each length of input, and by default so many that memory runs out.
@@ -40,7 +38,25 @@ def _largest_of_each(rows: Tensor) -> Tensor:
     return torch.maximum(rows.amax(1), -rows.amin(1)).clamp_min(1e-20)
 
 
-class RoundedMatrix:
+class IntegerMatrix:
+    """It takes half the memory of a PackedMatrix, but is fast only with AVX-512's 8-bit instructions."""
+
+    def __init__(self, weights: Tensor) -> None:
+        self._weights, scales = _rounded(_mixed(weights))
+        self._scales = scales.T / MIXED_COLUMNS
+
+    def times(self, rows: Tensor) -> Tensor:
+        rounded, scales = _rounded(_mixed(rows.to(MIXING_TYPE)))
+        return torch._int_mm(rounded, self._weights.T).mul(scales).mul_(self._scales)
+
+
+def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """The rows in 8 bits, and the scale of each. It overwrites them."""
+    scales = _largest_of_each(rows)[:, None] / LARGEST_WEIGHT
+    return rows.div_(scales).round_().to(torch.int8), scales
+
+
+class PackedMatrix:
     def __init__(self, weights: Tensor) -> None:
         mixed = _mixed(weights) / MIXED_COLUMNS
         scales = _largest_of_each(mixed).double() / LARGEST_WEIGHT
@@ -51,8 +67,11 @@ class RoundedMatrix:
         mixed = _mixed(rows.to(MIXING_TYPE))
         # PyTorch rounds all rows to one scale, so each is first brought to the same size.
         sizes = _largest_of_each(mixed)[:, None]
-        product: Tensor = torch.ops.quantized.linear_dynamic(mixed.div_(sizes), self._packed, NEEDS_7_BITS)
+        product: Tensor = torch.ops.quantized.linear_dynamic(mixed.div_(sizes), self._packed, reduce_range=True)
         return product.mul_(sizes)
+
+
+RoundedMatrix = IntegerMatrix if PROCESSOR.get("avx512_vnni") else PackedMatrix
 
 
 class FrozenLayer:
@@ -76,7 +95,9 @@ class _Joined(torch.autograd.Function):  # type: ignore[misc]
     """Ties a product to the rows that it came from, since PyTorch has no gradient for an 8-bit product."""
 
     @staticmethod
-    def forward(context: torch.autograd.Function, _rows: Tensor, product: Tensor, backward: RoundedMatrix) -> Tensor:
+    def forward(
+        context: torch.autograd.Function, _rows: Tensor, product: Tensor, backward: IntegerMatrix | PackedMatrix
+    ) -> Tensor:
         context.matrix = backward
         return product
 

@@ -46,7 +46,7 @@ class Network:
         for tensor in reader.tensors:
             values = torch.tensor(gguf.dequantize(tensor.data, tensor.tensor_type))
             if tensor.name == EMBEDDINGS:
-                self.embeddings = values
+                self.embeddings = values.half()
             if values.dim() == 1:
                 self.norms[tensor.name] = values
             else:
@@ -75,7 +75,7 @@ class Network:
         starts = [memory[0][0].shape[2] if memory else 0 for memory in memories]
         spans = [torch.arange(start, start + length) for start, length in zip(starts, lengths, strict=True)]
         masks = [torch.arange(int(span[-1]) + 1) <= span[:, None] for span in spans]
-        hidden = self.embeddings[[token for text in texts for token in text]]
+        hidden = self.embeddings[[token for text in texts for token in text]].float()
         turns = self._turns(torch.cat(spans), hidden.shape[1] // self.shape.heads)
         kept: list[Memory] = [[] for _ in texts]
 

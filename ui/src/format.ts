@@ -19,7 +19,9 @@ export function cell(value: string | null, kind: FieldKind | undefined): string 
 /** `date` is like 2024-03-31. */
 export function day(date: string): string {
   const noon = new Date(`${date}T12:00`);
-  return noon.toDateString() === new Date().toDateString() ? t('Today') : noon.toLocaleDateString(locale(), { dateStyle: 'full' });
+  return noon.toDateString() === new Date().toDateString()
+    ? t('window-today')
+    : noon.toLocaleDateString(locale(), { dateStyle: 'full' });
 }
 
 export function time(timestamp: string): string {
@@ -36,5 +38,6 @@ export function weekday(number: number): string {
 }
 
 export function duration(micros: number): string {
-  return micros < 1e6 ? `${Math.max(1, Math.round(micros / 1000))} ms` : `${(micros / 1e6).toFixed(1)} s`;
+  if (micros >= 1e6) return t('window-seconds', { amount: (micros / 1e6).toFixed(1) });
+  return t('window-milliseconds', { amount: String(Math.max(1, Math.round(micros / 1000))) });
 }

@@ -1,15 +1,28 @@
-// The window's own words. Every key needs a translation, or the checker fails.
+// The window's own words, which are in the same Fluent files as the backend's.
+import { FluentBundle, FluentResource } from '@fluent/bundle';
+import english from '../../src-tauri/core/message/en.ftl?raw';
+import chinese from '../../src-tauri/core/message/zh.ftl?raw';
 import type { Language } from './types';
-import { zh } from './zh';
 
-export type Words = keyof typeof zh;
+/** Always write one as a whole literal, so that a test can find it and look for it in both files. */
+export type MessageId = `window-${string}`;
 
 export const language = $state<{ current: Language }>({ current: 'en' });
 
-/** Fills `{0}`, `{1}` and so on. */
-export function t(words: Words, ...values: (string | number)[]): string {
-  const text: string = language.current === 'zh' ? zh[words] : words;
-  return text.replace(/\{(\d)\}/g, (_, index: string) => values[Number(index)]?.toLocaleString() ?? '');
+const bundles: Record<Language, FluentBundle> = { en: bundleOf('en', english), zh: bundleOf('zh-CN', chinese) };
+
+function bundleOf(locale: string, source: string): FluentBundle {
+  // The marks that isolate an argument would end up in copied text and in suggested requests.
+  const bundle = new FluentBundle(locale, { useIsolating: false });
+  bundle.addResource(new FluentResource(source));
+  return bundle;
+}
+
+export function t(id: MessageId, values: Record<string, string | number> = {}): string {
+  const bundle = bundles[language.current];
+  const pattern = bundle.getMessage(id)?.value;
+  // Given a list for its errors, Fluent shows a missing argument's name and does not throw.
+  return pattern ? bundle.formatPattern(pattern, values, []) : id;
 }
 
 export function locale(): string | undefined {

@@ -38,13 +38,18 @@ export class Paged<T> {
   /** The blank space above and below them. */
   get spaces(): [string, string] {
     const rows = this.visible;
-    const above = Math.max(0, Math.min(this.top, this.fullHeight - this.height) - (this.rowAtTop - (rows[0] ?? 0)) * this.rowHeight);
+    const above = Math.max(
+      0,
+      Math.min(this.top, this.fullHeight - this.height) - (this.rowAtTop - (rows[0] ?? 0)) * this.rowHeight,
+    );
     return [`${above}px`, `${Math.max(0, this.fullHeight - above - rows.length * this.rowHeight)}px`];
   }
 
   /** What is on show stays until its replacement has come, unless `first` is given. */
   reset(total: number, load: Load<T>, first?: T[]): void {
-    [this.total, this.load, this.asked] = [total, load, {}];
+    this.total = total;
+    this.load = load;
+    this.asked = {};
     if (first) {
       this.pages.clear();
       this.pages.set(0, first.slice(0, PAGE));
@@ -63,7 +68,10 @@ export class Paged<T> {
 
   /** For the element that scrolls. */
   follow = (element: HTMLElement): (() => void) => {
-    const measure = () => ([this.top, this.height] = [element.scrollTop, element.clientHeight || this.height]);
+    const measure = () => {
+      this.top = element.scrollTop;
+      this.height = element.clientHeight || this.height;
+    };
     const observer = new ResizeObserver(() => requestAnimationFrame(measure));
     observer.observe(element);
     element.addEventListener('scroll', measure, { passive: true });

@@ -1,11 +1,17 @@
 // What the window knows, and the one way in which it waits for the agent.
-import { api, messageOf } from './api';
+import { messageOf, onNotice, onRecorded, onResting, onUpdate } from './api';
+import * as commands from './commands';
 import { language } from './language.svelte';
-import type { ModelInfo, Place, Preferences, Report, Search, Update, VaultState } from './types';
+import type { ModelInfo, Place, Preferences, Report, HistorySearch, Update, VaultState } from './types';
 
 export type Screen = 'Ask' | 'History' | 'Routines' | 'Places' | 'Rules' | 'Settings';
 
-const UNFINISHED: Search = { text: '', place: null, sort: null, statuses: ['awaiting_approval', 'interrupted', 'held'] };
+const UNFINISHED: HistorySearch = {
+  text: '',
+  place: null,
+  sort: null,
+  statuses: ['awaiting_approval', 'interrupted', 'held'],
+};
 const CARDS_KEPT = 40;
 
 class Session {
@@ -16,11 +22,11 @@ class Session {
   places = $state.raw<Place[]>([]);
   models = $state.raw<ModelInfo[]>([]);
   preferences = $state.raw<Preferences | null>(null);
-  suggestions = $state.raw<string[]>([]);
+  hasAddedDemo = $state(false);
   vault = $state<VaultState>('unused');
   isLoaded = $state(false);
   isBusy = $state(false);
-  warmth = $state<'resting' | 'loading' | 'ready' | 'failed'>('resting');
+  modelState = $state<'resting' | 'loading' | 'ready' | 'failed'>('resting');
   /** It grows whenever anything is recorded, here or elsewhere. */
   revision = $state(0);
   waiting = $state(0);
@@ -39,19 +45,19 @@ class Session {
 
   async start(): Promise<void> {
     await Promise.all([
-      api.onUpdate((update) => (this.update = update)),
-      api.onNotice((text) => (this.notice = text)),
-      api.onRecorded(() => void (this.isBusy || this.refresh())),
-      api.onResting(() => (this.warmth = 'resting')),
+      onUpdate((update) => (this.update = update)),
+      onNotice((text) => (this.notice = text)),
+      onRecorded(() => void (this.isBusy || this.refresh())),
+      onResting(() => (this.modelState = 'resting')),
       this.refresh(),
     ]);
-    await this.warm();
+    await this.loadModel();
   }
 
-  async warm(): Promise<void> {
-    if (!this.model || this.warmth !== 'resting') return;
-    this.warmth = 'loading';
-    this.warmth = (await this.attempt(api.warmModel)) === undefined ? 'failed' : 'ready';
+  async loadModel(): Promise<void> {
+    if (!this.model || this.modelState !== 'resting') return;
+    this.modelState = 'loading';
+    this.modelState = (await this.attempt(commands.warmModel)) === undefined ? 'failed' : 'ready';
   }
 
   /** A failure becomes the notice, and the result is then undefined. */
@@ -66,13 +72,22 @@ class Session {
 
   async refresh(): Promise<void> {
     await this.attempt(async () => {
-      [this.places, this.models, this.preferences, this.vault] = await Promise.all([api.places(), api.models(), api.preferences(), api.vaultState()]);
+      [this.places, this.models, this.preferences, this.vault] = await Promise.all([
+        commands.places(),
+        commands.models(),
+        commands.preferences(),
+        commands.vaultState(),
+      ]);
       language.current = this.preferences.language;
-      const unfinished = (await api.history(UNFINISHED, 0, CARDS_KEPT)).reverse();
+      const unfinished = (await commands.history(UNFINISHED, 0, CARDS_KEPT)).reverse();
       this.waiting = unfinished.length;
       const ids = [...this.conversation, ...unfinished, ...(this.opened ? [this.opened] : [])].map(({ id }) => id);
-      const tasks = await Promise.all(ids.filter((id, index) => ids.indexOf(id) === index).map(api.show));
-      for (const task of tasks) this.put(task, unfinished.some(({ id }) => id === task.id));
+      const tasks = await Promise.all(ids.filter((id, index) => ids.indexOf(id) === index).map(commands.show));
+      for (const task of tasks)
+        this.put(
+          task,
+          unfinished.some(({ id }) => id === task.id),
+        );
     });
     this.revision += 1;
     this.isLoaded = true;
@@ -82,7 +97,8 @@ class Session {
   async run<T>(command: () => Promise<T>): Promise<T | undefined> {
     if (!this.isBusy) this.notice = null;
     while (this.isBusy) await this.running;
-    [this.isBusy, this.update] = [true, null];
+    this.isBusy = true;
+    this.update = null;
     const running = this.attempt(command).finally(async () => {
       this.asking = null;
       await this.refresh();
@@ -102,7 +118,7 @@ class Session {
       if (this.screen !== 'History') this.screen = 'Ask';
       this.put(task, this.screen === 'Ask' && !speaksForItself);
       // The hold is waited out beside whatever else the person does.
-      if (task.status === 'held') void this.attempt(() => api.release(task.id));
+      if (task.status === 'held') void this.attempt(() => commands.release(task.id));
     });
   }
 
@@ -110,9 +126,10 @@ class Session {
     if (this.isBusy) return;
     const chosen = this.replyingTo;
     const latest = this.conversation.findLast(({ caller, kind }) => caller === 'window' && kind === 'request');
-    [this.asking, this.replyingTo] = [request, null];
+    this.asking = request;
+    this.replyingTo = null;
     this.sent = [...this.sent, request];
-    await this.act(() => (chosen ? api.answer(chosen.id, request) : api.ask(request, latest?.id ?? null)));
+    await this.act(() => (chosen ? commands.answer(chosen.id, request) : commands.ask(request, latest?.id ?? null)));
   }
 
   /** What still waits for the person stays. */
@@ -123,17 +140,19 @@ class Session {
 
   /** A notice is about the screen on which it came. */
   goTo(screen: Screen): void {
-    [this.screen, this.notice] = [screen, null];
+    this.screen = screen;
+    this.notice = null;
   }
 
   async tryDemo(): Promise<void> {
-    this.suggestions = (await this.run(api.demo)) ?? [];
-    if (this.suggestions.length > 0) this.screen = 'Ask';
+    this.hasAddedDemo = (await this.run(commands.demo)) !== undefined;
+    if (this.hasAddedDemo) this.screen = 'Ask';
   }
 
   /** An unchanged task keeps its object, so that its card keeps its search and its scrolling. */
   private put(task: Report, isWanted: boolean): void {
-    const newer = (known: Report) => (known.id === task.id && JSON.stringify(known) !== JSON.stringify(task) ? task : known);
+    const newer = (known: Report) =>
+      known.id === task.id && JSON.stringify(known) !== JSON.stringify(task) ? task : known;
     const isNew = isWanted && this.conversation.every(({ id }) => id !== task.id);
     this.conversation = [...this.conversation.map(newer), ...(isNew ? [task] : [])].slice(-CARDS_KEPT);
     this.opened = this.opened && newer(this.opened);

@@ -50,6 +50,8 @@ item: string | null, applied: boolean,
  */
 skipped: string | null, };
 
+export type ErrorCode = "no_model" | "cancelled" | "failed" | Cause;
+
 export type Extent = { files: number, rows: number, recipients: number, 
 /**
  * Each as `database.table.column`, with those that a cascade or a trigger reaches.
@@ -64,9 +66,9 @@ export type Integrity = { is_intact: boolean, message: string, };
 
 export type Language = "en" | "zh";
 
-export type Lap = { leg: Leg, ended: string, micros: number, passed: boolean, };
+export type TraceEntry = { leg: TracedStage, ended: string, micros: number, passed: boolean, };
 
-export type Leg = "plan" | "check" | "bind" | "preview" | "recheck" | "apply" | "verify" | "send";
+export type TracedStage = "plan" | "check" | "bind" | "preview" | "recheck" | "apply" | "verify" | "send";
 
 export type MailAccount = { address: string, password: string, imap: string | null, smtp: string | null, user: string | null, security: string | null, 
 /**
@@ -126,59 +128,7 @@ export type RefusalGroup = { cause: Cause, count: number,
  */
 examples: Array<string>, };
 
-export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, 
-/**
- * What was asked, in the person's words if there were any.
- */
-request: string, created: string, caller: Caller, 
-/**
- * The name of the routine or the agent that proposed it.
- */
-by: string | null, reach: Array<Touch>, extent: Extent, verdict: Verdict | null, 
-/**
- * That of the policy in shadow, where it differs.
- */
-shadow: Verdict | null, plan: unknown, sentence: Array<Phrase>, assumptions: Array<string>, 
-/**
- * The answers that a question offers.
- */
-choices: Array<Choice>, refusal: Cause | null, 
-/**
- * The levels that its risk class calls for.
- */
-levels: Array<number>, 
-/**
- * What the approving button says.
- */
-action: string | null, 
-/**
- * The hash of all its effects, which is what an approval is of.
- */
-preview: string | null, undoable: boolean, 
-/**
- * Why no standing consent will do.
- */
-needs_a_person: Array<string>, held_until: string | null, 
-/**
- * It was asked for in words, so more words can answer a question about it.
- */
-is_in_words: boolean, unticked: Array<string>, approved_by: Caller | null, 
-/**
- * For an undo, redo or rollback: the task that first made the change.
- */
-original: string | null, 
-/**
- * Its effects take the original change back.
- */
-backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, trace: Array<Lap>, 
-/**
- * What it kept for undo has been freed.
- */
-is_freed: boolean, 
-/**
- * Nothing is left of it but that it happened.
- */
-is_erased: boolean, };
+export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, request: string, created: string, caller: Caller, by: string | null, reach: Array<Touch>, extent: Extent, verdict: Verdict | null, shadow: Verdict | null, plan: unknown, sentence: Array<Phrase>, assumptions: Array<string>, choices: Array<Choice>, refusal: Cause | null, levels: Array<number>, action: string | null, preview: string | null, undoable: boolean, needs_a_person: Array<string>, held_until: string | null, is_in_words: boolean, unticked: Array<string>, approved_by: Caller | null, original: string | null, backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, trace: Array<TraceEntry>, is_freed: boolean, is_erased: boolean, };
 
 export type Risk = "generate" | "read" | "internal" | "notify" | "change";
 
@@ -212,7 +162,7 @@ shadow: string | null, };
 
 export type Ruling = "allow" | "ask" | "observe" | "deny";
 
-export type Search = { 
+export type HistorySearch = { 
 /**
  * All of these words.
  */
@@ -300,4 +250,8 @@ draft: string, };
 
 export type VaultState = "unused" | "locked" | "unlocked";
 
-export type Verdict = { ruling: Ruling, rule: string, };
+export type Verdict = { ruling: Ruling, 
+/**
+ * Its name, or how `policy.toml` spells it.
+ */
+rule: string, };

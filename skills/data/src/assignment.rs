@@ -1,7 +1,8 @@
 //! The new cells that a step gives a row.
 
 use belay_executor::{Binding, Result};
-use belay_intent::{Assignment, Cause, Expr, Field, FieldKind, Refusal, Row, Schema, Value};
+use belay_message::message;
+use belay_plan::{Assignment, Cause, Expr, Field, FieldKind, Refusal, Row, Schema, Value};
 use belay_query::Formula;
 use jiff::ZonedDateTime;
 
@@ -54,7 +55,7 @@ impl Destinations<'_> {
 }
 
 impl Assignments {
-    pub fn bind(set: &belay_intent::Args, destinations: &Destinations, binding: &Binding) -> Result<Self> {
+    pub fn bind(set: &belay_plan::Args, destinations: &Destinations, binding: &Binding) -> Result<Self> {
         let own = destinations.schema();
         let mut assignments = Self::none(binding);
         for (name, given) in set {
@@ -64,7 +65,7 @@ impl Assignments {
                 Assignment::Value(json) => New::Value(Value::given(json, field, binding.world.now.datetime())?),
                 Assignment::Field(source) => New::Field(binding.input.index_of(source)?),
                 _ if !field.kind.is_numeric() => {
-                    return Err(Cause::Impossible.because(format!("{name} does not hold numbers.")).into());
+                    return Err(Cause::Impossible.because(message!("column-not-numeric", column = name)).into());
                 }
                 Assignment::Relative(formula) => {
                     let itself = Schema { fields: vec![field.clone()], ..Schema::default() };
@@ -85,9 +86,7 @@ impl Assignments {
         binding: &Binding,
     ) -> Result<Self> {
         let own = destinations.schema();
-        let lacks = |name: &str| {
-            Cause::UnknownName.because(format!("{table} has no column “{name}”. Add it first, or leave it out."))
-        };
+        let lacks = |column: &str| Cause::UnknownName.because(message!("table-lacks-column-to-copy", table, column));
         let mut assignments = Self::none(binding);
         for (index, field) in binding.input.fields.iter().enumerate().filter(|(_, field)| !is_left_out(&field.name)) {
             match own.index_of(&field.name) {
@@ -97,9 +96,7 @@ impl Assignments {
             }
         }
         if assignments.parts.is_empty() {
-            return Err(Cause::Impossible
-                .because(format!("These rows have no column that {table} can be given."))
-                .into());
+            return Err(Cause::Impossible.because(message!("table-shares-no-column", table)).into());
         }
         Ok(assignments)
     }
@@ -118,7 +115,7 @@ impl Assignments {
     fn add(&mut self, position: usize, new: New, destinations: &Destinations) -> Result<(), Refusal> {
         let column = destinations.columns[position].clone();
         if self.parts.iter().any(|part| part.position == position) {
-            return Err(Cause::Malformed.because(format!("{} is set twice.", column.name)));
+            return Err(Cause::Malformed.because(message!("column-set-twice", column = column.name)));
         }
         self.parts.push(Part { position, column, takes_bytes: destinations.taking_bytes.contains(&position), new });
         Ok(())
@@ -136,13 +133,16 @@ impl Assignments {
     /// Refuses two incoming rows that stand for one stored row, unless they give it the same values.
     pub fn require_agreement(&self, one: &Row, other: &Row) -> Result<()> {
         for part in &self.parts {
-            let (one, other) = (part.new.value(one, &Value::Null)?, part.new.value(other, &Value::Null)?);
+            let one = part.new.value(one, &Value::Null)?;
+            let other = part.new.value(other, &Value::Null)?;
             if one != other {
-                let name = &part.column.name;
-                let problem = format!("One row would get both “{one}” and “{other}” for {name}.");
-                return Err(Cause::Ambiguous
-                    .because(problem + " Narrow the join, so that each row has one match.")
-                    .into());
+                let problem = message!(
+                    "column-gets-two-values",
+                    column = part.column.name,
+                    one = one.to_string(),
+                    other = other.to_string()
+                );
+                return Err(Cause::Ambiguous.because(problem).into());
             }
         }
         Ok(())
@@ -199,11 +199,9 @@ impl Part {
     /// `value` as a value of the column's kind. A column of text can spell any but a BLOB.
     fn fitted(&self, value: Value, now: &ZonedDateTime) -> Result<Value, Refusal> {
         let name = &self.column.name;
-        let wanted = match (self.column.survey.reading.kind(), &value) {
+        let problem = match (self.column.survey.reading.kind(), &value) {
             (_, Value::Bytes(_)) if self.takes_bytes => return Ok(value),
-            (_, Value::Bytes(_)) => {
-                return Err(Cause::Impossible.because(format!("{name} cannot hold a BLOB. Choose a column that can.")));
-            }
+            (_, Value::Bytes(_)) => message!("column-takes-no-blob", column = name),
             (FieldKind::Text, _)
             | (FieldKind::Number | FieldKind::Size, Value::Number(_))
             | (FieldKind::Date, Value::Day(_) | Value::Time(_))
@@ -215,10 +213,12 @@ impl Part {
             (FieldKind::Date, Value::Text(text)) => {
                 return Value::given(&text.as_str().into(), &Field::new(name, FieldKind::Date), now.datetime());
             }
-            (FieldKind::Flag, _) => "true or false",
-            (FieldKind::Date, _) => "a day like 2024-03-31 or “today”",
-            (FieldKind::Number | FieldKind::Size, _) => "a number like 1234.5",
+            (FieldKind::Flag, _) => message!("column-takes-flag", column = name, value = value.to_string()),
+            (FieldKind::Date, _) => message!("column-takes-day", column = name, value = value.to_string()),
+            (FieldKind::Number | FieldKind::Size, _) => {
+                message!("column-takes-number", column = name, value = value.to_string())
+            }
         };
-        Err(Cause::Impossible.because(format!("{name} takes {wanted}, and “{value}” is not.")))
+        Err(Cause::Impossible.because(problem))
     }
 }

@@ -1,7 +1,9 @@
 //! What the names of a table's columns say about it.
 
-use belay_intent::name_words;
+use belay_plan::name_words;
 
+/// A table with first and last names, and no name, has this field too.
+pub const DERIVED_NAME: &str = "name";
 /// Quantity times price, in a table that has both and no total of its own.
 pub const LINE_TOTAL: &str = "line total";
 
@@ -31,7 +33,7 @@ pub fn name_parts<'a>(columns: &[&'a str]) -> Option<[&'a str; 2]> {
 
 /// The field by which a person knows a row. It may be the derived `name`.
 pub fn naming_field<'a>(columns: &[&'a str]) -> Option<&'a str> {
-    let full_name = name_parts(columns).map(|_| crate::database::DERIVED_NAME);
+    let full_name = name_parts(columns).map(|_| DERIVED_NAME);
     called(columns, &NAMES[..2])
         .or(full_name)
         .or_else(|| called(columns, &NAMES))

@@ -1,9 +1,10 @@
 //! No skill empties a table, whether the plan says so or its conditions happen to come to that.
 
-use belay_intent::{Cause, Refusal};
+use belay_message::message;
+use belay_plan::{Cause, Refusal};
 
 pub fn refusal(table: &str) -> Refusal {
-    Cause::Denied.because(format!("Emptying {table} is not authorised. Say which rows are to go."))
+    Cause::Denied.because(message!("table-emptying-denied", table))
 }
 
 /// Naming a table's only row is not emptying it.

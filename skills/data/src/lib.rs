@@ -1,12 +1,12 @@
 //! Skills that query, change and report on tables: SQLite, PostgreSQL, CSV and XLSX.
 
+mod address;
 mod assignment;
 mod cell;
 mod change;
 mod database;
 mod derived;
 mod emptying;
-mod location;
 mod office;
 mod outline;
 mod profile;
@@ -20,16 +20,17 @@ use std::sync::Arc;
 
 use belay_disk::FileEffect;
 use belay_executor::{Binding, Bound, Decisions, Domain, Error, Place, PlaceKind, Result, Skills, World, domain};
-use belay_intent::{Args, Compare, Outline, Package, Select, Step, choices_in};
+use belay_message::message;
+use belay_plan::{Args, Compare, Outline, Package, Select, Step, choices_in};
 
 use database::{Database, Page, TableEffect};
-use reading::Habits;
+use reading::Conventions;
 use report::{Form, Format, Output};
 pub use sheet::serve_if_worker;
 
-belay_intent::calls!();
+belay_plan::calls!();
 
-type Holds = belay_intent::FieldKind;
+type Holds = belay_plan::FieldKind;
 
 pub struct DataSkills {
     package: Package,
@@ -41,7 +42,7 @@ impl DataSkills {
     pub fn new() -> Result<Self> {
         let package = Package::parse(include_str!("../manifest.toml"));
         Ok(Self {
-            package: package.map_err(|cause| Error::fault("load the data skills", cause))?,
+            package: package.map_err(|cause| Error::fault(message!("data-doing-load-skills"), cause))?,
             recent: Arc::default(),
             profiles: profile::Profiles::default(),
         })
@@ -61,10 +62,10 @@ impl Skills for DataSkills {
         let recent = &self.recent;
         match step.call()? {
             Call::Find { r#in, r#where, day_first, decimal_comma } => {
-                search::find(r#in, &r#where, Habits::given(day_first, decimal_comma), recent, binding)
+                search::find(r#in, &r#where, Conventions::given(day_first, decimal_comma), recent, binding)
             }
             Call::Query { query, day_first, decimal_comma } => {
-                search::query(Select::given(&query)?, Habits::given(day_first, decimal_comma), recent, binding)
+                search::query(Select::given(&query)?, Conventions::given(day_first, decimal_comma), recent, binding)
             }
             Call::Join { with, on, other } => search::join(with, on, other, recent, binding),
             Call::Update { set } => change::rows(&set, recent, binding),
@@ -93,10 +94,10 @@ impl Skills for DataSkills {
     fn fields_wanted(&self, step: &Step, world: &World) -> Vec<String> {
         match step.call() {
             Ok(Call::Fill { template, .. }) => {
-                report::Template::open(&template, world).map(|it| it.placeholders).unwrap_or_default()
+                report::Template::open(&template, world).map(|template| template.placeholders).unwrap_or_default()
             }
             // A payment often names its payer, and an invoice only links to them.
-            Ok(Call::Reconcile { .. }) => vec![database::DERIVED_NAME.to_owned()],
+            Ok(Call::Reconcile { .. }) => vec![derived::DERIVED_NAME.to_owned()],
             _ => Vec::new(),
         }
     }

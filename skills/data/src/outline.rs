@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use belay_disk::{Tree, is_hidden, split_extension};
 use belay_executor::{Place, PlaceKind, Result, World};
-use belay_intent::{ColumnOutline, Compare, Outline, ParamKind, TableOutline};
+use belay_message::message;
+use belay_plan::{ColumnOutline, Compare, Outline, ParamKind, TableOutline};
 
 use crate::database::Database;
 use crate::profile::{Profile, Profiles};
@@ -20,7 +21,7 @@ const LARGEST_UNNAMED_WORKBOOK: u64 = 1_000_000;
 pub fn add(outline: &mut Outline, compare: Compare, profiles: &Profiles, world: &World) {
     for place in world.places_of(PlaceKind::Database) {
         if let Err(error) = add_database(place, outline, compare, profiles, world) {
-            outline.obstacles.push(error.to_string());
+            outline.obstacles.push(error.message());
         }
     }
     add_sheets(outline, compare, world);
@@ -60,12 +61,12 @@ fn add_sheets(outline: &mut Outline, compare: Compare, world: &World) {
     let found = tree.survey(|name, is_folder| !is_folder && !is_hidden(name) && is_a_sheet(name));
     let strength = |name: &str| compare(split_extension(name).0).map_or(0, |overlap| overlap.strength);
     let mut found: Vec<_> =
-        found.into_iter().map(|(spot, _)| (strength(&spot.name().to_string_lossy()), spot)).collect();
+        found.into_iter().map(|(location, _)| (strength(&location.name().to_string_lossy()), location)).collect();
     let mut further = found.split_off(found.len().min(NEAREST_SHEETS));
     further.retain(|(strength, _)| *strength > 0);
     further.sort_by_key(|(strength, _)| Reverse(*strength));
-    for (strength, spot) in found.into_iter().chain(further.into_iter().take(NAMED_SHEETS)) {
-        let Ok(Some(entry)) = tree.entry(&spot) else { continue };
+    for (strength, location) in found.into_iter().chain(further.into_iter().take(NAMED_SHEETS)) {
+        let Ok(Some(entry)) = tree.entry(&location) else { continue };
         let is_slow = entry.state.size > LARGEST_UNNAMED_WORKBOOK && is_a_workbook(&entry.name());
         if !tree.is_local(&entry) || is_slow && strength == 0 {
             continue;
@@ -80,7 +81,13 @@ fn add_sheets(outline: &mut Outline, compare: Compare, world: &World) {
                     outline.tables.push(table);
                 }
             }
-            Err(error) if strength > 0 => outline.obstacles.push(format!("{spot}: {error}")),
+            Err(error) if strength > 0 => {
+                outline.obstacles.push(message!(
+                    "table-unreadable",
+                    path = location.to_string(),
+                    problem = error.message()
+                ));
+            }
             Err(_) => {}
         }
     }
@@ -90,7 +97,7 @@ fn add_sheets(outline: &mut Outline, compare: Compare, world: &World) {
 fn add_forms(outline: &mut Outline, compare: Compare, world: &World) {
     let strength = |name: &str| Some(compare(split_extension(name).0)?.strength);
     let is_wanted = |name: &str, is_folder: bool| !is_folder && Template::may_be(name) && strength(name).is_some();
-    let files = Tree::new(world).survey(is_wanted).into_iter().map(|(spot, _)| spot.to_string());
+    let files = Tree::new(world).survey(is_wanted).into_iter().map(|(location, _)| location.to_string());
     let names = Template::EXTENSIONS.into_iter().flat_map(|extension| world.templates(extension)).chain(files);
     let mut names: Vec<_> = names.filter_map(|name| Some((strength(name.rsplit('/').next()?)?, name))).collect();
     names.sort_by_key(|(strength, _)| Reverse(*strength));

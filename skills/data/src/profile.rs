@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use belay_executor::{Place, Result};
-use belay_intent::{ColumnOutline, FieldKind, Value, name_words};
+use belay_plan::{ColumnOutline, FieldKind, Value, name_words};
 use jiff::tz::TimeZone;
 
 use crate::cell::Cell;
 use crate::database::{Database, Relation};
 use crate::derived;
-use crate::reading::Survey;
+use crate::reading::{Reading, Survey};
 
 /// Shared among a database's tables.
 const CELLS_SEARCHED: usize = 400_000;
@@ -36,7 +36,7 @@ impl Profiles {
     /// One for each relation. That of a view is empty, since a view can take any time to give its first row.
     pub fn of(&self, place: &Place, database: &mut Database) -> Result<Tables> {
         let stamp = ["", "-wal"].map(|suffix| {
-            let file = std::fs::metadata(format!("{}{suffix}", place.address)).ok().filter(|it| it.len() > 0)?;
+            let file = std::fs::metadata(format!("{}{suffix}", place.address)).ok().filter(|file| file.len() > 0)?;
             Some((file.len(), file.modified().ok()?))
         });
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -79,7 +79,8 @@ fn different_texts<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<String> {
 }
 
 fn outline<'a>(name: &str, survey: &Survey, cells: impl Iterator<Item = &'a Cell> + Clone) -> ColumnOutline {
-    let (mut different, mut count) = (BTreeSet::new(), 0);
+    let mut different = BTreeSet::new();
+    let mut count = 0;
     for cell in cells.clone().filter(|cell| !cell.is_blank()) {
         different.insert(cell.to_string());
         count += 1;
@@ -96,7 +97,10 @@ fn outline<'a>(name: &str, survey: &Survey, cells: impl Iterator<Item = &'a Cell
         _ => kind == FieldKind::Flag || is_a_switch(name, &different),
     };
     let filled = || cells.clone().filter(|cell| !cell.is_blank()).take(CELLS_SHOWING_A_SIGN);
-    let is_negative = |cell: &&Cell| matches!(survey.reading.read(cell, &TimeZone::UTC), Value::Number(number) if number.is_sign_negative());
+    let is_negative = |cell: &&Cell| {
+        let value = survey.reading.read(cell, &TimeZone::UTC);
+        matches!(value, Value::Number(number) if number.is_sign_negative())
+    };
     ColumnOutline {
         name: name.to_owned(),
         kind,
@@ -118,16 +122,15 @@ fn is_a_switch(name: &str, different: &BTreeSet<String>) -> bool {
 fn of_table(database: &mut Database, relation: &Relation) -> Result<Profile> {
     let mut rows =
         database.sample(relation, CELLS_SEARCHED / database.relations.len() / relation.columns.len().max(1))?;
-    let (surveys, text) = (database.surveys(relation)?, Survey::certain(crate::reading::Reading::Text));
+    let surveys = database.surveys(relation)?;
+    let text = Survey::certain(Reading::Text);
     let names: Vec<_> = relation.columns.iter().map(|column| column.name.as_str()).collect();
     let mut columns: Vec<_> = names.iter().copied().zip(surveys).collect();
-    let parts =
-        derived::name_parts(&names).filter(|_| derived::naming_field(&names).is_some_and(|it| !names.contains(&it)));
-    if let Some([first, last]) =
-        parts.map(|parts| parts.map(|part| names.iter().position(|it| *it == part).unwrap_or(0)))
-    {
+    let has_derived_name = derived::naming_field(&names).is_some_and(|field| !names.contains(&field));
+    if let Some(parts) = derived::name_parts(&names).filter(|_| has_derived_name) {
+        let [first, last] = parts.map(|part| names.iter().position(|name| *name == part).unwrap_or(0));
         rows.iter_mut().for_each(|row| row.push(Cell::Text(format!("{} {}", row[first], row[last]))));
-        columns.push((crate::database::DERIVED_NAME, &text));
+        columns.push((derived::DERIVED_NAME, &text));
     }
     Ok(Profile::of(&columns, &rows))
 }

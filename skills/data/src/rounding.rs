@@ -1,6 +1,7 @@
 //! How many decimals a number keeps when it is stored. Rounding never makes it zero.
 
-use belay_intent::{Cause, Refusal, Value};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, Value};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::assignment::Destination;
@@ -36,8 +37,8 @@ impl Destination {
             Derivation::Computed => scale == 0 || self.holds_money(),
         };
         if rounded != number && (rounded.is_zero() || !may_round) {
-            let number = number.normalize();
-            let problem = format!("{} holds {scale} decimals, too few for {number}. Round it first.", self.name);
+            let number = number.normalize().to_string();
+            let problem = message!("column-too-few-decimals", column = self.name, scale, number);
             return Err(Cause::Impossible.because(problem));
         }
         Ok(if derivation == Derivation::Given { number } else { rounded })

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use belay_executor::{Error, Place, Result, World};
-use belay_intent::{Args, one_line, shortened};
+use belay_message::{Message, message};
+use belay_plan::{Args, one_line, shortened};
 use rmcp::model::{CallToolRequestParams, ErrorCode};
 use rmcp::service::RunningService;
 use rmcp::transport::TokioChildProcess;
@@ -12,10 +13,10 @@ use rmcp::{RoleClient, ServiceError, ServiceExt};
 use tokio::runtime::Runtime;
 
 use crate::Tool;
-use crate::last_words::LastWords;
+use crate::error_output::ErrorOutput;
 
-const PATIENCE: Duration = Duration::from_mins(2);
-const SILENT: &str = "it did not answer in two minutes";
+const TIMEOUT: Duration = Duration::from_mins(2);
+const LONGEST_REPLY: usize = 20_000;
 const LONGEST_REASON: usize = 1000;
 const LONGEST_MESSAGE: usize = 16 << 20;
 /// A server gets no more of Belay's environment, which can hold the vault's passphrase.
@@ -31,11 +32,11 @@ pub enum Outcome {
     /// The tool has run, and this is its text.
     Replied {
         succeeded: bool,
-        text: String,
+        text: Message,
     },
     /// It certainly has not run.
-    Rejected(String),
-    Unknown(String),
+    Rejected(Message),
+    Unknown(Message),
 }
 
 pub struct Client {
@@ -48,42 +49,46 @@ pub struct Client {
 pub fn list_tools(place: &Place, world: &World) -> Result<Vec<Tool>> {
     let client = Client::start(place, world)?;
     let tools = client.wait(|service| service.list_all_tools());
-    let tools =
-        tools.map_err(|cause| Error::fault(format!("list the tools of {}", place.name), client.reason(&cause)))?;
-    let tool = |it: rmcp::model::Tool| Tool {
-        schema: it.schema_as_json_value(),
-        name: it.name.into(),
-        description: it.description.unwrap_or_default().into(),
+    let tools = tools.map_err(|cause| {
+        Error::fault(message!("service-doing-list-tools", service = place.name), client.reason(&cause))
+    })?;
+    let tool = |listed: rmcp::model::Tool| Tool {
+        schema: listed.schema_as_json_value(),
+        name: listed.name.into(),
+        description: listed.description.unwrap_or_default().into(),
     };
     Ok(tools.into_iter().map(tool).collect())
 }
 
 impl Client {
     pub fn start(place: &Place, world: &World) -> Result<Self> {
-        let fault = |cause: String| Error::fault(format!("start {}", place.name), cause);
+        let fault = |cause: Message| Error::fault(message!("service-doing-start", service = place.name), cause);
         let words: Vec<String> = serde_json::from_str(place.options.get("command").map_or("", String::as_str))?;
-        let (program, arguments) = words.split_first().ok_or_else(|| fault("it has no command".into()))?;
+        let (program, arguments) = words.split_first().ok_or_else(|| fault(message!("service-no-command")))?;
         let mut command = tokio::process::Command::new(program);
         command
             .args(arguments)
             .env_clear()
             .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-        if let Some(folder) = place.options.get("folder").filter(|it| Path::new(it).is_dir()) {
+        if let Some(folder) = place.options.get("folder").filter(|folder| Path::new(folder).is_dir()) {
             command.current_dir(folder);
         }
         let environment = world.secrets.of(place)?.unwrap_or_default();
         command.envs(environment.lines().filter_map(|line| line.split_once('=')));
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| fault(it.to_string()))?;
-        let (last_words, stderr) = LastWords::listen().map_err(|cause| fault(cause.to_string()))?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|cause| fault(Message::of_cause(&cause)))?;
+        let (error_output, stderr) = ErrorOutput::listen().map_err(|cause| fault(Message::of_cause(&cause)))?;
         let connect = async {
             let child = TokioChildProcess::builder(command).stderr(stderr).max_line_length(LONGEST_MESSAGE).spawn();
-            ().serve(child.map_err(|it| it.to_string())?.0).await.map_err(|it| it.to_string())
+            let (transport, _) = child.map_err(|cause| Message::of_cause(&cause))?;
+            ().serve(transport).await.map_err(Message::verbatim)
         };
-        let connected = runtime.block_on(async { tokio::time::timeout(PATIENCE, connect).await });
-        let service = connected.unwrap_or_else(|_| Err(SILENT.to_owned())).map_err(|cause| {
-            let why = last_words.heard().map_or(cause, |words| format!("the server says “{words}”"));
-            fault(shortened(&one_line(&without_secrets(&why, &environment)), LONGEST_REASON))
+        let connected = runtime.block_on(async { tokio::time::timeout(TIMEOUT, connect).await });
+        let service = connected.unwrap_or_else(|_| Err(message!("service-silent"))).map_err(|cause| {
+            let why = error_output.last_lines().map_or(cause, |words| message!("service-says", words));
+            fault(why.with_each_verbatim(&|words| {
+                *words = shortened(&one_line(&without_secrets(words, &environment)), LONGEST_REASON);
+            }))
         })?;
         Ok(Self { environment, service: Some(service), runtime })
     }
@@ -94,6 +99,7 @@ impl Client {
             Ok(result) => {
                 let texts: Vec<_> = result.content.iter().filter_map(|part| Some(&*part.as_text()?.text)).collect();
                 let text = without_secrets(&texts.join("\n"), &self.environment);
+                let text = Message::verbatim(shortened(&text, LONGEST_REPLY));
                 Outcome::Replied { succeeded: result.is_error != Some(true), text }
             }
             Err(cause) => {
@@ -113,21 +119,22 @@ impl Client {
         ask: impl FnOnce(&'a RunningService<RoleClient, ()>) -> F,
     ) -> Result<T, ServiceError> {
         let service = self.service.as_ref().ok_or(ServiceError::TransportClosed)?;
-        let answer = self.runtime.block_on(async { tokio::time::timeout(PATIENCE, ask(service)).await });
-        answer.unwrap_or(Err(ServiceError::Timeout { timeout: PATIENCE }))
+        let answer = self.runtime.block_on(async { tokio::time::timeout(TIMEOUT, ask(service)).await });
+        answer.unwrap_or(Err(ServiceError::Timeout { timeout: TIMEOUT }))
     }
 
-    fn reason(&self, cause: &ServiceError) -> String {
+    fn reason(&self, cause: &ServiceError) -> Message {
         let words = match cause {
             ServiceError::McpError(error) => match &error.data {
                 Some(details) => format!("{} ({details})", error.message),
                 None => error.message.to_string(),
             },
-            ServiceError::Timeout { .. } => SILENT.to_owned(),
-            ServiceError::TransportClosed | ServiceError::TransportSend(_) => "it has stopped".to_owned(),
+            ServiceError::Timeout { .. } => return message!("service-silent"),
+            ServiceError::TransportClosed | ServiceError::TransportSend(_) => return message!("service-stopped"),
             other => other.to_string(),
         };
-        shortened(one_line(&without_secrets(&words, &self.environment)).trim_end_matches('.'), LONGEST_REASON)
+        let words = one_line(&without_secrets(&words, &self.environment));
+        Message::verbatim(shortened(words.trim_end_matches('.'), LONGEST_REASON))
     }
 }
 

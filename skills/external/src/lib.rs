@@ -2,23 +2,24 @@
 
 mod call;
 mod client;
-mod last_words;
+mod error_output;
 mod tool;
 
 use belay_executor::{Binding, Bound, Domain, Error, Place, PlaceKind, Result, Skills, World, sending_domain};
-use belay_intent::{Compare, Outline, Package, Step, ToolOutline};
+use belay_message::message;
+use belay_plan::{Compare, Outline, Package, Step, ToolOutline};
 
 pub use client::list_tools;
 pub use tool::Tool;
 
-belay_intent::calls!();
+belay_plan::calls!();
 
 pub struct ExternalSkills(Package);
 
 impl ExternalSkills {
     pub fn new() -> Result<Self> {
         let package = Package::parse(include_str!("../manifest.toml"));
-        package.map(Self).map_err(|cause| Error::fault("load the service skills", cause))
+        package.map(Self).map_err(|cause| Error::fault(message!("service-doing-load-skills"), cause))
     }
 }
 
@@ -39,8 +40,11 @@ impl Skills for ExternalSkills {
     fn outline(&self, outline: &mut Outline, _: Compare, world: &World) {
         for place in world.places_of(PlaceKind::Service) {
             for Tool { name, schema, .. } in Tool::enabled_in(place) {
-                let arguments =
-                    schema["properties"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect();
+                let arguments = schema["properties"]
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|properties| properties.keys().cloned())
+                    .collect();
                 outline.tools.push(ToolOutline { service: place.name.clone(), name, arguments });
             }
         }

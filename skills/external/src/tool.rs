@@ -1,7 +1,8 @@
-//! A server's tool as it was when the person enabled it. A server that changes it later gains nothing.
+//! A server's tool as it was when the person enabled it. Later changes by the server are ignored.
 
 use belay_executor::Place;
-use belay_intent::{Cause, Refusal};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Refusal};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -29,15 +30,19 @@ impl Tool {
     }
 
     pub(crate) fn check(&self, arguments: &Json) -> Result<(), Refusal> {
-        let (mut compiler, mut schemas, name) = (boon::Compiler::new(), boon::Schemas::new(), &self.name);
+        let mut compiler = boon::Compiler::new();
+        let mut schemas = boon::Schemas::new();
+        let name = &self.name;
         // A schema may refer to nothing outside itself.
         compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
-        let unusable = |cause| Cause::Impossible.because(format!("The schema of {name} cannot be used: {cause}."));
+        let unusable = |cause: boon::CompileError| {
+            Cause::Impossible.because(message!("service-unusable-schema", name, cause = cause.to_string()))
+        };
         compiler.add_resource("urn:tool", self.schema.clone()).map_err(unusable)?;
         let schema = compiler.compile("urn:tool", &mut schemas).map_err(unusable)?;
         schemas.validate(arguments, schema).map_err(|problem| {
-            let causes = problem.causes.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-            Cause::Malformed.because(format!("The arguments do not fit {name}: {causes}."))
+            let causes = Message::joined("between-clauses", problem.causes.iter().map(Message::verbatim));
+            Cause::Malformed.because(message!("service-arguments-do-not-fit", name, causes))
         })
     }
 }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Spot, Stamped, Tree, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Kind, Location, Stamped, Tree, split_extension, unreadable};
 use belay_executor::{Binding, Bound, Error, Result, Stage};
-use belay_intent::{Cause, Row, counted};
+use belay_message::{Message, counted, message};
+use belay_plan::{Cause, Row};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -59,7 +60,7 @@ pub fn zip(name: Option<String>, r#in: Option<String>, rows: FileRows, binding: 
         };
         members.iter().try_for_each(|member| draft.rely_on(&member.entry, None))?;
         let packed = members.iter().filter(|member| !member.entry.is_folder()).count();
-        draft.previewing.assume(format!("The archive holds {}", counted(packed, "file")));
+        draft.previewing.assume(message!("archive-holds", files = counted(packed, "file")));
         Ok(vec![rows.row(FileItem::alone(archive), draft)])
     }))
 }
@@ -70,7 +71,7 @@ fn members(input: &[Row], draft: &mut Draft) -> Result<Vec<Member>> {
     let mut members = Vec::new();
     for mut group in groups {
         let FileItem { entry: lead, base, .. } = group.file;
-        let skipped = if has_one_base { base.names().count().min(lead.spot.names().count() - 1) } else { 0 };
+        let skipped = if has_one_base { base.names().count().min(lead.location.names().count() - 1) } else { 0 };
         let is_a_database_in_use = group.is_a_database_in_use(&draft.tree);
         if is_a_database_in_use {
             databases::prepare(lead, draft)?;
@@ -79,7 +80,7 @@ fn members(input: &[Row], draft: &mut Draft) -> Result<Vec<Member>> {
         group.drop_unchosen_partners();
         for top in std::iter::once(lead).chain(group.companions.iter().map(|companion| &companion.entry)) {
             for entry in draft.packable(top)? {
-                let names: Vec<_> = entry.spot.names().skip(skipped).map(|name| name.to_string_lossy()).collect();
+                let names: Vec<_> = entry.location.names().skip(skipped).map(|name| name.to_string_lossy()).collect();
                 members.push(Member { name: names.join("/"), entry, is_a_database_in_use });
             }
         }
@@ -88,10 +89,11 @@ fn members(input: &[Row], draft: &mut Draft) -> Result<Vec<Member>> {
 }
 
 fn pack(members: &[Member], file: &mut File, draft: &Draft) -> Result<()> {
-    let (mut archive, zone) = (ZipWriter::new(file), draft.previewing.world.now.time_zone());
+    let mut archive = ZipWriter::new(file);
+    let zone = draft.previewing.world.now.time_zone();
     for (done, Member { name, entry, is_a_database_in_use }) in members.iter().enumerate() {
         draft.previewing.watch.advance(Stage::Preparing, done, Some(members.len()))?;
-        let fault = |cause: ZipError| Error::fault(format!("pack {}", entry.spot), cause);
+        let fault = |cause: ZipError| Error::fault(message!("archive-doing-pack", path = entry.location), cause);
         let options = SimpleFileOptions::default()
             .last_modified_time(archive_time(entry.state.modified_ns, zone).unwrap_or_default())
             .unix_permissions(entry.state.mode)
@@ -111,19 +113,20 @@ fn pack(members: &[Member], file: &mut File, draft: &Draft) -> Result<()> {
             }
         }
     }
-    archive.finish().map(drop).map_err(|cause| Error::fault("finish the archive", cause))
+    archive.finish().map(drop).map_err(|cause| Error::fault(message!("archive-doing-finish"), cause))
 }
 
 pub fn unzip(to: Option<String>, rows: FileRows, binding: &Binding) -> Result<Bound> {
     to.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
     Ok(rows.step(move |input, rows, draft| {
-        let (to, mut unpacked) = (to.map(|to| draft.tree.resolve(&to)).transpose()?, Vec::new());
+        let to = to.map(|to| draft.tree.resolve(&to)).transpose()?;
+        let mut unpacked = Vec::new();
         for file in groups(&input, draft)?.into_iter().map(|group| group.file) {
             match open(&file.entry, draft) {
                 Ok(opened) => unpacked.extend(unpack(opened, file, to.clone(), draft)?),
-                Err(error) if input.len() == 1 => return Err(error),
-                Err(error) => {
-                    draft.leave_out(error.to_string().trim_end_matches('.').to_owned());
+                Err(why) if input.len() == 1 => return Err(why.into_error(&file.entry.location)),
+                Err(why) => {
+                    draft.leave_out(why.remark_on(&file.entry.location));
                     draft.protect_from_trash(&file.entry);
                 }
             }
@@ -140,30 +143,62 @@ struct Opened {
     bytes: u64,
 }
 
-fn cannot_unpack(spot: &Spot, cause: &dyn std::fmt::Display) -> Error {
-    Cause::Impossible.because(format!("{spot} cannot be unpacked: {cause}. Try another program on it.")).into()
+/// Why an archive cannot be unpacked.
+enum Unusable {
+    Unreadable(Error),
+    TooLarge,
+    /// It is damaged, unsafe or of a kind that Belay does not read. The message is a clause that says which.
+    Content(Message),
 }
 
-fn open(file: &Entry, draft: &mut Draft) -> Result<Opened> {
-    let spot = &file.spot;
-    let unreadable = |cause: &dyn std::fmt::Display| cannot_unpack(spot, cause);
-    let mut archive = ZipArchive::new(BufReader::new(draft.tree.open(file)?)).map_err(|cause| unreadable(&cause))?;
+impl Unusable {
+    fn of_cause(cause: impl std::error::Error + 'static) -> Self {
+        Self::Content(Message::of_cause(&cause))
+    }
+
+    /// Like all remarks, it has no full stop.
+    fn remark_on(&self, path: &Location) -> Message {
+        match self {
+            Self::Unreadable(Error::Fault { cause, .. }) => {
+                message!("archive-unreadable", path, cause = Message::of_cause(cause.as_ref()))
+            }
+            Self::Unreadable(_) => unreadable(path),
+            Self::TooLarge => message!("archive-too-large", path),
+            Self::Content(cause) => message!("archive-cannot-unpack", path, cause),
+        }
+    }
+
+    fn into_error(self, path: &Location) -> Error {
+        let cause = match self {
+            Self::Unreadable(error) => return error,
+            Self::TooLarge => Cause::Limit,
+            Self::Content(_) => Cause::Impossible,
+        };
+        cause.because(message!("archive-refused", why = self.remark_on(path))).into()
+    }
+}
+
+fn open(file: &Entry, draft: &mut Draft) -> Result<Opened, Unusable> {
+    let location = &file.location;
+    let reader = BufReader::new(draft.tree.open(file).map_err(Unusable::Unreadable)?);
+    let mut archive = ZipArchive::new(reader).map_err(Unusable::of_cause)?;
     let expanded = archive.decompressed_size().and_then(|size| u64::try_from(size).ok()).unwrap_or(0);
     if archive.len() > MAX_ENTRIES || expanded > MAX_EXPANDED_BYTES {
-        return Err(Cause::Limit.because(format!("{spot} holds more than 200,000 files or 200 GB.")).into());
+        return Err(Unusable::TooLarge);
     }
-    let (mut names, mut bytes) = (Vec::new(), 0_u64);
+    let mut names = Vec::new();
+    let mut bytes = 0_u64;
     for index in 0..archive.len() {
-        let member = archive.by_index_raw(index).map_err(|cause| unreadable(&cause))?;
+        let member = archive.by_index_raw(index).map_err(Unusable::of_cause)?;
         if member.encrypted() {
-            return Err(unreadable(&"it has a password"));
+            return Err(Unusable::Content(message!("archive-cause-password")));
         }
         if !matches!(member.compression(), Stored | Deflated | Deflate64) {
-            return Err(unreadable(&"it is compressed in a way that Belay does not read"));
+            return Err(Unusable::Content(message!("archive-cause-compression")));
         }
         bytes = bytes.saturating_add(member.size());
         if member.is_symlink() {
-            draft.previewing.assume(format!("Links in {spot} are not unpacked"));
+            draft.previewing.assume(message!("archive-links-skipped", path = location));
             continue;
         }
         let is_marked = member.flags().as_u16() & UTF8_FLAG != 0
@@ -175,7 +210,7 @@ fn open(file: &Entry, draft: &mut Draft) -> Result<Opened> {
     let mut paths = Vec::new();
     for (index, raw, is_utf8) in names {
         let name = if is_utf8 { String::from_utf8_lossy(&raw).into_owned() } else { code_page.decode(&raw) };
-        let path = safe_path(&name).ok_or_else(|| unreadable(&"a name in it leads outside its folder"))?;
+        let path = safe_path(&name).ok_or_else(|| Unusable::Content(message!("archive-cause-unsafe-name")))?;
         if path.first().is_some_and(|top| top != "__MACOSX") {
             paths.push((index, path));
         }
@@ -183,21 +218,21 @@ fn open(file: &Entry, draft: &mut Draft) -> Result<Opened> {
     Ok(Opened { archive, paths, bytes })
 }
 
-fn unpack(opened: Opened, file: &FileItem, to: Option<Spot>, draft: &mut Draft) -> Result<Vec<Entry>> {
+fn unpack(opened: Opened, file: &FileItem, to: Option<Location>, draft: &mut Draft) -> Result<Vec<Entry>> {
     let Opened { mut archive, paths, bytes } = opened;
-    let spot = &file.entry.spot;
-    let unreadable = |cause: &dyn std::fmt::Display| cannot_unpack(spot, cause);
+    let location = &file.entry.location;
     draft.reserve(bytes)?;
 
-    let beside = spot.parent().unwrap_or_else(|| spot.clone());
+    let beside = location.parent().unwrap_or_else(|| location.clone());
     let top = match to {
         Some(to) => to,
         None if paths.iter().map(|(_, path)| &path[0]).collect::<HashSet<_>>().len() == 1 => beside,
         None => draft.tree.resolve_name(&beside, split_extension(&file.entry.name()).0.as_ref())?,
     };
-    let (mut unpacked, mut subfolders) = (Vec::new(), Subfolders::default());
+    let mut unpacked = Vec::new();
+    let mut subfolders = Subfolders::default();
     for (index, mut path) in paths {
-        let mut member = archive.by_index(index).map_err(|it| unreadable(&it))?;
+        let mut member = archive.by_index(index).map_err(|cause| Unusable::of_cause(cause).into_error(location))?;
         let name = if member.is_dir() { None } else { path.pop() };
         let folder =
             path.into_iter().try_fold(top.clone(), |at, name| subfolders.named(&at, name.into(), &mut draft.tree))?;
@@ -212,8 +247,8 @@ fn unpack(opened: Opened, file: &FileItem, to: Option<Spot>, draft: &mut Draft) 
             let declared = member.size();
             match io::copy(&mut member.by_ref().take(declared.saturating_add(1)), staged) {
                 Ok(size) if size == declared => Ok(()),
-                Ok(_) => Err(unreadable(&format!("{name} is not the size that it claims"))),
-                Err(cause) => Err(unreadable(&cause)),
+                Ok(_) => Err(Unusable::Content(message!("archive-cause-wrong-size", name)).into_error(location)),
+                Err(cause) => Err(Unusable::of_cause(cause).into_error(location)),
             }
         })?);
     }
@@ -229,13 +264,13 @@ fn safe_path(name: &str) -> Option<Vec<String>> {
 fn archive_time(modified_ns: i64, zone: &TimeZone) -> Option<zip::DateTime> {
     let time = zone.to_datetime(Timestamp::from_nanosecond(modified_ns.into()).ok()?);
     let [month, day, hour, minute, second] =
-        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(|it| it as u8);
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(|part| part as u8);
     zip::DateTime::from_date_and_time(time.year().try_into().ok()?, month, day, hour, minute, second).ok()
 }
 
 fn file_time(time: zip::DateTime, zone: &TimeZone) -> Option<i64> {
     let [month, day, hour, minute, second] =
-        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(|it| it as i8);
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(|part| part as i8);
     let time = DateTime::new(time.year().try_into().ok()?, month, day, hour, minute, second, 0).ok()?;
     zone.to_timestamp(time).ok()?.as_nanosecond().try_into().ok()
 }

@@ -3,31 +3,33 @@
 use belay_disk::{Draft, FileItem};
 use belay_documents::{Pictures, Unreadable, texts_of};
 use belay_executor::Result;
-use belay_intent::{Filter, Row, Schema, Value, counted};
-use belay_query::Sieve;
+use belay_message::{counted, message};
+use belay_plan::{Filter, Row, Schema, Value};
+use belay_query::RowFilter;
 
 use crate::rows::files;
 
 pub struct ContentTest {
     /// Where `content` goes in a row. `text` follows it.
     content: usize,
-    whole: Sieve,
-    before_reading: Sieve,
+    whole: RowFilter,
+    before_reading: RowFilter,
     /// For a file whose name alone is known.
-    without_content: Sieve,
+    without_content: RowFilter,
     has_conditions: bool,
 }
 
 impl ContentTest {
     /// The conditions that need no content, and the test of the others.
     pub fn split(filter: Filter, schema: &Schema) -> Result<(Filter, Self)> {
-        let (content, text) = (schema.index_of("content")?, schema.index_of("text")?);
+        let content = schema.index_of("content")?;
+        let text = schema.index_of("text")?;
         let (by_details, own) = filter.split(|part| !part.reads(content) && !part.reads(text));
         let test = Self {
             content,
-            whole: Sieve::new(&own, schema)?,
-            before_reading: Sieve::without(&[content, text], &own, schema)?,
-            without_content: Sieve::without(&[content], &own, schema)?,
+            whole: RowFilter::new(&own, schema)?,
+            before_reading: RowFilter::without(&[content, text], &own, schema)?,
+            without_content: RowFilter::without(&[content], &own, schema)?,
             has_conditions: own.reads(content) || own.reads(text),
         };
         Ok((by_details, test))
@@ -46,7 +48,7 @@ impl ContentTest {
             let (at, (row, file)) = open[index];
             verdicts[at] = match outcome {
                 Ok(content) => Some(self.whole.holds(&self.with_text(row, file, &content))?),
-                // What cannot be read neither has nor lacks a word.
+                // Conditions on its content stay undecided, so only its other fields can let it pass.
                 Err(why) => {
                     unread.push((at, why));
                     self.without_content.outcome(&self.with_text(row, file, ""))?
@@ -55,7 +57,7 @@ impl ContentTest {
             Ok(())
         })?;
         unread.retain(|(at, _)| verdicts[*at] != Some(true));
-        tell_of(unread, &rows, draft);
+        remark_on_unread(unread, &rows, draft);
         Ok(rows.into_iter().zip(verdicts).filter(|(_, verdict)| *verdict == Some(true)).map(|(row, _)| row).collect())
     }
 
@@ -70,15 +72,15 @@ impl ContentTest {
     }
 }
 
-fn tell_of(mut unread: Vec<(usize, Unreadable)>, rows: &[Row], draft: &mut Draft) {
+fn remark_on_unread(mut unread: Vec<(usize, Unreadable)>, rows: &[Row], draft: &mut Draft) {
     unread.sort_by_key(|(at, _)| *at);
     let without_text = unread.iter().filter(|(_, why)| !why.hides_text()).count();
     if without_text > 0 {
-        draft.previewing.assume(format!("{} without text left out of the search", counted(without_text, "file")));
+        draft.previewing.assume(message!("files-search-without-text", files = counted(without_text, "file")));
     }
     for (at, why) in unread.iter().filter(|(_, why)| why.hides_text()) {
         if let Some(file) = rows[*at].item::<FileItem>() {
-            draft.remark(why.remark_on(&file.entry.spot.to_string()));
+            draft.remark(why.remark_on(&file.entry.location.to_string()));
         }
     }
 }

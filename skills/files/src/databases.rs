@@ -1,10 +1,11 @@
-//! A SQLite file and its side files are one thing: committed rows may be in the log alone.
+//! A SQLite file must not be copied without its side files: committed rows may be in the log alone.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 
 use belay_disk::{Draft, Entry, Kind, Relocation, Stamped, Tree};
 use belay_executor::{Error, Result};
+use belay_message::message;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 const HEADER: &[u8; 16] = b"SQLite format 3\0";
@@ -32,7 +33,7 @@ pub fn back_up(Relocation { entry, folder, name, item, .. }: &Relocation, draft:
 
 /// Comes before [`write_whole`].
 pub fn prepare(database: &Entry, draft: &mut Draft) -> Result<()> {
-    draft.remark(format!("{} is a database in use, so SQLite itself makes the copy", database.spot));
+    draft.remark(message!("files-database-in-use", path = database.location));
     draft.reserve(database.state.size.saturating_mul(2))
 }
 
@@ -45,5 +46,5 @@ pub fn write_whole(database: &Entry, out: &mut dyn Write, draft: &Draft) -> Resu
         Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?.backup(MAIN_DB, &whole, None::<fn(_)>)?;
         Ok(io::copy(&mut File::open(whole)?, out).map(drop)?)
     };
-    copy().map_err(|cause| Error::fault(format!("copy {}", database.spot), cause))
+    copy().map_err(|cause| Error::fault(message!("files-doing-copy", path = database.location), cause))
 }

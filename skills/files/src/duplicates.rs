@@ -4,15 +4,16 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Spot};
+use belay_disk::{Draft, Entry, FileItem, Kind, Location, unreadable};
 use belay_executor::{Binding, Bound, Result, Stage};
-use belay_intent::{Field, FieldKind, Row, Table, Value};
+use belay_message::message;
+use belay_plan::{Field, FieldKind, Row, Table, Value};
 
 use crate::families::{Families, Tie};
-use crate::rows::{files, unreadable};
+use crate::rows::files;
 
 /// Files of one size mostly differ in their first bytes, which saves reading the rest.
-const GLANCE_BYTES: u64 = 16 << 10;
+const FIRST_BYTES_COMPARED: u64 = 16 << 10;
 
 struct Candidate<'a> {
     row: &'a Row,
@@ -28,7 +29,7 @@ pub fn bind(binding: &Binding) -> Bound {
     schema.fields.push(Field::new("copy of", FieldKind::Text));
     schema.noun = "duplicate".into();
     Bound::new(schema.clone(), |table, previewing| {
-        previewing.assume("Of files with the same content, the oldest is kept; if they are as old, the shortest name");
+        previewing.assume(message!("files-duplicates-oldest-kept"));
         Ok(Table { schema, rows: Draft::during(previewing, |draft| extra_copies(&table.rows, draft))? })
     })
 }
@@ -43,10 +44,10 @@ pub fn extra_copies(rows: &[Row], draft: &mut Draft) -> Result<Vec<Row>> {
         }
     }
     let mut sets: Vec<_> = by_size.into_values().filter(|set| set.len() > 1).collect();
-    for bytes in [GLANCE_BYTES, u64::MAX] {
+    for bytes in [FIRST_BYTES_COMPARED, u64::MAX] {
         sets = split_by_content(sets, bytes, draft)?;
     }
-    let twinned: HashSet<_> = sets.iter().flatten().map(|candidate| candidate.file.entry.spot.clone()).collect();
+    let duplicated: HashSet<_> = sets.iter().flatten().map(|candidate| candidate.file.entry.location.clone()).collect();
     let mut families = Families::default();
     let mut copies = Vec::new();
     for set in sets {
@@ -56,18 +57,18 @@ pub fn extra_copies(rows: &[Row], draft: &mut Draft) -> Result<Vec<Row>> {
         let mut twin = kept.file.entry.clone();
         twin.state.hash = Some(kept.hash.clone());
         for extra in extras {
-            if !extra.can_go_for(kept, &twinned, draft) {
-                draft.remark(format!("{} is no duplicate: files that belong with it differ", extra.file.entry.spot));
+            if !extra.can_go_for(kept, &duplicated, draft) {
+                draft.remark(message!("files-duplicate-family-differs", path = extra.file.entry.location));
                 continue;
             }
             copies.push(Row {
-                cells: [&extra.row.cells[..], &[Value::Text(twin.spot.to_string())]].concat(),
+                cells: [&extra.row.cells[..], &[Value::Text(twin.location.to_string())]].concat(),
                 item: Some(Arc::new(FileItem { twin: Some(twin.clone()), keeps_layout: false, ..extra.file.clone() })),
             });
         }
     }
     copies.sort_by_cached_key(|row| {
-        row.item::<FileItem>().map(|file| Value::Text(file.entry.spot.to_string()).in_counting_order())
+        row.item::<FileItem>().map(|file| Value::Text(file.entry.location.to_string()).in_counting_order())
     });
     Ok(copies)
 }
@@ -88,7 +89,7 @@ fn split_by_content<'a>(
                 candidate.hash.clone_from(&hash);
                 finer.entry((entry.state.size, hash)).or_default().push(candidate);
             }
-            Err(_) => draft.remark(unreadable(&entry.spot)),
+            Err(_) => draft.remark(unreadable(&entry.location)),
         }
     }
     Ok(finer.into_values().filter(|set| set.len() > 1).collect())
@@ -124,19 +125,20 @@ impl Candidate<'_> {
     /// The least is kept. A family ranks by its first member, so that all its files are kept or none.
     fn rank(&self) -> impl Ord + use<> {
         let first = self.family.first().map_or(&self.file.entry, |(first, _)| first);
-        (Reverse(self.family.len()), first.state.modified_ns, first.spot.name().len(), first.spot.clone())
+        (Reverse(self.family.len()), first.state.modified_ns, first.location.name().len(), first.location.clone())
     }
 
     /// Whether all that belongs with this file would go too, and has a twin among what belongs with `kept`.
-    fn can_go_for(&self, kept: &Self, twinned: &HashSet<Spot>, draft: &Draft) -> bool {
+    fn can_go_for(&self, kept: &Self, duplicated: &HashSet<Location>, draft: &Draft) -> bool {
         if self.family.is_empty() {
             return true;
         }
         let hashes = |family: &[(Entry, Tie)]| -> Option<BTreeSet<_>> {
             family.iter().map(|(entry, _)| draft.tree.hash(entry, u64::MAX).ok()).collect()
         };
-        let is_the_same_family = self.family.iter().any(|(entry, _)| entry.spot == kept.file.entry.spot);
-        let all_would_go = self.family.iter().all(|(entry, tie)| *tie != Tie::Main || twinned.contains(&entry.spot));
+        let is_the_same_family = self.family.iter().any(|(entry, _)| entry.location == kept.file.entry.location);
+        let all_would_go =
+            self.family.iter().all(|(entry, tie)| *tie != Tie::Main || duplicated.contains(&entry.location));
         let all_are_kept =
             || hashes(&self.family).zip(hashes(&kept.family)).is_some_and(|(own, kept)| own.is_subset(&kept));
         !is_the_same_family && all_would_go && all_are_kept()

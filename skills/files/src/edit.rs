@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, kinds, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Kind, Stamped, Tree, kinds, split_extension, unreadable};
 use belay_documents::{Unreadable, read_plain_text};
 use belay_executor::{Binding, Bound, Error, Impact, Result};
-use belay_intent::{Cause, Schema, Table, counted};
+use belay_message::{counted, message};
+use belay_plan::{Cause, Schema, Table};
 
-use crate::rows::{FileRows, files, unreadable};
+use crate::rows::{FileRows, files};
 
 const LINES_SHOWN: usize = 20;
 const CHARACTERS_AROUND: usize = 80;
@@ -21,7 +22,7 @@ pub struct Replacement {
 impl Replacement {
     pub fn checked(self) -> Result<Self> {
         if self.old.is_empty() {
-            Err(Cause::Malformed.because("Say which text is to be replaced.").into())
+            Err(Cause::Malformed.because(message!("files-replace-what")).into())
         } else {
             Ok(self)
         }
@@ -44,14 +45,12 @@ pub fn write(r#in: String, mut name: String, text: String, rows: FileRows, bindi
         name += ".txt";
     }
     if kinds::is_never_text(&name.rsplit('.').next().unwrap_or_default().to_lowercase()) {
-        return Err(Cause::Impossible
-            .because(format!("{name} is not a name for a text file. End it in .txt or .md."))
-            .into());
+        return Err(Cause::Impossible.because(message!("files-not-a-text-name", name)).into());
     }
     Ok(rows.step(move |_, rows, draft| {
         let folder = draft.tree.resolve(&r#in)?;
         let entry = draft.create((&folder, name.as_ref()), Stamped::default(), None, |_, file| {
-            file.write_all(text.as_bytes()).map_err(|cause| Error::fault(format!("prepare {name}"), cause))
+            file.write_all(text.as_bytes()).map_err(|cause| Error::fault(message!("files-doing-prepare", name), cause))
         })?;
         Ok(vec![rows.row(FileItem::alone(entry), draft)])
     }))
@@ -60,19 +59,21 @@ pub fn write(r#in: String, mut name: String, text: String, rows: FileRows, bindi
 pub fn replace_text(replacement: Replacement, rows: FileRows) -> Result<Bound> {
     let replacement = replacement.checked()?;
     Ok(rows.step(move |input, rows, draft| {
-        let (mut edited, mut seen, mut not_text) = (Vec::new(), HashSet::new(), 0);
+        let mut edited = Vec::new();
+        let mut seen = HashSet::new();
+        let mut not_text = 0;
         for (_, file) in files(&input) {
             // A link stays a link: it is the file behind it that changes, once.
             let target = if file.entry.state.kind == Kind::Link {
                 let target = draft.tree.follow(&file.entry)?;
                 // Even finding no match tells something of it, so the rules of its place hold.
-                let places = target.iter().map(|target| target.spot.root().to_string()).collect();
+                let places = target.iter().map(|target| target.location.root().to_string()).collect();
                 draft.previewing.declare(Impact { places, ..Impact::default() });
                 target
             } else {
                 Some(file.entry.clone())
             };
-            if target.as_ref().is_some_and(|target| !seen.insert(target.spot.clone())) {
+            if target.as_ref().is_some_and(|target| !seen.insert(target.location.clone())) {
                 continue;
             }
             match target.map(|target| replace_in(&target, &replacement, &file.key, draft)).transpose()? {
@@ -82,9 +83,9 @@ pub fn replace_text(replacement: Replacement, rows: FileRows) -> Result<Bound> {
             }
         }
         if not_text > 0 {
-            draft.previewing.assume(format!("{} without plain text left alone", counted(not_text, "file")));
+            draft.previewing.assume(message!("files-without-plain-text", files = counted(not_text, "file")));
         }
-        draft.previewing.assume("Only text with the same upper and lower case is replaced");
+        draft.previewing.assume(message!("files-replace-matches-case"));
         Ok(edited)
     }))
 }
@@ -101,25 +102,28 @@ fn replace_in(file: &Entry, replacement: &Replacement, item: &str, draft: &mut D
     let (bytes, text) = match read_plain_text(file, &draft.tree) {
         Ok(read) => read,
         Err(Unreadable::Closed(_)) => {
-            draft.remark(unreadable(&file.spot));
+            draft.remark(unreadable(&file.location));
             return Ok(Outcome::LeftOut);
         }
         Err(_) => return Ok(Outcome::NotText),
     };
     let line_ending = if text.content.contains("\r\n") { "\r\n" } else { "\n" };
-    let [old, new] = [&replacement.old, &replacement.new].map(|it| it.replace("\r\n", "\n").replace('\n', line_ending));
+    let with_line_ending = |typed: &str| typed.replace("\r\n", "\n").replace('\n', line_ending);
+    let old = with_line_ending(&replacement.old);
+    let new = with_line_ending(&replacement.new);
     if old == new || !text.content.contains(&old) {
         return Ok(Outcome::NoMatch);
     }
-    let (spot, coding) = (&file.spot, text.coding);
-    let linked = || format!("{spot} has other names (hard links), which an edit would separate from it");
+    let location = &file.location;
+    let coding = text.coding;
+    let linked = || message!("files-edit-hard-links", path = location);
     if let Some(why) = draft.why_it_stays(file)?.or_else(|| file.state.has_hard_links().then(linked)) {
         draft.leave_out(why);
         return Ok(Outcome::LeftOut);
     }
-    let changed = text.rewritten(&bytes, &text.content.replace(&old, &new), spot)?;
+    let changed = text.rewritten(&bytes, &text.content.replace(&old, &new), location)?;
     if !coding.is_unicode() && !new.is_ascii() {
-        draft.previewing.assume(format!("{spot} is read and written as {}", coding.name()));
+        draft.previewing.assume(message!("files-edit-encoding", path = location, encoding = coding.name()));
     }
     let (before, after) = excerpts(&text.content, &old, &new).take(LINES_SHOWN).unzip();
     draft.replace(file, (&bytes, before), (&changed, after), Some(item)).map(Outcome::Edited)

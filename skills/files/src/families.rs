@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use belay_disk::{Draft, Entry, Spot, kinds};
+use belay_disk::{Draft, Entry, Location, kinds};
 use belay_executor::Result;
 use jiff::{SignedDuration, Timestamp};
 
@@ -42,7 +42,7 @@ pub enum Tie {
 
 /// What an extension says about a file's ties.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sort {
+enum Role {
     Photo,
     Raw,
     /// The moving half of a live photo, or any other QuickTime film.
@@ -59,7 +59,7 @@ enum Sort {
 
 /// Reads each folder once, when it is first asked about.
 #[derive(Default)]
-pub struct Families(HashMap<Spot, Folder>);
+pub struct Families(HashMap<Location, Folder>);
 
 #[derive(Default)]
 struct Folder {
@@ -86,7 +86,9 @@ impl Member {
 
 impl Families {
     pub fn of(&mut self, file: &Entry, draft: &mut Draft) -> Result<Option<Rc<Family>>> {
-        Ok(self.folder_of(file, draft)?.and_then(|folder| folder.by_member.get(file.spot.name().to_str()?).cloned()))
+        Ok(self
+            .folder_of(file, draft)?
+            .and_then(|folder| folder.by_member.get(file.location.name().to_str()?).cloned()))
     }
 
     pub fn is_downloading(&mut self, file: &Entry, draft: &mut Draft) -> Result<bool> {
@@ -95,18 +97,18 @@ impl Families {
 
     /// `None` if nothing in it is tied, as in most folders.
     fn folder_of(&mut self, file: &Entry, draft: &mut Draft) -> Result<Option<&Folder>> {
-        let Some(spot) = file.spot.parent().filter(|_| !file.is_folder()) else { return Ok(None) };
-        if !self.0.contains_key(&spot) {
-            self.0.insert(spot.clone(), Folder::read(&spot, file, draft)?);
+        let Some(location) = file.location.parent().filter(|_| !file.is_folder()) else { return Ok(None) };
+        if !self.0.contains_key(&location) {
+            self.0.insert(location.clone(), Folder::read(&location, file, draft)?);
         }
-        Ok(self.0.get(&spot).filter(|folder| !folder.by_member.is_empty() || !folder.downloading.is_empty()))
+        Ok(self.0.get(&location).filter(|folder| !folder.by_member.is_empty() || !folder.downloading.is_empty()))
     }
 }
 
 impl Folder {
     /// `inside` is any file in the folder.
-    fn read(spot: &Spot, inside: &Entry, draft: &mut Draft) -> Result<Self> {
-        let listed = draft.tree.file_names(spot)?;
+    fn read(location: &Location, inside: &Entry, draft: &mut Draft) -> Result<Self> {
+        let listed = draft.tree.file_names(location)?;
         let names = || listed.iter().filter_map(|name| name.to_str());
         if !names().any(may_be_tied) {
             return Ok(Self::default());
@@ -145,26 +147,26 @@ fn split(name: &str) -> (&str, &str) {
     name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
 }
 
-fn sort_of(name: &str) -> Sort {
+fn role_of(name: &str) -> Role {
     match split(name).1.to_ascii_lowercase().as_str() {
-        "jpg" | "jpeg" | "heic" | "heif" | "hif" => Sort::Photo,
+        "jpg" | "jpeg" | "heic" | "heif" | "hif" => Role::Photo,
         "3fr" | "arw" | "cr2" | "cr3" | "crw" | "dng" | "erf" | "gpr" | "iiq" | "mrw" | "nef" | "nrw" | "orf"
-        | "pef" | "raf" | "raw" | "rw2" | "rwl" | "sr2" | "srw" | "x3f" => Sort::Raw,
-        "mov" => Sort::Movie,
-        "xmp" | "aae" | "acr" | "arp" | "dop" | "on1" | "pp3" | "thm" | "lrv" => Sort::PictureSidecar,
-        "json" => Sort::Description,
-        "srt" | "vtt" | "ass" | "ssa" | "sub" | "idx" | "nfo" => Sort::Subtitles,
-        "lrc" => Sort::Lyrics,
-        "shx" | "dbf" | "prj" | "cpg" | "sbn" | "sbx" | "qix" => Sort::MapLayerPart,
+        | "pef" | "raf" | "raw" | "rw2" | "rwl" | "sr2" | "srw" | "x3f" => Role::Raw,
+        "mov" => Role::Movie,
+        "xmp" | "aae" | "acr" | "arp" | "dop" | "on1" | "pp3" | "thm" | "lrv" => Role::PictureSidecar,
+        "json" => Role::Description,
+        "srt" | "vtt" | "ass" | "ssa" | "sub" | "idx" | "nfo" => Role::Subtitles,
+        "lrc" => Role::Lyrics,
+        "shx" | "dbf" | "prj" | "cpg" | "sbn" | "sbx" | "qix" => Role::MapLayerPart,
         "part" | "partial" | "filepart" | "crdownload" | "download" | "opdownload" | "aria2" | "!qb" | "!ut" => {
-            Sort::Unfinished
+            Role::Unfinished
         }
-        _ => Sort::Other,
+        _ => Role::Other,
     }
 }
 
 fn may_be_tied(name: &str) -> bool {
-    !matches!(sort_of(name), Sort::Photo | Sort::Other)
+    !matches!(role_of(name), Role::Photo | Role::Other)
         || name.starts_with(APPLE_PREFIX)
         || LOG_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
 }
@@ -173,11 +175,11 @@ fn may_be_tied(name: &str) -> bool {
 fn describes(sidecar: &str, main: &str) -> bool {
     let extension = split(main).1.to_ascii_lowercase();
     let kind = kinds::kind_of(&extension);
-    match sort_of(sidecar) {
-        Sort::PictureSidecar | Sort::Description => matches!(kind, "image" | "video") || sort_of(main) <= Sort::Raw,
-        Sort::Subtitles => kind == "video",
-        Sort::Lyrics => kind == "audio",
-        Sort::MapLayerPart => extension == "shp",
+    match role_of(sidecar) {
+        Role::PictureSidecar | Role::Description => matches!(kind, "image" | "video") || role_of(main) <= Role::Raw,
+        Role::Subtitles => kind == "video",
+        Role::Lyrics => kind == "audio",
+        Role::MapLayerPart => extension == "shp",
         _ => false,
     }
 }
@@ -197,7 +199,7 @@ fn attachment(name: &str, names: &HashSet<&str>, inside: &Entry, draft: &mut Dra
 /// The families of files that share a stem.
 fn by_stem<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Family> {
     let is_a_sidecar = |name: &&str| {
-        matches!(sort_of(name), Sort::PictureSidecar | Sort::Subtitles | Sort::Lyrics | Sort::MapLayerPart)
+        matches!(role_of(name), Role::PictureSidecar | Role::Subtitles | Role::Lyrics | Role::MapLayerPart)
     };
     let (sidecars, others): (Vec<_>, Vec<_>) = names.partition(is_a_sidecar);
     let mut candidates: HashMap<&str, Vec<&str>> = HashMap::new();
@@ -206,7 +208,7 @@ fn by_stem<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Family> {
     let mut shared: HashMap<&str, Vec<&str>> = HashMap::new();
     for sidecar in sidecars {
         // Subtitles may have a language and a remark after the stem: `film.en.forced.srt`.
-        let tries = if sort_of(sidecar) == Sort::Subtitles { 3 } else { 1 };
+        let tries = if role_of(sidecar) == Role::Subtitles { 3 } else { 1 };
         let mut stems = std::iter::successors(Some(split(sidecar).0), |stem| Some(split(stem).0)).take(tries);
         let has_an_owner =
             |stem: &&str| candidates.get(stem).into_iter().flatten().any(|main| describes(sidecar, main));
@@ -217,12 +219,12 @@ fn by_stem<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Family> {
 
     let family = |(stem, mut mains): (&str, Vec<&str>)| {
         let mut sidecars = shared.remove(stem).unwrap_or_default();
-        let has = |sort| mains.iter().any(|main| sort_of(main) == sort);
-        let is_one_picture = has(Sort::Photo) && (has(Sort::Raw) || has(Sort::Movie));
+        let has = |role| mains.iter().any(|main| role_of(main) == role);
+        let is_one_picture = has(Role::Photo) && (has(Role::Raw) || has(Role::Movie));
         mains.retain(|main| {
-            is_one_picture && sort_of(main) <= Sort::Movie || sidecars.iter().any(|sidecar| describes(sidecar, main))
+            is_one_picture && role_of(main) <= Role::Movie || sidecars.iter().any(|sidecar| describes(sidecar, main))
         });
-        mains.sort_by_key(|main| (sort_of(main), *main));
+        mains.sort_by_key(|main| (role_of(main), *main));
         sidecars.sort_unstable();
         let tied = mains.iter().map(|name| (name, Tie::Main)).chain(sidecars.iter().map(|name| (name, Tie::Shared)));
         let members: Vec<_> = tied.map(|(name, tie)| Member { name: (*name).to_owned(), tie }).collect();
@@ -238,7 +240,7 @@ fn downloading(names: &HashSet<&str>, inside: &Entry, draft: &mut Draft) -> Resu
         Timestamp::from_nanosecond(file.state.modified_ns.into()).is_ok_and(|time| now.duration_since(time) < ABANDONED)
     };
     let mut found = HashSet::new();
-    for &name in names.iter().filter(|name| sort_of(name) == Sort::Unfinished) {
+    for &name in names.iter().filter(|name| role_of(name) == Role::Unfinished) {
         if !draft.tree.beside(inside, name)?.as_ref().is_some_and(is_fresh) {
             continue;
         }

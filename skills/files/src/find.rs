@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 
 use belay_disk::bundles::marks_a_repository;
-use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Spot, Tree, is_hidden};
+use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Location, Tree, is_hidden, unreadable};
 use belay_executor::{Binding, Bound, Result, Stage};
-use belay_intent::{Aggregate, Cause, Condition, Filter, Op, Paths, Row, Value, counted};
-use belay_query::Sieve;
+use belay_message::message;
+use belay_plan::{Aggregate, Cause, Condition, Filter, Op, Paths, Row, Value};
+use belay_query::RowFilter;
 
 use crate::content::ContentTest;
 use crate::families::Families;
-use crate::rows::{FileRows, unreadable};
+use crate::rows::FileRows;
 
 #[derive(Default)]
-pub struct Search {
+pub struct FileSearch {
     pub r#in: Option<Paths>,
     pub r#where: Vec<Condition>,
     pub subfolders: Option<bool>,
@@ -25,11 +26,11 @@ pub struct Search {
 struct PassedOver {
     hidden: usize,
     repositories: usize,
-    bundles: Vec<Spot>,
-    unreadable: Vec<Spot>,
+    bundles: Vec<Location>,
+    unreadable: Vec<Location>,
 }
 
-pub fn files(mut search: Search, rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn files(mut search: FileSearch, rows: FileRows, binding: &Binding) -> Result<Bound> {
     if let Some(Paths::One(folder)) = &search.r#in
         && search.r#where.contains(&Condition::new("folder", Op::Is, folder.as_str()))
     {
@@ -37,10 +38,11 @@ pub fn files(mut search: Search, rows: FileRows, binding: &Binding) -> Result<Bo
     }
     let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
     let (by_details, by_content) = ContentTest::split(filter, &rows.schema)?;
-    let by_details = Sieve::new(&by_details, &rows.schema)?;
+    let by_details = RowFilter::new(&by_details, &rows.schema)?;
     search.check(binding)?;
     Ok(rows.step(move |_, rows, draft| {
-        let (mut found, mut passed_over) = (Vec::new(), PassedOver::default());
+        let mut found = Vec::new();
+        let mut passed_over = PassedOver::default();
         let mut families = Families::default();
         for (done, mut item) in search.walk(draft, &mut passed_over)?.into_iter().enumerate() {
             draft.previewing.watch.advance(Stage::Looking, done, None)?;
@@ -60,28 +62,29 @@ pub fn files(mut search: Search, rows: FileRows, binding: &Binding) -> Result<Bo
 /// Files that belong together are unticked together.
 fn share_key(item: &mut FileItem, families: &mut Families, draft: &mut Draft) -> Result<()> {
     if let Some(family) = families.of(&item.entry, draft)?
-        && let Some((folder, first)) = item.entry.spot.parent().zip(family.members.first())
+        && let Some((folder, first)) = item.entry.location.parent().zip(family.members.first())
     {
         item.key = format!("{folder}/{}", first.name);
     }
     Ok(())
 }
 
-pub fn folders(search: Search, mut rows: FileRows, binding: &Binding) -> Result<Bound> {
+pub fn folders(search: FileSearch, mut rows: FileRows, binding: &Binding) -> Result<Bound> {
     rows.schema = rows.schema.carried();
     rows.schema.noun = "folder".into();
-    let sieve = Sieve::new(&Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?, &rows.schema)?;
+    let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
+    let row_filter = RowFilter::new(&filter, &rows.schema)?;
     search.check(binding)?;
     Ok(rows.step(move |_, rows, draft| {
         let mut found = Vec::new();
         for start in search.starts(&mut draft.tree)? {
-            let mut listing = draft.tree.list(&start.spot)?;
+            let mut listing = draft.tree.list(&start.location)?;
             listing.retain(|entry| entry.is_folder() && !is_hidden(&entry.name()));
             sort_as_people_count(&mut listing);
             for entry in listing {
                 draft.previewing.watch.advance(Stage::Looking, found.len(), None)?;
                 let row = measured(entry, rows, draft)?;
-                found.extend(sieve.holds(&row)?.then_some(row));
+                found.extend(row_filter.holds(&row)?.then_some(row));
             }
         }
         Ok(found)
@@ -97,7 +100,7 @@ pub fn pick(path: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
 
 fn measured(entry: Entry, rows: &FileRows, draft: &mut Draft) -> Result<Row> {
     let Contents { entries, unreadable: closed, .. } = draft.tree.contents(&entry)?;
-    closed.iter().for_each(|folder| draft.remark(format!("What is in {folder} could not be read and is not counted")));
+    closed.iter().for_each(|folder| draft.remark(message!("files-folder-not-counted", folder)));
     // A folder that cannot be read is not known to be empty.
     let things = entries.len() - 1 + closed.len();
     let size = entries.iter().map(|entry| entry.state.size).sum();
@@ -108,7 +111,7 @@ fn sort_as_people_count(entries: &mut [Entry]) {
     entries.sort_by_cached_key(|entry| Value::from(&*entry.name()).in_counting_order());
 }
 
-impl Search {
+impl FileSearch {
     fn check(&self, binding: &Binding) -> Result<()> {
         if binding.after_a_change { Ok(()) } else { self.starts(&mut Tree::new(binding.world)).map(drop) }
     }
@@ -120,12 +123,12 @@ impl Search {
             None => tree.places().iter().map(ToString::to_string).collect(),
         };
         if paths.is_empty() {
-            return Err(Cause::UnknownName.because("No folder has been added to Belay yet. Add one first.").into());
+            return Err(Cause::UnknownName.because(message!("files-no-folder-added")).into());
         }
         let starts = paths.iter().map(|path| tree.existing(path)).collect::<Result<Vec<_>>>()?;
         match starts.iter().find(|start| !start.is_folder()) {
             Some(file) => {
-                Err(Cause::Impossible.because(format!("{} is not a folder. Use files.pick for it.", file.spot)).into())
+                Err(Cause::Impossible.because(message!("files-search-not-a-folder", path = file.location)).into())
             }
             None => Ok(starts),
         }
@@ -133,13 +136,14 @@ impl Search {
 
     fn walk(&self, draft: &mut Draft, passed_over: &mut PassedOver) -> Result<Vec<FileItem>> {
         let takes_hidden = self.hidden || self.r#where.iter().any(names_something_hidden);
-        let (mut items, mut visited) = (Vec::new(), HashSet::new());
+        let mut items = Vec::new();
+        let mut visited = HashSet::new();
         let Draft { tree, previewing, .. } = draft;
-        // A library takes up room too, and a total changes nothing in it.
-        let is_a_total = |shape: &belay_intent::Select| shape.summarises() && shape.measures(Aggregate::Sum);
+        // A total of sizes includes what is in bundles, since it only reads them.
+        let is_a_total = |shape: &belay_plan::Select| shape.summarises() && shape.measures(Aggregate::Sum);
         let enters_bundles = previewing.following().iter().any(is_a_total);
         for start in self.starts(tree)? {
-            let base = start.spot.clone();
+            let base = start.location.clone();
             tree.walk(start, |visit| {
                 previewing.watch.advance(Stage::Looking, items.len(), None)?;
                 previewing.world.limits.admit_rows(items.len())?;
@@ -148,20 +152,21 @@ impl Search {
                     return Ok(Vec::new());
                 }
                 if visit.depth > 0 && !enters_bundles && visit.is_a_bundle() {
-                    passed_over.bundles.push(visit.folder.spot);
+                    passed_over.bundles.push(visit.folder.location);
                     return Ok(Vec::new());
                 }
                 let mut listing = match visit.listing {
-                    Ok(_) if !visited.insert(visit.folder.spot.clone()) => return Ok(Vec::new()),
+                    Ok(_) if !visited.insert(visit.folder.location.clone()) => return Ok(Vec::new()),
                     Ok(listing) => listing,
                     Err(error) if visit.depth == 0 => return Err(error),
                     Err(_) => {
-                        passed_over.unreadable.push(visit.folder.spot);
+                        passed_over.unreadable.push(visit.folder.location);
                         return Ok(Vec::new());
                     }
                 };
                 let listed = listing.len();
-                listing.retain(|it| !marks_a_repository(&it.name()) && (takes_hidden || !is_hidden(&it.name())));
+                listing
+                    .retain(|entry| !marks_a_repository(&entry.name()) && (takes_hidden || !is_hidden(&entry.name())));
                 passed_over.hidden += listed - listing.len();
                 sort_as_people_count(&mut listing);
                 let (folders, files): (Vec<_>, Vec<_>) = listing.into_iter().partition(Entry::is_folder);
@@ -172,7 +177,7 @@ impl Search {
                     ..FileItem::alone(file)
                 }));
                 if self.subfolders.is_none() && !folders.is_empty() {
-                    previewing.assume("Subfolders included");
+                    previewing.assume(message!("files-subfolders-included"));
                 }
                 Ok(if self.subfolders == Some(false) { Vec::new() } else { folders })
             })?;
@@ -188,16 +193,15 @@ fn names_something_hidden(condition: &Condition) -> bool {
 
 impl PassedOver {
     fn tell(&self, draft: &mut Draft) {
-        self.unreadable.iter().for_each(|spot| draft.remark(unreadable(spot)));
+        self.unreadable.iter().for_each(|location| draft.remark(unreadable(location)));
         for bundle in &self.bundles {
-            draft.remark(format!("{bundle} belongs to a program, so what is in it is left out"));
+            draft.remark(message!("files-bundle-not-searched", bundle));
         }
-        for (count, noun, fate) in
-            [(self.hidden, "hidden item", "left out"), (self.repositories, "repository folder", "left out")]
-        {
-            if count > 0 {
-                draft.previewing.assume(format!("{} {fate}", counted(count, noun)));
-            }
+        if self.hidden > 0 {
+            draft.previewing.assume(message!("files-hidden-left-out", count = self.hidden));
+        }
+        if self.repositories > 0 {
+            draft.previewing.assume(message!("files-repositories-left-out", count = self.repositories));
         }
     }
 }

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::rc::Rc;
 
-use belay_disk::{Draft, Entry, FileItem, Follower, Relocation, Spot, Tree, split_extension};
+use belay_disk::{Draft, Entry, FileItem, Follower, Location, Relocation, Tree, split_extension};
 use belay_executor::Result;
-use belay_intent::Row;
+use belay_message::message;
+use belay_plan::Row;
 
 use crate::databases::sqlite_can_read;
 use crate::families::{Families, Family, Member, Tie};
@@ -35,7 +36,7 @@ pub fn groups<'a>(rows: &'a [Row], draft: &mut Draft) -> Result<Vec<Group<'a>>> 
     let mut chosen: HashMap<*const Family, HashMap<String, _>> = HashMap::new();
     for (row, file) in files(rows) {
         if families.is_downloading(&file.entry, draft)? {
-            draft.remark(format!("{} is left alone: it is still being downloaded", file.entry.spot));
+            draft.remark(message!("files-still-downloading", path = file.entry.location));
             continue;
         }
         let family = families.of(&file.entry, draft)?;
@@ -45,7 +46,8 @@ pub fn groups<'a>(rows: &'a [Row], draft: &mut Draft) -> Result<Vec<Group<'a>>> 
         taken.push((row, file, family));
     }
 
-    let (mut groups, mut gathered) = (Vec::new(), HashSet::new());
+    let mut groups = Vec::new();
+    let mut gathered = HashSet::new();
     for (row, file, family) in taken {
         let alone = Group { row, file, companions: Vec::new(), stem_bytes: 0 };
         let Some(family) = family else {
@@ -69,7 +71,7 @@ pub fn groups<'a>(rows: &'a [Row], draft: &mut Draft) -> Result<Vec<Group<'a>>> 
                 groups.push(Group { row, file, companions, stem_bytes: family.stem.len() });
             }
             None if family.members.iter().any(|member| member.is_a_log() && member.name == file.entry.name()) => {
-                draft.remark(format!("{} is left alone: it is part of a database", file.entry.spot));
+                draft.remark(message!("files-part-of-database", path = file.entry.location));
             }
             None => groups.push(alone),
         }
@@ -85,7 +87,8 @@ impl<'a> Group<'a> {
 
     /// Leaves out the main files that the plan did not choose, with what is attached to them, and returns those files.
     pub fn drop_unchosen_partners(&mut self) -> Vec<Entry> {
-        let (mut dropped, mut partners) = (Vec::new(), Vec::new());
+        let mut dropped = Vec::new();
+        let mut partners = Vec::new();
         self.companions.retain(|Companion { entry, member, chosen }| {
             let is_a_partner = member.tie == Tie::Main;
             let follows_a_dropped_one = member.owner().is_some_and(|owner| dropped.iter().any(|name| name == owner));
@@ -106,14 +109,14 @@ impl<'a> Group<'a> {
     }
 
     /// Takes all of them to `folder` under their own names.
-    pub fn towards(&self, folder: Spot) -> Relocation {
-        self.relocation(folder, self.file.entry.spot.name().to_owned(), |_| None)
+    pub fn towards(&self, folder: Location) -> Relocation {
+        self.relocation(folder, self.file.entry.location.name().to_owned(), |_| None)
     }
 
     /// The leading file gets `name`. `new_extension` may give a companion another extension than it has.
     pub fn relocation(
         &self,
-        folder: Spot,
+        folder: Location,
         name: OsString,
         new_extension: impl Fn(&Companion) -> Option<String>,
     ) -> Relocation {

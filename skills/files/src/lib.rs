@@ -17,12 +17,13 @@ mod transport;
 
 use belay_disk::{FileEffect, Tree, is_hidden, split_extension};
 use belay_executor::{Binding, Bound, Domain, Error, Result, Skills, World, domain};
-use belay_intent::{Compare, Match, Outline, Package, ParamKind, Schema, Step};
+use belay_message::message;
+use belay_plan::{Compare, Match, Outline, Package, ParamKind, Schema, Step};
 
 use edit::Replacement;
-use find::Search;
+use find::FileSearch;
 
-belay_intent::calls!();
+belay_plan::calls!();
 
 pub struct FileSkills {
     package: Package,
@@ -32,7 +33,7 @@ pub struct FileSkills {
 impl FileSkills {
     pub fn new() -> Result<Self> {
         let package = Package::parse(include_str!("../manifest.toml"))
-            .map_err(|cause| Error::fault("load the file skills", cause))?;
+            .map_err(|cause| Error::fault(message!("files-doing-load"), cause))?;
         let fields = package.rows.get("file").cloned().unwrap_or_default();
         Ok(Self { schema: Schema { fields, noun: "file".into(), source: None }, package })
     }
@@ -51,10 +52,10 @@ impl Skills for FileSkills {
         let rows = rows::FileRows::new(&self.schema, binding);
         match step.call()? {
             Call::Find { r#in, r#where, subfolders, hidden } => {
-                find::files(Search { r#in, r#where, subfolders, hidden: hidden == Some(true) }, rows, binding)
+                find::files(FileSearch { r#in, r#where, subfolders, hidden: hidden == Some(true) }, rows, binding)
             }
             Call::Folders { r#in, r#where } => {
-                find::folders(Search { r#in, r#where, ..Search::default() }, rows, binding)
+                find::folders(FileSearch { r#in, r#where, ..FileSearch::default() }, rows, binding)
             }
             Call::Pick { path } => find::pick(path, rows, binding),
             Call::Duplicates {} => Ok(duplicates::bind(binding)),
@@ -84,11 +85,11 @@ impl Skills for FileSkills {
         let tree = Tree::new(world);
         let overlap = |name: &str| compare(split_extension(name).0);
         let found = tree.survey(|name, is_folder| !is_hidden(name) && (is_folder || overlap(name).is_some()));
-        for (spot, is_folder) in tree.places().into_iter().map(|place| (place, true)).chain(found) {
+        for (location, is_folder) in tree.places().into_iter().map(|place| (place, true)).chain(found) {
             if is_folder {
-                outline.names.push((ParamKind::Folders, spot.to_string()));
-            } else if let Some(overlap) = overlap(&spot.name().to_string_lossy()) {
-                outline.matches.push(Match::new("files", "path", &spot.to_string(), overlap));
+                outline.names.push((ParamKind::Folders, location.to_string()));
+            } else if let Some(overlap) = overlap(&location.name().to_string_lossy()) {
+                outline.matches.push(Match::new("files", "path", &location.to_string(), overlap));
             }
         }
     }

@@ -2,12 +2,13 @@
 
 use belay_disk::{Entry, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Cause, DatePart, FieldKind, Key, Pattern, Piece, Refusal, Row, Schema, counted};
+use belay_message::{counted, message};
+use belay_plan::{Cause, DatePart, FieldKind, Key, Pattern, Piece, Refusal, Row, Schema};
 
 use crate::edit::Replacement;
 use crate::groups::{Companion, groups};
 use crate::rows::{FileRows, extension_of};
-use crate::transport::place;
+use crate::transport::relocate_groups;
 
 #[derive(Clone, Copy)]
 pub enum End {
@@ -26,10 +27,7 @@ pub fn by_pattern(to: String, rows: FileRows, binding: &Binding) -> Result<Bound
     let is_one_field = template.0.len() == 3 && to.starts_with('{') && to.ends_with('}');
     Ok(renaming(rows, move |file, row, (number, total)| {
         if is_one_name && total > 1 {
-            let problem = format!(
-                "{} cannot all be called “{to}”. Name one, or add a counter: “{to} {{n}}”.",
-                counted(total, "file")
-            );
+            let problem = message!("files-one-name-for-many", files = counted(total, "file"), name = to);
             return Err(Cause::Ambiguous.because(problem));
         }
         let Some(name) = template.fill(row, number) else { return Ok(None) };
@@ -96,10 +94,10 @@ fn renaming(
         for (number, group) in (1..).zip(groups) {
             let entry = &group.file.entry;
             let name = new_name(entry, group.row, (number, total))?;
-            let folder = entry.spot.parent().unwrap_or_else(|| entry.spot.clone());
+            let folder = entry.location.parent().unwrap_or_else(|| entry.location.clone());
             // A name that is not Unicode must not be respelt by a rule that leaves it as it is.
             let name =
-                name.filter(|name| *name != entry.name()).map_or_else(|| entry.spot.name().to_owned(), Into::into);
+                name.filter(|name| *name != entry.name()).map_or_else(|| entry.location.name().to_owned(), Into::into);
             let new_extension = |companion: &Companion| {
                 let name = new_name(&companion.entry, companion.chosen?.0, (number, total)).ok()??;
                 Some(split_extension(&name).1.to_owned()).filter(|extension| !extension.is_empty())
@@ -107,7 +105,7 @@ fn renaming(
             let relocation = group.relocation(folder, name, new_extension);
             placements.push((group, relocation));
         }
-        place(placements, rows, draft)
+        relocate_groups(placements, rows, draft)
     })
 }
 

@@ -3,16 +3,15 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use belay_disk::{Draft, Entry, FileItem, Spot, kinds, split_extension};
+use belay_disk::{Draft, Entry, FileItem, kinds, split_extension};
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Row, Schema, Table, Value, fold};
-use belay_query::Sieve;
+use belay_message::message;
+use belay_plan::{Row, Schema, Table, Value, fold};
+use belay_query::RowFilter;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::recorded::recorded_date;
-
-const UNDATED: &str = "A photo or video that records no date counts as taken when it was last modified";
 
 pub struct FileRows {
     pub schema: Schema,
@@ -49,9 +48,9 @@ impl FileRows {
         Row { cells: self.cells(&item.entry, inside, |_| true, draft), item: Some(Arc::new(item)) }
     }
 
-    /// Whether the file's row would pass `sieve`. Only the cells that it reads are worked out.
-    pub fn passes(&self, entry: &Entry, sieve: &Sieve, draft: &mut Draft) -> Result<bool> {
-        sieve.holds(&Row::plain(self.cells(entry, None, |field| sieve.reads(field), draft)))
+    /// Whether the file's row would pass `row_filter`. Only the cells that it reads are worked out.
+    pub fn passes(&self, entry: &Entry, row_filter: &RowFilter, draft: &mut Draft) -> Result<bool> {
+        row_filter.holds(&Row::plain(self.cells(entry, None, |field| row_filter.reads(field), draft)))
     }
 
     fn cells(
@@ -62,14 +61,15 @@ impl FileRows {
         draft: &mut Draft,
     ) -> Vec<Value> {
         let name = entry.name();
-        let (stem, extension) = (if entry.is_folder() { &name } else { split_extension(&name).0 }, extension_of(entry));
+        let stem = if entry.is_folder() { &name } else { split_extension(&name).0 };
+        let extension = extension_of(entry);
         let kind = if entry.is_folder() { "folder" } else { kinds::kind_of(&extension) };
         let modified = || self.time(entry.state.modified_ns);
         let taken = LazyCell::new(|| {
             (self.reads_photos && matches!(kind, "image" | "video")).then(|| {
                 let recorded = recorded_date(entry, &draft.tree, &self.zone);
                 if recorded.is_none() {
-                    draft.previewing.assume(UNDATED);
+                    draft.previewing.assume(message!("files-undated-photo"));
                 }
                 recorded.map_or_else(modified, Value::Time)
             })
@@ -80,8 +80,8 @@ impl FileRows {
             "stem" => stem.into(),
             "ext" => extension.as_str().into(),
             "kind" => kind.into(),
-            "folder" => entry.spot.parent().map(|folder| Value::Text(folder.to_string())).into(),
-            "path" => Value::Text(entry.spot.to_string()),
+            "folder" => entry.location.parent().map(|folder| Value::Text(folder.to_string())).into(),
+            "path" => Value::Text(entry.location.to_string()),
             "size" => size.into(),
             "empty" => Value::Flag(things == 0 && size == 0),
             "modified" => modified(),
@@ -110,8 +110,4 @@ pub fn extension_of(entry: &Entry) -> String {
     let name = entry.name();
     let last = split_extension(&name).1.rsplit('.').next().filter(|_| !entry.is_folder());
     last.unwrap_or_default().to_lowercase()
-}
-
-pub fn unreadable(spot: &Spot) -> String {
-    format!("{spot} could not be read and is left out")
 }

@@ -2,13 +2,14 @@
 
 use belay_disk::{Draft, FileItem, kinds};
 use belay_executor::{Binding, Bound};
-use belay_intent::{Plan, Schema, Step, Table, counted};
+use belay_message::{counted, message};
+use belay_plan::{Plan, Schema, Step, Table};
 use serde_json::json;
 
 use crate::duplicates::extra_copies;
 use crate::groups::groups;
 use crate::rows::{FileRows, extension_of, files};
-use crate::transport::{Subfolders, place};
+use crate::transport::{Subfolders, relocate_groups};
 
 const DAYS_UNTIL_AN_INSTALLER_IS_OLD: i128 = 30;
 const NANOSECONDS_IN_A_DAY: i128 = 86_400_000_000_000;
@@ -26,13 +27,14 @@ const FOLDERS: [(&str, &str); 9] = [
 
 pub fn arrange(rows: FileRows) -> Bound {
     rows.step(|input, rows, draft| {
-        let (mut placements, mut subfolders) = (Vec::new(), Subfolders::default());
+        let mut placements = Vec::new();
+        let mut subfolders = Subfolders::default();
         for group in groups(&input, draft)? {
             let Some(name) = folder_for(group.file) else { continue };
             let relocation = group.towards(subfolders.named(&group.file.base, name.into(), &mut draft.tree)?);
             placements.push((group, relocation));
         }
-        place(placements, rows, draft)
+        relocate_groups(placements, rows, draft)
     })
 }
 
@@ -53,15 +55,15 @@ pub fn offer(binding: &Binding) -> Bound {
         ]);
         let trashing = |step| vec![step, Step::new("files.trash")];
         let choices = [
-            (loose, format!("Sort {} into folders by kind", counted(loose, "file")), vec![Step::new("files.arrange")]),
+            (loose, message!("tidy-sort-by-kind", files = counted(loose, "file")), vec![Step::new("files.arrange")]),
             (
                 duplicates,
-                format!("Trash {}", counted(duplicates, "duplicate")),
+                message!("tidy-trash-duplicates", count = duplicates),
                 trashing(Step::new("files.duplicates")),
             ),
             (
                 installers,
-                format!("Trash {} from over a month ago", counted(installers, "installer")),
+                message!("tidy-trash-installers", count = installers),
                 trashing(Step::new("rows.filter").with("where", are_old_installers)),
             ),
         ];
@@ -69,8 +71,8 @@ pub fn offer(binding: &Binding) -> Bound {
         let choices =
             choices.into_iter().filter(|(count, ..)| *count > 0).map(|(_, words, steps)| (words, plan(steps)));
         match choices.collect::<Vec<_>>() {
-            choices if choices.is_empty() => previewing.conclude("I found nothing to tidy there."),
-            choices => previewing.ask("How should I tidy it? You can take these one after another.", choices),
+            choices if choices.is_empty() => previewing.conclude(message!("tidy-nothing")),
+            choices => previewing.ask(message!("tidy-how"), choices),
         }
         Ok(Table::default())
     })
@@ -78,7 +80,7 @@ pub fn offer(binding: &Binding) -> Bound {
 
 /// `None` for a file that is in a subfolder already, or of no known kind.
 fn folder_for(file: &FileItem) -> Option<&'static str> {
-    let is_loose = file.entry.spot.parent().as_ref() == Some(&file.base);
+    let is_loose = file.entry.location.parent().as_ref() == Some(&file.base);
     FOLDERS.iter().find(|(kind, _)| is_loose && *kind == kind_of(file)).map(|(_, folder)| *folder)
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 
-use belay_disk::{Draft, Relocation, Spot, Tree};
+use belay_disk::{Draft, Location, Relocation, Tree, goes_with};
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, Value, counted};
+use belay_message::{Message, counted, message};
+use belay_plan::{Cause, DatePart, FieldKind, Key, Row, Schema, Table, Value};
 
 use crate::databases::back_up;
 use crate::families::Tie;
@@ -20,22 +21,23 @@ pub fn relocate(to: String, rows: FileRows, binding: &Binding) -> Result<Bound> 
             let relocation = group.towards(folder);
             (group, relocation)
         });
-        place(placements.collect(), rows, draft)
+        relocate_groups(placements.collect(), rows, draft)
     }))
 }
 
 pub fn copy(to: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     Tree::new(binding.world).resolve_for_writing(&to)?;
     Ok(rows.step(move |input, rows, draft| {
-        let (to, mut copies) = (draft.tree.resolve(&to)?, Vec::new());
+        let to = draft.tree.resolve(&to)?;
+        let mut copies = Vec::new();
         for (mut group, folder) in destinations(&input, &to, true, draft)? {
             group.drop_unchosen_partners();
             let wanted = group.towards(folder);
-            let spots = match group.is_a_database_in_use(&draft.tree) {
-                true => vec![back_up(&wanted, draft)?.spot],
+            let locations = match group.is_a_database_in_use(&draft.tree) {
+                true => vec![back_up(&wanted, draft)?.location],
                 false => draft.copy(&wanted)?,
             };
-            copies.extend(rows_at(&group, &spots, rows, draft)?);
+            copies.extend(rows_at(&group, &locations, rows, draft)?);
         }
         Ok(copies)
     }))
@@ -46,11 +48,14 @@ pub fn organise(levels: Vec<String>, to: Option<String>, rows: FileRows, binding
     for key in keys.iter_mut().filter(|key| binding.input.fields[key.field].kind == FieldKind::Date) {
         key.part.get_or_insert(DatePart::Day);
     }
-    let by = levels.join(" or ");
+    let by = Message::joined("between-or", levels.iter().map(Message::verbatim));
     to.as_ref().map(|to| Tree::new(binding.world).resolve_for_writing(to)).transpose()?;
     Ok(rows.step(move |input, rows, draft| {
         let to = to.map(|to| draft.tree.resolve(&to)).transpose()?;
-        let (mut placements, mut subfolders, mut nested, mut valueless) = (Vec::new(), Subfolders::default(), 0, 0);
+        let mut placements = Vec::new();
+        let mut subfolders = Subfolders::default();
+        let mut nested = 0;
+        let mut valueless = 0;
         for group in groups(&input, draft)? {
             let file = group.file;
             let within = to.as_ref().unwrap_or(&file.base);
@@ -67,12 +72,13 @@ pub fn organise(levels: Vec<String>, to: Option<String>, rows: FileRows, binding
                 placements.push((group, relocation));
             }
         }
-        for (count, why) in [(nested, "already in subfolders".to_owned()), (valueless, format!("with no {by}"))] {
-            if count > 0 {
-                draft.previewing.assume(format!("{} {why} left alone", counted(count, "file")));
-            }
+        if nested > 0 {
+            draft.previewing.assume(message!("files-already-in-subfolders", files = counted(nested, "file")));
         }
-        place(placements, rows, draft)
+        if valueless > 0 {
+            draft.previewing.assume(message!("files-without-value", files = counted(valueless, "file"), by));
+        }
+        relocate_groups(placements, rows, draft)
     }))
 }
 
@@ -89,7 +95,7 @@ pub fn trash() -> Bound {
 fn trash_group(mut group: Group, draft: &mut Draft) -> Result<()> {
     let lead = group.file;
     for partner in group.drop_unchosen_partners() {
-        draft.remark(format!("{} stays, although it belongs with {}", partner.spot, lead.entry.spot));
+        draft.remark(message!("files-partner-stays", partner = partner.location, path = lead.entry.location));
         group.companions.retain(|companion| companion.chosen.is_some() || companion.member.tie != Tie::Shared);
     }
     let entries = std::iter::once(&lead.entry).chain(group.companions.iter().map(|companion| &companion.entry));
@@ -98,10 +104,10 @@ fn trash_group(mut group: Group, draft: &mut Draft) -> Result<()> {
         let note = match chosen.map(|file| &file.twin) {
             Some(Some(twin)) => {
                 draft.rely_on(twin, Some(&lead.key))?;
-                Some(format!("Same as {}, which is kept", twin.spot))
+                Some(message!("files-note-same-as", path = twin.location))
             }
             Some(None) => None,
-            None => Some(format!("Goes with “{}”", lead.entry.name())),
+            None => Some(goes_with(&lead.entry)),
         };
         together.push((entry, note));
     }
@@ -109,20 +115,20 @@ fn trash_group(mut group: Group, draft: &mut Draft) -> Result<()> {
 }
 
 /// Moves and renames the files as one mapping, and returns the chosen ones as they then are.
-pub fn place(placements: Vec<(Group, Relocation)>, rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
+pub fn relocate_groups(placements: Vec<(Group, Relocation)>, rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
     let (groups, relocations): (Vec<_>, Vec<_>) = placements.into_iter().unzip();
     let mut placed = Vec::new();
-    for (group, spots) in groups.iter().zip(draft.relocate(&relocations)?) {
-        placed.extend(rows_at(group, &spots, rows, draft)?);
+    for (group, locations) in groups.iter().zip(draft.relocate(&relocations)?) {
+        placed.extend(rows_at(group, &locations, rows, draft)?);
     }
     Ok(placed)
 }
 
-/// Rows for the chosen files of a group whose members are now at `spots`.
-fn rows_at(group: &Group, spots: &[Spot], rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
+/// Rows for the chosen files of a group whose members are now at `locations`.
+fn rows_at(group: &Group, locations: &[Location], rows: &FileRows, draft: &mut Draft) -> Result<Vec<Row>> {
     let mut found = Vec::new();
-    for (chosen, spot) in group.chosen().zip(spots) {
-        if let Some((file, entry)) = chosen.zip(draft.tree.entry(spot)?) {
+    for (chosen, location) in group.chosen().zip(locations) {
+        if let Some((file, entry)) = chosen.zip(draft.tree.entry(location)?) {
             found.extend(rows.changed(file, entry, draft));
         }
     }
@@ -130,23 +136,27 @@ fn rows_at(group: &Group, spots: &[Spot], rows: &FileRows, draft: &mut Draft) ->
 }
 
 /// Files that were picked out go straight into `to`. A whole folder's contents keep their layout.
-fn destinations<'a>(input: &'a [Row], to: &Spot, is_copy: bool, draft: &mut Draft) -> Result<Vec<(Group<'a>, Spot)>> {
-    let (mut destinations, mut subfolders) = (Vec::new(), Subfolders::default());
+fn destinations<'a>(
+    input: &'a [Row],
+    to: &Location,
+    is_copy: bool,
+    draft: &mut Draft,
+) -> Result<Vec<(Group<'a>, Location)>> {
+    let mut destinations = Vec::new();
+    let mut subfolders = Subfolders::default();
     for group in groups(input, draft)? {
         let file = group.file;
-        let spot = &file.entry.spot;
-        if to == spot && input.len() == 1 {
-            return Err(Cause::Impossible
-                .because(format!("{spot} cannot go inside itself. Choose another folder."))
-                .into());
+        let location = &file.entry.location;
+        if to == location && input.len() == 1 {
+            return Err(Cause::Impossible.because(message!("files-inside-itself", path = location)).into());
         }
-        let is_there_already = spot.is_within(to) && !file.base.is_within(to);
+        let is_there_already = location.is_within(to) && !file.base.is_within(to);
         if is_there_already {
             continue;
         }
         let keeps_layout = file.keeps_layout && (is_copy || *to != file.base);
-        let between = spot.parent().filter(|_| keeps_layout);
-        let mut between = between.iter().flat_map(Spot::names).skip(file.base.names().count());
+        let between = location.parent().filter(|_| keeps_layout);
+        let mut between = between.iter().flat_map(Location::names).skip(file.base.names().count());
         let folder =
             between.try_fold(to.clone(), |at, name| subfolders.named(&at, name.to_owned(), &mut draft.tree))?;
         destinations.push((group, folder));
@@ -156,15 +166,15 @@ fn destinations<'a>(input: &'a [Row], to: &Spot, is_copy: bool, draft: &mut Draf
 
 /// Remembers which subfolder each name means, since finding out lists the folder.
 #[derive(Default)]
-pub struct Subfolders(HashMap<(Spot, OsString), Spot>);
+pub struct Subfolders(HashMap<(Location, OsString), Location>);
 
 impl Subfolders {
-    pub fn named(&mut self, folder: &Spot, name: OsString, tree: &mut Tree) -> Result<Spot> {
+    pub fn named(&mut self, folder: &Location, name: OsString, tree: &mut Tree) -> Result<Location> {
         let key = (folder.clone(), name);
         if let Some(known) = self.0.get(&key) {
             return Ok(known.clone());
         }
-        let spot = tree.resolve_name(folder, &key.1)?;
-        Ok(self.0.entry(key).or_insert(spot).clone())
+        let location = tree.resolve_name(folder, &key.1)?;
+        Ok(self.0.entry(key).or_insert(location).clone())
     }
 }

@@ -1,10 +1,12 @@
 //! An added mail account: its servers, and how they are reached.
 
+use std::io;
 use std::net::IpAddr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use belay_executor::{Error, Place, PlaceKind, Result, World};
-use belay_intent::{Cause, Refusal, fold};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Refusal, fold};
 use lettre::Address;
 
 use crate::reason;
@@ -48,7 +50,7 @@ pub enum Security {
 pub fn places(world: &World) -> Result<Vec<&Place>, Refusal> {
     let all: Vec<_> = world.places_of(PlaceKind::Mail).collect();
     if all.is_empty() {
-        return Err(Cause::UnknownName.because("No mail account has been added to Belay yet. Add one first."));
+        return Err(Cause::UnknownName.because(message!("mail-no-account")));
     }
     Ok(all)
 }
@@ -59,24 +61,22 @@ pub fn is_loopback(host: &str) -> bool {
 
 impl Account {
     pub fn of(place: &Place, world: &World) -> Result<Self> {
-        let wrong = |problem: String| Cause::Malformed.because(problem);
-        let address: Address =
-            place.address.parse().map_err(|_| wrong(format!("“{}” is no mail address.", place.address)))?;
-        let (option, domain) = (|name: &str| place.options.get(name).map(String::as_str), fold(address.domain()));
+        let malformed = |_| Cause::Malformed.because(message!("mail-malformed-address", address = place.address));
+        let address: Address = place.address.parse().map_err(malformed)?;
+        let option = |name: &str| place.options.get(name).map(String::as_str);
+        let domain = fold(address.domain());
         if NEEDING_OAUTH.contains(&&*domain) && option("imap").is_none() {
-            return Err(Cause::Impossible
-                .because(format!("{domain} allows only OAuth, which Belay does not speak."))
-                .into());
+            return Err(Cause::Impossible.because(message!("mail-only-oauth", domain)).into());
         }
         let preset = PRESETS.iter().find(|(domains, ..)| domains.split(' ').any(|known| known == domain));
         let server = |kind: &str, usual: Option<&str>| {
-            let missing = || wrong(format!("Give the {} server as HOST:PORT.", kind.to_uppercase()));
-            let (host, port) = option(kind).or(usual).and_then(|it| it.rsplit_once(':')).ok_or_else(missing)?;
+            let missing = || Cause::Malformed.because(message!("mail-give-server", protocol = kind.to_uppercase()));
+            let (host, port) = option(kind).or(usual).and_then(|server| server.rsplit_once(':')).ok_or_else(missing)?;
             let port = port.parse().map_err(|_| missing())?;
             let security = match option("security") {
                 Some("none") if is_loopback(host) => Security::None,
                 Some("none") => {
-                    return Err(Cause::Denied.because(format!("{host} is not this machine, so it needs TLS.")));
+                    return Err(Cause::Denied.because(message!("mail-needs-tls", host)));
                 }
                 Some("tls") => Security::Tls,
                 None if PORTS_WITH_TLS.contains(&port) => Security::Tls,
@@ -85,15 +85,15 @@ impl Account {
             Ok(Server { host: host.trim_matches(['[', ']']).to_owned(), port, security })
         };
         Ok(Self {
-            imap: server("imap", preset.map(|it| it.1))?,
-            smtp: server("smtp", preset.map(|it| it.2))?,
+            imap: server("imap", preset.map(|(_, imap, _)| *imap))?,
+            smtp: server("smtp", preset.map(|(_, _, smtp)| *smtp))?,
             name: place.name.clone(),
             user: option("user").unwrap_or(&place.address).to_owned(),
             password: world.secrets.of(place)?.unwrap_or_default(),
             trusted: option("trust")
                 .unwrap_or_default()
                 .split_whitespace()
-                .map(|it| it.replace(':', "").to_lowercase())
+                .map(|fingerprint| fingerprint.replace(':', "").to_lowercase())
                 .collect(),
             address,
         })
@@ -106,33 +106,40 @@ impl Account {
         Self::of(place, world)
     }
 
-    /// A server's words, without the password in any form in which it was sent.
+    /// A server's words, without the password.
     pub fn reason(&self, words: &str) -> String {
+        reason::shown(words, &self.secrets())
+    }
+
+    /// Why a connection failed, without the password.
+    pub fn reason_of_failure(&self, cause: &io::Error) -> Message {
+        reason::of_failure(cause, &self.secrets())
+    }
+
+    /// The password in each form in which it is sent.
+    fn secrets(&self) -> [String; 4] {
         let Self { user, password, .. } = self;
-        let secrets = [
+        [
             BASE64_STANDARD.encode(format!("\0{user}\0{password}")),
             BASE64_STANDARD.encode(password),
             password.replace('\\', "\\\\").replace('"', "\\\""),
             password.clone(),
-        ];
-        reason::shown(words, &secrets)
+        ]
     }
 
-    pub fn wrong_password(&self, server: &Server, answer: &str) -> Error {
-        let cause = format!("{answer}. Check the user name, and use an app password if your provider has them");
-        Error::fault(format!("sign in to {} as {}", server.host, self.user), cause)
+    pub fn wrong_password(&self, server: &Server, answer: Message) -> Error {
+        let cause = message!("mail-check-password", answer);
+        Error::fault(message!("mail-doing-sign-in", host = server.host, user = self.user), cause)
     }
 }
 
 impl Server {
     pub fn untrusted(&self, fingerprint: &str) -> Error {
-        let cause = format!(
-            "its certificate is not trusted, or has changed. If it is your own server's, add the account with --trust {fingerprint}"
-        );
-        Error::fault(format!("reach {}:{} safely", self.host, self.port), cause)
+        let doing = message!("mail-doing-reach-safely", host = self.host, port = self.port.to_string());
+        Error::fault(doing, message!("mail-untrusted-certificate", fingerprint))
     }
 
     pub fn fault(&self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
-        Error::fault(format!("talk to {}:{}", self.host, self.port), cause)
+        Error::fault(message!("mail-doing-talk", host = self.host, port = self.port.to_string()), cause)
     }
 }

@@ -4,14 +4,15 @@ use std::io::Write;
 
 use belay_disk::{Draft, FileItem, Stamped, Tree, kinds, split_extension};
 use belay_executor::{Binding, Bound, Error, Result};
-use belay_intent::{Item, Table};
+use belay_message::message;
+use belay_plan::{Item, Table};
 use lettre::message::header::ContentType;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Encoding, Message, MessagePart, MimeHeaders};
 
 use crate::item::read_each;
-use crate::message;
+use crate::parsing;
 
 pub struct Attachment {
     /// As its sender gave it, so it is no safe path.
@@ -61,7 +62,7 @@ fn attachment(message: &Message, part: &MessagePart) -> Attachment {
     let header = message.raw_message.get(part.offset_header as usize..part.offset_body as usize);
     let unnamed = if part.is_message() { "attachment.eml" } else { "attachment" };
     Attachment {
-        name: header.and_then(message::file_name).unwrap_or_else(|| unnamed.to_owned()),
+        name: header.and_then(parsing::file_name).unwrap_or_else(|| unnamed.to_owned()),
         contents: exact.unwrap_or_else(|| part.contents().to_vec()),
         media_type: media_type(part),
         content_id: part.content_id().filter(|id| is_one_word(id)).map(str::to_owned),
@@ -87,7 +88,7 @@ pub fn save(to: String, only: Option<String>, binding: &Binding) -> Result<Bound
         let mut rows = Vec::new();
         read_each(&table.rows, previewing, |item, bytes, previewing| {
             let is_wanted = |file: &Attachment| only.as_deref().is_none_or(|kind| is_a(kind, &file.name));
-            for Attachment { name, contents, .. } in at_any_depth(&message::parse(bytes)).into_iter().filter(is_wanted)
+            for Attachment { name, contents, .. } in at_any_depth(&parsing::parse(bytes)).into_iter().filter(is_wanted)
             {
                 // One name, never a path, and never a hidden file that some program would read as its settings.
                 let name = name.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches('.');
@@ -95,7 +96,8 @@ pub fn save(to: String, only: Option<String>, binding: &Binding) -> Result<Bound
                     let folder = draft.tree.resolve(&to)?;
                     draft.reserve(contents.len() as u64)?;
                     draft.create((&folder, name.as_ref()), Stamped::default(), Some(&item.key()), |_, file| {
-                        file.write_all(&contents).map_err(|cause| Error::fault(format!("prepare {name}"), cause))
+                        file.write_all(&contents)
+                            .map_err(|cause| Error::fault(message!("mail-doing-prepare", name), cause))
                     })
                 })?;
                 rows.push(FileItem::row(entry));

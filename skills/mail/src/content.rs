@@ -2,10 +2,10 @@
 
 use belay_documents::{Index, Parser, Unreadable};
 use belay_executor::{Attachments, PlaceKind, Previewing, Result, Stage};
-use belay_intent::Row;
+use belay_plan::Row;
 
 use crate::item::{MessageItem, read_each};
-use crate::{attachments, message};
+use crate::{attachments, parsing};
 
 /// One for each row, which must stand for a mail.
 pub fn texts(rows: &[Row], attachments: Attachments, previewing: &mut Previewing) -> Result<Vec<String>> {
@@ -14,7 +14,7 @@ pub fn texts(rows: &[Row], attachments: Attachments, previewing: &mut Previewing
     }
     let mut texts = Vec::new();
     read_each(rows, previewing, |item, bytes, _| {
-        texts.push(own_text(item, &message::parse(bytes)));
+        texts.push(own_text(item, &parsing::parse(bytes)));
         Ok(())
     })?;
     Ok(texts)
@@ -22,7 +22,8 @@ pub fn texts(rows: &[Row], attachments: Attachments, previewing: &mut Previewing
 
 /// A mail never changes, so it is downloaded and parsed only once.
 fn with_attachments(rows: &[Row], previewing: &mut Previewing) -> Result<Vec<String>> {
-    let (mut texts, mut parser) = (Vec::new(), Parser::default());
+    let mut texts = Vec::new();
+    let mut parser = Parser::default();
     fn account(row: &Row) -> &str {
         row.item::<MessageItem>().map_or("", |item| &item.account)
     }
@@ -55,8 +56,9 @@ fn whole_text(
     parser: &mut Parser,
     previewing: &Previewing,
 ) -> Result<(String, Vec<(String, Unreadable)>)> {
-    let mail = message::parse(bytes);
-    let (mut text, mut unread) = (own_text(item, &mail), Vec::new());
+    let mail = parsing::parse(bytes);
+    let mut text = own_text(item, &mail);
+    let mut unread = Vec::new();
     let is_stopped = || previewing.watch.advance(Stage::Reading, 0, None).is_err();
     // A picture that the text shows is a logo or the like.
     let is_shown = |file: &attachments::Attachment| {
@@ -73,5 +75,5 @@ fn whole_text(
 }
 
 fn own_text(MessageItem { head, .. }: &MessageItem, mail: &mail_parser::Message) -> String {
-    format!("From: {}\nSubject: {}\n\n{}", head.sender, head.subject, message::text(mail))
+    format!("From: {}\nSubject: {}\n\n{}", head.sender, head.subject, parsing::text(mail))
 }

@@ -4,15 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use belay_executor::{Attachments, Binding, Bound, Previewing, Result, Stage, World};
-use belay_intent::{Cause, Condition, Filter, Row, Schema, Table, Value, fold, loosely, one_line};
-use belay_query::Sieve;
+use belay_message::message;
+use belay_plan::{Cause, Condition, Filter, Row, Schema, Table, Value, fold, loosely, one_line};
+use belay_query::RowFilter;
 
 use crate::account::Account;
 use crate::filing::{self, Mail, Position};
-use crate::imap::{Folder, Imap, MESSAGES_AT_ONCE, Purpose, TextSearch, folders};
+use crate::imap::{Folder, FolderRole, Imap, MESSAGES_AT_ONCE, TextSearch, folders};
 use crate::item::MessageItem;
 use crate::mailbox::Mailbox;
-use crate::message::{self, Head};
+use crate::parsing::{self, Head};
 use crate::threads::Replies;
 use crate::{content, search};
 
@@ -48,10 +49,11 @@ pub fn bind(
     Ok(Bound::new(schema.clone().carried(), move |_, previewing| {
         let mut rows = finder.rows(&filter, previewing)?;
         if rows.is_empty() && skips_the_text {
-            previewing
-                .assume("Only senders and subjects were searched. To search the text, ask for mail that mentions it");
+            previewing.assume(message!("mail-text-not-searched"));
         }
-        rows.sort_by_key(|row| std::cmp::Reverse(row.item::<MessageItem>().map(|it| (it.head.arrived, it.head.uid))));
+        rows.sort_by_key(|row| {
+            std::cmp::Reverse(row.item::<MessageItem>().map(|item| (item.head.arrived, item.head.uid)))
+        });
         Ok(Table { schema: finder.schema.carried(), rows })
     }))
 }
@@ -74,58 +76,57 @@ fn in_the_text(condition: Condition) -> Condition {
 }
 
 /// `text` is where that field goes in a row, and `content` follows it.
-fn by_content(rows: Vec<Row>, sieve: &Sieve, text: usize, previewing: &mut Previewing) -> Result<Vec<Row>> {
+fn by_content(rows: Vec<Row>, row_filter: &RowFilter, text: usize, previewing: &mut Previewing) -> Result<Vec<Row>> {
     let contents = content::texts(&rows, Attachments::Included, previewing)?;
-    let texts = if sieve.reads(text) { content::texts(&rows, Attachments::LeftOut, previewing)? } else { Vec::new() };
+    let texts =
+        if row_filter.reads(text) { content::texts(&rows, Attachments::LeftOut, previewing)? } else { Vec::new() };
     let mut found = Vec::new();
     for (at, row) in rows.into_iter().enumerate() {
         let own = [texts.get(at), contents.get(at)].map(|text| text.map(|text| Value::Text(one_line(text))).into());
-        found.extend(sieve.holds(&Row::plain(row.cells.iter().cloned().chain(own).collect()))?.then_some(row));
+        found.extend(row_filter.holds(&Row::plain(row.cells.iter().cloned().chain(own).collect()))?.then_some(row));
     }
     Ok(found)
 }
 
 impl Finder {
     fn rows(&self, filter: &Filter, previewing: &mut Previewing) -> Result<Vec<Row>> {
-        let (mut rows, mut is_anywhere) = (Vec::new(), false);
+        let mut rows = Vec::new();
+        let mut is_anywhere = false;
         for place in &self.mailbox.accounts {
             filing::require_unchanged(previewing, &place.name)?;
-            let (mut imap, mut seen) = (Imap::open(Account::of(place, previewing.world)?)?, HashSet::new());
+            let mut imap = Imap::open(Account::of(place, previewing.world)?)?;
+            let mut seen = HashSet::new();
             let replies = self.looks_for_replies.then(|| Replies::of(&mut imap)).transpose()?;
             for folder in self.folders_of(&imap, previewing) {
                 is_anywhere = true;
                 let found = self.search(&mut imap, &folder, filter, replies.as_ref(), previewing)?.into_iter();
                 // One message with several labels counts once.
                 rows.extend(found.filter(|row| {
-                    row.item::<MessageItem>()
-                        .and_then(|it| it.head.labelled.as_ref())
-                        .is_none_or(|it| seen.insert(it.0))
+                    let labelled = row.item::<MessageItem>().and_then(|item| item.head.labelled.as_ref());
+                    labelled.is_none_or(|(id, _)| seen.insert(*id))
                 }));
                 previewing.world.limits.admit_rows(rows.len())?;
             }
         }
         let unknown =
-            || Cause::UnknownName.because(format!("There is no mail folder “{}”.", self.mailbox.path_among(&[])));
+            || Cause::UnknownName.because(message!("mail-no-such-folder", path = self.mailbox.path_among(&[])));
         if is_anywhere { Ok(rows) } else { Err(unknown().into()) }
     }
 
     fn folders_of(&self, imap: &Imap, previewing: &mut Previewing) -> Vec<Folder> {
         let wanted = self.mailbox.path_among(&imap.folders);
         if wanted.is_empty() {
-            previewing.assume(format!(
-                "All folders but {}drafts, junk and trash",
-                if self.includes_sent { "" } else { "sent mail, " }
-            ));
-            let is_searched = |folder: &&Folder| match folder.purpose {
-                Purpose::Inbox | Purpose::Own | Purpose::Archive => true,
-                Purpose::Sent => self.includes_sent,
-                Purpose::All => imap.has_labels(),
+            previewing.assume(message!("mail-folders-searched", includes_sent = self.includes_sent));
+            let is_searched = |folder: &&Folder| match folder.role {
+                FolderRole::Inbox | FolderRole::Own | FolderRole::Archive => true,
+                FolderRole::Sent => self.includes_sent,
+                FolderRole::All => imap.has_labels(),
                 _ => false,
             };
             return imap.folders.iter().filter(is_searched).cloned().collect();
         }
         folders::find(&imap.folders, wanted)
-            .filter(|folder| folder.purpose != Purpose::Holder)
+            .filter(|folder| folder.role != FolderRole::Holder)
             .into_iter()
             .cloned()
             .collect()
@@ -139,11 +140,13 @@ impl Finder {
         replies: Option<&Replies>,
         previewing: &mut Previewing,
     ) -> Result<Vec<Row>> {
-        let (text, opened) = (self.schema.index_of("text")?, imap.examine(&folder.stored)?);
+        let text = self.schema.index_of("text")?;
+        let opened = imap.examine(&folder.stored)?;
         let is_everywhere = self.mailbox.path_among(&imap.folders).is_empty();
         let content = self.schema.index_of("content")?;
         let (by_head, by_text) = filter.clone().split(|part| !part.reads(text) && !part.reads(content));
-        let (by_head, by_text) = (Sieve::new(&by_head, &self.schema)?, Sieve::new(&by_text, &self.schema)?);
+        let by_head = RowFilter::new(&by_head, &self.schema)?;
+        let by_text = RowFilter::new(&by_text, &self.schema)?;
         let looks_for_text = search::looks_for_text(filter, &self.schema);
         let text_search = if looks_for_text { imap.text_search(opened)? } else { TextSearch::default() };
         let uids = imap.search(search::criteria(filter, &self.schema, text_search))?;
@@ -156,36 +159,32 @@ impl Finder {
                 let mut labels = head.labelled.iter().flat_map(|(_, labels)| labels);
                 let is_left_out =
                     |label: &String| label.ends_with("\\Draft") || label.ends_with("\\Sent") && !self.includes_sent;
-                folder.purpose == Purpose::All && is_everywhere && labels.any(is_left_out)
+                folder.role == FolderRole::All && is_everywhere && labels.any(is_left_out)
             };
             let item = |head: Head| MessageItem {
                 account: imap.account.name.clone(),
                 mail: Mail::of(&head, folder),
                 at: Position { uid: Some(head.uid), ..Position::in_folder(folder, Some(opened), imap.has_labels()) },
-                is_incidental: is_everywhere && folder.purpose != Purpose::Inbox,
+                is_incidental: is_everywhere && folder.role != FolderRole::Inbox,
                 head,
             };
             let mut rows: HashMap<_, _> = HashMap::new();
             for head in heads.into_iter().filter(|head| !is_outgoing(head)) {
-                let (uid, names) = (head.uid, attachments.get(&head.uid));
+                let uid = head.uid;
+                let names = attachments.get(&head.uid);
                 let row = self.row(item(head), names, replies, previewing.world);
                 rows.extend(by_head.holds(&row)?.then_some((uid, row)));
             }
             if by_text.reads(content) {
                 found.extend(by_content(rows.into_values().collect(), &by_text, text, previewing)?);
             } else if by_text.reads(text) {
-                let (candidates, topic): (Vec<_>, _) = (
-                    batch.iter().copied().filter(|uid| rows.contains_key(uid)).collect(),
-                    self.schema.index_of("topic")?,
-                );
+                let candidates: Vec<_> = batch.iter().copied().filter(|uid| rows.contains_key(uid)).collect();
+                let topic = self.schema.index_of("topic")?;
                 let mut failure = None;
                 imap.bodies(&candidates, Some(BYTES_SEARCHED), &mut |uid, bytes| {
                     let Some(mut row) = rows.remove(&uid) else { return };
-                    row.cells.push(Value::Text(one_line(&format!(
-                        "{} {}",
-                        row.cell(topic),
-                        message::text(&message::parse(bytes))
-                    ))));
+                    let body = parsing::text(&parsing::parse(bytes));
+                    row.cells.push(Value::Text(one_line(&format!("{} {body}", row.cell(topic)))));
                     let holds = by_text.holds(&row);
                     row.cells.truncate(text);
                     match holds {

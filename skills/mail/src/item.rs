@@ -1,12 +1,13 @@
 //! A message that a search has found, as later steps take it.
 
 use belay_executor::{PlaceKind, Previewing, Result, Stage};
-use belay_intent::{Cause, Item, Row, Value};
+use belay_message::message;
+use belay_plan::{Cause, Item, Row, Value};
 
 use crate::account::Account;
 use crate::filing::{Mail, Position};
 use crate::imap::Imap;
-use crate::message::{self, Head};
+use crate::parsing::{self, Head};
 
 /// What a row of the kind "message" stands for.
 #[derive(Clone, Debug)]
@@ -57,19 +58,18 @@ pub fn read_each(
                 open.insert((Imap::open(account)?, String::new()))
             }
         };
-        let (stored, mut bytes) = (item.mail.folder(), Vec::new());
+        let stored = item.mail.folder();
+        let mut bytes = Vec::new();
         if folder != stored {
             imap.examine(stored)?;
             stored.clone_into(folder);
         }
         imap.bodies(&[item.head.uid], None, &mut |_, body| bytes = body.to_vec())?;
         // The print was taken of the headers that the server picked out. Of a malformed message, it may pick others.
-        let is_the_same = message::fingerprint(&message::parse(&bytes)) == item.mail.print
+        let is_the_same = parsing::fingerprint(&parsing::parse(&bytes)) == item.mail.print
             || imap.heads(&[item.head.uid])?.iter().any(|head| head.print == item.mail.print);
         if !is_the_same {
-            return Err(Cause::Impossible
-                .because(format!("{} has just gone from its folder. Ask again.", item.mail.summary))
-                .into());
+            return Err(Cause::Impossible.because(message!("mail-gone-from-folder", mail = item.mail.summary)).into());
         }
         each(item, &bytes, previewing)?;
     }

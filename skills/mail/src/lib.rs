@@ -1,6 +1,7 @@
 //! Skills that find, file and send mail, and post to webhooks.
 
 mod account;
+mod address_books;
 mod attachments;
 mod content;
 mod filing;
@@ -8,9 +9,9 @@ mod find;
 mod html;
 mod imap;
 mod item;
+mod letter;
 mod mailbox;
-mod message;
-mod people;
+mod parsing;
 mod reason;
 mod search;
 mod sending;
@@ -27,36 +28,37 @@ use belay_disk::FileEffect;
 use belay_executor::{
     Binding, Bound, Domain, Error, Opener, Place, PlaceKind, Result, Skills, World, domain, sending_domain,
 };
-use belay_intent::{Compare, Outline, Package, ParamKind, Schema, Step};
+use belay_message::message;
+use belay_plan::{Compare, Outline, Package, ParamKind, Schema, Step};
 
 use account::Account;
 use filing::Filing;
-use sending::{Desk, Fate, People, Wording};
+use sending::{Mailer, People, SendOrDraft, Wording};
 pub use webhook::tell;
 
 /// How long a server may be silent.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-belay_intent::calls!();
+belay_plan::calls!();
 
 type Only = String;
 
 pub struct MailSkills {
     package: Package,
     schema: Schema,
-    books: Arc<people::Books>,
+    address_books: Arc<address_books::AddressBooks>,
 }
 
 impl MailSkills {
     pub fn new() -> Result<Self> {
         let package = Package::parse(include_str!("../manifest.toml"));
-        let package = package.map_err(|cause| Error::fault("load the mail skills", cause))?;
+        let package = package.map_err(|cause| Error::fault(message!("mail-doing-load-skills"), cause))?;
         let schema = Schema {
             fields: package.rows.get("message").cloned().unwrap_or_default(),
             noun: "mail".into(),
             source: None,
         };
-        Ok(Self { package, schema, books: Arc::default() })
+        Ok(Self { package, schema, address_books: Arc::default() })
     }
 }
 
@@ -75,16 +77,23 @@ impl Skills for MailSkills {
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
-        let (call, books, world) = (step.call()?, &self.books, binding.world);
-        let fate = if matches!(call, Call::Draft { .. } | Call::DraftReply { .. }) { Fate::Draft } else { Fate::Send };
+        let call = step.call()?;
+        let address_books = &self.address_books;
+        let world = binding.world;
+        let send_or_draft = if matches!(call, Call::Draft { .. } | Call::DraftReply { .. }) {
+            SendOrDraft::Draft
+        } else {
+            SendOrDraft::Send
+        };
         match call {
             Call::Find { r#in, r#where } => find::bind(r#in.as_deref(), r#where, &self.schema, binding),
             Call::Move { to } => filing::relocate(to, Filing::Move, binding),
             Call::Show { thread } => Ok(show::bind(thread == Some(true))),
             Call::Organise { by } => filing::organise(&by, binding),
-            Call::Unsubscribe {} => Ok(unsubscribing::bind(books, binding)),
+            Call::Unsubscribe {} => Ok(unsubscribing::bind(address_books, binding)),
             Call::WriteEach { subject, body, account } => {
-                sending::to_each_person(subject, body, Desk::at(account.as_deref(), fate, books, world)?, binding)
+                let mailer = Mailer::for_account(account.as_deref(), send_or_draft, address_books, world)?;
+                sending::to_each_person(subject, body, mailer, binding)
             }
             Call::Archive {} => filing::relocate("Archive".into(), Filing::Archive, binding),
             Call::Trash {} => filing::relocate("Trash".into(), Filing::Trash, binding),
@@ -95,29 +104,25 @@ impl Skills for MailSkills {
             Call::NewFolder { name } => filing::new_folder(name, binding),
             Call::SaveAttachments { to, only } => attachments::save(to, only, binding),
             Call::Attach {} => {
-                sending::attach(self.package.manifest(&step.skill).map_or(&[], |it| &it.prepares), binding)
+                sending::attach(self.package.manifest(&step.skill).map_or(&[], |manifest| &manifest.prepares), binding)
             }
             Call::Send { to, cc, subject, body, worded, template, account }
             | Call::Draft { to, cc, subject, body, worded, template, account } => {
                 let wording = Wording { template, subject, body, by_the_model: worded == Some(true) };
-                sending::to_people(
-                    &People { to, cc },
-                    wording,
-                    Desk::at(account.as_deref(), fate, books, world)?,
-                    world,
-                )
+                let mailer = Mailer::for_account(account.as_deref(), send_or_draft, address_books, world)?;
+                sending::to_people(&People { to, cc }, wording, mailer, world)
             }
             Call::Merge { template, subject, body, column, only_one, account } => {
                 let wording = Wording { template, subject, body, by_the_model: false };
-                let desk = Desk::at(account.as_deref(), fate, books, world)?;
-                sending::to_each_row(column.as_deref(), only_one == Some(true), &wording, desk, binding)
+                let mailer = Mailer::for_account(account.as_deref(), send_or_draft, address_books, world)?;
+                sending::to_each_row(column.as_deref(), only_one == Some(true), &wording, mailer, binding)
             }
             Call::Reply { body, worded, template, to_all } | Call::DraftReply { body, worded, template, to_all } => {
                 let wording = Wording { template, subject: None, body, by_the_model: worded == Some(true) };
-                sending::reply(wording, to_all == Some(true), fate, books, binding)
+                sending::reply(wording, to_all == Some(true), send_or_draft, address_books, binding)
             }
             Call::Forward { to, cc, body } => {
-                sending::forward(People { to, cc }, body.unwrap_or_default(), books, binding)
+                sending::forward(People { to, cc }, body.unwrap_or_default(), address_books, binding)
             }
             Call::Post { to, text } => webhook::bind(&to, text.unwrap_or_default(), binding),
         }
@@ -145,9 +150,9 @@ impl Skills for MailSkills {
         let accounts: Vec<_> = world.places_of(PlaceKind::Mail).collect();
         for place in &accounts {
             let lead = if accounts.len() > 1 { format!("{}/", place.name) } else { String::new() };
-            match self.books.lately(place, world) {
-                Ok(book) => book.outline(&lead, outline, compare),
-                Err(error) => outline.obstacles.push(error.to_string()),
+            match self.address_books.lately(place, world) {
+                Ok(address_book) => address_book.outline(&lead, outline, compare),
+                Err(error) => outline.obstacles.push(error.message()),
             }
         }
         let templates =

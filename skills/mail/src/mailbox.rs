@@ -1,7 +1,7 @@
 //! Which accounts and which folder a plan's path means.
 
 use belay_executor::{Place, World};
-use belay_intent::{Refusal, fold};
+use belay_plan::{Refusal, fold};
 
 use crate::account;
 use crate::imap::Folder;
@@ -17,7 +17,8 @@ pub struct Mailbox {
 
 impl Mailbox {
     pub fn of(path: &str, world: &World) -> Result<Self, Refusal> {
-        let (all, (first, rest)) = (account::places(world)?, path.split_once('/').unwrap_or((path, "")));
+        let all = account::places(world)?;
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
         Ok(match all.iter().copied().find(|place| fold(&place.name) == fold(first)) {
             Some(named) => {
                 Self { accounts: vec![named.clone()], rest: rest.into(), whole: (all.len() == 1).then(|| path.into()) }
@@ -29,7 +30,7 @@ impl Mailbox {
     /// Its path among an account's folders, which is empty for all of them. A folder goes before an account of its name.
     pub fn path_among(&self, folders: &[Folder]) -> &str {
         let is_a_folder =
-            |whole: &&str| folders.iter().any(|it| whole.split('/').next().map(fold) == Some(fold(&it.path)));
+            |whole: &&str| folders.iter().any(|folder| whole.split('/').next().map(fold) == Some(fold(&folder.path)));
         self.whole.as_deref().filter(is_a_folder).unwrap_or(&self.rest)
     }
 

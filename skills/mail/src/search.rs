@@ -1,13 +1,13 @@
-//! What the server is asked for: never less than a filter accepts. The filter then has the last word.
+//! What the server is asked for: never less than a filter accepts. The filter is then applied to what it returns.
 //!
 //! The one exception is the text of mails on a server that knows only whole words. The alternative is to download them all.
 
-use belay_intent::{Comparison, Filter, Schema, Test, Value};
+use belay_plan::{Comparison, Filter, Schema, Test, Value};
 use jiff::ToSpan;
 
 use crate::imap::{Command, TextSearch};
 
-/// Past this many tests, asking for everything is kinder to the server.
+/// Past this many tests, asking for everything costs the server less.
 const MOST_TESTS: usize = 100;
 
 #[derive(Clone)]
@@ -90,9 +90,9 @@ impl Translator<'_> {
     /// By its longest word, since spaces and brackets may be otherwise in the mail itself.
     fn text(&self, field: &str, text: &str) -> Option<Criterion> {
         let word = text
-            .split(|it: char| !it.is_alphanumeric())
+            .split(|letter: char| !letter.is_alphanumeric())
             .max_by_key(|word| (word.is_ascii(), word.len()))
-            .filter(|it| !it.is_empty())?;
+            .filter(|word| !word.is_empty())?;
         let either = |one, other| {
             Criterion::Any(Criterion::Text(one, word.into()).into(), Criterion::Text(other, word.into()).into())
         };

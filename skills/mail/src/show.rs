@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use belay_executor::{Bound, PlaceKind, Result, World};
-use belay_intent::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value, counted, shortened};
+use belay_message::message;
+use belay_plan::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value, shortened};
 
 use crate::account::Account;
 use crate::filing::{Mail, Position};
 use crate::imap::Imap;
 use crate::item::{MessageItem, read_each};
-use crate::{message, threads};
+use crate::{parsing, threads};
 
 const MAX_MAILS: usize = 50;
 const LONGEST_TEXT: usize = 20_000;
@@ -22,14 +23,13 @@ pub fn bind(whole_thread: bool) -> Bound {
     Bound::new(schema.clone(), move |table, previewing| {
         let mails = if whole_thread { with_their_threads(&table.rows, previewing.world)? } else { table.rows };
         if mails.len() > MAX_MAILS {
-            let problem =
-                format!("That is {}, and I show 50 at a time. Add a condition.", counted(mails.len(), "mail"));
+            let problem = message!("mail-too-many-to-show", count = mails.len(), most = MAX_MAILS);
             return Err(Cause::Limit.because(problem).into());
         }
         let mut rows = Vec::new();
         read_each(&mails, previewing, |MessageItem { head, .. }, bytes, previewing| {
             let date = head.arrived.map(|time| Value::Time(previewing.world.now.time_zone().to_datetime(time)));
-            let text = message::text(&message::parse(bytes));
+            let text = parsing::text(&parsing::parse(bytes));
             // The thread shows what a reply quotes.
             let lines: Vec<_> = text.lines().filter(|line| !(whole_thread && line.starts_with('>'))).collect();
             let text = shortened(lines.join("\n").trim(), LONGEST_TEXT);

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use belay_executor::Result;
-use belay_intent::{fold, name_words};
+use belay_plan::{fold, name_words};
 use jiff::Timestamp;
 
-use crate::imap::{Folder, Imap, Purpose};
-use crate::message::Head;
+use crate::imap::{Folder, FolderRole, Imap};
+use crate::parsing::Head;
 
 /// Of each folder.
 const LATEST_MESSAGES: u32 = 2000;
@@ -26,7 +26,7 @@ impl Replies {
     pub fn of(imap: &mut Imap) -> Result<Self> {
         let own_address = fold(imap.account.address.as_ref());
         let mut replies = Self { own_address, ids: HashSet::new(), subjects: HashMap::new() };
-        for (_, head) in latest(imap, &[Purpose::Sent])? {
+        for (_, head) in latest(imap, &[FolderRole::Sent])? {
             for person in head.recipients.iter().filter(|_| head.earlier.is_empty()) {
                 let latest = replies.subjects.entry((fold(&person.address), bare_subject(&head))).or_default();
                 *latest = head.arrived.max(*latest);
@@ -53,8 +53,9 @@ pub fn around(heads: &[&Head], imap: &mut Imap) -> Result<Vec<(Folder, Head)>> {
         head.earlier.iter().chain([&head.message_id]).filter(|id| !id.is_empty())
     }
     let mut known: HashSet<_> = heads.iter().flat_map(|head| ids(head)).cloned().collect();
-    let purposes = [Purpose::Inbox, Purpose::Sent, Purpose::Archive, Purpose::Own, Purpose::All];
-    let (mut others, mut found) = (latest(imap, &purposes)?, Vec::new());
+    let roles = [FolderRole::Inbox, FolderRole::Sent, FolderRole::Archive, FolderRole::Own, FolderRole::All];
+    let mut others = latest(imap, &roles)?;
+    let mut found = Vec::new();
     loop {
         let near: Vec<_> = others.extract_if(.., |(_, head)| ids(head).any(|id| known.contains(id))).collect();
         if near.is_empty() {
@@ -65,9 +66,9 @@ pub fn around(heads: &[&Head], imap: &mut Imap) -> Result<Vec<(Folder, Head)>> {
     }
 }
 
-fn latest(imap: &mut Imap, purposes: &[Purpose]) -> Result<Vec<(Folder, Head)>> {
+fn latest(imap: &mut Imap, roles: &[FolderRole]) -> Result<Vec<(Folder, Head)>> {
     let mut heads = Vec::new();
-    for folder in imap.folders.clone().into_iter().filter(|folder| purposes.contains(&folder.purpose)) {
+    for folder in imap.folders.clone().into_iter().filter(|folder| roles.contains(&folder.role)) {
         let opened = imap.examine(&folder.stored)?;
         heads.extend(imap.latest_heads(opened, LATEST_MESSAGES)?.into_iter().map(|head| (folder.clone(), head)));
     }

@@ -4,6 +4,7 @@ use std::net::TcpStream;
 use std::sync::{Arc, OnceLock};
 
 use belay_executor::Result;
+use belay_message::{Message, message};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{
@@ -30,17 +31,17 @@ pub fn secure(
     trusted: &[String],
 ) -> Result<StreamOwned<ClientConnection, TcpStream>> {
     let builder = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
-    let builder = builder.with_safe_default_protocol_versions().map_err(|it| server.fault(it))?;
-    let system =
-        rustls_platform_verifier::Verifier::new(builder.crypto_provider().clone()).map_err(|it| server.fault(it))?;
+    let builder = builder.with_safe_default_protocol_versions().map_err(|cause| server.fault(cause))?;
+    let system = rustls_platform_verifier::Verifier::new(builder.crypto_provider().clone())
+        .map_err(|cause| server.fault(cause))?;
     let verifier = Arc::new(Verifier { system, trusted: trusted.to_vec(), rejected: OnceLock::new() });
     let config = builder.dangerous().with_custom_certificate_verifier(verifier.clone()).with_no_client_auth();
-    let name = ServerName::try_from(server.host.clone()).map_err(|it| server.fault(it))?;
-    let mut connection = ClientConnection::new(Arc::new(config), name).map_err(|it| server.fault(it))?;
+    let name = ServerName::try_from(server.host.clone()).map_err(|cause| server.fault(cause))?;
+    let mut connection = ClientConnection::new(Arc::new(config), name).map_err(|cause| server.fault(cause))?;
     match connection.complete_io(&mut socket) {
         Ok(_) => Ok(StreamOwned::new(connection, socket)),
         Err(cause) => Err(verifier.rejected.get().map_or_else(
-            || server.fault(format!("{cause}. Check whether this port takes TLS or STARTTLS")),
+            || server.fault(message!("mail-check-port", cause = Message::of_cause(&cause))),
             |fingerprint| server.untrusted(fingerprint),
         )),
     }

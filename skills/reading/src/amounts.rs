@@ -23,7 +23,7 @@ pub fn all_in(text: &str) -> Vec<Decimal> {
     };
     let mut readings: Vec<_> = AMOUNTS.iter().flat_map(|pattern| pattern.captures_iter(text)).collect();
     readings.sort_by_key(|found| {
-        (found.get_match().start(), std::cmp::Reverse(found[2].len() + found.get(3).map_or(0, |it| it.len())))
+        (found.get_match().start(), std::cmp::Reverse(found[2].len() + found.get(3).map_or(0, |cents| cents.len())))
     });
     readings.into_iter().filter_map(amount).collect()
 }

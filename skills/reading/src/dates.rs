@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use belay_intent::{fold, locales};
+use belay_plan::{fold, locales};
 use jiff::civil::Date;
 use regex::{Captures, Regex};
 
@@ -38,7 +38,8 @@ impl Dates {
 
     fn day(&self, found: &Captures) -> Option<Date> {
         let year: i16 = found["year"].parse().ok()?;
-        let year = Some(if year < 100 { 2000 + year } else { year }).filter(|year| YEARS.contains(year))?;
+        let year = Some(if year < 100 { locales::year_of_two_digits(year) } else { year })
+            .filter(|year| YEARS.contains(year))?;
         let (month, day) = match number(found, "a").zip(number(found, "b")) {
             Some((a, b)) if a == b || own_order(found).or(self.is_day_first)? => (b, a),
             Some(month_first) => month_first,
@@ -91,6 +92,7 @@ mod tests {
             assert_eq!(all_in(spelling), [jiff::civil::date(2024, 3, 14)], "{spelling}");
         }
         assert_eq!(all_in("03/04/2024, 31 February 2024, rooms 2024 3 14, 5 May 12:30"), []);
+        assert_eq!(all_in("14/03/99"), [jiff::civil::date(1999, 3, 14)]);
         assert_eq!(all_in("03/04/2024, due 17/04/2024")[0], jiff::civil::date(2024, 4, 3));
     }
 }

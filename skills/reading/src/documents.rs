@@ -3,7 +3,8 @@
 use belay_disk::{Draft, FileItem};
 use belay_documents::{Pictures, Unreadable, texts_of};
 use belay_executor::{Attachments, Opener, Previewing, Result};
-use belay_intent::{Cause, Field, Refusal, Row, Schema, Table, counted, loosely};
+use belay_message::{counted, message};
+use belay_plan::{Cause, Field, Refusal, Row, Schema, Table, loosely};
 
 use crate::passages;
 
@@ -17,14 +18,19 @@ pub struct Document {
     pub text: String,
 }
 
+/// What to do if there is just one document, and it cannot be read.
+#[derive(Clone, Copy)]
+pub enum OnlyOneUnreadable {
+    Refuse,
+    Note,
+}
+
 /// Refuses before any reading begins, since each document takes the model seconds.
 pub fn admit(table: &Table, most: usize) -> Result<(), Refusal> {
     let count = table.rows.len();
     if count > most {
         let found = counted(count, &table.schema.noun);
-        return Err(
-            Cause::Limit.because(format!("That is {found}, and the model reads {most} at a time. Add a condition."))
-        );
+        return Err(Cause::Limit.because(message!("reading-too-many", found, most = most.to_string())));
     }
     Ok(())
 }
@@ -32,18 +38,30 @@ pub fn admit(table: &Table, most: usize) -> Result<(), Refusal> {
 pub fn name_of(row: &Row, schema: &Schema) -> String {
     let cell = |field| schema.index_of(field).map(|at| row.cell(at).to_string()).unwrap_or_default();
     let of_a_mail = || format!("{} “{}”", cell("from"), cell("subject")).trim().to_owned();
-    row.item::<FileItem>().map_or_else(of_a_mail, |file| file.entry.spot.to_string())
+    row.item::<FileItem>().map_or_else(of_a_mail, |file| file.entry.location.to_string())
 }
 
 /// A document for each row. One of several that cannot be read is `None`, and is named. An only one is refused.
 pub fn open_all(table: &Table, openers: &[Opener], previewing: &mut Previewing) -> Result<Vec<Option<Document>>> {
+    open_all_with(table, OnlyOneUnreadable::Refuse, openers, previewing)
+}
+
+pub fn open_all_with(
+    table: &Table,
+    only_one: OnlyOneUnreadable,
+    openers: &[Opener],
+    previewing: &mut Previewing,
+) -> Result<Vec<Option<Document>>> {
     let mut documents: Vec<_> = table.rows.iter().map(|_| None).collect();
     let keep = |at: usize, document| documents[at] = Some(document);
     for (name, why) in open_each(table, (Pictures::All, Attachments::LeftOut), openers, previewing, keep)? {
-        if table.rows.len() == 1 {
-            return Err(Cause::Impossible.because(format!("{name} {why}.")).into());
+        match only_one {
+            _ if table.rows.len() > 1 => previewing.assume(why.remark_on(&name)),
+            OnlyOneUnreadable::Note => previewing.assume(why.message(&name)),
+            OnlyOneUnreadable::Refuse => {
+                return Err(Cause::Impossible.because(message!("document-refused", why = why.message(&name))).into());
+            }
         }
-        previewing.assume(why.remark_on(&name));
     }
     Ok(documents)
 }
@@ -87,7 +105,7 @@ fn open_each(
     } else {
         admit(table, MAX_MAILS)?;
         let texts = openers.iter().find_map(|open| open(&table.rows, attachments, previewing));
-        let texts = texts.ok_or_else(|| Cause::Impossible.because("These rows stand for no file or mail."))??;
+        let texts = texts.ok_or_else(|| Cause::Impossible.because(message!("reading-rows-have-no-text")))??;
         texts.into_iter().enumerate().try_for_each(|(at, text)| take(at, Ok(text)))?;
     }
     unread.sort_by(|(a, _), (b, _)| a.cmp(b));

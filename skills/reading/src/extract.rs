@@ -1,7 +1,8 @@
 //! The skill that copies facts out of documents. What the model says is kept only if the text has it.
 
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Args, Cause, Field, FieldKind, Origin, Schema, Table, Value, fold, one_line, shortened};
+use belay_message::message;
+use belay_plan::{Args, Cause, Field, FieldKind, Origin, Schema, Table, Value, fold, one_line, shortened};
 
 use crate::dates::Dates;
 use crate::documents::{self, Document, add_field};
@@ -38,12 +39,12 @@ pub fn several(fields: &Args, binding: &Binding) -> Result<Bound> {
             Some("text") => FieldKind::Text,
             Some("date") => FieldKind::Date,
             Some("amount") => FieldKind::Number,
-            _ => return Err(Cause::Malformed.because(format!("{name} must be a text, a date or an amount.")).into()),
+            _ => return Err(Cause::Malformed.because(message!("reading-fact-kind", name)).into()),
         };
         facts.push(Fact::added(name, kind, &mut schema)?);
     }
     if !(1..=MAX_FACTS).contains(&facts.len()) {
-        return Err(Cause::Limit.because("Name one to ten fields to read.").into());
+        return Err(Cause::Limit.because(message!("reading-fact-count")).into());
     }
     let has_amounts = facts.iter().any(|fact| fact.kind == FieldKind::Number);
     let currency_at = has_amounts.then(|| add_field(&mut schema, read(CURRENCY, FieldKind::Text)));
@@ -89,7 +90,8 @@ fn step(facts: Vec<Fact>, currency_at: Option<usize>, schema: Schema, binding: &
 }
 
 fn find_all(facts: &[Fact], document: &Document, previewing: &mut Previewing) -> Result<Vec<Option<Found>>> {
-    let (passages, dates) = (passages::split(&document.text, passages::LONG), Dates::as_in(&document.text));
+    let passages = passages::split(&document.text, passages::LONG);
+    let dates = Dates::as_in(&document.text);
     let mut found = vec![None; facts.len()];
     for passage in passages.iter().take(PASSAGES_SEARCHED) {
         let missing: Vec<_> = facts.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
@@ -102,9 +104,12 @@ fn find_all(facts: &[Fact], document: &Document, previewing: &mut Previewing) ->
             *found = quote.and_then(|quote| fact.held_by(passage, &quote, &dates));
         }
     }
-    let part = if passages.len() > PASSAGES_SEARCHED { "the first pages of " } else { "" };
     for (fact, _) in facts.iter().zip(&found).filter(|(_, found)| found.is_none()) {
-        previewing.assume(format!("No {} found in {part}{}", fact.name, document.name));
+        previewing.assume(if passages.len() > PASSAGES_SEARCHED {
+            message!("reading-fact-not-in-first-pages", fact = fact.name, name = document.name)
+        } else {
+            message!("reading-fact-not-found", fact = fact.name, name = document.name)
+        });
     }
     Ok(found)
 }
@@ -112,7 +117,7 @@ fn find_all(facts: &[Fact], document: &Document, previewing: &mut Previewing) ->
 impl Fact {
     fn added(name: &str, kind: FieldKind, schema: &mut Schema) -> Result<Self> {
         if name.len() > MAX_FACT_BYTES {
-            return Err(Cause::Limit.because("Name the field in a few words.").into());
+            return Err(Cause::Limit.because(message!("reading-fact-name-too-long")).into());
         }
         let mut field = read(name, kind);
         field.facts.currency_column = (kind == FieldKind::Number).then(|| CURRENCY.to_owned());

@@ -11,16 +11,17 @@ mod ranking;
 mod search;
 
 use belay_executor::{Binding, Bound, Error, Result, Skills};
-use belay_intent::{Cause, Package, Step};
+use belay_message::message;
+use belay_plan::{Cause, Package, Step};
 
-belay_intent::calls!();
+belay_plan::calls!();
 
 pub struct ReadingSkills(Package);
 
 impl ReadingSkills {
     pub fn new() -> Result<Self> {
         let package = Package::parse(include_str!("../manifest.toml"));
-        package.map(Self).map_err(|cause| Error::fault("load the reading skills", cause))
+        package.map(Self).map_err(|cause| Error::fault(message!("reading-load-skills"), cause))
     }
 }
 
@@ -31,7 +32,7 @@ impl Skills for ReadingSkills {
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
         if binding.input.source.is_some() || !matches!(&*binding.input.noun, "file" | "mail") {
-            return Err(Cause::Impossible.because("The model reads files and mail. Name some of those.").into());
+            return Err(Cause::Impossible.because(message!("reading-needs-files-or-mail")).into());
         }
         match step.call()? {
             Call::Summarise {} => Ok(prose::summarise(binding)),

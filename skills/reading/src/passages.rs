@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use belay_intent::{fold, is_an_ideograph, one_line, singular};
+use belay_plan::{fold, is_an_ideograph, one_line, singular};
 
 /// About 1,100 tokens of English, and under 3,000 of anything.
 pub const LONG: usize = 4800;
@@ -42,7 +42,8 @@ pub fn split(mut text: &str, most: usize) -> Vec<&str> {
 
 /// Up to `count` passages that share the rarest words with `question`, in the text's order.
 pub fn nearest<'a>(passages: &[&'a str], question: &str, count: usize) -> Vec<&'a str> {
-    let (asked, held): (_, Vec<_>) = (terms(question), passages.iter().map(|passage| terms(passage)).collect());
+    let asked = terms(question);
+    let held: Vec<_> = passages.iter().map(|passage| terms(passage)).collect();
     let mut scores: Vec<_> = (0..passages.len()).map(|index| (index, 0.0)).collect();
     for term in &asked {
         let holders: Vec<_> = (0..held.len()).filter(|&index| held[index].contains(term)).collect();

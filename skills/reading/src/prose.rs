@@ -1,7 +1,8 @@
 //! The skills that write about a document: summarise and answer.
 
 use belay_executor::{Binding, Bound, Previewing, Result, Writing};
-use belay_intent::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value, one_line};
+use belay_message::message;
+use belay_plan::{Cause, Field, FieldKind, Origin, Row, Schema, Table, Value, one_line};
 
 use crate::documents::{self, Document};
 use crate::passages::{self, LONG, SHORT};
@@ -25,34 +26,36 @@ pub fn answer(question: String, binding: &Binding) -> Result<Bound> {
 pub fn answer_from(document: &Document, question: &str, previewing: &mut Previewing) -> Result<String> {
     // The question may name the document, and the model must see that this is the one.
     let with_name = |text: &str| format!("From {}:\n{text}", document.name);
-    let (all, writing) = (passages::split(&document.text, SHORT), Writing::Answer(question));
+    let all = passages::split(&document.text, SHORT);
+    let writing = Writing::Answer(question);
     let nearest = passages::nearest(&all, question, LONG / SHORT);
     if all.len() <= LONG / SHORT || nearest.is_empty() {
         return of_all(writing, &document.name, &with_name(&document.text), previewing);
     }
-    let (name, read, total) = (&document.name, nearest.len(), all.len());
-    previewing.assume(format!(
-        "{name} is long, so the model read the {read} of its {total} passages nearest to the question"
+    previewing.assume(message!(
+        "reading-nearest-passages",
+        name = document.name,
+        read = nearest.len(),
+        total = all.len()
     ));
     previewing.world.reader.write(writing, &with_name(&nearest.join("\n")), previewing.watch)
 }
 
 pub fn admit_question(question: &str) -> Result<()> {
     if question.trim().is_empty() || question.len() > MAX_QUESTION_BYTES {
-        return Err(Cause::Limit.because("Ask the question in one or two sentences.").into());
+        return Err(Cause::Limit.because(message!("reading-question-length")).into());
     }
     Ok(())
 }
 
 /// A long text is read in passages, and then the notes on those are, until one is left.
 fn of_all(writing: Writing, name: &str, text: &str, previewing: &mut Previewing) -> Result<String> {
-    let (mut text, count) = (text.to_owned(), passages::split(text, LONG).len());
+    let count = passages::split(text, LONG).len();
+    let mut text = text.to_owned();
     if count > MAX_PASSAGES {
-        let problem =
-            format!("{name} is too long to read whole: about 60 pages is the most. Ask about a word that is in it.");
-        return Err(Cause::Limit.because(problem).into());
+        return Err(Cause::Limit.because(message!("reading-too-long", name)).into());
     } else if count > 1 {
-        previewing.assume(format!("{name} is long, so it was read in {count} parts"));
+        previewing.assume(message!("reading-in-parts", name, count));
     }
     loop {
         let parts = passages::split(&text, LONG);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use belay_intent::is_an_ideograph;
+use belay_plan::is_an_ideograph;
 
 use crate::documents::Document;
 use crate::passages::{self, LETTERS_IN_A_STEM, terms};
@@ -57,7 +57,8 @@ impl Ranking {
     pub fn add(&mut self, row: usize, Document { name, text }: Document) {
         self.documents += 1;
         let in_name = self.terms_in(&name);
-        let (mut anywhere, mut passages) = (in_name, BTreeMap::new());
+        let mut anywhere = in_name;
+        let mut passages = BTreeMap::new();
         for passage in passages::split(&text, self.passage_weight) {
             let found = self.terms_in(passage);
             anywhere |= found;

@@ -1,7 +1,8 @@
 //! The skills that look through many documents for a few words: search and look up.
 
 use belay_executor::{Binding, Bound, Opener, Previewing, Result};
-use belay_intent::{Field, FieldKind, Origin, Row, Schema, Table, Value, name_words, one_line};
+use belay_message::message;
+use belay_plan::{Field, FieldKind, Origin, Row, Schema, Table, Value, name_words, one_line};
 
 use crate::documents::{add_field, open_all, search_each};
 use crate::prose::{admit_question, answer_from};
@@ -11,11 +12,11 @@ const HITS_SHOWN: usize = 10;
 const HITS_READ: usize = 3;
 const SHOWN_WEIGHT: usize = 300;
 const READ_WEIGHT: usize = 900;
-const NOT_FOUND: &str = "I did not find it.";
 
 pub fn rank(about: String, binding: &Binding) -> Result<Bound> {
     admit_question(&about)?;
-    let (mut schema, openers) = (binding.input.clone(), binding.openers());
+    let mut schema = binding.input.clone();
+    let openers = binding.openers();
     let at = add_field(&mut schema, Field { origin: Origin::Received, ..Field::new("passage", FieldKind::Text) });
     Ok(Bound::new(schema.clone(), move |table, previewing| {
         let ranked = |hit: Hit| {
@@ -27,9 +28,9 @@ pub fn rank(about: String, binding: &Binding) -> Result<Bound> {
         };
         let hits = hits(Ranking::new(&about, SHOWN_WEIGHT), &table, &openers, previewing)?;
         if hits.is_empty() {
-            previewing.conclude(NOT_FOUND);
+            previewing.conclude(message!("reading-not-found"));
         } else if !previewing.is_last_step() {
-            previewing.need_a_person("The items were picked by a guess at what they are about.");
+            previewing.need_a_person(message!("reading-picked-by-a-guess"));
         }
         let rows = hits.into_iter().take(HITS_SHOWN).map(ranked).collect();
         Ok(Table { schema, rows })
@@ -55,14 +56,15 @@ pub fn look_up(question: String, binding: &Binding) -> Result<Bound> {
         for hit in hits.into_iter().take(HITS_READ) {
             let text = [hit.opening.trim(), hit.passage.trim()].join("\n");
             let answer = previewing.world.reader.look_up(&question, text.trim(), previewing.watch)?;
-            if let Some((answer, line)) =
-                answer.and_then(|answer| Some((one_line(&answer), line_with(&answer, &text)?)))
+            if let Some(answer) = answer
+                && let Some(line) = line_with(&answer, &text)
             {
-                previewing.conclude(format!("“{answer}”, according to {}.", hit.name));
+                let answer = one_line(&answer);
+                previewing.conclude(message!("reading-according-to", answer, name = hit.name));
                 return Ok(Table { schema, rows: vec![Row::plain([answer, hit.name, line].map(Value::Text).into())] });
             }
         }
-        previewing.conclude(NOT_FOUND);
+        previewing.conclude(message!("reading-not-found"));
         Ok(Table { schema, rows: Vec::new() })
     }))
 }
@@ -74,10 +76,11 @@ fn hits(mut ranking: Ranking, table: &Table, openers: &[Opener], previewing: &mu
 
 /// The shortest run of lines that has every word of `answer`. With none, the model made it up.
 fn line_with(answer: &str, text: &str) -> Option<String> {
-    let (words, lines): (_, Vec<_>) = (name_words(answer), text.lines().collect());
+    let words = name_words(answer);
+    let lines: Vec<_> = text.lines().collect();
     let runs = (1..=lines.len()).flat_map(|length| lines.windows(length)).map(|run| run.join(" "));
     runs.take_while(|_| !words.is_empty()).find(|run| {
-        let folded = belay_intent::fold(run);
+        let folded = belay_plan::fold(run);
         words.iter().all(|word| folded.contains(word))
     })
 }

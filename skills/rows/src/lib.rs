@@ -1,16 +1,17 @@
 //! Skills that filter, sort, group and measure rows, whatever their source. Each is a short way to write a query.
 
 use belay_executor::{Binding, Bound, Error, Result, Skills};
-use belay_intent::{Aggregate, Cause, Column, Expr, Function, Key, Order, Package, Schema, Select, Step, TableName};
+use belay_message::message;
+use belay_plan::{Aggregate, Cause, Column, Expr, Function, Key, Order, Package, Schema, Select, Step, TableName};
 
 pub struct RowSkills(Package);
 
-belay_intent::calls!();
+belay_plan::calls!();
 
 impl RowSkills {
     pub fn new() -> Result<Self> {
         let package = Package::parse(include_str!("../manifest.toml"));
-        package.map(Self).map_err(|cause| Error::fault("load the row skills", cause))
+        package.map(Self).map_err(|cause| Error::fault(message!("rows-load-skills"), cause))
     }
 }
 
@@ -20,7 +21,8 @@ impl Skills for RowSkills {
     }
 
     fn bind(&self, step: &Step, binding: &Binding) -> Result<Bound> {
-        let (all, schema) = (Select::all_of(TableName::Given(0)), binding.input);
+        let all = Select::all_of(TableName::Given(0));
+        let schema = binding.input;
         let chosen = |fields: Vec<String>| fields.into_iter().map(Expr::Field).map(Column::Value).collect();
         let select = match step.call()? {
             Call::Filter { r#where } => Select { filter: Some(Expr::of_conditions(&r#where)?), ..all },
@@ -30,7 +32,7 @@ impl Skills for RowSkills {
             Call::Limit { count } => Select { limit: Some(count.try_into().unwrap_or(u32::MAX)), ..all },
             Call::Columns { fields } => Select { columns: chosen(fields), ..all },
             Call::Compute { name, .. } if schema.index_of(&name).is_ok() => {
-                return Err(Cause::Impossible.because(format!("There already is a field {name}.")).into());
+                return Err(Cause::Impossible.because(message!("rows-field-exists", name)).into());
             }
             Call::Compute { name, formula } => {
                 Select { columns: vec![Column::All, Column::Named(name, Expr::of_formula(&formula)?)], ..all }

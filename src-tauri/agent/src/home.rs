@@ -25,7 +25,7 @@ impl Home {
             let path = path.ok_or(Error::NoDataFolder)?;
             std::path::absolute(&path).map_err(at(&path))
         };
-        let passphrase = variable("BELAY_PASSPHRASE").map(|it| it.to_string_lossy().into_owned().into());
+        let passphrase = variable("BELAY_PASSPHRASE").map(|value| value.to_string_lossy().into_owned().into());
         Ok(Self { folder: path("BELAY_HOME", "belay")?, models: path("BELAY_MODELS", "belay/models")?, passphrase })
     }
 

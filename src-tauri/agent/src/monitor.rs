@@ -1,13 +1,16 @@
-//! Progress in words that every face shows as they are.
+//! Progress, in the same form for every face.
 
 use belay_executor::{Progress, Stage, Watch};
+use belay_message::{Message, message};
 use belay_model::{Activity, Observer};
 use serde::Serialize;
 use ts_rs::TS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Update {
-    pub label: &'static str,
+    // The window is given its words in this place.
+    #[ts(type = "string")]
+    pub label: Message,
     #[ts(type = "number")]
     pub done: u64,
     #[ts(type = "number | null")]
@@ -21,7 +24,7 @@ pub struct Update {
 pub trait Monitor {
     fn update(&self, update: Update);
     /// Something that the person should still see when the command is over.
-    fn notice(&self, text: String);
+    fn notice(&self, message: Message);
     fn is_cancelled(&self) -> bool;
 }
 
@@ -31,7 +34,7 @@ pub struct Unattended;
 impl Monitor for Unattended {
     fn update(&self, _: Update) {}
 
-    fn notice(&self, _: String) {}
+    fn notice(&self, _: Message) {}
 
     fn is_cancelled(&self) -> bool {
         false
@@ -42,7 +45,7 @@ impl Monitor for Unattended {
 pub struct Relay<'a>(pub &'a dyn Monitor);
 
 impl Update {
-    pub(crate) fn of(label: &'static str) -> Self {
+    pub fn of(label: Message) -> Self {
         Self { label, done: 0, total: None, in_bytes: false, draft: String::new() }
     }
 }
@@ -50,22 +53,22 @@ impl Update {
 impl Watch for Relay<'_> {
     fn report(&self, Progress { stage, done, total }: Progress) {
         let label = match stage {
-            Stage::Step => "Working through the steps",
-            Stage::Sending => "Sending",
-            Stage::Looking => "Looking",
-            Stage::LoadingModel => "Loading the model",
-            Stage::Reading => "Reading",
-            Stage::Preparing => "Preparing the preview",
-            Stage::Waiting => "Waiting for another task",
-            Stage::Applying => "Applying",
-            Stage::Verifying => "Verifying",
-            Stage::RollingBack => "Rolling back",
+            Stage::Step => message!("progress-steps"),
+            Stage::Sending => message!("progress-sending"),
+            Stage::Looking => message!("progress-looking"),
+            Stage::LoadingModel => message!("progress-loading-model"),
+            Stage::Reading => message!("progress-reading"),
+            Stage::Preparing => message!("progress-preparing"),
+            Stage::Waiting => message!("progress-waiting"),
+            Stage::Applying => message!("progress-applying"),
+            Stage::Verifying => message!("progress-verifying"),
+            Stage::RollingBack => message!("progress-rolling-back"),
         };
         self.0.update(Update { done, total, ..Update::of(label) });
     }
 
     fn draft(&self, words: &str) {
-        self.0.update(Update { draft: words.to_owned(), ..Update::of("Writing") });
+        self.0.update(Update { draft: words.to_owned(), ..Update::of(message!("progress-writing")) });
     }
 
     fn is_cancelled(&self) -> bool {
@@ -78,15 +81,15 @@ impl Observer for Relay<'_> {
         let counting =
             |label, done, total, in_bytes| Update { done, total: Some(total), in_bytes, ..Update::of(label) };
         self.0.update(match activity {
-            Activity::Downloading { done, total } => counting("Downloading", done, total, true),
-            Activity::Converting { done, total } => counting("Converting", done, total, true),
-            Activity::Quantising { done, total } => counting("Making it smaller", done, total, true),
-            Activity::Loading => Update::of("Loading the model"),
-            Activity::Planning => Update::of("Planning"),
-            Activity::ReadingText { done, total } => counting("Reading", done, total, false),
+            Activity::Downloading { done, total } => counting(message!("progress-downloading"), done, total, true),
+            Activity::Converting { done, total } => counting(message!("progress-converting"), done, total, true),
+            Activity::Quantising { done, total } => counting(message!("progress-quantising"), done, total, true),
+            Activity::Loading => Update::of(message!("progress-loading-model")),
+            Activity::Planning => Update::of(message!("progress-planning")),
+            Activity::ReadingText { done, total } => counting(message!("progress-reading"), done, total, false),
             Activity::Writing(words) => return self.draft(&words),
             Activity::FallingBack { refused, next } => {
-                return self.0.notice(format!("The hub would not serve {refused}, so Belay is getting {next}."));
+                return self.0.notice(message!("progress-other-model", refused, next));
             }
         });
     }

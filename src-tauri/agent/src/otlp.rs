@@ -4,27 +4,29 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use crate::{Lap, Task, name_of};
+use crate::{TaskView, TraceEntry, name_of};
 
 const PATIENCE: Duration = Duration::from_secs(2);
 const ERROR: u8 = 2;
 
-pub fn export(task: &Task) {
+pub fn export(task: &TaskView) {
     let Ok(endpoint) = std::env::var("OTEL_EXPORTER_OTLP_ENDPOINT") else { return };
     let id = |part: &str, digits: usize| {
         blake3::hash(format!("{} {} {part}", task.id, task.created).as_bytes()).to_hex()[..digits].to_owned()
     };
-    let times = |lap: &Lap| (lap.ended.as_nanosecond() - i128::from(lap.micros) * 1000, lap.ended.as_nanosecond());
+    let times = |entry: &TraceEntry| {
+        (entry.ended.as_nanosecond() - i128::from(entry.micros) * 1000, entry.ended.as_nanosecond())
+    };
     let span = |name: &str, parent: String, (start, end): (i128, i128), passed: bool| {
         json!({"traceId": id("", 32), "spanId": id(name, 16), "parentSpanId": parent, "name": name,
             "startTimeUnixNano": start.to_string(), "endTimeUnixNano": end.to_string(), "status": {"code": if passed { 0 } else { ERROR }},
             "attributes": [text("belay.task", &task.id), text("belay.status", &task.status.name())]})
     };
-    let Some(whole) = task.trace.iter().map(times).reduce(|all, lap| (all.0.min(lap.0), all.1.max(lap.1))) else {
+    let Some(whole) = task.trace.iter().map(times).reduce(|all, entry| (all.0.min(entry.0), all.1.max(entry.1))) else {
         return;
     };
-    let laps = task.trace.iter().map(|lap| span(&name_of(lap.leg), id("task", 16), times(lap), lap.passed));
-    let spans: Vec<_> = laps.chain([span("task", String::new(), whole, true)]).collect();
+    let stages = task.trace.iter().map(|entry| span(&name_of(entry.stage), id("task", 16), times(entry), entry.passed));
+    let spans: Vec<_> = stages.chain([span("task", String::new(), whole, true)]).collect();
     let body = json!({"resourceSpans": [{"resource": {"attributes": [text("service.name", "belay")]}, "scopeSpans": [{"spans": spans}]}]});
     let request = ureq::post(format!("{}/v1/traces", endpoint.trim_end_matches('/')))
         .config()

@@ -2,7 +2,8 @@
 
 use belay_executor::Registry;
 use belay_external::Tool;
-use belay_intent::{Risk, arguments_schema, plan_schema, rows_schema};
+use belay_message::{Message, message};
+use belay_plan::{Risk, arguments_schema, plan_schema, rows_schema};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -33,8 +34,8 @@ pub struct SkillInfo {
 
 impl Agent {
     pub fn skills(&self) -> Vec<SkillInfo> {
-        let package = self.registry.package();
-        let info = |manifest: &belay_intent::Manifest| SkillInfo {
+        let package = self.package();
+        let info = |manifest: &belay_plan::Manifest| SkillInfo {
             id: manifest.id.clone(),
             description: manifest.description.clone(),
             risk: manifest.risk,
@@ -65,24 +66,16 @@ impl Agent {
     }
 
     /// What Belay can do, in the words of the manifests, and where.
-    pub(crate) fn introduction(&self) -> Result<String> {
-        let skills = &self.registry.package().skills;
-        let mut actions: Vec<_> =
-            skills.iter().filter(|it| it.risk.needs_approval()).map(|it| it.says.as_str()).collect();
-        actions.dedup();
-        let places: Vec<_> = self.places()?.into_iter().map(|place| place.name).collect();
-        let reach = if places.is_empty() {
-            "Add a place first".to_owned()
-        } else {
-            format!("I can reach {}", places.join(", "))
-        };
-        Ok(format!(
-            "I find, count, total and rank files, table rows and mail, and I summarise documents and mail and answer from them. Once you have seen a preview I can also: {}. {reach}.",
-            actions.join(", ")
-        ))
+    pub(crate) fn introduction(&self) -> Result<Message> {
+        let mut acting: Vec<_> = self.package().skills.iter().filter(|skill| skill.risk.needs_approval()).collect();
+        acting.dedup_by_key(|skill| &skill.says);
+        let actions = Message::listed(acting.into_iter().map(|skill| skill.words()));
+        let places = Message::listed(self.places()?.into_iter().map(|place| Message::verbatim(place.name)));
+        let reach = if places.is_empty() { message!("ask-add-a-place") } else { message!("ask-can-reach", places) };
+        Ok(message!("ask-introduction", actions).then(reach))
     }
 
     pub fn plan_schema(&self) -> Json {
-        plan_schema(self.registry.package())
+        plan_schema(self.package())
     }
 }

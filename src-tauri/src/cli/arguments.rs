@@ -263,7 +263,7 @@ pub struct Worlds {
     pub worlds: Vec<String>,
     /// For worlds with mail: the ports of test servers on this computer, as IMAP,SMTP
     #[arg(long)]
-    pub mail_ports: Option<belay_agent::MailPorts>,
+    pub mail_ports: Option<belay_scoring::MailPorts>,
 }
 
 #[derive(Subcommand)]

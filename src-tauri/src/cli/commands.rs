@@ -5,9 +5,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use belay_agent::{
-    Agent, Error, EvalOptions, FIRST_PAGE, MailAccount, Place, Report, Result, Reversal, Search, Status,
-};
+use belay_agent::{Agent, Error, FIRST_PAGE, HistorySearch, MailAccount, Place, Report, Result, Reversal, Status};
+use belay_scoring::EvalOptions;
 use clap::CommandFactory;
 
 use crate::arguments::{Add, Arguments, Audit, Command, Config, Model, Policy, Reverse, Routine, Service, Worlds};
@@ -39,7 +38,7 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
         Command::Redo(arguments) => return converse(reverse(arguments, true)),
         Command::Resume { id } => return converse(agent.resume(&id, &bar)),
         Command::History { limit, words } => {
-            let search = Search { text: words.join(" "), ..Search::default() };
+            let search = HistorySearch { text: words.join(" "), ..HistorySearch::default() };
             let tasks = agent.history(&search, 0, limit.unwrap_or(if json { usize::MAX } else { HISTORY_SHOWN }))?;
             render::either(&tasks[..], json, |tasks| listings::history(tasks, &search.text));
         }
@@ -68,17 +67,18 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
             agent.use_model(&choice, &bar).map(|()| say(format!("Using {choice}.")))?
         }
         Command::Model(Model::Lessons(Worlds { worlds, mail_ports })) => {
-            let lessons = agent.lessons(&EvalOptions { worlds, mail_ports, ..EvalOptions::default() }, &bar)?;
+            let options = EvalOptions { worlds, mail_ports, ..EvalOptions::default() };
+            let lessons = belay_scoring::lessons(agent, &options, &bar)?;
             bar.clear();
             render::json(&lessons);
         }
         Command::Model(Model::Eval { worlds: Worlds { worlds, mail_ports }, every }) => {
-            let scores = agent.eval(&EvalOptions { worlds, mail_ports, every }, &bar)?;
+            let scores = belay_scoring::eval(agent, &EvalOptions { worlds, mail_ports, every }, &bar)?;
             bar.clear();
             render::either(&scores, json, |scores| render::answer_table(&scores.summary, usize::MAX));
         }
         Command::Model(Model::Bench) => {
-            let times = agent.bench(&bar)?;
+            let times = belay_scoring::bench(agent, &bar)?;
             bar.clear();
             render::either(&times, json, |times| render::answer_table(times, usize::MAX));
         }
@@ -105,10 +105,12 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
         Command::Routine(Routine::Remove { name }) => agent.remove_routine(&name).map(|()| say("Removed.".into()))?,
         Command::Routine(Routine::Serve) => agent.serve_routines(&bar, |outcome| {
             bar.clear();
-            outcome.map_or_else(
-                |error| render::error(&error, json),
-                |it| render::either(&it, json, |it| render::outcome(it) + &render::next_step(it)),
-            );
+            match outcome {
+                Ok(report) => {
+                    render::either(&report, json, |report| render::outcome(report) + &render::next_step(report))
+                }
+                Err(error) => render::error(&error, json),
+            }
         }),
         Command::Policy(Policy::Check) => say(agent.check_rules()?),
         Command::Policy(Policy::Compare { file }) => {
@@ -149,7 +151,8 @@ fn add(agent: &Agent, what: Add) -> Result<Place> {
             agent.add_database(&location, password_stdin.then(read_secret).transpose()?, naming.into())
         }
         Add::Mail { address, imap, smtp, user, security, trust, naming, password_stdin: _ } => {
-            let (password, trust) = (read_secret()?, Some(trust.join(" ")));
+            let password = read_secret()?;
+            let trust = Some(trust.join(" "));
             agent.add_mail(MailAccount { address, password, imap, smtp, user, security, trust }, naming.into())
         }
         Add::Service { env_stdin, naming, command } => {

@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, stdin, stdout};
 
-use belay_agent::{Agent, Consent, Monitor, Report, Result, Status};
+use belay_agent::{Agent, Consent, Message, Monitor, Report, Result, Status};
 
 use crate::progress::Bar;
 use crate::render;
@@ -56,11 +56,13 @@ impl Conversation<'_> {
     }
 
     pub fn finish(&self, report: Report) -> Result<Status> {
-        let (report, can_ask) = (self.shown(report)?, self.can_ask());
+        let report = self.shown(report)?;
+        let can_ask = self.can_ask();
         let task = &report.task;
         match task.status {
             Status::AwaitingApproval if can_ask => {
-                Ok(self.close(&self.decide(&report, &self.ask(&format!("{} [y/N]", approval(&report))))?))
+                let reply = self.ask(&format!("{} [y/N]", approval(&report)));
+                Ok(self.close(&self.decide(&report, &reply)?))
             }
             Status::NeedsAnswer if can_ask => match self.ask("A number, more words, or nothing to stop:") {
                 reply if reply.is_empty() => Ok(task.status),
@@ -78,7 +80,8 @@ impl Conversation<'_> {
         };
         self.bar.clear();
         // An approved read has its answer only now, and so has a call to a service.
-        let has_news = !report.tables.is_empty() || report.effects.iter().zip(effects).any(|(a, b)| a.note != b.note);
+        let has_new_notes = report.effects.iter().zip(effects).any(|(after, before)| after.note != before.note);
+        let has_news = !report.tables.is_empty() || has_new_notes;
         render::print(&if has_news { render::task(&report, false) } else { render::outcome(&report) });
         Ok(report)
     }
@@ -88,7 +91,8 @@ impl Conversation<'_> {
         if report.task.status != Status::Held {
             return Ok(report);
         }
-        self.bar.notice(format!("{} Ctrl-C or `belay undo` cancels it.", render::plain(&report.task.message)));
+        let notice = format!("{} Ctrl-C or `belay undo` cancels it.", render::plain(&report.task.message));
+        self.bar.notice(Message::verbatim(notice));
         self.agent.release(&report.task.id, self.bar)
     }
 

@@ -81,23 +81,24 @@ pub fn routines(routines: &[RoutineView]) -> String {
 }
 
 pub fn differences(differences: &[Difference]) -> String {
-    let row = |it: &Difference| {
-        let [current, candidate] = [&it.current, &it.candidate].map(|it| format!("{} ({})", name(it.ruling), it.rule));
-        vec![it.id.clone(), it.request.clone(), current, candidate]
+    let row = |Difference { id, request, current, candidate }: &Difference| {
+        let [current, candidate] =
+            [current, candidate].map(|verdict| format!("{} ({})", name(verdict.ruling), verdict.rule));
+        vec![id.clone(), request.clone(), current, candidate]
     };
     listing(&["id", "request", "current", "candidate"], differences.iter().map(row), "The two agree on every task.")
 }
 
 pub fn refusals(groups: &[RefusalGroup]) -> String {
-    let row = |it: &RefusalGroup| {
-        vec![name(it.cause), it.count.to_string(), it.examples.first().cloned().unwrap_or_default()]
+    let row = |group: &RefusalGroup| {
+        vec![name(group.cause), group.count.to_string(), group.examples.first().cloned().unwrap_or_default()]
     };
     listing(&["cause", "times", "latest"], groups.iter().map(row), "Nothing has been refused.")
 }
 
 pub fn tools(tools: &[ToolInfo]) -> String {
-    let row = |it: &ToolInfo| {
-        vec![it.name.clone(), if it.is_enabled { "enabled" } else { "" }.into(), it.description.clone()]
+    let row = |tool: &ToolInfo| {
+        vec![tool.name.clone(), if tool.is_enabled { "enabled" } else { "" }.into(), tool.description.clone()]
     };
     listing(&["tool", "", "in the server's words"], tools.iter().map(row), "It has no tools.")
 }

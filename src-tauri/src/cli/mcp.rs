@@ -72,9 +72,11 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let given = || {
-            context.meta.client_info().or_else(|| Some(context.peer.peer_info()?.client_info.clone())).map(|it| it.name)
+            let client = context.meta.client_info().or_else(|| Some(context.peer.peer_info()?.client_info.clone()));
+            client.map(|client| client.name)
         };
-        let (agent, peer) = (self.agent.clone(), self.name.clone().or_else(given).unwrap_or_else(|| "unnamed".into()));
+        let agent = self.agent.clone();
+        let peer = self.name.clone().or_else(given).unwrap_or_else(|| "unnamed".into());
         let arguments = Json::Object(call.arguments.unwrap_or_default());
         let work = move || {
             let text = |name: &str| arguments[name].as_str().unwrap_or_default().to_owned();
@@ -82,9 +84,10 @@ impl ServerHandler for Server {
                 "list_skills" => agent.skills_and_tools(Some(&peer)).map(|skills| json!({"skills": skills})),
                 "list_places" => agent.places_for(&peer).map(|places| json!({"you": peer, "places": places})),
                 "submit_plan" => {
-                    agent.propose_for(&peer, &json!({"steps": arguments["steps"]}), text("request")).map(|it| json!(it))
+                    let plan = json!({"steps": arguments["steps"]});
+                    agent.propose_for(&peer, &plan, text("request")).map(|report| json!(report))
                 }
-                "task_status" => agent.status_for(&peer, &text("id")).map(|it| json!(it)),
+                "task_status" => agent.status_for(&peer, &text("id")).map(|report| json!(report)),
                 _ => return None,
             })
         };

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use belay_agent::{Monitor, Update};
+use belay_agent::{Message, Monitor, Update};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const INTERRUPTED: i32 = 130;
@@ -12,7 +12,7 @@ const INTERRUPTED: i32 = 130;
 /// Once set, Ctrl-C ends the program instead of asking the work to stop.
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 
-pub struct Bar(RefCell<Option<(&'static str, ProgressBar)>>);
+pub struct Bar(RefCell<Option<(Message, ProgressBar)>>);
 
 impl Bar {
     pub fn new() -> Self {
@@ -47,7 +47,7 @@ impl Monitor for Bar {
     fn update(&self, update: Update) {
         if self.0.borrow().as_ref().is_none_or(|(label, _)| *label != update.label) {
             self.clear();
-            self.0.replace(Some((update.label, bar_for(&update))));
+            self.0.replace(Some((update.label.clone(), bar_for(&update))));
         }
         if let Some((_, bar)) = &*self.0.borrow() {
             bar.set_position(update.done);
@@ -58,9 +58,9 @@ impl Monitor for Bar {
         }
     }
 
-    fn notice(&self, text: String) {
+    fn notice(&self, message: Message) {
         self.clear();
-        eprintln!("{text}");
+        eprintln!("{message}");
     }
 
     fn is_cancelled(&self) -> bool {
@@ -75,8 +75,9 @@ fn bar_for(update: &Update) -> ProgressBar {
         (_, false) => "{msg} {bar:30.cyan/dim} {percent}%",
     };
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar =
-        ProgressBar::new(update.total.unwrap_or(0)).with_style(style.progress_chars("━━─")).with_message(update.label);
+    let bar = ProgressBar::new(update.total.unwrap_or(0))
+        .with_style(style.progress_chars("━━─"))
+        .with_message(update.label.to_string());
     bar.enable_steady_tick(Duration::from_millis(120));
     bar
 }

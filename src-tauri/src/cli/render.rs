@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use belay_agent::{
-    Answer, Detail, EffectView, Error, FieldKind, Lap, Part, Phrase, Report, Status, Task, TaskKind, human_size,
-    name_of,
+    Answer, Detail, EffectView, Error, FieldKind, Part, Phrase, Report, Status, TaskKind, TaskView, TraceEntry,
+    human_size, name_of,
 };
 use comfy_table::{CellAlignment, ContentArrangement, Table, TableComponent, presets};
 use serde::Serialize;
@@ -50,7 +50,8 @@ pub fn error(error: &Error, as_json: bool) {
 }
 
 pub fn task(report: &Report, all: bool) -> String {
-    let (task, shown) = (&report.task, if all { usize::MAX } else { LINES_SHOWN });
+    let task = &report.task;
+    let shown = if all { usize::MAX } else { LINES_SHOWN };
     let mut text = if task.sentence.is_empty() { String::new() } else { sentence(&task.sentence) + "\n" };
     text.extend(task.assumptions.iter().map(|assumption| format!("  {}\n", paint(DIM, assumption))));
     text.extend(
@@ -68,7 +69,8 @@ pub fn task(report: &Report, all: bool) -> String {
     }
     if !report.effects.is_empty() {
         let (first, rest) = report.effects.split_at(shown.min(report.effects.len()));
-        let lines: Vec<_> = first.iter().chain(rest.iter().filter(|it| !it.undoable).take(shown)).map(effect).collect();
+        let lasting = rest.iter().filter(|effect| !effect.undoable).take(shown);
+        let lines: Vec<_> = first.iter().chain(lasting).map(effect).collect();
         text += &format!("\n{}{}", lines.concat(), more(task.total_effects.saturating_sub(lines.len())));
     }
     if !task.unticked.is_empty() {
@@ -93,7 +95,8 @@ pub fn outcome(Report { task, .. }: &Report) -> String {
 }
 
 pub fn next_step(report: &Report) -> String {
-    let (task, id) = (&report.task, &report.task.id);
+    let task = &report.task;
+    let id = &task.id;
     let hint = match task.status {
         Status::AwaitingApproval => format!("Nothing has changed yet: belay approve {id}, or belay reject {id}"),
         Status::Previewed => "A dry run: nothing has changed.".to_owned(),
@@ -108,20 +111,22 @@ pub fn next_step(report: &Report) -> String {
     paint(DIM, &hint) + "\n"
 }
 
-/// Each leg of its road, and the rule that decided.
-pub fn trace(task: &Task) -> String {
-    let lap = |lap: &Lap| {
-        let (millis, ending) = (lap.micros as f64 / 1000.0, if lap.passed { "" } else { " (stopped)" });
-        format!("{} {millis:.1} ms{ending}", name_of(lap.leg))
+/// Each of its stages, and the rule that decided.
+pub fn trace(task: &TaskView) -> String {
+    let entry = |entry: &TraceEntry| {
+        let millis = entry.micros as f64 / 1000.0;
+        let ending = if entry.passed { "" } else { " (stopped)" };
+        format!("{} {millis:.1} ms{ending}", name_of(entry.stage))
     };
-    let rule = task.verdict.iter().map(|it| format!("{} by “{}”", name_of(it.ruling), it.rule));
+    let rule = task.verdict.iter().map(|verdict| format!("{} by “{}”", name_of(verdict.ruling), verdict.rule));
     let parts: Vec<_> =
-        task.by.iter().map(|by| format!("from {by}")).chain(rule).chain(task.trace.iter().map(lap)).collect();
+        task.by.iter().map(|by| format!("from {by}")).chain(rule).chain(task.trace.iter().map(entry)).collect();
     if parts.is_empty() { String::new() } else { paint(DIM, &parts.join(" · ")) + "\n" }
 }
 
-fn sentence(phrases: &[Phrase]) -> String {
-    let part = |part: &Part| paint(if matches!(part, Part::Choice(_)) { ACCENT } else { Style::new() }, part.text());
+fn sentence(phrases: &[Phrase<String>]) -> String {
+    let part =
+        |part: &Part<String>| paint(if matches!(part, Part::Choice(_)) { ACCENT } else { Style::new() }, part.text());
     let phrases: Vec<_> =
         phrases.iter().map(|phrase| phrase.0.iter().map(part).collect::<Vec<_>>().join(" ")).collect();
     phrases.join(&paint(DIM, " → "))
@@ -148,13 +153,13 @@ fn effect(effect: &EffectView) -> String {
         }
     }
     if let Some(Detail::Mail { recipients, body, attachments, .. }) = &effect.detail {
-        let new =
-            recipients.iter().filter(|it| it.is_new).map(|it| paint(CAUTION, &format!("First mail to {}", it.address)));
+        let new = recipients.iter().filter(|recipient| recipient.is_new);
+        let new = new.map(|recipient| paint(CAUTION, &format!("First mail to {}", recipient.address)));
         let files = attachments.iter().map(|name| paint(ACCENT, &format!("Attached: {name}")));
         text.extend(
             new.chain(body.lines().map(|line| format!("│ {}", plain(line))))
                 .chain(files)
-                .map(|it| format!("\n          {it}")),
+                .map(|line| format!("\n          {line}")),
         );
     }
     text + "\n"
@@ -200,7 +205,7 @@ pub fn paint(style: Style, text: &str) -> String {
 /// A name must not be able to move the cursor or reorder the line that it is approved on.
 pub fn plain(text: &str) -> String {
     text.replace(
-        |it: char| it.is_control() || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
         "\u{fffd}",
     )
 }

@@ -6,14 +6,15 @@ use belay_agent::*;
 use tauri::{AppHandle, State};
 use tauri_plugin_dialog::DialogExt;
 
-use crate::session::{Session, with_agent};
+use crate::session::{Failure, Session, with_agent};
 
-type Reply<T> = std::result::Result<T, String>;
+type Reply<T> = std::result::Result<T, Failure>;
+type JsonObject = serde_json::Map<String, serde_json::Value>;
 
 /// Enough for the first screen. The rest is fetched as it is scrolled to.
 const FIRST_SCREEN: usize = 200;
 
-/// `task` commands give a report, `worded` ones something else to translate, and `plain` ones neither.
+/// A `task` command gives the first screen of its report, and a `plain` one gives its result as it is.
 macro_rules! commands {
     ($agent:ident, $monitor:ident, $app:ident; $($kind:ident $name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $work:expr;)*) => {
         $(
@@ -31,17 +32,10 @@ macro_rules! commands {
         }
     };
     (@plain $agent:ident, $app:ident, $work:expr) => { $work };
-    (@worded $agent:ident, $app:ident, $work:expr) => {
-        $work.map(|mut reply| {
-            reply.put_into($agent.language());
-            reply
-        })
-    };
-    (@task $agent:ident, $app:ident, $work:expr) => {
-        commands!(@worded $agent, $app, $work.and_then(|report| seen(&report, $agent, &$app)))
-    };
+    (@task $agent:ident, $app:ident, $work:expr) => { $work.and_then(|report| show_and_notify(&report, $agent, &$app)) };
 }
 
+// `scripts/fix` generates ui/src/commands.ts from this text, and needs each signature on one line.
 commands! {
     agent, monitor, app;
 
@@ -60,15 +54,15 @@ commands! {
     task send_now(id: String) -> Report = agent.send_now(&id, monitor);
     task erase(id: String) -> Report = agent.erase(&id, monitor);
     task free_space(days: u32) -> Report = agent.free_space(days, monitor);
-    worded form(id: String) -> Vec<StepForm> = agent.form(&id);
+    plain form(id: String) -> Vec<StepForm> = agent.form(&id);
     plain options(id: String, step: usize, param: String, typed: String) -> Vec<String> =
         agent.options(&id, step, &param, &typed);
     plain complete(typed: String) -> Vec<String> = agent.complete(&typed);
 
-    worded show(id: String) -> Report = agent.show(&id, FIRST_SCREEN);
-    worded history(search: Search, skip: usize, count: usize) -> Vec<Report> = agent.history(&search, skip, count);
-    plain days(search: Search) -> Vec<Day> = agent.days(&search);
-    worded effects(id: String, text: String, skip: usize, count: usize) -> EffectPage =
+    plain show(id: String) -> Report = agent.show(&id, FIRST_SCREEN);
+    plain history(search: HistorySearch, skip: usize, count: usize) -> Vec<Report> = agent.history(&search, skip, count);
+    plain days(search: HistorySearch) -> Vec<Day> = agent.days(&search);
+    plain effects(id: String, text: String, skip: usize, count: usize) -> EffectPage =
         agent.effects(&id, &text, skip, count);
     plain rows(id: String, sorting: Option<Sorting>, skip: usize, count: usize) -> Answer =
         agent.rows(&id, sorting, skip, count);
@@ -78,7 +72,7 @@ commands! {
     plain save_history(name: String) -> Option<()> =
         place_to_save(&app, &name).map(|path| agent.save_history(&path)).transpose();
     plain reveal(path: String) -> () = agent.locate(&path).and_then(reveal_in_file_manager);
-    worded integrity() -> Integrity = Result::<_>::Ok(agent.integrity());
+    plain integrity() -> Integrity = Ok(agent.integrity());
     plain storage() -> Storage = Ok(agent.storage());
 
     plain places() -> Vec<Place> = agent.places();
@@ -97,22 +91,22 @@ commands! {
     plain tools(service: String) -> Vec<ToolInfo> = agent.tools(&service);
     plain enable_tool(service: String, tool: String, is_enabled: bool) -> () =
         agent.enable_tool(&service, &tool, is_enabled);
-    task call_tool(service: String, tool: String, values: serde_json::Map<String, serde_json::Value>) -> Report =
+    task call_tool(service: String, tool: String, values: JsonObject) -> Report =
         agent.call_tool(&service, &tool, values, monitor);
     plain browse(folder: bool) -> Option<String> = Ok(pick(&app, folder));
 
-    worded routines() -> Vec<RoutineView> = agent.routines();
+    plain routines() -> Vec<RoutineView> = agent.routines();
     plain save_routine(id: String, routine: Routine) -> () = agent.save_routine(&id, routine);
     plain change_routine(routine: Routine) -> () = agent.change_routine(routine);
     plain remove_routine(name: String) -> () = agent.remove_routine(&name);
     task run_routine(name: String) -> Report = agent.run_routine(&name, Consent::Ask, monitor);
 
-    worded rules() -> RulesFile = agent.rules();
+    plain rules() -> RulesFile = agent.rules();
     plain policy_as_text(policy: Policy) -> String = Agent::policy_as_text(&policy);
     plain save_rules(text: String, in_shadow: bool) -> () = agent.save_rules(&text, in_shadow);
     plain compare_rules(text: String) -> Vec<Difference> = agent.compare_rules(&text);
     plain shadow_differences() -> Vec<Difference> = agent.shadow_differences();
-    worded refusals() -> Vec<RefusalGroup> = agent.refusals();
+    plain refusals() -> Vec<RefusalGroup> = agent.refusals();
     plain skills() -> Vec<String> = Ok(agent.skills().into_iter().map(|skill| skill.id).collect());
 
     plain preferences() -> Preferences = agent.preferences();
@@ -121,7 +115,7 @@ commands! {
     plain save_template(template: Template) -> () = agent.save_template(&template);
     plain unlock_vault(passphrase: String) -> () = agent.unlock_vault(passphrase);
     plain vault_state() -> VaultState = Ok(agent.vault_state());
-    worded models() -> Vec<ModelInfo> = agent.models();
+    plain models() -> Vec<ModelInfo> = agent.models();
     plain pull_model(id: Option<String>) -> String = agent.pull_model(id.as_deref(), monitor);
     plain use_model(choice: String) -> () = agent.use_model(&choice, monitor);
     plain warm_model() -> () = agent.warm_model(&Unattended);
@@ -134,7 +128,7 @@ fn stop(session: State<Session>) {
 }
 
 /// Someone who has turned to another window is told.
-fn seen(report: &Report, agent: &Agent, app: &AppHandle) -> Result<Report> {
+fn show_and_notify(report: &Report, agent: &Agent, app: &AppHandle) -> Result<Report> {
     if !crate::presence::is_in_front(app) {
         agent.notify(report);
     }

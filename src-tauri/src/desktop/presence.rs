@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use belay_agent::{Agent, Report, Status, Unattended};
+use belay_agent::{Agent, Report, Status, Unattended, message};
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
 use tauri::{AppHandle, Builder, Emitter, Manager, Window, WindowEvent, Wry};
@@ -16,7 +16,8 @@ const MODEL_IDLE: Duration = Duration::from_mins(10);
 const TRAY: &str = "belay";
 
 pub fn attend(builder: Builder<Wry>, agent: Arc<Agent>) -> Builder<Wry> {
-    let (mut home, closing) = (DefaultHasher::new(), agent.clone());
+    let agent_for_closing = agent.clone();
+    let mut home = DefaultHasher::new();
     agent.folder().hash(&mut home);
     let only_one = tauri_plugin_single_instance::Builder::new().dbus_id(format!("app.belay.home{:x}", home.finish()));
     let state = agent.folder().join("window.json").to_string_lossy().into_owned();
@@ -28,10 +29,11 @@ pub fn attend(builder: Builder<Wry>, agent: Arc<Agent>) -> Builder<Wry> {
                 .with_state_flags(StateFlags::SIZE | StateFlags::MAXIMIZED)
                 .build(),
         )
-        .on_window_event(move |window, event| stay_while_needed(window, event, &closing))
+        .on_window_event(move |window, event| stay_while_needed(window, event, &agent_for_closing))
         .setup(move |app| {
             for work in [keep_watch, serve_routines] {
-                let (app, agent) = (app.handle().clone(), agent.clone());
+                let app = app.handle().clone();
+                let agent = agent.clone();
                 std::thread::spawn(move || work(&app, &agent));
             }
             Ok(())
@@ -60,7 +62,7 @@ fn keep_watch(app: &AppHandle, agent: &Agent) {
 fn serve_routines(app: &AppHandle, agent: &Agent) {
     agent.serve_routines(&Unattended, |outcome| {
         if let Err(error) = outcome {
-            let _ = app.emit("notice", agent.language().say(&error.to_string()));
+            let _ = app.emit("notice", agent.audience().say(&error.message()));
         }
     });
 }
@@ -80,14 +82,15 @@ fn stay_while_needed(window: &Window, event: &WindowEvent, agent: &Arc<Agent>) {
         let _ = window.hide();
     }
     if is_sending && !stays_in_the_tray {
-        let (window, agent) = (window.clone(), agent.clone());
+        let window = window.clone();
+        let agent = agent.clone();
         std::thread::spawn(move || close_once_sent(&window, &agent));
     }
 }
 
 fn close_once_sent(window: &Window, agent: &Agent) {
     let has_gone =
-        |held: &Report| agent.release(&held.task.id, &Unattended).is_ok_and(|it| it.task.status == Status::Done);
+        |held: &Report| agent.release(&held.task.id, &Unattended).is_ok_and(|sent| sent.task.status == Status::Done);
     let unsent = agent.outbox().unwrap_or_default().iter().filter(|held| !has_gone(held)).count();
     if unsent > 0 {
         come_forward(window.app_handle());
@@ -98,8 +101,11 @@ fn close_once_sent(window: &Window, agent: &Agent) {
 
 fn has_a_tray(app: &AppHandle, agent: &Agent) -> bool {
     let build = || {
-        let say = |text| agent.language().say(text);
-        let menu = MenuBuilder::new(app).text("open", say("Open Belay")).text("quit", say("Quit")).build()?;
+        let audience = agent.audience();
+        let menu = MenuBuilder::new(app)
+            .text("open", audience.say(&message!("window-tray-open")))
+            .text("quit", audience.say(&message!("window-tray-quit")))
+            .build()?;
         let tray = TrayIconBuilder::with_id(TRAY).menu(&menu).tooltip("Belay");
         let tray = tray.on_menu_event(|app, event| if event.id() == "quit" { app.exit(0) } else { come_forward(app) });
         app.default_window_icon().into_iter().fold(tray, |tray, icon| tray.icon(icon.clone())).build(app)

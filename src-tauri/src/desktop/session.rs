@@ -1,18 +1,32 @@
 //! Runs the agent off the window's thread, with progress and a way to stop.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use belay_agent::{Agent, Caller, Home, Language, Monitor, Update};
+use belay_agent::{Agent, Audience, Caller, Error, ErrorCode, Home, Message, Monitor, Update};
+use serde::Serialize;
 use tauri::{AppHandle, Emitter, Manager};
 
 const UPDATE_INTERVAL: Duration = Duration::from_millis(80);
 
+/// An error as the window gets it.
+#[derive(Clone, Serialize)]
+pub struct Failure {
+    code: ErrorCode,
+    message: String,
+}
+
+impl Failure {
+    fn of(error: &Error, audience: Audience) -> Self {
+        Self { code: error.code(), message: audience.say(&error.message()) }
+    }
+}
+
 pub struct Session {
     /// If Belay's own folder cannot be opened, the window still appears and says why.
-    agent: Result<Arc<Agent>, String>,
+    agent: Result<Arc<Agent>, Failure>,
     /// How often Stop has been pressed. Work stops when this differs from what it was at the start.
     stops: Arc<AtomicU64>,
 }
@@ -22,7 +36,9 @@ impl Session {
         let agent = Home::from_environment()
             .inspect(belay_agent::start_logging)
             .and_then(|home| Agent::open(home, Caller::Window));
-        Self { agent: agent.map(Arc::new).map_err(|error| error.to_string()), stops: Arc::default() }
+        // Without an agent, the person's language is not known.
+        let agent = agent.map(Arc::new).map_err(|error| Failure::of(&error, Audience::TERMINAL));
+        Self { agent, stops: Arc::default() }
     }
 
     pub fn agent(&self) -> Option<Arc<Agent>> {
@@ -37,36 +53,39 @@ impl Session {
 pub async fn with_agent<T: Send + 'static>(
     app: AppHandle,
     work: impl FnOnce(&Agent, &dyn Monitor) -> belay_agent::Result<T> + Send + 'static,
-) -> Result<T, String> {
+) -> Result<T, Failure> {
     let session = app.state::<Session>();
-    let (agent, stops) = (session.agent.clone()?, session.stops.clone());
+    let agent = session.agent.clone()?;
+    let stops = session.stops.clone();
     let stops_before = stops.load(Ordering::Relaxed);
     let outcome = tauri::async_runtime::spawn_blocking(move || {
-        let language = agent.language();
-        let outcome = work(&agent, &Events { app, language, stops, stops_before, last: Cell::new(None) });
-        outcome.map_err(|error| language.say(&error.to_string()))
+        let audience = agent.audience();
+        let outcome = work(&agent, &Events { app, audience, stops, stops_before, last_sent: RefCell::new(None) });
+        outcome.map_err(|error| Failure::of(&error, audience))
     });
-    outcome.await.map_err(|error| error.to_string())?
+    outcome.await.map_err(|panic| Failure { code: ErrorCode::Failed, message: panic.to_string() })?
 }
 
 struct Events {
     app: AppHandle,
-    language: Language,
+    audience: Audience,
     stops: Arc<AtomicU64>,
     stops_before: u64,
-    last: Cell<Option<(&'static str, Instant)>>,
+    /// The label and time of the last update that the window was sent.
+    last_sent: RefCell<Option<(Message, Instant)>>,
 }
 
 impl Monitor for Events {
     fn update(&self, update: Update) {
-        if self.last.get().is_none_or(|(label, time)| label != update.label || time.elapsed() > UPDATE_INTERVAL) {
-            self.last.set(Some((update.label, Instant::now())));
-            let _ = self.app.emit("update", (self.language.say(update.label), update));
+        let mut last_sent = self.last_sent.borrow_mut();
+        if last_sent.as_ref().is_none_or(|(label, time)| *label != update.label || time.elapsed() > UPDATE_INTERVAL) {
+            *last_sent = Some((update.label.clone(), Instant::now()));
+            let _ = self.app.emit("update", (self.audience.say(&update.label), update));
         }
     }
 
-    fn notice(&self, text: String) {
-        let _ = self.app.emit("notice", self.language.say(&text));
+    fn notice(&self, message: Message) {
+        let _ = self.app.emit("notice", self.audience.say(&message));
     }
 
     fn is_cancelled(&self) -> bool {

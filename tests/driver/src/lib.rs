@@ -4,7 +4,8 @@
 use std::fmt::Debug;
 
 use belay_executor::{Caller, Command, Consent, Executor, Proposal, Report, Reversal, Status, Unwatched, Watch, World};
-use belay_intent::Plan;
+use belay_message::Audience;
+use belay_plan::Plan;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ pub trait Driver {
     fn picture(&self) -> Self::Picture;
 
     fn show(&self, id: &str) -> Report {
-        self.parts().0.records().report(id, usize::MAX).unwrap()
+        self.parts().0.records().report(id, usize::MAX, Audience::TERMINAL).unwrap()
     }
 
     /// What is held stays held.

@@ -1,6 +1,6 @@
 <!-- The plan as a sentence whose parts can be changed, until it has been carried out. -->
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import Icon from '../parts/Icon.svelte';
   import { session } from '../session.svelte';
@@ -17,7 +17,11 @@
 
   $effect(() => {
     const shown = task;
-    void api.form(shown.id).then((form) => shown === task && ([steps, open] = [shown.status === 'rejected' ? [] : form, null]));
+    void commands.form(shown.id).then((form) => {
+      if (shown !== task) return;
+      steps = shown.status === 'rejected' ? [] : form;
+      open = null;
+    });
   });
 
   $effect(() => onediting(open !== null));
@@ -31,7 +35,7 @@
     open = null;
   }
 
-  const apply = (at: number) => (edit: Edit) => session.act(() => api.edit(task.id, at, edit), task.id);
+  const apply = (at: number) => (edit: Edit) => session.act(() => commands.edit(task.id, at, edit), task.id);
 </script>
 
 {#if steps.length === 0}
@@ -41,16 +45,32 @@
     {#each steps as step, at (at)}
       {#if at > 0}<span class="muted">→</span>{/if}
       {#if step.can_remove || step.alternatives.length > 0}
-        <button class="action" aria-expanded={open?.step === step && !open.slot} onclick={(event) => toggle(event, at, step)}>{step.says}</button>
+        <button
+          class="action"
+          aria-expanded={open?.step === step && !open.slot}
+          onclick={(event) => toggle(event, at, step)}
+        >
+          {step.says}
+        </button>
       {:else}
         <span class="muted words">{step.says}</span>
       {/if}
       {#each step.slots as slot, index (index)}
         {#if slot.text === null}
-          <button class="icon add" title={t('Add a condition')} aria-label={t('Add a condition')} aria-expanded={open?.slot === slot} onclick={(event) => toggle(event, at, step, slot)}><Icon name="plus" /></button>
+          <button
+            class="icon add"
+            title={t('window-add-condition')}
+            aria-label={t('window-add-condition')}
+            aria-expanded={open?.slot === slot}
+            onclick={(event) => toggle(event, at, step, slot)}
+          >
+            <Icon name="plus" />
+          </button>
         {:else}
           {#if slot.lead}<span class="muted">{slot.lead}</span>{/if}
-          <button class="part" aria-expanded={open?.slot === slot} onclick={(event) => toggle(event, at, step, slot)}><bdi>{slot.text}</bdi></button>
+          <button class="part" aria-expanded={open?.slot === slot} onclick={(event) => toggle(event, at, step, slot)}>
+            <bdi>{slot.text}</bdi>
+          </button>
         {/if}
       {/each}
     {/each}
@@ -72,11 +92,40 @@
 {/if}
 
 <style>
-  .sentence { display: flex; flex-wrap: wrap; align-items: center; gap: 0.25rem 0.35rem; }
-  .words:first-child::first-letter { text-transform: uppercase; }
-  .part, .action { padding: 0 0.45rem; border-color: transparent; border-radius: 5px; background: var(--tint); font-weight: 400; text-align: left; white-space: normal; }
-  .action { border-color: var(--line); background: none; }
-  .add { padding: 0.1rem; border: 1px dashed var(--line); border-radius: 5px; }
-  [aria-expanded='true'] { border-color: var(--accent); }
-  .panel { padding: 0.6rem; border-radius: 8px; background: var(--side); }
+  .sentence {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.25rem 0.35rem;
+  }
+  .words:first-child::first-letter {
+    text-transform: uppercase;
+  }
+  .part,
+  .action {
+    padding: 0 0.45rem;
+    border-color: transparent;
+    border-radius: 5px;
+    background: var(--tint);
+    font-weight: 400;
+    text-align: left;
+    white-space: normal;
+  }
+  .action {
+    border-color: var(--line);
+    background: none;
+  }
+  .add {
+    padding: 0.1rem;
+    border: 1px dashed var(--line);
+    border-radius: 5px;
+  }
+  [aria-expanded='true'] {
+    border-color: var(--accent);
+  }
+  .panel {
+    padding: 0.6rem;
+    border-radius: 8px;
+    background: var(--side);
+  }
 </style>

@@ -18,12 +18,23 @@
 
 <form class="row wrap" onsubmit={submit}>
   {#if step.alternatives.length > 0}
-    <select aria-label={t('Action')} bind:value={skill} {@attach (select) => select.focus()}>
+    <select aria-label={t('window-action')} bind:value={skill} {@attach (select) => select.focus()}>
       <option value="">{step.says}</option>
       {#each step.alternatives as other (other.skill)}<option value={other.skill}>{other.says}</option>{/each}
     </select>
   {/if}
-  {#if chosen?.needs}<Suggesting {id} {at} param={chosen.needs} label={t('Value')} isFocused={false} bind:value />{:else}<span class="grow"></span>{/if}
-  {#if step.can_remove}<button type="button" disabled={session.isBusy} onclick={() => onedit({ edit: 'remove_step' })}>{t('Remove this step')}</button>{/if}
-  {#if step.alternatives.length > 0}<button class="primary" disabled={session.isBusy || !chosen}>{t('Apply')}</button>{/if}
+  {#if chosen?.needs}<Suggesting
+      {id}
+      {at}
+      param={chosen.needs}
+      label={t('window-value')}
+      isFocused={false}
+      bind:value
+    />{:else}<span class="grow"></span>{/if}
+  {#if step.can_remove}<button type="button" disabled={session.isBusy} onclick={() => onedit({ edit: 'remove_step' })}>
+      {t('window-remove-this-step')}
+    </button>{/if}
+  {#if step.alternatives.length > 0}<button class="primary" disabled={session.isBusy || !chosen}>
+      {t('window-apply')}
+    </button>{/if}
 </form>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { size } from '../format';
   import { t } from '../language.svelte';
   import Confirm from '../parts/Confirm.svelte';
@@ -12,41 +12,48 @@
   let isConfirming = $state(false);
 
   function free(): void {
-    void session.act(() => api.freeSpace(days));
+    void session.act(() => commands.freeSpace(days));
     onclose();
   }
 </script>
 
-<Modal title={t('Log and space')} {onclose}>
-  {#await api.integrity()}
-    <p class="muted" role="status">{t('Checking the log…')}</p>
+<Modal title={t('window-log-and-space-title')} {onclose}>
+  {#await commands.integrity()}
+    <p class="muted" role="status">{t('window-checking-log')}</p>
   {:then { is_intact, message }}
     <p class={{ caution: !is_intact }} role="status">{message}</p>
   {/await}
   <div class="row">
-    <button onclick={() => session.attempt(() => api.saveHistory('belay-history.csv'))}>{t('Export as CSV…')}</button>
-    <button onclick={() => session.attempt(() => api.saveHistory('belay-log.jsonl'))}>{t('Export as JSON Lines…')}</button>
+    <button onclick={() => session.attempt(() => commands.saveHistory('belay-history.csv'))}>
+      {t('window-export-as-csv')}
+    </button>
+    <button onclick={() => session.attempt(() => commands.saveHistory('belay-log.jsonl'))}>
+      {t('window-export-as-json-lines')}
+    </button>
   </div>
-  {#await api.storage() then { kept_bytes, journal_bytes }}
-    <p class="ruled space">{t('Undo keeps {0} of trashed and replaced files, and the log takes {1}.', size(kept_bytes), size(journal_bytes))}</p>
+  {#await commands.storage() then { kept_bytes, journal_bytes }}
+    <p class="ruled space">{t('window-space-used', { kept: size(kept_bytes), log: size(journal_bytes) })}</p>
     <div class="row">
-      <select aria-label={t('Which tasks')} bind:value={days}>
-        {#each [365, 90, 30, 7] as age (age)}<option value={age}>{t('Older than {0} days', age)}</option>{/each}
-        <option value={0}>{t('Of any age')}</option>
+      <select aria-label={t('window-which-tasks')} bind:value={days}>
+        {#each [365, 90, 30, 7] as age (age)}<option value={age}>{t('window-older-than', { days: age })}</option>{/each}
+        <option value={0}>{t('window-of-any-age')}</option>
       </select>
-      <button disabled={kept_bytes === 0} onclick={() => (isConfirming = true)}>{t('Free the space…')}</button>
+      <button disabled={kept_bytes === 0} onclick={() => (isConfirming = true)}>{t('window-free-space')}</button>
       <span class="grow"></span>
-      <button class="primary" onclick={onclose}>{t('Close')}</button>
+      <button class="primary" onclick={onclose}>{t('window-close')}</button>
     </div>
   {/await}
 </Modal>
 
 {#if isConfirming}
-  <Confirm action={t('Free the space')} onconfirm={free} onclose={() => (isConfirming = false)}>
-    <p>{t('The files that these tasks trashed or replaced are deleted for good, and the tasks can no longer be undone.')}</p>
+  <Confirm action={t('window-free-space-confirm')} onconfirm={free} onclose={() => (isConfirming = false)}>
+    <p>{t('window-free-space-warning')}</p>
   </Confirm>
 {/if}
 
 <style>
-  .space { margin-top: 0.5rem; padding-top: 1rem; }
+  .space {
+    margin-top: 0.5rem;
+    padding-top: 1rem;
+  }
 </style>

@@ -1,42 +1,50 @@
 <!-- Tasks by day. Days and tasks take one row each, so any row's place is known without fetching it. -->
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { day, time } from '../format';
   import { t } from '../language.svelte';
   import { Paged } from '../paged.svelte';
   import { session } from '../session.svelte';
   import StatusBadge from '../task/StatusBadge.svelte';
-  import type { Report, Search } from '../types';
+  import type { Report, HistorySearch } from '../types';
 
   const ROW_HEIGHT = 54;
 
-  const { search }: { search: Search } = $props();
+  const { search }: { search: HistorySearch } = $props();
 
   const paged = new Paged<Report>(ROW_HEIGHT);
   /** Each day with the row of its heading. */
   let days = $state.raw<{ date: string; row: number }[] | null>(null);
   let list = $state<HTMLElement>();
-  let shownFor: Search | undefined;
+  let shownFor: HistorySearch | undefined;
+  const isFiltered = $derived(Boolean(search.text || search.place || search.sort || search.statuses.length));
 
   $effect(() => {
     void session.revision;
     void session.attempt(() => load(search));
   });
 
-  async function load(wanted: Search): Promise<void> {
+  async function load(wanted: HistorySearch): Promise<void> {
     const isNew = wanted !== shownFor;
-    const [found, first] = await Promise.all([api.days(wanted), isNew ? api.history(wanted, 0, 100) : undefined]);
+    const [found, first] = await Promise.all([
+      commands.days(wanted),
+      isNew ? commands.history(wanted, 0, 100) : undefined,
+    ]);
     if (wanted !== search) return;
     let rows = 0;
-    days = found.map(({ date, tasks }) => ({ date, row: (rows += tasks + 1) - tasks - 1 }));
-    paged.reset(rows, (skip, count) => api.history(wanted, skip, count), first);
+    days = found.map(({ date, tasks }) => {
+      const heading = { date, row: rows };
+      rows += tasks + 1;
+      return heading;
+    });
+    paged.reset(rows, (skip, count) => commands.history(wanted, skip, count), first);
     shownFor = wanted;
     if (isNew) list?.scrollTo({ top: 0 });
     if (first?.[0] && first.every(({ id }) => id !== session.opened?.id)) await open(first[0]);
   }
 
   async function open({ id }: Report): Promise<void> {
-    session.opened = await api.show(id);
+    session.opened = await commands.show(id);
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -51,10 +59,12 @@
 </script>
 
 <div class="timeline" bind:this={list} {@attach paged.follow}>
-  {#if days?.length === 0}<p class="muted none">{t(search.text || search.place || search.sort || search.statuses.length ? 'No task matches.' : 'Everything that you ask for will be listed here.')}</p>{/if}
+  {#if days?.length === 0}<p class="muted none">
+      {t(isFiltered ? 'window-no-task-matches' : 'window-history-empty')}
+    </p>{/if}
   <ol style:padding-top={paged.spaces[0]} style:padding-bottom={paged.spaces[1]}>
     {#each paged.visible as row (row)}
-      {const number = $derived(days?.findLastIndex((it) => it.row <= row) ?? 0)}
+      {const number = $derived(days?.findLastIndex((heading) => heading.row <= row) ?? 0)}
       {const heading = $derived(days?.[number])}
       <li style:height="{ROW_HEIGHT}px">
         {#if heading?.row === row}
@@ -80,12 +90,40 @@
 </div>
 
 <style>
-  .timeline { overflow-y: auto; overflow-anchor: none; }
-  .none { padding: 1.5rem 1rem; }
-  li { padding: 1px 0.5rem; }
-  h2 { margin: 0; padding: 1.7rem 0.6rem 0; }
-  button { display: grid; grid-template-columns: minmax(0, 1fr); align-content: center; width: 100%; height: 100%; padding: 0 0.6rem; border-color: transparent; background: none; font-weight: 400; text-align: left; }
-  time { white-space: nowrap; }
-  button[aria-current='true'] { border-color: var(--line); background: var(--card); }
-  strong { font-weight: 600; }
+  .timeline {
+    overflow-y: auto;
+    overflow-anchor: none;
+  }
+  .none {
+    padding: 1.5rem 1rem;
+  }
+  li {
+    padding: 1px 0.5rem;
+  }
+  h2 {
+    margin: 0;
+    padding: 1.7rem 0.6rem 0;
+  }
+  button {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: center;
+    width: 100%;
+    height: 100%;
+    padding: 0 0.6rem;
+    border-color: transparent;
+    background: none;
+    font-weight: 400;
+    text-align: left;
+  }
+  time {
+    white-space: nowrap;
+  }
+  button[aria-current='true'] {
+    border-color: var(--line);
+    background: var(--card);
+  }
+  strong {
+    font-weight: 600;
+  }
 </style>

@@ -1,6 +1,6 @@
 <!-- The request box. Enter sends a request or takes a completion, and never approves. -->
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import { session } from '../session.svelte';
   import Icon from './Icon.svelte';
@@ -20,16 +20,19 @@
   const beforeCaret = () => session.draft.slice(0, box?.selectionStart ?? session.draft.length);
 
   async function oninput(): Promise<void> {
-    void session.warm();
+    void session.loadModel();
     const text = beforeCaret();
     const typed = MENTION.exec(text)?.[1];
-    const found = typed === undefined ? [] : await api.complete(typed);
-    if (text === beforeCaret()) [completions, chosen] = [found, 0];
+    const found = typed === undefined ? [] : await commands.complete(typed);
+    if (text !== beforeCaret()) return;
+    completions = found;
+    chosen = 0;
   }
 
   function take(name: string): void {
     const start = beforeCaret();
-    [session.draft, completions] = [start.replace(MENTION, () => `${name} `) + session.draft.slice(start.length), []];
+    session.draft = start.replace(MENTION, () => `${name} `) + session.draft.slice(start.length);
+    completions = [];
   }
 
   function recall(step: number): void {
@@ -62,7 +65,8 @@
   function send(): void {
     if (session.draft.trim() === '' || !canSend) return;
     void session.ask(session.draft);
-    [session.draft, completions] = ['', []];
+    session.draft = '';
+    completions = [];
   }
 
   $effect(() => {
@@ -75,7 +79,7 @@
   $effect(() => {
     const typed = session.draft;
     if (typed.trim() === '' || session.replyingTo || !session.model) return;
-    const timer = setTimeout(() => void session.attempt(() => api.readAhead(typed)), PAUSE);
+    const timer = setTimeout(() => void session.attempt(() => commands.readAhead(typed)), PAUSE);
     return () => clearTimeout(timer);
   });
 
@@ -86,26 +90,71 @@
 </script>
 
 <div class="row composer">
-  <ul id="completions" class="card" role="listbox" aria-label={t('Places')} hidden={completions.length === 0}>
+  <ul id="completions" class="card" role="listbox" aria-label={t('window-places')} hidden={completions.length === 0}>
     {#each completions as name, index (name)}
-      <li id="completion-{index}" role="option" aria-selected={index === chosen} onpointerdown={(event) => (event.preventDefault(), take(name))}>{name}</li>
+      <li
+        id="completion-{index}"
+        role="option"
+        aria-selected={index === chosen}
+        onpointerdown={(event) => (event.preventDefault(), take(name))}
+      >
+        {name}
+      </li>
     {/each}
   </ul>
   {#if session.replyingTo}
-    <button class="earlier row" title={t('Go on from the latest instead')} onclick={() => (session.replyingTo = null)}>
-      <span class="clipped">{t('After: {0}', session.replyingTo.title)}</span><Icon name="close" />
+    <button class="earlier row" title={t('window-follow-latest')} onclick={() => (session.replyingTo = null)}>
+      <span class="clipped">{t('window-following', { title: session.replyingTo.title })}</span><Icon name="close" />
     </button>
   {/if}
-  <textarea class="grow" aria-label={t('Request')} aria-autocomplete="list" aria-controls="completions" aria-activedescendant={completions.length > 0 ? `completion-${chosen}` : undefined} placeholder={t(session.model ? 'Ask Belay…  Type @ for a place' : 'Choose a model first')} autocomplete="off" bind:value={session.draft} bind:this={box} {oninput} {onkeydown} onblur={() => (completions = [])}></textarea>
-  <button class="primary" disabled={!canSend} onclick={send}>{t('Send')}</button>
+  <textarea
+    class="grow"
+    aria-label={t('window-request')}
+    aria-autocomplete="list"
+    aria-controls="completions"
+    aria-activedescendant={completions.length > 0 ? `completion-${chosen}` : undefined}
+    placeholder={t(session.model ? 'window-request-placeholder' : 'window-choose-model-first')}
+    autocomplete="off"
+    bind:value={session.draft}
+    bind:this={box}
+    {oninput}
+    {onkeydown}
+    onblur={() => (completions = [])}></textarea>
+  <button class="primary" disabled={!canSend} onclick={send}>{t('window-send')}</button>
 </div>
 
 <style>
-  .composer { position: relative; align-items: flex-end; }
-  textarea { padding-inline: 0.7rem; resize: none; }
-  .composer textarea, .composer button { padding-block: 0.62rem; border-radius: 9px; }
-  .earlier { max-width: 35%; font-weight: 400; }
-  ul { position: absolute; bottom: calc(100% + 0.4rem); z-index: 3; min-width: 16rem; padding: 0.3rem; box-shadow: 0 4px 18px rgb(0 0 0 / 14%); }
-  li { padding: 0.25rem 0.6rem; border-radius: 6px; cursor: pointer; }
-  li[aria-selected='true'] { background: var(--tint); }
+  .composer {
+    position: relative;
+    align-items: flex-end;
+  }
+  textarea {
+    padding-inline: 0.7rem;
+    resize: none;
+  }
+  .composer textarea,
+  .composer button {
+    padding-block: 0.62rem;
+    border-radius: 9px;
+  }
+  .earlier {
+    max-width: 35%;
+    font-weight: 400;
+  }
+  ul {
+    position: absolute;
+    bottom: calc(100% + 0.4rem);
+    z-index: 3;
+    min-width: 16rem;
+    padding: 0.3rem;
+    box-shadow: 0 4px 18px rgb(0 0 0 / 14%);
+  }
+  li {
+    padding: 0.25rem 0.6rem;
+    border-radius: 6px;
+    cursor: pointer;
+  }
+  li[aria-selected='true'] {
+    background: var(--tint);
+  }
 </style>

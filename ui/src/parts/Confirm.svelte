@@ -4,7 +4,12 @@
   import { t } from '../language.svelte';
   import Modal from './Modal.svelte';
 
-  const { action, onconfirm, onclose, children }: { action: string; onconfirm: () => void; onclose: () => void; children: Snippet } = $props();
+  const {
+    action,
+    onconfirm,
+    onclose,
+    children,
+  }: { action: string; onconfirm: () => void; onclose: () => void; children: Snippet } = $props();
 
   function confirm(): void {
     onconfirm();
@@ -12,11 +17,11 @@
   }
 </script>
 
-<Modal title={t('This cannot be undone')} {onclose}>
+<Modal title={t('window-this-cannot-be-undone')} {onclose}>
   {@render children()}
   <div class="row">
     <span class="grow"></span>
-    <button onclick={onclose}>{t('Go back')}</button>
+    <button onclick={onclose}>{t('window-go-back')}</button>
     <button class="danger" onclick={confirm}>{action}</button>
   </div>
 </Modal>

@@ -17,5 +17,14 @@
 <svg viewBox="0 0 20 20" aria-hidden="true"><path d={strokes[name]} /></svg>
 
 <style>
-  svg { flex: none; width: 1.2em; height: 1.2em; fill: none; stroke: currentcolor; stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+  svg {
+    flex: none;
+    width: 1.2em;
+    height: 1.2em;
+    fill: none;
+    stroke: currentcolor;
+    stroke-width: 1.5;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
 </style>

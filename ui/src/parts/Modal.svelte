@@ -10,7 +10,17 @@
 </dialog>
 
 <style>
-  dialog { width: 38rem; padding: 1.25rem 1.5rem; color: inherit; }
-  dialog::backdrop { background: rgb(0 0 0 / 45%); }
-  h2 { margin: 0 0 0.7rem; color: inherit; font-size: 1.2rem; }
+  dialog {
+    width: 38rem;
+    padding: 1.25rem 1.5rem;
+    color: inherit;
+  }
+  dialog::backdrop {
+    background: rgb(0 0 0 / 45%);
+  }
+  h2 {
+    margin: 0 0 0.7rem;
+    color: inherit;
+    font-size: 1.2rem;
+  }
 </style>

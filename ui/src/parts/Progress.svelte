@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import { stop } from '../api';
   import { size } from '../format';
   import { t } from '../language.svelte';
   import { session } from '../session.svelte';
@@ -8,17 +8,25 @@
 </script>
 
 <div class="row" role="status">
-  <span>{update?.label ?? t('Working')}…</span>
+  <span>{update?.label ?? t('window-working')}…</span>
   {#if update?.total}
     <progress aria-label={update.label} value={update.done} max={update.total}></progress>
-    {#if update.in_bytes}<span class="muted small">{t('{0} of {1}', size(update.done), size(update.total))}</span>{/if}
+    {#if update.in_bytes}<span class="muted small">
+        {t('window-part-of-total', { part: size(update.done), total: size(update.total) })}
+      </span>{/if}
   {/if}
   <span class="grow"></span>
-  <button onclick={api.stop}>{t('Stop')}</button>
+  <button onclick={stop}>{t('window-stop')}</button>
 </div>
 {#if update?.draft}<p class="muted draft">{update.draft}</p>{/if}
 
 <style>
-  .draft { white-space: pre-wrap; overflow-wrap: anywhere; }
-  progress { width: 14rem; accent-color: var(--accent); }
+  .draft {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+  progress {
+    width: 14rem;
+    accent-color: var(--accent);
+  }
 </style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import AddForm from './AddForm.svelte';
 
@@ -7,14 +7,31 @@
   let password = $state('');
 </script>
 
-<AddForm action={t('Add database')} add={(naming) => api.addDatabase(location.trim(), password || null, naming)}>
+<AddForm
+  action={t('window-add-database')}
+  add={(naming) => commands.addDatabase(location.trim(), password || null, naming)}
+>
   <div class="row">
-    <input class="grow" type="text" aria-label={t('Database file or URL')} placeholder={t('~/shop.sqlite, or postgres://user@host/database')} required bind:value={location} />
+    <input
+      class="grow"
+      type="text"
+      aria-label={t('window-database-file-or-url')}
+      placeholder={t('window-database-placeholder')}
+      required
+      bind:value={location}
+    />
     {#if location.includes('://')}
-      <input type="password" aria-label={t('Password')} placeholder={t('Password')} bind:value={password} />
+      <input
+        type="password"
+        aria-label={t('window-password')}
+        placeholder={t('window-password')}
+        bind:value={password}
+      />
     {:else}
-      <button type="button" onclick={async () => (location = (await api.browse(false)) ?? location)}>{t('Browse…')}</button>
+      <button type="button" onclick={async () => (location = (await commands.browse(false)) ?? location)}>
+        {t('window-browse')}
+      </button>
     {/if}
   </div>
-  <p class="muted small">{t('CSV and XLSX files in your folders are tables already.')}</p>
+  <p class="muted small">{t('window-database-hint')}</p>
 </AddForm>

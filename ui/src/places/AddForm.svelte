@@ -4,7 +4,8 @@
   import { session } from '../session.svelte';
   import type { Naming, Place } from '../types';
 
-  const { action, add, children }: { action: string; add: (naming: Naming) => Promise<Place>; children: Snippet } = $props();
+  const { action, add, children }: { action: string; add: (naming: Naming) => Promise<Place>; children: Snippet } =
+    $props();
 
   let name = $state('');
   let readOnly = $state(false);
@@ -19,12 +20,15 @@
 <form class="card padded" onsubmit={submit}>
   {@render children()}
   <div class="row">
-    <input type="text" aria-label={t('Name')} placeholder={t('Name (optional)')} bind:value={name} />
-    <label class="row grow"><input type="checkbox" bind:checked={readOnly} /> {t('Read-only')}</label>
+    <input type="text" aria-label={t('window-name')} placeholder={t('window-name-optional')} bind:value={name} />
+    <label class="row grow"><input type="checkbox" bind:checked={readOnly} /> {t('window-read-only')}</label>
     <button class="primary" disabled={session.isBusy}>{action}</button>
   </div>
 </form>
 
 <style>
-  form { display: grid; gap: 0.6rem; }
+  form {
+    display: grid;
+    gap: 0.6rem;
+  }
 </style>

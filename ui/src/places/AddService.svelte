@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import AddForm from './AddForm.svelte';
 
@@ -8,8 +8,20 @@
   const words = $derived([...command.matchAll(/"([^"]*)"|\S+/g)].map(([whole, quoted]) => quoted ?? whole));
 </script>
 
-<AddForm action={t('Add server')} add={(naming) => api.addService(words, environment, naming)}>
-  <input class="code" type="text" aria-label={t('The command that starts it')} placeholder={t('The command that starts it')} required bind:value={command} />
-  <textarea class="code" rows="2" aria-label={t('Environment')} placeholder={t('NAME=value on each line, kept as a secret')} bind:value={environment}></textarea>
-  <p class="muted small">{t('It runs with all your rights, so add only a program that you trust. No tool is enabled at first.')}</p>
+<AddForm action={t('window-add-server')} add={(naming) => commands.addService(words, environment, naming)}>
+  <input
+    class="code"
+    type="text"
+    aria-label={t('window-server-command')}
+    placeholder={t('window-server-command')}
+    required
+    bind:value={command}
+  />
+  <textarea
+    class="code"
+    rows="2"
+    aria-label={t('window-environment')}
+    placeholder={t('window-environment-hint')}
+    bind:value={environment}></textarea>
+  <p class="muted small">{t('window-server-warning')}</p>
 </AddForm>

@@ -1,17 +1,30 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import AddForm from './AddForm.svelte';
 
-  const styles = { json: 'JSON', slack: 'Slack', dingtalk: 'DingTalk', feishu: 'Feishu', ntfy: 'ntfy' };
+  const styles = $derived({
+    json: 'JSON',
+    slack: 'Slack',
+    dingtalk: t('window-dingtalk'),
+    feishu: t('window-feishu'),
+    ntfy: 'ntfy',
+  });
   let url = $state('');
   let style = $state('json');
 </script>
 
-<AddForm action={t('Add webhook')} add={(naming) => api.addWebhook(url.trim(), style, naming)}>
+<AddForm action={t('window-add-webhook')} add={(naming) => commands.addWebhook(url.trim(), style, naming)}>
   <div class="row">
-    <input class="grow" type="password" aria-label={t('Webhook URL')} placeholder="https://…" required bind:value={url} />
-    <select aria-label={t('Service')} bind:value={style}>
+    <input
+      class="grow"
+      type="password"
+      aria-label={t('window-webhook-url')}
+      placeholder="https://…"
+      required
+      bind:value={url}
+    />
+    <select aria-label={t('window-service')} bind:value={style}>
       {#each Object.entries(styles) as [value, label] (value)}<option {value}>{label}</option>{/each}
     </select>
   </div>

@@ -1,7 +1,8 @@
 <!-- A place's name and, for a server, its password. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { api, messageOf } from '../api';
+  import { messageOf } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import Modal from '../parts/Modal.svelte';
   import { session } from '../session.svelte';
@@ -16,8 +17,8 @@
 
   async function save(): Promise<void> {
     try {
-      if (password) await api.setPassword(place.name, password);
-      if (name.trim() !== place.name) await api.rename(place.name, name);
+      if (password) await commands.setPassword(place.name, password);
+      if (name.trim() !== place.name) await commands.rename(place.name, name);
       onclose();
     } catch (failure) {
       problem = messageOf(failure);
@@ -30,18 +31,35 @@
   }
 </script>
 
-<Modal title={t('Change {0}', place.name)} {onclose}>
+<Modal title={t('window-change-named', { name: place.name })} {onclose}>
   <form class="stack" onsubmit={submit}>
-    <label class="stack small">{t('Name')}<input type="text" aria-label={t('New name')} required bind:value={name} /></label>
-    <p class="muted small">{t('Its history, rules and routines stay with it.')}</p>
+    <label class="stack small">
+      {t('window-name')}<input type="text" aria-label={t('window-new-name')} required bind:value={name} />
+    </label>
+    <p class="muted small">{t('window-rename-hint')}</p>
     {#if signsIn}
-      <label class="stack small">{t('New password')}<input type="password" placeholder={t('Leave empty to keep the old one')} bind:value={password} /></label>
+      <label class="stack small">
+        {t('window-new-password')}<input
+          type="password"
+          placeholder={t('window-new-password-hint')}
+          bind:value={password}
+        />
+      </label>
     {/if}
     {#if problem}<p class="caution" role="alert">{problem}</p>{/if}
-    <div class="row"><span class="grow"></span><button type="button" onclick={onclose}>{t('Cancel')}</button><button class="primary" disabled={session.isBusy}>{t('Save')}</button></div>
+    <div class="row">
+      <span class="grow"></span><button type="button" onclick={onclose}>{t('window-cancel')}</button><button
+        class="primary"
+        disabled={session.isBusy}
+      >
+        {t('window-save')}
+      </button>
+    </div>
   </form>
 </Modal>
 
 <style>
-  label.stack { gap: 0.2rem; }
+  label.stack {
+    gap: 0.2rem;
+  }
 </style>

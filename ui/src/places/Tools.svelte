@@ -1,6 +1,7 @@
 <!-- A server's tools, to enable one by one and to call. -->
 <script lang="ts">
-  import { api, messageOf } from '../api';
+  import { messageOf } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import Modal from '../parts/Modal.svelte';
   import { session } from '../session.svelte';
@@ -13,7 +14,12 @@
   let called = $state<ToolInfo | null>(null);
   let typed = $state<Record<string, string>>({});
 
-  $effect(() => void api.tools(service).then((all) => (tools = all), (failure) => (problem = messageOf(failure))));
+  $effect(() => {
+    void commands.tools(service).then(
+      (all) => (tools = all),
+      (failure) => (problem = messageOf(failure)),
+    );
+  });
 
   /** What is not JSON stays text, and the schema then says what is wrong with it. */
   function value(name: string, text: string): unknown {
@@ -24,10 +30,17 @@
     }
   }
 
+  function startCall(tool: ToolInfo): void {
+    called = tool;
+    typed = {};
+  }
+
   function call(event: SubmitEvent, tool: string): void {
     event.preventDefault();
-    const values = Object.entries(typed).filter(([, text]) => text).map(([name, text]) => [name, value(name, text)]);
-    void session.act(() => api.callTool(service, tool, Object.fromEntries(values)));
+    const values = Object.entries(typed)
+      .filter(([, text]) => text)
+      .map(([name, text]) => [name, value(name, text)]);
+    void session.act(() => commands.callTool(service, tool, Object.fromEntries(values)));
     onclose();
   }
 </script>
@@ -37,28 +50,57 @@
     {const { name: tool, schema } = $derived(called)}
     <form class="stack" onsubmit={(event) => call(event, tool)}>
       {#each Object.entries(schema.properties ?? {}) as [name, { type, description }] (name)}
-        <label class="stack small">{name} ({type ?? 'JSON'})<input type="text" placeholder={description} required={schema.required?.includes(name)} bind:value={typed[name]} /></label>
+        <label class="stack small">
+          {t('window-tool-argument', { name, type: String(type ?? 'JSON') })}<input
+            type="text"
+            placeholder={description}
+            required={schema.required?.includes(name)}
+            bind:value={typed[name]}
+          />
+        </label>
       {/each}
-      <div class="row"><span class="grow"></span><button type="button" onclick={() => (called = null)}>{t('Go back')}</button><button class="primary">{t('Preview the call')}</button></div>
+      <div class="row">
+        <span class="grow"></span><button type="button" onclick={() => (called = null)}>
+          {t('window-go-back')}
+        </button><button class="primary">{t('window-preview-call')}</button>
+      </div>
     </form>
   {:else}
-    {#if tools.length === 0}<p class={problem ? 'caution' : 'muted'} role="status">{problem || t('Asking the server…')}</p>{/if}
+    {#if tools.length === 0}<p class={problem ? 'caution' : 'muted'} role="status">
+        {problem || t('window-asking-server')}
+      </p>{/if}
     <ul class="scroller rows">
       {#each tools as tool (tool.name)}
         <li class="row compact">
           <label class="row grow">
-            <input type="checkbox" aria-label={tool.name} disabled={session.isBusy} bind:checked={tool.is_enabled} onchange={() => session.run(() => api.enableTool(service, tool.name, tool.is_enabled))} />
-            <span class="grow"><strong>{tool.name}</strong><br /><span class="muted small">{tool.description}</span></span>
+            <input
+              type="checkbox"
+              aria-label={tool.name}
+              disabled={session.isBusy}
+              bind:checked={tool.is_enabled}
+              onchange={() => session.run(() => commands.enableTool(service, tool.name, tool.is_enabled))}
+            />
+            <span class="grow">
+              <strong>{tool.name}</strong><br /><span class="muted small">{tool.description}</span>
+            </span>
           </label>
-          {#if tool.is_enabled}<button disabled={session.isBusy} onclick={() => ([called, typed] = [tool, {}])}>{t('Call…')}</button>{/if}
+          {#if tool.is_enabled}<button disabled={session.isBusy} onclick={() => startCall(tool)}>
+              {t('window-call')}
+            </button>{/if}
         </li>
       {/each}
     </ul>
-    <div class="row"><span class="grow"></span><button class="primary" onclick={onclose}>{t('Close')}</button></div>
+    <div class="row">
+      <span class="grow"></span><button class="primary" onclick={onclose}>{t('window-close')}</button>
+    </div>
   {/if}
 </Modal>
 
 <style>
-  li { padding: 0.4rem 0.2rem; }
-  label.stack { gap: 0.2rem; }
+  li {
+    padding: 0.4rem 0.2rem;
+  }
+  label.stack {
+    gap: 0.2rem;
+  }
 </style>

@@ -16,7 +16,9 @@
       <span class="badge caution" title={candidate.rule}>{t(rulings[candidate.ruling])}</span>
     </li>
   {:else}
-    <li class="padded muted">{t('The two agree on every task.')}</li>
+    <li class="padded muted">{t('window-no-differences')}</li>
   {/each}
-  {#if differences.length > LISTED}<li class="padded muted">{t('{0} of {1}', LISTED, differences.length)}</li>{/if}
+  {#if differences.length > LISTED}<li class="padded muted">
+      {t('window-part-of-total', { part: LISTED, total: differences.length })}
+    </li>{/if}
 </ul>

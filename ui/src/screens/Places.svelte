@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import Icon from '../parts/Icon.svelte';
   import AddDatabase from '../places/AddDatabase.svelte';
@@ -13,7 +13,13 @@
   import type { Place, PlaceKind } from '../types';
 
   const forms = { folder: AddFolder, database: AddDatabase, mail: AddMail, webhook: AddWebhook, service: AddService };
-  const names = { folder: 'Folder', database: 'Database', mail: 'Mail', webhook: 'Webhook', service: 'MCP server' } as const;
+  const names = {
+    folder: 'window-folder',
+    database: 'window-database',
+    mail: 'window-mail',
+    webhook: 'window-webhook',
+    service: 'window-mcp-server',
+  } as const;
   let kind = $state<PlaceKind>('folder');
   let opened = $state<string | null>(null);
   let edited = $state.raw<Place | null>(null);
@@ -21,8 +27,8 @@
 </script>
 
 <div class="column">
-  <h1>{t('Places')}</h1>
-  <p class="muted">{t('Belay can reach these and nothing else. Use their names in your requests.')}</p>
+  <h1>{t('window-places')}</h1>
+  <p class="muted">{t('window-places-hint')}</p>
 
   {#if session.places.length > 0}
     <ul class="card rows list">
@@ -32,31 +38,50 @@
             <strong>{place.name}</strong> <span class="badge">{t(names[place.kind])}</span>
             <p class="muted small clipped" title={place.address}>{place.address}</p>
           </div>
-          {#if place.kind === 'service'}<button onclick={() => (opened = place.name)}>{t('Tools…')}</button>{/if}
-          <button aria-label={t('Change {0}', place.name)} onclick={() => (edited = place)}>{t('Change…')}</button>
+          {#if place.kind === 'service'}<button onclick={() => (opened = place.name)}>{t('window-tools')}</button>{/if}
+          <button aria-label={t('window-change-named', { name: place.name })} onclick={() => (edited = place)}>
+            {t('window-change')}
+          </button>
           <label class="row small">
-            <input type="checkbox" aria-label={t('{0} is read-only', place.name)} checked={place.read_only} disabled={session.isBusy} onchange={() => session.run(() => api.setReadOnly(place.name, !place.read_only))} />
-            {t('Read-only')}
+            <input
+              type="checkbox"
+              aria-label={t('window-read-only-named', { name: place.name })}
+              checked={place.read_only}
+              disabled={session.isBusy}
+              onchange={() => session.run(() => commands.setReadOnly(place.name, !place.read_only))}
+            />
+            {t('window-read-only')}
           </label>
-          <button class="icon" aria-label={t('Remove {0}', place.name)} title={t('Remove it from Belay. Nothing in it is touched.')} onclick={() => session.run(() => api.remove(place.name))}><Icon name="close" /></button>
+          <button
+            class="icon"
+            aria-label={t('window-remove-named', { name: place.name })}
+            title={t('window-remove-place-hint')}
+            onclick={() => session.run(() => commands.remove(place.name))}
+          >
+            <Icon name="close" />
+          </button>
         </li>
       {/each}
     </ul>
   {/if}
 
-  <h2>{t('Add a place')}</h2>
+  <h2>{t('window-add-place')}</h2>
   <div class="tabs row">
     {#each Object.entries(names) as [other, words] (other)}
       <button aria-pressed={kind === other} onclick={() => (kind = other as PlaceKind)}>{t(words)}</button>
     {/each}
   </div>
   <Form />
-  <p class="list muted">{t('Nothing to try it on?')} <button class="quiet" onclick={() => session.tryDemo()}>{t('Add the demo')}</button></p>
+  <p class="list muted">
+    {t('window-demo-hint')} <button class="quiet" onclick={() => session.tryDemo()}>{t('window-add-demo')}</button>
+  </p>
 </div>
 
 {#if edited}<EditPlace place={edited} onclose={() => (edited = null)} />{/if}
 {#if opened}<Tools service={opened} onclose={() => (opened = null)} />{/if}
 
 <style>
-  .list { margin-top: 1.1rem; }
+  .list {
+    margin-top: 1.1rem;
+  }
 </style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { moment } from '../format';
   import { t } from '../language.svelte';
   import Icon from '../parts/Icon.svelte';
@@ -13,21 +13,21 @@
 
   $effect(() => {
     void session.revision;
-    void session.attempt(api.routines).then((all) => (routines = all));
+    void session.attempt(commands.routines).then((all) => (routines = all));
   });
 
   function when({ is_paused, trigger, next_run }: RoutineView): string {
-    if (is_paused) return t('Paused');
-    if (trigger.on === 'folder') return t('When files arrive in {0}', trigger.path);
-    return next_run ? t('Next: {0}', moment(next_run)) : t('When I run it');
+    if (is_paused) return t('window-paused');
+    if (trigger.on === 'folder') return t('window-trigger-folder-named', { folder: trigger.path });
+    return next_run ? t('window-next-run', { time: moment(next_run) }) : t('window-trigger-by-hand');
   }
 </script>
 
 <div class="column">
-  <h1>{t('Routines')}</h1>
-  <p class="muted">{t('They run the same plan again, while Belay is open or in the tray.')}</p>
+  <h1>{t('window-routines')}</h1>
+  <p class="muted">{t('window-routines-hint')}</p>
   {#if routines?.length === 0}
-    <p class="empty">{t('None yet. Open a finished task’s Details and choose “Save as a routine”.')}</p>
+    <p class="empty">{t('window-routines-empty')}</p>
   {:else if routines}
     <ul class="card rows list">
       {#each routines as routine (routine.name)}
@@ -35,14 +35,32 @@
           <div class="row compact">
             <strong class="grow">{routine.name}</strong>
             {#if routine.trigger.on !== 'by_hand'}
-              <button class="quiet" onclick={() => session.run(() => api.changeRoutine({ ...routine, is_paused: !routine.is_paused }))}>{t(routine.is_paused ? 'Resume' : 'Pause')}</button>
+              <button
+                class="quiet"
+                onclick={() => session.run(() => commands.changeRoutine({ ...routine, is_paused: !routine.is_paused }))}
+              >
+                {t(routine.is_paused ? 'window-resume' : 'window-pause')}
+              </button>
             {/if}
-            <button class="quiet" onclick={() => (edited = routine)}>{t('Change…')}</button>
-            <button disabled={session.isBusy} onclick={() => session.act(() => api.runRoutine(routine.name))}>{t('Run now')}</button>
-            <button class="icon" aria-label={t('Remove {0}', routine.name)} title={t('Remove')} onclick={() => session.run(() => api.removeRoutine(routine.name))}><Icon name="close" /></button>
+            <button class="quiet" onclick={() => (edited = routine)}>{t('window-change')}</button>
+            <button disabled={session.isBusy} onclick={() => session.act(() => commands.runRoutine(routine.name))}>
+              {t('window-run-now')}
+            </button>
+            <button
+              class="icon"
+              aria-label={t('window-remove-named', { name: routine.name })}
+              title={t('window-remove')}
+              onclick={() => session.run(() => commands.removeRoutine(routine.name))}
+            >
+              <Icon name="close" />
+            </button>
           </div>
           <Sentence phrases={routine.sentence} />
-          <p class="muted small">{when(routine)} · {routine.standing === null ? t('Asks each time') : t('Up to {0} changes without asking', routine.standing)}</p>
+          <p class="muted small">
+            {when(routine)} · {routine.standing === null
+              ? t('window-asks-each-time')
+              : t('window-routine-limit', { count: routine.standing })}
+          </p>
         </li>
       {/each}
     </ul>
@@ -52,6 +70,10 @@
 {#if edited}<RoutineDialog routine={edited} onclose={() => (edited = null)} />{/if}
 
 <style>
-  .list { margin-top: 1.25rem; }
-  li { gap: 0.35rem; }
+  .list {
+    margin-top: 1.25rem;
+  }
+  li {
+    gap: 0.35rem;
+  }
 </style>

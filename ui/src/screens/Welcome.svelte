@@ -1,28 +1,41 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import Icon from '../parts/Icon.svelte';
   import { session } from '../session.svelte';
   import Models from '../settings/Models.svelte';
 
+  const DEMO_REQUESTS = [
+    'window-demo-move',
+    'window-demo-largest',
+    'window-demo-duplicates',
+    'window-demo-organise',
+  ] as const;
+  const FOLDER_REQUESTS = [
+    'window-suggestion-largest',
+    'window-suggestion-duplicates',
+    'window-suggestion-organise',
+  ] as const;
+
   const folder = $derived(session.places.find(({ kind }) => kind === 'folder')?.name);
-  const suggestions = $derived(
-    session.suggestions.length > 0 || !folder
-      ? session.suggestions.slice(0, 4)
-      : [t('which are the 5 largest files in {0}?', folder), t('find duplicates in {0}', folder), t('organise {0} by kind', folder)],
-  );
+  const suggestions = $derived.by(() => {
+    if (session.hasAddedDemo) return DEMO_REQUESTS.map((id) => t(id));
+    return folder ? FOLDER_REQUESTS.map((id) => t(id, { folder })) : [];
+  });
   const step = $derived(!session.model ? 1 : session.places.length === 0 ? 2 : 3);
   const isFirstRun = !session.model || session.places.length === 0;
 
   async function addFolder(): Promise<void> {
-    const path = await api.browse(true);
-    if (path) await session.run(() => api.addFolder(path, { name: null, read_only: false }));
+    const path = await commands.browse(true);
+    if (path) await session.run(() => commands.addFolder(path, { name: null, read_only: false }));
   }
 </script>
 
 {#snippet heading(number: number, title: string, result: string)}
   <div class="row">
-    <span class={['number', { reached: step >= number }]}>{#if step > number}<Icon name="done" />{:else}{number}{/if}</span>
+    <span class={['number', { reached: step >= number }]}>
+      {#if step > number}<Icon name="done" />{:else}{number}{/if}
+    </span>
     <strong class="grow">{title}</strong>
     {#if step > number}<span class="muted clipped">{result}</span>{/if}
   </div>
@@ -36,28 +49,28 @@
   </ul>
 {/snippet}
 
-<h1>{t(isFirstRun ? 'Welcome to Belay' : 'What shall we do?')}</h1>
-<p class="muted lead">{t('Belay shows exactly what will change, asks first, and can undo it. Nothing leaves this computer unless you send it.')}</p>
+<h1>{t(isFirstRun ? 'window-welcome' : 'window-welcome-back')}</h1>
+<p class="muted lead">{t('window-welcome-promise')}</p>
 
 {#if isFirstRun}
   <ol class="card rows">
     <li class="stack padded">
-      {@render heading(1, t('Choose a model'), session.model?.name ?? '')}
+      {@render heading(1, t('window-choose-model'), session.model?.name ?? '')}
       {#if step === 1}<Models />{/if}
     </li>
     <li class="stack padded">
-      {@render heading(2, t('Add a place'), session.places.map(({ name }) => name).join(', '))}
+      {@render heading(2, t('window-add-place'), session.places.map(({ name }) => name).join(', '))}
       {#if step === 2}
         <div class="row wrap">
-          <p class="grow muted">{t('Belay reaches nothing else.')}</p>
-          <button class="quiet" onclick={() => (session.screen = 'Places')}>{t('A database or mail')}</button>
-          <button disabled={session.isBusy} onclick={() => session.tryDemo()}>{t('Try the demo')}</button>
-          <button class="primary" disabled={session.isBusy} onclick={addFolder}>{t('Add a folder…')}</button>
+          <p class="grow muted">{t('window-welcome-places-hint')}</p>
+          <button class="quiet" onclick={() => (session.screen = 'Places')}>{t('window-database-or-mail')}</button>
+          <button disabled={session.isBusy} onclick={() => session.tryDemo()}>{t('window-try-demo')}</button>
+          <button class="primary" disabled={session.isBusy} onclick={addFolder}>{t('window-choose-folder')}</button>
         </div>
       {/if}
     </li>
     <li class="stack padded">
-      {@render heading(3, t('Try a request'), '')}
+      {@render heading(3, t('window-try-request'), '')}
       {#if step === 3}{@render examples()}{/if}
     </li>
   </ol>
@@ -66,8 +79,25 @@
 {/if}
 
 <style>
-  .lead { margin-bottom: 1.25rem; }
-  .example { font-weight: 400; }
-  .number { display: grid; flex: none; width: 1.7rem; height: 1.7rem; place-items: center; border-radius: 50%; background: var(--side); color: var(--muted); font-weight: 600; }
-  .number.reached { background: var(--accent); color: var(--on-accent); }
+  .lead {
+    margin-bottom: 1.25rem;
+  }
+  .example {
+    font-weight: 400;
+  }
+  .number {
+    display: grid;
+    flex: none;
+    width: 1.7rem;
+    height: 1.7rem;
+    place-items: center;
+    border-radius: 50%;
+    background: var(--side);
+    color: var(--muted);
+    font-weight: 600;
+  }
+  .number.reached {
+    background: var(--accent);
+    color: var(--on-accent);
+  }
 </style>

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import { session } from '../session.svelte';
   import Vault from './Vault.svelte';
 
   const set = (key: string) => (event: Event & { currentTarget: { value: string } }) => {
     const { value } = event.currentTarget;
-    void session.run(() => api.configure(key, value));
+    void session.run(() => commands.configure(key, value));
   };
 </script>
 
@@ -14,35 +14,37 @@
   {const { language, theme, hold_seconds, max_recipients, webhook } = $derived(session.preferences)}
   <div class="card">
     <label class="row padded">
-      <span class="grow">{t('Language')}</span>
+      <span class="grow">{t('window-language')}</span>
       <select value={language} onchange={set('window.language')}>
         <option value="en" lang="en">English</option>
         <option value="zh" lang="zh-Hans">简体中文</option>
       </select>
     </label>
     <label class="row padded ruled">
-      <span class="grow">{t('Appearance')}</span>
+      <span class="grow">{t('window-appearance')}</span>
       <select value={theme ?? ''} onchange={set('window.theme')}>
-        <option value="">{t('Like the system')}</option>
-        <option value="light">{t('Light')}</option>
-        <option value="dark">{t('Dark')}</option>
+        <option value="">{t('window-theme-system')}</option>
+        <option value="light">{t('window-theme-light')}</option>
+        <option value="dark">{t('window-theme-dark')}</option>
       </select>
     </label>
   </div>
   <div class="card">
     <label class="row padded">
-      <span class="grow">{t('Seconds that mail waits in the outbox')}</span>
+      <span class="grow">{t('window-setting-hold-seconds')}</span>
       <input type="number" min="0" value={hold_seconds} onchange={set('mail.hold_seconds')} />
     </label>
     <label class="row padded ruled">
-      <span class="grow">{t('Most recipients in one task')}</span>
+      <span class="grow">{t('window-setting-max-recipients')}</span>
       <input type="number" min="1" value={max_recipients} onchange={set('mail.max_recipients')} />
     </label>
     <label class="row padded ruled">
-      <span class="grow">{t('Post the id and status of tasks to')}</span>
+      <span class="grow">{t('window-setting-webhook')}</span>
       <select value={webhook ?? ''} onchange={set('notify.webhook')}>
-        <option value="">{t('No webhook')}</option>
-        {#each session.places.filter(({ kind }) => kind === 'webhook') as { name } (name)}<option value={name}>{name}</option>{/each}
+        <option value="">{t('window-no-webhook')}</option>
+        {#each session.places.filter(({ kind }) => kind === 'webhook') as { name } (name)}<option value={name}>
+            {name}
+          </option>{/each}
       </select>
     </label>
   </div>

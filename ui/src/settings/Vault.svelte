@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import { session } from '../session.svelte';
 
@@ -10,25 +10,42 @@
 
   async function unlock(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    await session.run(() => api.unlockVault(passphrase));
-    [passphrase, repeated] = ['', ''];
+    await session.run(() => commands.unlockVault(passphrase));
+    passphrase = '';
+    repeated = '';
   }
 </script>
 
 {#if session.vault === 'unlocked'}
-  <p class="muted">{t('Passwords are kept in Belay’s encrypted vault, which is unlocked.')}</p>
+  <p class="muted">{t('window-vault-unlocked')}</p>
 {:else}
   <form class="row wrap" onsubmit={unlock}>
-    <p class={['grow', { muted: isNew }]}>{t(isNew ? 'Passwords go to your system’s keyring. Without one, use Belay’s own vault.' : 'Your passwords are locked in the vault.')}</p>
+    <p class={['grow', { muted: isNew }]}>{t(isNew ? 'window-vault-unused' : 'window-vault-locked')}</p>
     <div class="row">
-      <input type="password" aria-label={t('Vault passphrase')} placeholder={t('Passphrase')} required bind:value={passphrase} />
-      {#if isNew}<input type="password" aria-label={t('Repeat it')} placeholder={t('Repeat it')} required bind:value={repeated} />{/if}
-      <button disabled={session.isBusy || differs}>{t(isNew ? 'Use the vault' : 'Unlock')}</button>
+      <input
+        type="password"
+        aria-label={t('window-vault-passphrase')}
+        placeholder={t('window-passphrase')}
+        required
+        bind:value={passphrase}
+      />
+      {#if isNew}<input
+          type="password"
+          aria-label={t('window-repeat-it')}
+          placeholder={t('window-repeat-it')}
+          required
+          bind:value={repeated}
+        />{/if}
+      <button disabled={session.isBusy || differs}>{t(isNew ? 'window-use-vault' : 'window-unlock')}</button>
     </div>
-    {#if differs && repeated.length >= passphrase.length}<p class="caution small" role="status">{t('The two are not the same.')}</p>{/if}
+    {#if differs && repeated.length >= passphrase.length}<p class="caution small" role="status">
+        {t('window-passphrases-differ')}
+      </p>{/if}
   </form>
 {/if}
 
 <style>
-  p { flex-basis: 16rem; }
+  p {
+    flex-basis: 16rem;
+  }
 </style>

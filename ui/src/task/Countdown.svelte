@@ -12,4 +12,4 @@
   });
 </script>
 
-<span class="muted" role="timer">{seconds > 0 ? t('Sending in {0} s', seconds) : t('Sending…')}</span>
+<span class="muted" role="timer">{seconds > 0 ? t('window-sending-in', { seconds }) : t('window-sending')}</span>

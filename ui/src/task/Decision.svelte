@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import Confirm from '../parts/Confirm.svelte';
   import { session } from '../session.svelte';
@@ -9,25 +9,37 @@
 
   const { task, isEditing }: { task: Report; isEditing: boolean } = $props();
   const lasting = $derived(task.effects.filter((effect) => !effect.undoable));
-  const hold = $derived(task.reach.some(({ risk }) => risk === 'notify') ? (session.preferences?.hold_seconds ?? 0) : 0);
+  const hold = $derived(
+    task.reach.some(({ risk }) => risk === 'notify') ? (session.preferences?.hold_seconds ?? 0) : 0,
+  );
   let isConfirming = $state(false);
 
-  const approve = () => session.act(() => api.approve(task));
+  const approve = () => session.act(() => commands.approve(task.id, task.preview));
 </script>
 
 <div class="row wrap padded ruled">
-  <p class={['grow small', task.needs_a_person.length > 0 ? 'caution' : 'muted']}>{task.needs_a_person.join(' ') || t(isEditing ? 'Apply or close your change first.' : 'Nothing has changed yet.')}</p>
-  <button disabled={session.isBusy} onclick={() => session.act(() => api.reject(task.id))}>{t('Cancel')}</button>
-  <button class="primary" disabled={session.isBusy || isEditing} onclick={() => (task.undoable ? approve() : (isConfirming = true))}>{task.action}</button>
+  <p class={['grow small', task.needs_a_person.length > 0 ? 'caution' : 'muted']}>
+    {task.needs_a_person.join(' ') || t(isEditing ? 'window-finish-editing-first' : 'window-nothing-has-changed-yet')}
+  </p>
+  <button disabled={session.isBusy} onclick={() => session.act(() => commands.reject(task.id))}>
+    {t('window-cancel')}
+  </button>
+  <button
+    class="primary"
+    disabled={session.isBusy || isEditing}
+    onclick={() => (task.undoable ? approve() : (isConfirming = true))}
+  >
+    {task.action}
+  </button>
 </div>
 
 {#if isConfirming}
-  <Confirm action={t('Yes, go ahead')} onconfirm={approve} onclose={() => (isConfirming = false)}>
+  <Confirm action={t('window-yes-go-ahead')} onconfirm={approve} onclose={() => (isConfirming = false)}>
     <p>{task.message}</p>
     <ul class="grow muted">
       {#each lasting.slice(0, LISTED) as effect, index (index)}<li>{effect.verb} <bdi>{effect.summary}</bdi></li>{/each}
-      {#if lasting.length > LISTED}<li>{t('and more, as listed')}</li>{/if}
+      {#if lasting.length > LISTED}<li>{t('window-and-more-as-listed')}</li>{/if}
     </ul>
-    {#if hold > 0}<p>{t('It waits {0} s in the outbox, where you can still stop it.', hold)}</p>{/if}
+    {#if hold > 0}<p>{t('window-outbox-wait', { seconds: hold })}</p>{/if}
   </Confirm>
 {/if}

@@ -1,30 +1,30 @@
 <!-- What each check found, who approved, and what can still be done with a task. -->
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { duration, moment } from '../format';
-  import { t, type Words } from '../language.svelte';
+  import { t, type MessageId } from '../language.svelte';
   import Confirm from '../parts/Confirm.svelte';
   import Icon from '../parts/Icon.svelte';
   import RoutineDialog from '../routines/RoutineDialog.svelte';
   import { rulings } from '../rules/words';
   import { session } from '../session.svelte';
-  import type { Caller, Leg, Report } from '../types';
+  import type { Caller, Report, TracedStage } from '../types';
 
-  const legs: Record<Leg, [passed: Words, stopped: Words]> = {
-    plan: ['Your words became this plan', 'No plan was found'],
-    check: ['Every step is a known skill, rightly used', 'A step is not one that Belay can take'],
-    bind: ['Every name is a real place or field', 'A name or a value could not be used'],
-    preview: ['Worked out, with nothing changed', 'It could not be worked out'],
-    recheck: ['Nothing had changed since the preview', 'The preview no longer held'],
-    apply: ['Applied', 'It could not be applied in full'],
-    verify: ['Read back, and found as previewed', 'Not found as previewed'],
-    send: ['Handed over for sending', 'Sending broke off'],
+  const stages: Record<TracedStage, [passed: MessageId, stopped: MessageId]> = {
+    plan: ['window-stage-plan-passed', 'window-stage-plan-stopped'],
+    check: ['window-stage-check-passed', 'window-stage-check-stopped'],
+    bind: ['window-stage-bind-passed', 'window-stage-bind-stopped'],
+    preview: ['window-stage-preview-passed', 'window-stage-preview-stopped'],
+    recheck: ['window-stage-recheck-passed', 'window-stage-recheck-stopped'],
+    apply: ['window-stage-apply-passed', 'window-stage-apply-stopped'],
+    verify: ['window-stage-verify-passed', 'window-stage-verify-stopped'],
+    send: ['window-stage-send-passed', 'window-stage-send-stopped'],
   };
-  const approvers: Record<Caller, Words> = {
-    window: 'Approved in the window',
-    terminal: 'Approved in the terminal',
-    routine: 'Approved in advance, as a routine',
-    agent: 'Approved in the terminal',
+  const approvers: Record<Caller, MessageId> = {
+    window: 'window-approved-in-window',
+    terminal: 'window-approved-in-terminal',
+    routine: 'window-approved-as-routine',
+    agent: 'window-approved-in-terminal',
   };
 
   const { task }: { task: Report } = $props();
@@ -42,34 +42,59 @@
 
 <div class="padded ruled small">
   <ol>
-    {#each task.trace as { leg, passed, micros } (leg)}
-      {#if leg === 'recheck' && task.approved_by}{@render line(true, t(approvers[task.approved_by]), '')}{/if}
-      {@render line(passed, t(legs[leg][passed ? 0 : 1]), duration(micros))}
-      {#if leg === 'check' && task.verdict}
-        {@render line(task.verdict.ruling !== 'deny', task.verdict.rule === 'default' ? t('No rule of yours applies') : t('{0}, by the rule “{1}”', t(rulings[task.verdict.ruling]), task.verdict.rule), '')}
+    {#each task.trace as { leg: stage, passed, micros } (stage)}
+      {#if stage === 'recheck' && task.approved_by}{@render line(true, t(approvers[task.approved_by]), '')}{/if}
+      {@render line(passed, t(stages[stage][passed ? 0 : 1]), duration(micros))}
+      {#if stage === 'check' && task.verdict}
+        {@render line(
+          task.verdict.ruling !== 'deny',
+          task.verdict.rule === 'default'
+            ? t('window-no-rule-applies')
+            : t('window-ruling-by-rule', { ruling: t(rulings[task.verdict.ruling]), rule: task.verdict.rule }),
+          '',
+        )}
       {/if}
     {/each}
   </ol>
-  {#if task.is_freed}<p class="muted">{t('What it kept for undo has been freed.')}</p>{/if}
+  {#if task.is_freed}<p class="muted">{t('window-task-freed')}</p>{/if}
   <div class="row wrap compact foot">
     <p class="grow muted">{moment(task.created)} · {task.id}</p>
-    {#if task.status === 'done' && task.sentence.length > 0 && task.caller !== 'agent'}<button onclick={() => (dialog = 'routine')}>{t('Save as a routine…')}</button>{/if}
-    {#if isOver && !task.is_erased}<button onclick={() => (dialog = 'erase')}>{t('Erase…')}</button>{/if}
+    {#if task.status === 'done' && task.sentence.length > 0 && task.caller !== 'agent'}<button
+        onclick={() => (dialog = 'routine')}
+      >
+        {t('window-save-as-routine')}
+      </button>{/if}
+    {#if isOver && !task.is_erased}<button onclick={() => (dialog = 'erase')}>{t('window-erase')}</button>{/if}
   </div>
 </div>
 
 {#if dialog === 'erase'}
-  <Confirm action={t('Erase it')} onconfirm={() => session.run(() => api.erase(task.id))} onclose={() => (dialog = null)}>
-    <p>{t('Belay forgets what this task asked, found and changed. It can no longer be undone, and anything that it trashed is deleted for good.')}</p>
+  <Confirm
+    action={t('window-erase-it')}
+    onconfirm={() => session.run(() => commands.erase(task.id))}
+    onclose={() => (dialog = null)}
+  >
+    <p>{t('window-erase-warning')}</p>
   </Confirm>
 {:else if dialog === 'routine'}
   <RoutineDialog taskId={task.id} onclose={() => (dialog = null)} />
 {/if}
 
 <style>
-  li { padding-block: 0.08rem; font-variant-numeric: tabular-nums; }
-  .mark { display: flex; }
-  .passed { color: var(--accent); }
-  .foot { margin-top: 0.5rem; }
-  .foot p { flex-basis: 10rem; }
+  li {
+    padding-block: 0.08rem;
+    font-variant-numeric: tabular-nums;
+  }
+  .mark {
+    display: flex;
+  }
+  .passed {
+    color: var(--accent);
+  }
+  .foot {
+    margin-top: 0.5rem;
+  }
+  .foot p {
+    flex-basis: 10rem;
+  }
 </style>

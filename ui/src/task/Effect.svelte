@@ -23,8 +23,12 @@
   <div class="grow">
     {#if detail?.form === 'route'}
       <div class="route">
-        <span><bdi>{fromName}</bdi>{#if toName !== fromName}&ensp;→&ensp;<bdi>{toName}</bdi>{/if}</span>
-        <span class="muted"><bdi>{fromFolder}</bdi>{#if toFolder !== fromFolder}&ensp;→&ensp;<bdi>{toFolder}</bdi>{/if}</span>
+        <span>
+          <bdi>{fromName}</bdi>{#if toName !== fromName}&ensp;→&ensp;<bdi>{toName}</bdi>{/if}
+        </span>
+        <span class="muted">
+          <bdi>{fromFolder}</bdi>{#if toFolder !== fromFolder}&ensp;→&ensp;<bdi>{toFolder}</bdi>{/if}
+        </span>
       </div>
     {:else if detail?.form === 'mail'}
       <Letter mail={detail} />
@@ -38,18 +42,52 @@
       {/each}
     {/if}
     {#if effect.note}<p class="note small">{effect.note}</p>{/if}
-    {#if effect.skipped}<p class="note small">{t('Left alone: {0}', effect.skipped)}</p>{/if}
+    {#if effect.skipped}<p class="note small">{t('window-left-alone', { reason: effect.skipped })}</p>{/if}
   </div>
 </li>
 
 <style>
-  li { display: flex; align-items: baseline; gap: 0.6rem; padding: 0.25rem 1rem; }
-  .verb { min-width: 3.9rem; flex: none; }
-  .route { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
-  .note { color: var(--caution); white-space: pre-wrap; }
-  del, ins { display: block; padding: 0 0.4rem; font: 0.9rem/1.6 ui-monospace, monospace; text-decoration: none; white-space: pre-wrap; }
-  del { margin-top: 0.25rem; background: var(--caution-tint); }
-  ins { background: var(--tint); }
-  del::before { content: '− '; }
-  ins::before { content: '+ '; }
+  li {
+    display: flex;
+    align-items: baseline;
+    gap: 0.6rem;
+    padding: 0.25rem 1rem;
+  }
+  .verb {
+    min-width: 3.9rem;
+    flex: none;
+  }
+  .route {
+    display: flex;
+    flex-wrap: wrap;
+    justify-content: space-between;
+    gap: 0 1rem;
+  }
+  .note {
+    color: var(--caution);
+    white-space: pre-wrap;
+  }
+  del,
+  ins {
+    display: block;
+    padding: 0 0.4rem;
+    font:
+      0.9rem/1.6 ui-monospace,
+      monospace;
+    text-decoration: none;
+    white-space: pre-wrap;
+  }
+  del {
+    margin-top: 0.25rem;
+    background: var(--caution-tint);
+  }
+  ins {
+    background: var(--tint);
+  }
+  del::before {
+    content: '− ';
+  }
+  ins::before {
+    content: '+ ';
+  }
 </style>

@@ -26,5 +26,7 @@
 {#each tables as changes, index (index)}<RowChanges {changes} {onUntick} />{/each}
 
 <style>
-  ul { padding-block: 0.4rem; }
+  ul {
+    padding-block: 0.4rem;
+  }
 </style>

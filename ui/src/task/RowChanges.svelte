@@ -8,7 +8,8 @@
   const { changes, onUntick }: { changes: [RowChange, ...RowChange[]]; onUntick?: (item: string) => void } = $props();
   const { table, columns } = $derived(changes[0].detail);
   const obstacle = $derived(changes.find(({ skipped }) => skipped)?.skipped);
-  const isChanged = (index: number) => changes.some(({ detail: { before, after } }) => before && after && before[index] !== after[index]);
+  const isChanged = (index: number) =>
+    changes.some(({ detail: { before, after } }) => before && after && before[index] !== after[index]);
   // In a wide table, a change would otherwise be out of sight.
   const order = $derived.by(() => {
     const others = [...columns.keys()].slice(1);
@@ -18,8 +19,8 @@
 
 {#if obstacle}
   <p class="caution small padded">
-    {t('Left alone: {0}', obstacle)}
-    {#if changes.length > 1}{t('Changes to one database go together, so all these rows are left.')}{/if}
+    {t('window-left-alone', { reason: obstacle })}
+    {#if changes.length > 1}{t('window-rows-left-together')}{/if}
   </p>
 {/if}
 <table class="data">
@@ -38,12 +39,15 @@
 
 {#snippet row(change: RowChange)}
   <tr class={{ skipped: change.skipped }}>
-    <td class={['verb', change.undoable ? 'muted' : 'lasting']} title={change.skipped ?? change.note}><Tick effect={change} {onUntick} /> {change.verb}</td>
+    <td class={['verb', change.undoable ? 'muted' : 'lasting']} title={change.skipped ?? change.note}>
+      <Tick effect={change} {onUntick} />
+      {change.verb}
+    </td>
     {#each order as index (index)}
       {const cell = $derived((change.detail.before ?? change.detail.after)?.[index])}
       <td>
         {#if change.detail.before && change.detail.after && change.detail.after[index] !== cell}
-          <del>{cell ?? t('empty')}</del> → <ins>{change.detail.after[index] ?? t('empty')}</ins>
+          <del>{cell ?? t('window-empty')}</del> → <ins>{change.detail.after[index] ?? t('window-empty')}</ins>
         {:else}{cell}{/if}
       </td>
     {/each}
@@ -51,11 +55,29 @@
 {/snippet}
 
 <style>
-  .name { color: var(--text); }
-  td { white-space: nowrap; }
-  .verb { width: 7rem; }
-  .verb :global(input) { margin-right: 0.35rem; }
-  del, ins { padding: 0.05rem 0.35rem; border-radius: 4px; text-decoration: none; }
-  del { background: var(--caution-tint); }
-  ins { background: var(--tint); font-weight: 600; }
+  .name {
+    color: var(--text);
+  }
+  td {
+    white-space: nowrap;
+  }
+  .verb {
+    width: 7rem;
+  }
+  .verb :global(input) {
+    margin-right: 0.35rem;
+  }
+  del,
+  ins {
+    padding: 0.05rem 0.35rem;
+    border-radius: 4px;
+    text-decoration: none;
+  }
+  del {
+    background: var(--caution-tint);
+  }
+  ins {
+    background: var(--tint);
+    font-weight: 600;
+  }
 </style>

@@ -14,8 +14,22 @@
 </span>
 
 <style>
-  .sentence { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.25rem 0.35rem; }
-  .words { color: var(--muted); }
-  .words:first-child::first-letter { text-transform: uppercase; }
-  .choice { padding: 0 0.45rem; border-radius: 5px; background: var(--tint); overflow-wrap: anywhere; }
+  .sentence {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0.25rem 0.35rem;
+  }
+  .words {
+    color: var(--muted);
+  }
+  .words:first-child::first-letter {
+    text-transform: uppercase;
+  }
+  .choice {
+    padding: 0 0.45rem;
+    border-radius: 5px;
+    background: var(--tint);
+    overflow-wrap: anywhere;
+  }
 </style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import PlanEditor from '../editor/PlanEditor.svelte';
   import { t } from '../language.svelte';
   import { session } from '../session.svelte';
@@ -18,21 +18,31 @@
   let showsDetails = $state(false);
   let isEditing = $state(false);
   const isWaiting = $derived(task.status === 'awaiting_approval');
-  const canReply = $derived(!inHistory && task.kind === 'request' && (task.sentence.length > 0 || task.status === 'needs_answer'));
+  const canReply = $derived(
+    !inHistory && task.kind === 'request' && (task.sentence.length > 0 || task.status === 'needs_answer'),
+  );
   const isUndone = $derived(task.status === 'done' && task.can_redo && !task.can_undo);
-  const origins = { terminal: 'From the terminal', routine: 'Routine: {0}', agent: 'From the agent {0}' } as const;
+  const origins = {
+    terminal: 'window-origin-terminal',
+    routine: 'window-origin-routine',
+    agent: 'window-origin-agent',
+  } as const;
 </script>
 
 <article>
   <div class="row head">
     <h2 class="grow">{task.title}</h2>
-    {#if task.caller !== 'window'}<span class="badge">{t(origins[task.caller], task.by ?? '')}</span>{/if}
-    {#if canReply}<button class="quiet" onclick={() => (session.replyingTo = task)}>{t(task.status === 'needs_answer' ? 'Reply' : 'Follow up')}</button>{/if}
-    {#if !inHistory}<button class="quiet" aria-expanded={showsDetails} onclick={() => (showsDetails = !showsDetails)}>{t('Details')}</button>{/if}
+    {#if task.caller !== 'window'}<span class="badge">{t(origins[task.caller], { name: task.by ?? '' })}</span>{/if}
+    {#if canReply}<button class="quiet" onclick={() => (session.replyingTo = task)}>
+        {t(task.status === 'needs_answer' ? 'window-reply' : 'window-follow-up')}
+      </button>{/if}
+    {#if !inHistory}<button class="quiet" aria-expanded={showsDetails} onclick={() => (showsDetails = !showsDetails)}>
+        {t('window-details')}
+      </button>{/if}
   </div>
   <div class={['card', { waiting: isWaiting }]}>
     <div class="row wrap padded">
-      <p class="grow message" aria-live="polite">{isUndone ? t('This has been taken back.') : task.message}</p>
+      <p class="grow message" aria-live="polite">{isUndone ? t('window-task-taken-back') : task.message}</p>
       {#if task.held_until}<Countdown until={task.held_until} />{/if}
       <StatusBadge {task} />
       <Actions {task} />
@@ -48,7 +58,11 @@
     {#if task.choices.length > 0}
       <div class="stack padded ruled">
         {#each task.choices as choice, index (index)}
-          <button class="choice" disabled={session.isBusy} onclick={() => session.act(() => api.answer(task.id, String(index + 1)), task.id)}>
+          <button
+            class="choice"
+            disabled={session.isBusy}
+            onclick={() => session.act(() => commands.answer(task.id, String(index + 1)), task.id)}
+          >
             <Sentence phrases={choice.sentence} />
           </button>
         {/each}
@@ -60,11 +74,40 @@
 </article>
 
 <style>
-  .head { gap: 0.2rem; margin-bottom: 0.35rem; }
-  .head button { padding-block: 0.15rem; }
-  h2 { margin: 0; color: inherit; font-size: 1.1rem; white-space: pre-line; }
-  .waiting { border-color: var(--accent); box-shadow: 0 2px 12px rgb(0 0 0 / 7%); }
-  .message { flex-basis: 12rem; max-height: 12rem; overflow-y: auto; font-weight: 550; white-space: pre-line; }
-  .plan { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.35rem; padding: 0 1rem 0.8rem; overflow-wrap: anywhere; }
-  .choice { font-weight: 400; text-align: left; white-space: normal; }
+  .head {
+    gap: 0.2rem;
+    margin-bottom: 0.35rem;
+  }
+  .head button {
+    padding-block: 0.15rem;
+  }
+  h2 {
+    margin: 0;
+    color: inherit;
+    font-size: 1.1rem;
+    white-space: pre-line;
+  }
+  .waiting {
+    border-color: var(--accent);
+    box-shadow: 0 2px 12px rgb(0 0 0 / 7%);
+  }
+  .message {
+    flex-basis: 12rem;
+    max-height: 12rem;
+    overflow-y: auto;
+    font-weight: 550;
+    white-space: pre-line;
+  }
+  .plan {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.35rem;
+    padding: 0 1rem 0.8rem;
+    overflow-wrap: anywhere;
+  }
+  .choice {
+    font-weight: 400;
+    text-align: left;
+    white-space: normal;
+  }
 </style>

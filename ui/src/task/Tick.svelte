@@ -13,9 +13,19 @@
 </script>
 
 {#if onUntick}
-  <input type="checkbox" checked aria-label={t('Include {0}', effect.summary)} disabled={effect.item === null || session.isBusy} {onclick} />
+  <input
+    type="checkbox"
+    checked
+    aria-label={t('window-include', { item: effect.summary })}
+    disabled={effect.item === null || session.isBusy}
+    {onclick}
+  />
 {/if}
 
 <style>
-  input { align-self: flex-start; margin-top: 0.22rem; vertical-align: top; }
+  input {
+    align-self: flex-start;
+    margin-top: 0.22rem;
+    vertical-align: top;
+  }
 </style>

@@ -1,6 +1,6 @@
 <!-- The items that were left out of a task. Each can be put back while it waits. -->
 <script lang="ts">
-  import { api } from '../api';
+  import * as commands from '../commands';
   import { t } from '../language.svelte';
   import { session } from '../session.svelte';
   import type { Report } from '../types';
@@ -9,7 +9,7 @@
 
   const { task, canChange }: { task: Report; canChange: boolean } = $props();
 
-  const leaveOut = (items: string[]) => session.act(() => api.untick(task.id, items));
+  const leaveOut = (items: string[]) => session.act(() => commands.untick(task.id, items));
 
   function putBack(event: MouseEvent, item: string): void {
     event.preventDefault();
@@ -18,14 +18,21 @@
 </script>
 
 <div class="row compact head ruled">
-  <p class="grow muted small">{t('Unticked: {0}', task.unticked.length)}</p>
-  {#if canChange}<button class="quiet" disabled={session.isBusy} onclick={() => leaveOut([])}>{t('Put them back')}</button>{/if}
+  <p class="grow muted small">{t('window-unticked', { count: task.unticked.length })}</p>
+  {#if canChange}<button class="quiet" disabled={session.isBusy} onclick={() => leaveOut([])}>
+      {t('window-put-them-back')}
+    </button>{/if}
 </div>
 {#if canChange}
   <ul class="scroller">
     {#each task.unticked.slice(-LISTED) as item, index (index)}
       <li class="row muted">
-        <input type="checkbox" aria-label={t('Include {0}', item)} disabled={session.isBusy} onclick={(event) => putBack(event, item)} />
+        <input
+          type="checkbox"
+          aria-label={t('window-include', { item })}
+          disabled={session.isBusy}
+          onclick={(event) => putBack(event, item)}
+        />
         <bdi class="clipped">{item}</bdi>
       </li>
     {/each}
@@ -33,6 +40,11 @@
 {/if}
 
 <style>
-  .head { padding: 0.4rem 1rem; }
-  ul { max-height: 7.5rem; padding: 0.2rem 1rem 0.5rem; }
+  .head {
+    padding: 0.4rem 1rem;
+  }
+  ul {
+    max-height: 7.5rem;
+    padding: 0.2rem 1rem 0.5rem;
+  }
 </style>

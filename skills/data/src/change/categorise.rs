@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Decisions, Result, Stage};
-use belay_intent::{Cause, Field, FieldKind, Row, Value, counted, loosely, shortened};
+use belay_message::{counted, message};
+use belay_plan::{Cause, Field, FieldKind, Row, Value, loosely, shortened};
 
 use super::{Changeable, acting};
 use crate::assignment::{Assignments, Destination, Destinations};
@@ -22,7 +23,8 @@ pub fn categorise(
     recent: &Arc<Recent>,
     binding: &Binding,
 ) -> Result<Bound> {
-    let (target, by) = (Changeable::of_the_input(recent, binding)?, binding.input.index_of(by)?);
+    let target = Changeable::of_the_input(recent, binding)?;
+    let by = binding.input.index_of(by)?;
     let mut columns = target.destinations().columns.to_vec();
     let is_new = columns.iter().all(|own| loosely(&own.name) != loosely(&column));
     let present = (!is_new).then(|| binding.input.index_of(&column)).transpose()?;
@@ -37,25 +39,26 @@ pub fn categorise(
         let (open, filled): (Vec<_>, Vec<_>) =
             table.rows.into_iter().partition(|row| present.is_none_or(|at| row.cell(at).is_empty()));
         let values: BTreeSet<_> =
-            open.iter().map(|row| essence(row.cell(by))).filter(|value| !value.is_empty()).collect();
+            open.iter().map(|row| text_to_judge(row.cell(by))).filter(|value| !value.is_empty()).collect();
         if values.len() > MAX_VALUES {
-            return Err(Cause::Limit
-                .because("The model judges 1,000 different values at a time. Add a condition.")
-                .into());
+            return Err(Cause::Limit.because(message!("categorise-too-many", most = MAX_VALUES)).into());
         }
         for (done, value) in values.iter().enumerate() {
             previewing.watch.advance(Stage::Reading, done, Some(values.len()))?;
             decisions.make_for(value, |choices| previewing.world.reader.label(choices, value, previewing.watch))?;
         }
         let categorised = |row: &Row| {
-            Some(Row { cells: vec![decisions.choice_for(&essence(row.cell(by)))?.into()], item: row.item.clone() })
+            Some(Row {
+                cells: vec![decisions.choice_for(&text_to_judge(row.cell(by)))?.into()],
+                item: row.item.clone(),
+            })
         };
         let rows: Vec<_> = open.iter().filter_map(categorised).collect();
         if !filled.is_empty() {
-            previewing.assume(format!("{} with a category already left alone", counted(filled.len(), "row")));
+            previewing.assume(message!("categorise-left-alone", rows = counted(filled.len(), "row")));
         }
         if rows.len() < open.len() {
-            previewing.assume(format!("{} that no category fits left empty", counted(open.len() - rows.len(), "row")));
+            previewing.assume(message!("categorise-left-empty", rows = counted(open.len() - rows.len(), "row")));
         }
         decisions.note_in_the_plan(previewing);
         if is_new && !rows.is_empty() {
@@ -66,7 +69,7 @@ pub fn categorise(
 }
 
 /// Without branch numbers, dates and references, which would make every payment to one shop a value of its own.
-fn essence(cell: &Value) -> String {
+fn text_to_judge(cell: &Value) -> String {
     let whole = cell.to_string();
     let has_digits = |word: &&str| word.contains(|letter: char| letter.is_ascii_digit());
     let (numbered, words): (Vec<_>, Vec<_>) = whole.split_whitespace().partition(has_digits);

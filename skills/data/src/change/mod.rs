@@ -6,13 +6,14 @@ mod sheet;
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, PlaceKind, Previewing, Result};
-use belay_intent::{Args, Cause, Field, FieldKind, Row, Schema, Table, Value, loosely};
+use belay_message::message;
+use belay_plan::{Args, Cause, Field, FieldKind, Row, Schema, Table, Value, loosely};
 use serde_json::Value as Json;
 
+use crate::address::{DatabaseAddress, is_in_a_file};
 use crate::assignment::{Assignments, Destinations};
 use crate::database::Target;
-use crate::location::{Location, is_in_a_file};
-use crate::reading::Habits;
+use crate::reading::Conventions;
 use crate::sheet::{Edit, Recent};
 pub use categorise::categorise;
 use sheet::SheetTarget;
@@ -32,7 +33,7 @@ pub fn new_column(
 /// The name of the table that `db.import` makes of `input`.
 pub fn new_table(name: Option<String>, input: &Schema) -> Result<String> {
     let own_name = input.source.as_ref().filter(|source| is_in_a_file(source)).map(|source| source.name.clone());
-    Ok(name.or(own_name).ok_or_else(|| Cause::Malformed.because("Give the new table a name."))?)
+    Ok(name.or(own_name).ok_or_else(|| Cause::Malformed.because(message!("table-new-needs-name")))?)
 }
 
 enum Changeable {
@@ -41,10 +42,10 @@ enum Changeable {
 }
 
 impl Changeable {
-    fn bind(path: &str, habits: Habits, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
-        match Location::of(path, binding.world)? {
-            Location::Table(place, table) => Target::bind(place, &table, habits, binding).map(Self::Table),
-            Location::File => SheetTarget::bind(path, habits, recent, binding).map(Self::Sheet),
+    fn bind(path: &str, conventions: Conventions, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
+        match DatabaseAddress::of(path, binding.world)? {
+            DatabaseAddress::Table(place, table) => Target::bind(place, &table, conventions, binding).map(Self::Table),
+            DatabaseAddress::File => SheetTarget::bind(path, conventions, recent, binding).map(Self::Sheet),
         }
     }
 
@@ -58,7 +59,7 @@ impl Changeable {
     /// The table that the step's rows are from.
     fn of_the_input(recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
         let source =
-            binding.input.source.as_ref().ok_or_else(|| Cause::Malformed.because("These rows are from no table."))?;
+            binding.input.source.as_ref().ok_or_else(|| Cause::Malformed.because(message!("table-rows-from-none")))?;
         Self::bind(&source.path, source.detail.downcast_ref().copied().unwrap_or_default(), recent, binding)
     }
 
@@ -100,22 +101,22 @@ pub fn rows(set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound
 }
 
 pub fn insert(path: &str, set: &Args, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let target = Changeable::bind(path, Habits::default(), recent, binding)?;
+    let target = Changeable::bind(path, Conventions::default(), recent, binding)?;
     let assignments = Assignments::bind(set, &target.destinations(), binding)?;
     Ok(acting(move |_, previewing| target.insert(vec![Row::default()], &assignments, previewing)))
 }
 
 pub fn append(path: &str, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let target = Changeable::bind(path, Habits::default(), recent, binding)?;
+    let target = Changeable::bind(path, Conventions::default(), recent, binding)?;
     let is_generated = |name: &str| matches!(&target, Changeable::Table(table) if table.generates(name));
     let assignments = Assignments::by_name(path, &target.destinations(), is_generated, binding)?;
     Ok(acting(move |table, previewing| target.insert(table.rows, &assignments, previewing)))
 }
 
 pub fn add_column(path: &str, (field, fill): (Field, Value), recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let target = Changeable::bind(path, Habits::default(), recent, binding)?;
+    let target = Changeable::bind(path, Conventions::default(), recent, binding)?;
     if target.destinations().columns.iter().any(|column| loosely(&column.name) == loosely(&field.name)) {
-        let problem = format!("{path} already has a column {}.", field.name);
+        let problem = message!("table-column-exists", table = path, name = field.name);
         return Err(Cause::Impossible.because(problem).into());
     }
     Ok(acting(move |_, previewing| target.add_column(field, &fill, previewing)))

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, Tree};
 use belay_executor::{Binding, Error, Previewing, Result, World};
-use belay_intent::{Cause, FieldKind, Row, Value};
+use belay_message::message;
+use belay_plan::{Cause, FieldKind, Row, Value};
 
 use crate::Call;
 use crate::assignment::{Assignments, Destination};
 use crate::emptying::require_survivors;
-use crate::reading::{Habits, Mark, Reading, Survey};
+use crate::reading::{Conventions, Mark, Reading, Survey};
 use crate::sheet::{Edit, Recent, WholeSheet};
 
 pub struct SheetTarget {
@@ -18,7 +19,7 @@ pub struct SheetTarget {
     sheet: Arc<WholeSheet>,
     /// With those that earlier steps add.
     pub columns: Vec<Destination>,
-    habits: Habits,
+    conventions: Conventions,
     recent: Arc<Recent>,
     step: usize,
     /// The step that found the rows to change, if it takes any.
@@ -36,21 +37,24 @@ struct History {
 }
 
 impl SheetTarget {
-    pub fn bind(path: &str, habits: Habits, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
+    pub fn bind(path: &str, conventions: Conventions, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
         let mut tree = Tree::new(binding.world);
-        let sheet = recent.sheet(path, habits, &mut tree)?;
-        tree.resolve_for_writing(&sheet.entry.spot.to_string())?;
+        let sheet = recent.sheet(path, conventions, &mut tree)?;
+        tree.resolve_for_writing(&sheet.entry.location.to_string())?;
         let step = binding.earlier_steps.len();
         let sheet = Arc::new(WholeSheet::read(sheet, binding.world)?);
         let mut columns = sheet.columns.clone();
         for earlier in binding.earlier_steps {
             let Ok(Call::AddColumn { r#in, name, holds, .. }) = earlier.call() else { continue };
-            if recent.sheet(&r#in, habits, &mut tree).is_ok_and(|other| other.entry.spot == sheet.entry.spot) {
+            if recent
+                .sheet(&r#in, conventions, &mut tree)
+                .is_ok_and(|other| other.entry.location == sheet.entry.location)
+            {
                 let survey = Survey::certain(reading_for(holds.unwrap_or_default(), &sheet));
                 columns.push(Destination { name, survey, scale: None });
             }
         }
-        Ok(Self { sheet, columns, habits, recent: recent.clone(), step, found_at: binding.first_source })
+        Ok(Self { sheet, columns, conventions, recent: recent.clone(), step, found_at: binding.first_source })
     }
 
     /// With no assignments, deletes.
@@ -99,14 +103,14 @@ impl SheetTarget {
     fn current(&self, history: Option<History>, tree: &mut Tree, world: &World) -> Result<Arc<WholeSheet>> {
         let entry = &self.sheet.entry;
         let Some(history) = history else {
-            let is_untouched = tree.entry(&entry.spot)?.is_some_and(|now| now.state == entry.state);
+            let is_untouched = tree.entry(&entry.location)?.is_some_and(|now| now.state == entry.state);
             return if is_untouched { Ok(self.sheet.clone()) } else { Err(self.changed_earlier()) };
         };
         // A row is known by its place in the file that it was found in.
         if self.found_at.is_some_and(|found_at| found_at < history.last_step) {
             return Err(self.changed_earlier());
         }
-        let current = self.recent.sheet(&self.sheet.sheet.path, self.habits, tree)?;
+        let current = self.recent.sheet(&self.sheet.sheet.path, self.conventions, tree)?;
         if current.column_names().starts_with(&self.sheet.sheet.column_names()) {
             WholeSheet::read(current, world).map(Arc::new)
         } else {
@@ -119,12 +123,11 @@ impl SheetTarget {
     }
 
     fn file(&self) -> String {
-        self.sheet.entry.spot.to_string()
+        self.sheet.entry.location.to_string()
     }
 
     fn changed_earlier(&self) -> Error {
-        let problem = format!("An earlier step changes {}. Do the rest as a second task.", self.file());
-        Cause::Impossible.because(problem).into()
+        Cause::Impossible.because(message!("sheet-changed-earlier", file = self.file())).into()
     }
 }
 

@@ -1,14 +1,14 @@
-//! One task's effects on each database, as a whole: they are applied in one transaction, and share one fate.
+//! One task's effects on each database, as a whole: they are applied in one transaction, so all succeed or none does.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use belay_executor::{Effect, Error, Occasion, Outlook, Phase, PlaceKind, Result, World};
+use belay_executor::{Effect, Error, Occasion, Phase, PlaceKind, Readiness, Result, World};
 
-use super::Database;
-use super::effect::{TableEffect, are_of_one_step};
-use super::engine::Purpose;
-use super::standing::{Side, Standing};
+use super::connection::Database;
+use super::effect::{Side, TableEffect, are_of_one_step};
+use super::engine::TransactionKind;
+use super::standing::Standing;
 
 pub type Portion<'a> = &'a mut dyn FnMut(&[&TableEffect]) -> Result<()>;
 
@@ -23,21 +23,25 @@ pub trait Replayed: Effect + Sync {
     fn in_portions(effects: &[&Self], each: Portion) -> Result<()>;
 }
 
-pub fn rehearse<E: Replayed>(effects: &[&E], occasion: Occasion, world: &World) -> Result<Vec<Outlook<E>>> {
+pub fn rehearse<E: Replayed>(effects: &[&E], occasion: Occasion, world: &World) -> Result<Vec<Readiness<E>>> {
     let obstacles = for_each_database(effects, world, |mut database, own| {
         // The preview has just played them in full, and triggers are not run more often than need be.
         let only_looks = (occasion == Occasion::First || !own[0].can_undo()) && !E::build_on_each_other(own);
         let outcome = if only_looks {
-            database.within(Purpose::Read, |it| E::in_portions(own, &mut |rows| it.require_before(rows).map(drop)))
+            database.within(TransactionKind::Read, |database| {
+                E::in_portions(own, &mut |rows| database.require_before(rows).map(drop))
+            })
         } else {
-            E::in_portions(own, &mut |rows| database.within(Purpose::Rehearsal, |it| it.replay(rows)))
+            E::in_portions(own, &mut |rows| {
+                database.within(TransactionKind::Rehearsal, |database| database.replay(rows))
+            })
         };
         match outcome {
             Err(Error::Refused(refusal)) => Ok(Some(refusal.message)),
             outcome => outcome.map(|()| None),
         }
     })?;
-    Ok(obstacles.into_iter().map(|obstacle| obstacle.map_or(Outlook::Clear, Outlook::Blocked)).collect())
+    Ok(obstacles.into_iter().map(|obstacle| obstacle.map_or(Readiness::Clear, Readiness::Blocked)).collect())
 }
 
 pub fn apply<E: Replayed>(effects: &[&E], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
@@ -52,15 +56,16 @@ pub fn apply<E: Replayed>(effects: &[&E], world: &World, tick: &dyn Fn(usize) ->
     };
     let apply = |mut database: Database, own: &[&E]| {
         report()?;
-        database.watched(&report, |database| database.within(Purpose::Commit, |it| replay(it, own)))
+        database.watched(&report, |database| database.within(TransactionKind::Commit, |database| replay(database, own)))
     };
     for_each_database(effects, world, apply).map(drop)
 }
 
 pub fn probe<E: Replayed>(effects: &[&E], world: &World) -> Result<Vec<Phase>> {
     for_each_database(effects, world, |mut database, own| {
-        let (mut is_before, mut is_after) = (true, true);
-        database.within(Purpose::Read, |database| {
+        let mut is_before = true;
+        let mut is_after = true;
+        database.within(TransactionKind::Read, |database| {
             E::in_portions(own, &mut |rows| {
                 if !are_of_one_step(rows) {
                     is_before = is_before && database.is_at_end_of(rows, Side::Before)?;

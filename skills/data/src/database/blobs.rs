@@ -1,6 +1,5 @@
 //! BLOBs: their bytes where rows are copied, and only their digests where a change leaves them alone.
 
-use super::engine::{Act, Write};
 use super::structure::{Column, Relation};
 use crate::cell::{BYTEA_PREFIX, Cell};
 
@@ -13,14 +12,6 @@ pub enum Needed {
 
 impl Needed {
     pub const NONE: Self = Self::Only(Vec::new());
-
-    /// A row that comes or goes is needed whole, and a trigger can do anything to any row.
-    pub fn to_trace(writes: &[Write], may_run_triggers: bool) -> Self {
-        match writes.first() {
-            Some(write) if write.act == Act::Update && !may_run_triggers => Self::Only(write.columns.clone()),
-            _ => Self::All,
-        }
-    }
 }
 
 impl Column {

@@ -3,22 +3,24 @@
 use std::sync::Arc;
 
 use belay_executor::{Binding, Place, Previewing, Result, Stage};
-use belay_intent::{Cause, Field, Row, Table, Value, fold};
+use belay_message::message;
+use belay_plan::{Cause, Field, Row, Table, Value, fold};
 use foldhash::{HashMap, HashSet};
 
 use super::blobs::Needed;
+use super::connection::Database;
 use super::draft::Draft;
 use super::effect::{Change, TableEffect};
-use super::engine::{Act, Purpose, Trace, Traced, Write};
+use super::engine::{Act, Trace, Traced, TransactionKind, Write};
 use super::item::DatabaseItem;
+use super::page::Page;
 use super::storage::Storage;
 use super::structure::{Relation, quoted};
 use super::trial::{Request, propose};
-use super::{Database, Page};
 use crate::assignment::{Assignments, Destination, Destinations};
 use crate::cell::Cell;
 use crate::emptying::require_survivors;
-use crate::reading::Habits;
+use crate::reading::Conventions;
 
 const ROWS_IN_A_PAGE: usize = 1000;
 /// A trial keeps in memory each row that it rewrites, BLOBs and all.
@@ -45,9 +47,9 @@ fn number_for_rows(step: usize) -> usize {
 }
 
 impl Target {
-    pub fn bind(place: &Place, table: &str, habits: Habits, binding: &Binding) -> Result<Self> {
+    pub fn bind(place: &Place, table: &str, conventions: Conventions, binding: &Binding) -> Result<Self> {
         place.require_writable()?;
-        let mut database = Database::as_planned_with(place, habits, binding)?;
+        let mut database = Database::as_planned_with(place, conventions, binding)?;
         let relation = database.relation(table)?;
         relation.require_changeable()?;
         let surveyed = relation.columns.iter().zip(database.surveys(&relation)?);
@@ -142,8 +144,8 @@ impl Target {
     /// Whether each row has a key, and its change can neither set anything off nor clash with another's.
     fn has_independent_rows(&self, assignments: Option<&Assignments>, database: &mut Database) -> Result<bool> {
         let Relation { key, links, sql, .. } = &*self.relation;
-        let written = assignments.iter().flat_map(|it| it.columns()).map(|at| &self.columns[at].name);
-        let generated = self.relation.columns.iter().filter(|it| it.is_generated).map(|it| &it.name);
+        let written = assignments.into_iter().flat_map(Assignments::columns).map(|at| &self.columns[at].name);
+        let generated = self.relation.columns.iter().filter(|column| column.is_generated).map(|column| &column.name);
         let changed: HashSet<_> = written.chain(generated).map(String::as_str).collect();
         let is_in_the_way = |tie: &Vec<Cell>| match assignments {
             Some(_) => tie[0].text() == Some("update") && tie[1].text().is_none_or(|column| changed.contains(column)),
@@ -169,7 +171,7 @@ impl Target {
         while rows.len() > 0 {
             let count = rows_in_next_page(rows.as_slice());
             let some: Vec<_> = rows.by_ref().take(count).collect();
-            let (request, after) = database.within(Purpose::Trial, |database| {
+            let (request, after) = database.within(TransactionKind::Trial, |database| {
                 let request = self.request(&some, assignments, database)?;
                 database.engine.write(&request.writes)?;
                 let handles = request.seen.iter().map(|row| &row.handle);
@@ -213,8 +215,7 @@ impl Target {
 
     pub fn add_column(&self, field: Field, fill: &Value, previewing: &mut Previewing) -> Result<()> {
         if self.relation.has_triggers && *fill != Value::Null {
-            let problem =
-                format!("Filling it would run the triggers of {}. Add it empty, then set it.", self.relation.name);
+            let problem = message!("column-fill-runs-triggers", table = self.relation.name);
             return Err(Cause::Impossible.because(problem).into());
         }
         let storage = Storage::of(&self.place, field.kind, &[fill]);
@@ -235,7 +236,7 @@ impl Target {
         place.require_writable()?;
         if Database::as_planned(place, binding)?.relations.iter().any(|relation| fold(&relation.name) == fold(table)) {
             return Err(Cause::Impossible
-                .because(format!("{} already has a table {table}. Give another name.", place.name))
+                .because(message!("database-has-table-already", database = place.name, table))
                 .into());
         }
         Ok(())

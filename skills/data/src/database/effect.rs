@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use belay_executor::{Description, Detail, Effect, Impact, Occasion, Outlook, Phase, Result, Role, Verb, World};
-use belay_intent::shortened;
+use belay_executor::{Description, Detail, Impact, Role, Verb};
+use belay_message::{Message, message};
+use belay_plan::shortened;
 use serde::{Deserialize, Serialize};
 
-use super::batch::{self, Portion, Replayed};
-use super::engine::{Act, listed};
-use super::standing::Side;
+use super::engine::Act;
 use crate::cell::Cell;
+use crate::derived::naming_field;
 
 const CELLS_IN_A_SUMMARY: usize = 3;
 pub(super) const LONGEST_CELL_SHOWN: usize = 200;
@@ -79,6 +79,12 @@ pub struct Image {
     pub is_orphan: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Before = 0,
+    After = 1,
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -103,6 +109,20 @@ impl TableEffect {
     }
 }
 
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Before, Self::After];
+
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+}
+
+impl Image {
+    fn shown(&self) -> Vec<Option<String>> {
+        self.cells.iter().map(|cell| cell.shown().map(|text| shortened(&text, LONGEST_CELL_SHOWN))).collect()
+    }
+}
+
 impl RowChange {
     pub fn image(&self, side: Side) -> Option<&Image> {
         if side == Side::Before { self.before.as_ref() } else { self.after.as_ref() }
@@ -120,49 +140,60 @@ impl RowChange {
     }
 
     pub fn describe(&self, database: &str, table: &str) -> Description {
-        let shown = |image: &Option<Image>| -> Option<Vec<_>> {
-            Some(
-                image
-                    .as_ref()?
-                    .cells
-                    .iter()
-                    .map(|cell| cell.shown().map(|text| shortened(&text, LONGEST_CELL_SHOWN)))
-                    .collect(),
-            )
-        };
-        let (before, after) = (shown(&self.before), shown(&self.after));
+        let before = self.before.as_ref().map(Image::shown);
+        let after = self.after.as_ref().map(Image::shown);
         let cell = |row: &Option<Vec<Option<String>>>, at: usize| {
-            row.as_ref().and_then(|cells| cells.get(at)?.clone()).unwrap_or_else(|| "empty".to_owned())
+            let text = row.as_ref().and_then(|cells| cells.get(at)?.as_deref());
+            message!("row-cell", is_null = text.is_none(), text = text.unwrap_or_default())
         };
         let known = if before.is_some() { &before } else { &after };
-        let names: Vec<_> = self.columns.iter().map(String::as_str).collect();
-        let naming = crate::derived::naming_field(&names).and_then(|name| names.iter().position(|it| *it == name));
-        let mut telling: Vec<_> = self.key.iter().copied().chain(naming).collect();
-        if self.act() != Act::Update || telling.is_empty() {
-            telling.extend((0..names.len()).filter(|at| !self.key.contains(at) && Some(*at) != naming));
-        }
-        telling.dedup();
-        let label = format!("{table} {}", listed(telling.iter().take(CELLS_IN_A_SUMMARY), |&at| cell(known, at)));
-        let difference = |at: usize| format!("{} {} → {}", names[at], cell(&before, at), cell(&after, at));
-        let is_an_update = self.act() == Act::Update;
-        let noun = if self.is_consequence { "related row" } else { "row" };
+        let cells = Message::listed(self.columns_in_summary().map(|at| cell(known, at)));
+        let difference = |at: usize| {
+            message!("row-cell-changed", column = self.columns[at], old = cell(&before, at), new = cell(&after, at))
+        };
+        let summary = if self.act() == Act::Update {
+            message!("row-updated", table, cells, changes = Message::listed(self.changed().map(difference)))
+        } else {
+            message!("row-label", table, cells)
+        };
+        let noun = if self.is_consequence { "related-row" } else { "row" };
         Description {
-            summary: if is_an_update { format!("{label}: {}", listed(self.changed(), difference)) } else { label },
+            summary,
             detail: Some(Detail::Row { table: table.into(), columns: self.columns.to_vec(), before, after }),
             ..describe_rows(self.act(), noun, 1, &format!("{database}.{table}"))
         }
+    }
+
+    /// Those by which a person knows the row.
+    fn columns_in_summary(&self) -> impl Iterator<Item = usize> {
+        let names: Vec<_> = self.columns.iter().map(String::as_str).collect();
+        let naming = naming_field(&names).and_then(|field| names.iter().position(|name| *name == field));
+        let mut columns: Vec<_> = self.key.iter().copied().chain(naming).collect();
+        if self.act() != Act::Update || columns.is_empty() {
+            columns.extend((0..names.len()).filter(|at| !self.key.contains(at) && Some(*at) != naming));
+        }
+        columns.dedup();
+        columns.into_iter().take(CELLS_IN_A_SUMMARY)
     }
 }
 
 /// With no summary. `path` is the table's.
 pub fn describe_rows(act: Act, noun: &'static str, count: usize, path: &str) -> Description {
-    let (kind, doing, done, preposition) = match act {
-        Act::Insert => ("row.insert", "Add", "Added", "to"),
-        Act::Delete => ("row.delete", "Delete", "Deleted", "in"),
-        Act::Update => ("row.update", "Update", "Updated", "in"),
+    let (kind, verb, whereto) = match act {
+        Act::Insert => ("row.insert", Verb("verb-table-add"), message!("table-added-to", table = path)),
+        Act::Delete => ("row.delete", Verb("verb-table-delete"), message!("table-changed-in", table = path)),
+        Act::Update => ("row.update", Verb("verb-table-update"), message!("table-changed-in", table = path)),
     };
-    let (verb, whereto) = (Verb { doing, done }, Some(format!("{preposition} {path}")));
-    Description { kind, verb, noun, count, whereto, summary: String::new(), note: None, detail: None }
+    Description {
+        kind,
+        verb,
+        noun,
+        count,
+        whereto: Some(whereto),
+        summary: Message::default(),
+        note: None,
+        detail: None,
+    }
 }
 
 /// With no place. `path` is the table's, and `columns` are those that are written.
@@ -174,100 +205,4 @@ pub fn impact_of_rows<'a>(act: Act, rows: usize, path: &str, columns: impl Itera
     };
     let columns = columns.filter(|_| act != Act::Insert).map(|column| format!("{path}.{column}")).collect();
     Impact { role, same_as: Some(skill), rows, columns, ..Impact::default() }
-}
-
-impl Effect for TableEffect {
-    const DOMAIN: &'static str = "table";
-
-    fn describe(&self) -> Option<Description> {
-        let path = self.path();
-        let plain = |kind, (doing, done), noun, summary| {
-            let (whereto, note, detail) = (None, None, None);
-            Description { kind, verb: Verb { doing, done }, noun, count: 1, whereto, summary, note, detail }
-        };
-        let (add, remove) = (("Add", "Added"), ("Remove", "Removed"));
-        Some(match &self.change {
-            Change::Row(row) => row.describe(&self.database, &self.table),
-            Change::Column { adds: true, name, declared, fill, .. } => Description {
-                whereto: Some(format!("to {path}")),
-                note: fill.shown().map(|fill| format!("“{fill}” in every row")),
-                ..plain("table.add_column", add, "column", format!("{path}.{name} ({declared})"))
-            },
-            Change::Column { name, .. } => plain("table.remove_column", remove, "column", format!("{path}.{name}")),
-            Change::Table { creates: true, columns } => {
-                let columns = listed(columns, |(name, declared)| format!("{name} {declared}"));
-                plain("table.create", ("Create", "Created"), "table", format!("{path} ({columns})"))
-            }
-            Change::Table { .. } => plain("table.remove", remove, "table", path),
-        })
-    }
-
-    fn can_undo(&self) -> bool {
-        !self.is_lasting && !matches!(self.change, Change::Row(RowChange { despite_triggers: Some(_), .. }))
-    }
-
-    fn lines(&self) -> usize {
-        1
-    }
-
-    fn impact(&self) -> Impact {
-        let places = vec![self.database.to_string()];
-        match &self.change {
-            Change::Row(row) => {
-                let changed = row.changed().map(|at| &row.columns[at]);
-                Impact { places, ..impact_of_rows(row.act(), 1, &self.path(), changed) }
-            }
-            Change::Column { adds: true, .. } | Change::Table { creates: true, .. } => {
-                Impact { places, ..Impact::default() }
-            }
-            Change::Column { .. } | Change::Table { .. } => Impact { places, role: Role::Discard, ..Impact::default() },
-        }
-    }
-
-    fn unit(&self) -> Option<&str> {
-        Some(&self.database)
-    }
-
-    fn is_alike(&self, other: &Self) -> bool {
-        let (Change::Row(a), Change::Row(b)) = (&self.change, &other.change) else { return false };
-        (&self.database, &self.table, a.act(), a.is_consequence)
-            == (&other.database, &other.table, b.act(), b.is_consequence)
-            && a.changed().eq(b.changed())
-    }
-
-    fn inverse(&self) -> Option<Self> {
-        let mut inverse = self.can_undo().then(|| self.clone())?;
-        match &mut inverse.change {
-            Change::Row(row) => {
-                std::mem::swap(&mut row.before, &mut row.after);
-                row.before.iter_mut().chain(&mut row.after).for_each(|image| image.copies.reverse());
-                row.is_fresh = false;
-            }
-            Change::Column { adds: forward, .. } | Change::Table { creates: forward, .. } => *forward = !*forward,
-        }
-        Some(inverse)
-    }
-
-    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
-        batch::rehearse(effects, occasion, world)
-    }
-
-    fn apply(effects: &[&Self], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
-        batch::apply(effects, world, tick)
-    }
-
-    fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>> {
-        batch::probe(effects, world)
-    }
-}
-
-impl Replayed for TableEffect {
-    fn build_on_each_other(effects: &[&Self]) -> bool {
-        !are_of_one_step(effects)
-    }
-
-    /// They may depend on each other, so all go at once.
-    fn in_portions(effects: &[&Self], each: Portion) -> Result<()> {
-        each(effects)
-    }
 }

@@ -35,7 +35,7 @@ pub trait Engine: Send {
     /// For statements that hold no value.
     fn run(&mut self, statements: &str) -> Result<()>;
 
-    fn begin(&mut self, purpose: Purpose) -> Result<()>;
+    fn begin(&mut self, kind: TransactionKind) -> Result<()>;
 
     /// Makes the rest of a rehearsal a trial.
     fn go_on_as_trial(&mut self) -> Result<()>;
@@ -58,7 +58,7 @@ pub trait Engine: Send {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum TransactionKind {
     Read,
     /// Writes have their cascades and fire their triggers.
     Trial,
@@ -113,6 +113,14 @@ impl Write {
     pub fn column_list(&self) -> Vec<&Column> {
         let stored: Vec<_> = self.relation.stored().collect();
         self.columns.iter().map(|&position| stored[position]).collect()
+    }
+}
+
+/// A row that comes or goes is needed whole, and a trigger can do anything to any row.
+pub fn needed_to_trace(writes: &[Write], may_run_triggers: bool) -> Needed {
+    match writes.first() {
+        Some(write) if write.act == Act::Update && !may_run_triggers => Needed::Only(write.columns.clone()),
+        _ => Needed::All,
     }
 }
 
@@ -195,8 +203,10 @@ impl dyn Engine + '_ {
         mut values: impl Iterator<Item = &'a Vec<Cell>>,
         each: Each<Stored>,
     ) -> Result<()> {
-        let (dialect, width) = (self.dialect(), columns.len().max(1));
-        let (mut sql, mut places) = (String::new(), 0);
+        let dialect = self.dialect();
+        let width = columns.len().max(1);
+        let mut sql = String::new();
+        let mut places = 0;
         loop {
             let cells: Vec<_> = values.by_ref().take(VALUES_AT_ONCE / width).flatten().cloned().collect();
             if cells.is_empty() {
@@ -204,8 +214,11 @@ impl dyn Engine + '_ {
             }
             if std::mem::replace(&mut places, cells.len()) != cells.len() {
                 let mut numbers = 1..;
-                let mut tuple =
-                    || listed(columns.iter().zip(&mut numbers), |(it, number)| dialect.parameter(number, &it.declared));
+                let mut tuple = || {
+                    listed(columns.iter().zip(&mut numbers), |(column, number)| {
+                        dialect.parameter(number, &column.declared)
+                    })
+                };
                 sql = format!(
                     "SELECT {} FROM (VALUES {}) wanted JOIN {} t ON ({}) = ({})",
                     relation.stored_list(dialect),

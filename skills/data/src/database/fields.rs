@@ -5,18 +5,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use belay_executor::Result;
-use belay_intent::{Field, FieldKind, Function, Schema, loosely};
+use belay_plan::{Field, FieldKind, Function, Schema, loosely};
 use belay_query::{Dialect, Form, Related, Rows, Term};
 
-use super::Database;
+use super::connection::Database;
 use super::engine::listed;
-use super::structure::{Column, Link, Relation};
+use super::structure::{Column, Link, Relation, quoted};
 use crate::cell::LONGEST_BLOB_SHOWN;
-use crate::derived::{self, LINE_TOTAL};
+use crate::derived::{self, DERIVED_NAME, LINE_TOTAL};
 use crate::reading::{Reading, Survey};
 
-/// A table with first and last names, and no name, has this field too.
-pub const DERIVED_NAME: &str = "name";
 const LONGEST_PATH: usize = 4;
 
 /// A FROM clause that grows as fields are named.
@@ -49,7 +47,8 @@ impl Scope {
 
     /// Its columns, then those of `named` and `wanted` that it can reach.
     pub fn fields(&mut self, database: &mut Database, named: &[String], wanted: &[String]) -> Result<Vec<Resolved>> {
-        let (relation, mut fields) = (self.relation.clone(), Vec::<Resolved>::new());
+        let relation = self.relation.clone();
+        let mut fields = Vec::<Resolved>::new();
         for (index, column) in relation.columns.iter().enumerate() {
             let is_named = named.iter().any(|name| loosely(name) == loosely(&column.name));
             fields.push(self.column(database, (&relation, "t"), index, is_named)?);
@@ -80,24 +79,24 @@ impl Scope {
 
     /// `name` here, or else in the one linked row that has it: "email" or "customer_name" of an order.
     fn nearest(&mut self, database: &mut Database, name: &str) -> Result<Option<Resolved>> {
-        let (relation, mut found) = (self.relation.clone(), Vec::new());
+        let relation = self.relation.clone();
+        let mut found = Vec::new();
         if let Some(own) = self.follow(database, (&relation, "t"), name)? {
             return Ok(Some(own));
         }
         for link in &relation.links {
-            let (loose, lead) = (loosely(name), loosely(link.name()));
+            let loose = loosely(name);
+            let lead = loosely(link.name());
             let rest = loose.strip_prefix(&lead).map(|rest| if rest.is_empty() { DERIVED_NAME } else { rest.trim() });
-            found.extend(self.follow(
-                database,
-                (&relation, "t"),
-                &format!("{}.{}", link.name(), rest.unwrap_or(name)),
-            )?);
+            let path = format!("{}.{}", link.name(), rest.unwrap_or(name));
+            found.extend(self.follow(database, (&relation, "t"), &path)?);
         }
         Ok(found.pop().filter(|_| found.is_empty()))
     }
 
     fn resolve(&mut self, database: &mut Database, name: &str) -> Result<Option<Resolved>> {
-        let (relation, all) = (self.relation.clone(), database.relations.clone());
+        let relation = self.relation.clone();
+        let all = database.relations.clone();
         if let Some(resolved) = self.follow(database, (&relation, "t"), name)? {
             return Ok(Some(resolved));
         }
@@ -112,7 +111,8 @@ impl Scope {
             self.children.len() - 1
         });
         let Some(rest) = rest else {
-            let (survey, count) = (Survey::certain(Reading::Number), self.related_count(number));
+            let survey = Survey::certain(Reading::Number);
+            let count = self.related_count(number);
             return Ok(Some((Term::new(survey.field(name), count, Form::Value), survey)));
         };
         let mut resolved = self.children[number].1.follow(database, (child, "t"), rest)?;
@@ -132,14 +132,15 @@ impl Scope {
         let Some((link, parent)) = link.and_then(|link| Some((link, database.exactly(&link.parent)?))) else {
             return Ok(None);
         };
-        let (path, fresh) = (format!("{alias}.{}", link.name()), format!("t{}", self.joined.len()));
+        let path = format!("{alias}.{}", link.name());
+        let fresh = format!("t{}", self.joined.len());
         let parent_alias = self.joined.entry(path).or_insert_with(|| fresh.clone()).clone();
-        let (own, other) = (qualified(alias, &link.columns), qualified(&parent_alias, &link.parent_columns));
+        let own = qualified(alias, &link.columns);
+        let other = qualified(&parent_alias, &link.parent_columns);
         if parent_alias == fresh {
             self.from += &format!(" LEFT JOIN {} {fresh} ON ({other}) = ({own})", parent.sql);
         }
-        let is_its_name = derived::naming_field(&parent.columns.iter().map(|it| &*it.name).collect::<Vec<_>>())
-            .is_some_and(|name| loosely(name) == loosely(rest));
+        let is_its_name = parent.naming_field().is_some_and(|name| loosely(name) == loosely(rest));
         let mut resolved = self.follow(database, (&parent, &parent_alias), rest)?;
         if let Some((term, _)) = resolved.as_mut().filter(|_| is_its_name && link.parent_columns.len() == 1) {
             term.identity.get_or_insert(other);
@@ -149,17 +150,17 @@ impl Scope {
 
     fn derived(&mut self, database: &mut Database, at: (&Relation, &str), name: &str) -> Result<Option<Resolved>> {
         let columns: Vec<_> = at.0.columns.iter().map(|column| column.name.as_str()).collect();
-        let (dialect, is_line_total) = (database.engine.dialect(), loosely(name) == LINE_TOTAL);
+        let dialect = database.engine.dialect();
+        let is_line_total = loosely(name) == LINE_TOTAL;
         let parts = match loosely(name).as_str() {
             DERIVED_NAME => derived::name_parts(&columns).map(|parts| parts.map(str::to_owned)),
             LINE_TOTAL => derived::factors(&at.0.columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>()),
             _ => None,
         };
         let Some([left, right]) = parts else { return Ok(None) };
-        let Some((left, right)) = self.follow(database, at, &left)?.zip(self.follow(database, at, &right)?) else {
-            return Ok(None);
-        };
-        let ((left, left_survey), (right, right_survey)) = (left, right);
+        let left = self.follow(database, at, &left)?;
+        let right = self.follow(database, at, &right)?;
+        let (Some((left, left_survey)), Some((right, right_survey))) = (left, right) else { return Ok(None) };
         let (mut term, reading) = match is_line_total {
             true if !left.kind().is_numeric() || !right.kind().is_numeric() => return Ok(None),
             true => (dialect.arithmetic(&left, Function::Times, &right), Reading::PLAIN_NUMBER),
@@ -178,7 +179,8 @@ impl Scope {
             true => database.thorough_survey(relation, index, self.needs.joins)?,
             false => database.surveys(relation)?[index].clone(),
         };
-        let (column, dialect) = (&relation.columns[index], database.engine.dialect());
+        let column = &relation.columns[index];
+        let dialect = database.engine.dialect();
         let mut field = survey.field(&column.name);
         field.facts.may_hold_words = dialect == Dialect::Sqlite;
         field.facts.is_binary = column.is_binary() && self.needs.gives_bytes;
@@ -192,7 +194,8 @@ impl Scope {
 
     /// How many of these related rows there are. A grouped join takes one pass even where the link has no index.
     fn related_count(&mut self, child: usize) -> String {
-        let ((link, scope), alias) = (&self.children[child], format!("related{}", self.from.len()));
+        let (link, scope) = &self.children[child];
+        let alias = format!("related{}", self.from.len());
         let keys: Vec<_> = (0..link.columns.len()).map(|index| format!("k{index}")).collect();
         let named =
             listed(link.columns.chunks(1).zip(&keys), |(column, key)| format!("{} AS {key}", qualified("t", column)));
@@ -240,11 +243,12 @@ fn selected(dialect: Dialect, sql: &str, column: &Column, (field, reading): (&Fi
 
 impl Database {
     /// The rows that a column points at, if they have names other than their keys.
-    fn link_of(&self, relation: &Relation, column: &Column) -> Option<belay_intent::Link> {
+    fn link_of(&self, relation: &Relation, column: &Column) -> Option<belay_plan::Link> {
         let link = relation.links.iter().find(|link| link.columns == std::slice::from_ref(&column.name))?;
-        let (parent, key) = (self.exactly(&link.parent)?, link.parent_columns.first()?);
-        let naming = derived::naming_field(&parent.columns.iter().map(|own| &*own.name).collect::<Vec<_>>())?;
-        Some(belay_intent::Link {
+        let parent = self.exactly(&link.parent)?;
+        let key = link.parent_columns.first()?;
+        let naming = parent.naming_field()?;
+        Some(belay_plan::Link {
             table: format!("{}.{}", self.name, parent.name),
             key: Some(key.clone()).filter(|key| key != naming)?,
             naming: naming.to_owned(),
@@ -254,5 +258,5 @@ impl Database {
 }
 
 fn qualified(alias: &str, columns: &[String]) -> String {
-    listed(columns, |name| format!("{alias}.{}", super::structure::quoted(name)))
+    listed(columns, |name| format!("{alias}.{}", quoted(name)))
 }

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use belay_executor::{Limits, Result};
-use belay_intent::{Cause, FieldKind, Item, Row, Schema, Select, Source, Table, TableName, Value, loosely};
+use belay_message::{Message, message};
+use belay_plan::{Cause, FieldKind, Item, Row, Schema, Select, Source, Table, TableName, Value, loosely};
 use belay_query::{Compiled, Dialect, Embedded, Form, Found, Host, Reader, Rows, Setting, Term, compile};
 
-use super::Database;
+use super::connection::Database;
 use super::fields::{Needs, Scope};
 use super::item::DatabaseItem;
 use super::sqlite::Index;
 use super::structure::Relation;
 use crate::cell::Cell;
-use crate::reading::{Habits, Reading};
+use crate::reading::{Conventions, Reading};
 
 /// What a plan wants of its tables.
-pub struct Wishes {
+pub struct Requirements {
     /// The fields that it names.
     pub named: Vec<String>,
     /// Those that it would have if a linked row has them.
@@ -23,14 +24,14 @@ pub struct Wishes {
     pub needs: Needs,
     /// The rows only go to a change, which reads for itself what the plan does not name.
     pub are_only_changed: bool,
-    pub habits: Habits,
+    pub conventions: Conventions,
 }
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub select: &'a Select,
     pub setting: Setting<'a>,
-    pub wishes: &'a Wishes,
+    pub requirements: &'a Requirements,
     /// `*` stands only for the columns that the plan names.
     pub only_named: bool,
     pub limits: Limits,
@@ -44,17 +45,19 @@ struct Tables<'a> {
     /// The one whose rows have items.
     lead: Option<Arc<Relation>>,
     indexes: Vec<Index>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl Host for Tables<'_> {
     fn table(&mut self, name: &str, with_items: bool) -> Result<Rows> {
-        let (wishes, dialect) = (self.request.wishes, self.database.dialect());
+        let requirements = self.request.requirements;
+        let dialect = self.database.dialect();
         let relation = self.database.require(name)?;
-        let mut scope = Scope::new(relation.clone(), wishes.needs);
+        let mut scope = Scope::new(relation.clone(), requirements.needs);
         let own = self.request.select.fields();
-        let mut fields = scope.fields(self.database, &[&wishes.named[..], &own].concat(), &wishes.wanted)?;
-        let named: Vec<_> = wishes.named.iter().chain(&own).map(|name| loosely(name)).collect();
+        let mut fields =
+            scope.fields(self.database, &[&requirements.named[..], &own].concat(), &requirements.wanted)?;
+        let named: Vec<_> = requirements.named.iter().chain(&own).map(|name| loosely(name)).collect();
         let is_named = |name: &str| named.contains(&loosely(name));
         for (term, survey) in fields.iter_mut().filter(|(term, _)| is_named(&term.field.name)) {
             survey.doubt.clone().map_or(Ok(()), Err)?;
@@ -76,7 +79,7 @@ impl Host for Tables<'_> {
             let first = columns.first().map(|term| term.field.name.clone());
             columns.retain(|term| is_named(&term.field.name) || first.as_ref() == Some(&term.field.name));
         }
-        if with_items && wishes.are_only_changed && !mixes_currencies {
+        if with_items && requirements.are_only_changed && !mixes_currencies {
             for term in columns.iter_mut().filter(|term| !is_named(&term.field.name) && !term.field.search_only) {
                 *term = Term::new(term.field.clone(), dialect.empty(term.field.kind), Form::Value);
             }
@@ -91,7 +94,7 @@ impl Host for Tables<'_> {
             path: name.to_owned(),
             name: relation.name.clone(),
             is_whole: true,
-            detail: Arc::new(wishes.habits),
+            detail: Arc::new(requirements.conventions),
         };
         rows.schema = Schema { fields: Vec::new(), noun: "row".into(), source: Some(source) };
         Ok(rows)
@@ -113,13 +116,17 @@ impl Database {
     }
 
     fn require(&self, name: &str) -> Result<Arc<Relation>> {
-        Ok(self.by_full_name(name).ok_or_else(|| Cause::Impossible.because(format!("{name} is gone.")))?)
+        Ok(self.by_full_name(name).ok_or_else(|| Cause::Impossible.because(message!("table-gone", table = name)))?)
     }
 
     /// With those that can only be tested.
-    pub fn fields_of(&mut self, table: &TableName, wishes: &Wishes) -> Result<Schema> {
+    pub fn fields_of(&mut self, table: &TableName, requirements: &Requirements) -> Result<Schema> {
         let TableName::Named(name) = table else { return Ok(Schema::default()) };
-        let fields = Scope::new(self.require(name)?, Needs::default()).fields(self, &wishes.named, &wishes.wanted)?;
+        let fields = Scope::new(self.require(name)?, Needs::default()).fields(
+            self,
+            &requirements.named,
+            &requirements.wanted,
+        )?;
         Ok(Schema { fields: fields.into_iter().map(|(term, _)| term.field).collect(), ..Schema::default() })
     }
 
@@ -129,7 +136,7 @@ impl Database {
     }
 
     /// With notes on how its columns were read. `None` if this database cannot run it.
-    pub fn find(&mut self, request: Request) -> Result<Option<(Found, Vec<String>)>> {
+    pub fn find(&mut self, request: Request) -> Result<Option<(Found, Vec<Message>)>> {
         let mut tables = Tables::new(self, request, true);
         let query = compile(request.select, request.setting, Some(&mut tables))?;
         let Tables { lead, notes, .. } = tables;
@@ -138,7 +145,8 @@ impl Database {
             let (table, relation) = lead.as_ref()?;
             Some(Arc::new(DatabaseItem::of(table, relation, relation.row(cells))) as Arc<dyn Item>)
         };
-        let (most, zone) = (Found::most(request.setting.purpose, request.limits), self.zone.clone());
+        let most = Found::most(request.setting.row_use, request.limits);
+        let zone = self.zone.clone();
         let found = match self.engine.sqlite() {
             Some(connection) => {
                 let reader: Reader = Arc::new(move |way, cell| Reading::ALL[way].read(&cell.into(), &zone));
@@ -160,10 +168,12 @@ impl Database {
     ) -> Result<Found> {
         let parameters: Vec<_> =
             query.parameters().map(|value| value.to_cell().map_or(Cell::Null, Cell::Text)).collect();
-        let (mut rows, zone) = (Vec::new(), self.zone.clone());
+        let mut rows = Vec::new();
+        let zone = self.zone.clone();
         self.engine.query(&query.sql(most), &parameters, &mut |found| {
             let cells = query.cells(|column, field| {
-                let (field, cell) = (&query.schema.fields[field], &found[column]);
+                let field = &query.schema.fields[field];
+                let cell = &found[column];
                 match (field.kind, cell.text()) {
                     (FieldKind::Text, Some(text)) if field.facts.is_binary => {
                         super::blobs::bytea(text).map(Value::Bytes).into()

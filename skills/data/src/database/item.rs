@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
-use belay_intent::Item;
+use belay_plan::Item;
 use foldhash::quality::RandomState;
 
 use super::engine::listed;

@@ -3,8 +3,8 @@
 use belay_executor::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::Database;
 use super::blobs::Needed;
+use super::connection::Database;
 use super::effect::{Change, TableEffect, by_step};
 use super::item::{DatabaseItem, digest_of};
 use super::structure::{Relation, Stored};

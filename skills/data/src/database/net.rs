@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use belay_executor::Result;
 use foldhash::HashMap;
 
-use super::Database;
-use super::effect::{Change, RowChange, TableEffect, by_step};
-use super::standing::{Side, Standing};
+use super::connection::Database;
+use super::effect::{Change, RowChange, Side, TableEffect, by_step};
+use super::standing::Standing;
 use crate::cell::{Cell, condensed};
 
 impl Database {

@@ -3,29 +3,29 @@
 use std::sync::Arc;
 
 use belay_executor::{Binding, Place, PlaceKind, Result};
-use belay_intent::{Schema, Step, Value};
+use belay_plan::{Schema, Step, Value};
 
-use super::Database;
+use super::connection::Database;
 use super::draft::Draft;
 use super::effect::{Change, TableEffect};
 use super::engine::listed;
 use super::storage::Storage;
 use super::structure::{Column, Relation};
 use crate::Call;
+use crate::address::DatabaseAddress;
 use crate::change::{new_column, new_table};
-use crate::location::Location;
-use crate::reading::Habits;
+use crate::reading::Conventions;
 
 impl Database {
     /// Read-only, and takes no lock. What is new is only in `relations` and the surveys: to read it, see [`Self::into_drafted`].
     pub fn as_planned(place: &Place, binding: &Binding) -> Result<Self> {
-        Self::as_planned_with(place, Habits::default(), binding)
+        Self::as_planned_with(place, Conventions::default(), binding)
     }
 
-    /// A table that gets a new column is surveyed at once, so its habits must be known.
-    pub fn as_planned_with(place: &Place, habits: Habits, binding: &Binding) -> Result<Self> {
+    /// A table that gets a new column is surveyed at once, so its conventions must be known.
+    pub fn as_planned_with(place: &Place, conventions: Conventions, binding: &Binding) -> Result<Self> {
         let mut database = Self::for_reading(place, binding.world)?;
-        database.habits = habits;
+        database.conventions = conventions;
         let existing = database.relations.clone();
         let mut draft = Draft::default();
         for (index, (step, input)) in binding.earlier_steps.iter().zip(binding.earlier_inputs).enumerate() {
@@ -62,7 +62,7 @@ impl Database {
         // The step may be another crate's.
         match step.call() {
             Ok(Call::AddColumn { r#in, name, holds, value }) => {
-                let Location::Table(own, table) = Location::of(&r#in, binding.world)? else {
+                let DatabaseAddress::Table(own, table) = DatabaseAddress::of(&r#in, binding.world)? else {
                     return Ok(None);
                 };
                 if own.name != place.name {

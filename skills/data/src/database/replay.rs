@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use belay_executor::Result;
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 use belay_query::Dialect;
 
-use super::Database;
 use super::blobs::Needed;
-use super::effect::{Change, Image, TableEffect, by_step};
+use super::connection::Database;
+use super::effect::{Change, Image, Side, TableEffect, by_step};
 use super::engine::{Act, Write, listed};
-use super::standing::{Group, Side, Standing};
-use super::structure::{Link, Relation, quoted};
+use super::standing::{Group, Standing};
+use super::structure::{Column, Link, Relation, quoted};
 use crate::cell::{Cell, picked};
 
 impl Database {
@@ -19,7 +20,7 @@ impl Database {
     pub(super) fn require_before<'a>(&mut self, effects: &[&'a TableEffect]) -> Result<Standing<'a>> {
         let before = Standing::read(self, effects)?;
         refuse(before.obstacle(Side::Before, true))?;
-        refuse(self.bystander(&before.groups)?)?;
+        refuse(self.row_left_dangling(&before.groups)?)?;
         Ok(before)
     }
 
@@ -34,7 +35,7 @@ impl Database {
             before = Standing::read(self, effects)?;
         }
         let lost = before.groups.iter().find(|group| group.relation.is_none());
-        refuse(lost.map(|lost| format!("{} is gone, or has lost a column.", lost.table)))?;
+        refuse(lost.map(|lost| message!("table-gone-or-lost-column", table = lost.table)))?;
         self.engine.write(&before.groups.into_iter().flat_map(|group| writes(&group)).collect::<Vec<_>>())?;
         self.restructure(effects, false)?;
 
@@ -42,9 +43,9 @@ impl Database {
         for group in &after.groups {
             let is_new = |&index: &usize| group.changes[index].after.as_ref().is_some_and(|image| !image.is_orphan);
             let is_orphaned = self.orphans(group, Side::After)?.iter().any(is_new);
-            refuse(is_orphaned.then(|| format!("a row of {} would point at a row that is not there.", group.table)))?;
+            refuse(is_orphaned.then(|| message!("row-would-be-orphan", table = group.table)))?;
         }
-        refuse(after.obstacle(Side::After, false).map(|why| format!("it did not read back as previewed: {why}")))
+        refuse(after.obstacle(Side::After, false).map(|why| message!("database-read-back-differs", why)))
     }
 
     /// Does the effects that make tables and columns, or else those that remove them. Says whether there were any.
@@ -77,12 +78,13 @@ impl Database {
     }
 
     /// Names a row that points at one which is about to go, and that the effects do not deal with.
-    fn bystander(&mut self, groups: &[Group]) -> Result<Option<String>> {
+    fn row_left_dangling(&mut self, groups: &[Group]) -> Result<Option<Message>> {
         let all = self.relations.clone();
         for (group, (parent, _)) in groups.iter().filter_map(|group| Some((group, group.relation.as_ref()?))) {
             for (child, link) in parent.children(&all).filter(|(_, link)| link.is_declared) {
-                let values =
-                    |side| -> HashSet<_> { linked(group, &link.parent_columns, side).map(|(_, it)| it).collect() };
+                let values = |side| -> HashSet<_> {
+                    linked(group, &link.parent_columns, side).map(|(_, value)| value).collect()
+                };
                 let going: Vec<_> = values(Side::Before).difference(&values(Side::After)).cloned().collect();
                 let dealt_with = groups.iter().filter(|group| group.table == child.name).flat_map(|group| {
                     (0..group.changes.len()).flat_map(|index| group.rows(index, Side::Before)).map(|row| &row.handle)
@@ -90,10 +92,7 @@ impl Database {
                 let dealt_with: HashSet<_> = dealt_with.collect();
                 let pointing = self.engine.fetch(child, &columns(child, &link.columns), &going, &Needed::NONE)?;
                 if pointing.iter().any(|row| !dealt_with.contains(&row.handle)) {
-                    return Ok(Some(format!(
-                        "other rows of {} point at a row of {} that would go.",
-                        child.name, parent.name
-                    )));
+                    return Ok(Some(message!("row-still-pointed-at", child = child.name, parent = parent.name)));
                 }
             }
         }
@@ -102,8 +101,11 @@ impl Database {
 
     /// Which of the changes, on `side`, point at a row that is not there now. PostgreSQL allows none.
     pub(super) fn orphans(&mut self, group: &Group, side: Side) -> Result<Vec<usize>> {
-        let links =
-            group.relation.iter().filter(|_| self.engine.dialect() == Dialect::Sqlite).flat_map(|(it, _)| &it.links);
+        let links = group
+            .relation
+            .iter()
+            .filter(|_| self.engine.dialect() == Dialect::Sqlite)
+            .flat_map(|(relation, _)| &relation.links);
         let links: Vec<(&Link, _)> = links
             .filter(|link| link.is_declared)
             .filter_map(|link| Some((link, self.exactly(&link.parent)?)))
@@ -118,11 +120,8 @@ impl Database {
                 }
             }
             for (value, indices) in pointers {
-                if self
-                    .engine
-                    .fetch(&parent, &columns(&parent, &link.parent_columns), &[value], &Needed::NONE)?
-                    .is_empty()
-                {
+                let key = columns(&parent, &link.parent_columns);
+                if self.engine.fetch(&parent, &key, &[value], &Needed::NONE)?.is_empty() {
                     orphans.extend(indices);
                 }
             }
@@ -131,11 +130,11 @@ impl Database {
     }
 }
 
-fn refuse(obstacle: Option<String>) -> Result<()> {
+fn refuse(obstacle: Option<Message>) -> Result<()> {
     obstacle.map_or(Ok(()), |why| Err(Cause::Impossible.because(why).into()))
 }
 
-fn columns<'a>(relation: &'a Relation, names: &[String]) -> Vec<&'a super::Column> {
+fn columns<'a>(relation: &'a Relation, names: &[String]) -> Vec<&'a Column> {
     names.iter().filter_map(|name| relation.column(name)).collect()
 }
 
@@ -143,8 +142,9 @@ fn columns<'a>(relation: &'a Relation, names: &[String]) -> Vec<&'a super::Colum
 fn linked<'a>(group: &'a Group, names: &[String], side: Side) -> impl Iterator<Item = (usize, Vec<Cell>)> + 'a {
     let position = |name: &String| group.changes[0].columns.iter().position(|column| column == name);
     let positions: Option<Vec<_>> = names.iter().map(position).collect();
-    let value =
-        move |image: &Image| Some(picked(&image.cells, positions.as_ref()?)).filter(|it| !it.contains(&Cell::Null));
+    let value = move |image: &Image| {
+        Some(picked(&image.cells, positions.as_ref()?)).filter(|cells| !cells.contains(&Cell::Null))
+    };
     group.changes.iter().enumerate().filter_map(move |(index, change)| Some((index, value(change.image(side)?)?)))
 }
 

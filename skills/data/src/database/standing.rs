@@ -4,27 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use belay_executor::Result;
-use belay_intent::shortened;
+use belay_message::{Message, message};
+use belay_plan::shortened;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::Database;
 use super::blobs::Needed;
-use super::effect::{Change, Image, LONGEST_CELL_SHOWN, RowChange, TableEffect};
+use super::connection::Database;
+use super::effect::{Change, Image, LONGEST_CELL_SHOWN, RowChange, Side, TableEffect};
 use super::engine::{Act, listed};
 use super::structure::{Relation, Stored};
 use crate::cell::{Cell, condensed, picked};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Before = 0,
-    After = 1,
-}
-
 pub struct Standing<'a> {
     pub groups: Vec<Group<'a>>,
     /// Why the tables and columns are not as on each side.
-    structure: [Option<String>; 2],
+    structure: [Option<Message>; 2],
 }
 
 /// Changes to one table's rows that are identified in the same way, and the rows that are there now.
@@ -37,14 +32,6 @@ pub struct Group<'a> {
     identities: Vec<[usize; 2]>,
     /// The rows that have each identity.
     found: Vec<Vec<Stored>>,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Before, Self::After];
-
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
 }
 
 impl RowChange {
@@ -66,71 +53,87 @@ impl RowChange {
 
 impl<'a> Standing<'a> {
     pub fn read(database: &mut Database, effects: &[&'a TableEffect]) -> Result<Self> {
-        let (mut by_table, mut structure) = (BTreeMap::<_, Vec<_>>::new(), [None, None]);
+        let mut by_table = BTreeMap::<_, Vec<_>>::new();
+        let mut structure = [None, None];
         for TableEffect { table, change, .. } in effects {
             if let Change::Row(row) = change {
                 by_table.entry((&**table, row.key.len())).or_default().push(row);
                 continue;
             }
-            let (relation, path) = (database.exactly(table), format!("{}.{table}", database.name));
-            // Why it is not as if the thing were absent, and as if it were there and untouched.
-            let (is_forward, mut obstacles) = match (change, relation) {
-                (Change::Row(_), _) => continue,
-                (Change::Table { creates, .. }, None) => (*creates, [None, Some(format!("{path} is gone."))]),
-                (Change::Column { .. }, None) => (true, [0, 1].map(|_| Some(format!("{path} is gone.")))),
-                (Change::Table { creates, columns }, Some(relation)) => {
-                    let own_rows =
-                        effects.iter().filter(|it| it.table == *table && matches!(it.change, Change::Row(_))).count();
-                    let is_untouched = relation.columns.len() == columns.len()
-                        && relation.attachments == 0
-                        && relation.children(&database.relations).all(|(_, link)| !link.is_declared)
-                        && database.engine.count(&relation.sql, &[])? == own_rows;
-                    (
-                        *creates,
-                        [Some(format!("{path} exists.")), (!is_untouched).then(|| format!("{path} holds newer work."))],
-                    )
-                }
-                (Change::Column { adds, name, fill, attachments, .. }, Some(relation)) => match relation.column(name) {
-                    None => (*adds, [None, Some(format!("{path} has no column {name}."))]),
-                    Some(column) => {
-                        let given = database.engine.dialect().parameter(1, &column.declared);
-                        let filled = format!(
-                            "{0} t WHERE t.{1} IS NOT NULL AND NOT coalesce(t.{1} = {given}, false)",
-                            relation.sql, column.sql
-                        );
-                        let is_untouched = database.engine.count(&filled, std::slice::from_ref(fill))? == 0
-                            && relation.attachments <= *attachments;
-                        let newer = (!is_untouched)
-                            .then(|| format!("{path}.{name} holds newer values, or its table a newer index."));
-                        (*adds, [Some(format!("{path} has a column {name}.")), newer])
-                    }
-                },
-            };
-            if !is_forward {
-                obstacles.reverse();
-            }
+            let obstacles = structure_obstacles(database, table, change, effects)?;
             structure.iter_mut().zip(obstacles).for_each(|(known, obstacle)| *known = known.take().or(obstacle));
         }
-        let mut groups: Vec<_> = by_table.into_iter().map(|((table, _), it)| Group::of(database, table, it)).collect();
+        let mut groups: Vec<_> =
+            by_table.into_iter().map(|((table, _), changes)| Group::of(database, table, changes)).collect();
         groups.iter_mut().try_for_each(|group| group.find_rows(database))?;
         Ok(Self { groups, structure })
     }
 
     /// Why the database is not as on `side`. `is_strict` holds fresh changes to every cell that was previewed.
-    pub fn obstacle(&self, side: Side, is_strict: bool) -> Option<String> {
-        self.structure[side as usize].clone().or_else(|| self.groups.iter().find_map(|it| it.obstacle(side, is_strict)))
+    pub fn obstacle(&self, side: Side, is_strict: bool) -> Option<Message> {
+        self.structure[side as usize]
+            .clone()
+            .or_else(|| self.groups.iter().find_map(|group| group.obstacle(side, is_strict)))
     }
+}
+
+/// Why the table or column that `change` makes or removes is not as on each side.
+fn structure_obstacles(
+    database: &mut Database,
+    table: &str,
+    change: &Change,
+    effects: &[&TableEffect],
+) -> Result<[Option<Message>; 2]> {
+    let path = format!("{}.{table}", database.name);
+    let gone = || Some(message!("table-gone", table = path));
+    // Why it is not as if the thing were absent, and as if it were there and untouched.
+    let (is_forward, mut obstacles) = match (change, database.exactly(table)) {
+        (Change::Row(_), _) => (true, [None, None]),
+        (Change::Table { creates, .. }, None) => (*creates, [None, gone()]),
+        (Change::Column { .. }, None) => (true, [gone(), gone()]),
+        (Change::Table { creates, columns }, Some(relation)) => {
+            let is_own_row =
+                |effect: &&&TableEffect| *effect.table == *table && matches!(effect.change, Change::Row(_));
+            let own_rows = effects.iter().filter(is_own_row).count();
+            let is_untouched = relation.columns.len() == columns.len()
+                && relation.attachments == 0
+                && relation.children(&database.relations).all(|(_, link)| !link.is_declared)
+                && database.engine.count(&relation.sql, &[])? == own_rows;
+            let newer = (!is_untouched).then(|| message!("table-holds-newer-work", table = path));
+            (*creates, [Some(message!("table-exists", table = path)), newer])
+        }
+        (Change::Column { adds, name, fill, attachments, .. }, Some(relation)) => match relation.column(name) {
+            None => (*adds, [None, Some(message!("column-gone", table = path, column = name))]),
+            Some(column) => {
+                let given = database.engine.dialect().parameter(1, &column.declared);
+                let filled = format!(
+                    "{0} t WHERE t.{1} IS NOT NULL AND NOT coalesce(t.{1} = {given}, false)",
+                    relation.sql, column.sql
+                );
+                let is_untouched = database.engine.count(&filled, std::slice::from_ref(fill))? == 0
+                    && relation.attachments <= *attachments;
+                let newer = (!is_untouched).then(|| message!("column-holds-newer-values", table = path, column = name));
+                (*adds, [Some(message!("column-exists", table = path, column = name)), newer])
+            }
+        },
+    };
+    if !is_forward {
+        obstacles.reverse();
+    }
+    Ok(obstacles)
 }
 
 impl<'a> Group<'a> {
     pub fn of(database: &Database, table: &'a str, changes: Vec<&'a RowChange>) -> Self {
-        let relation = database.exactly(table).and_then(|it| Some((it.clone(), it.positions(&changes[0].columns)?)));
+        let relation = database
+            .exactly(table)
+            .and_then(|relation| Some((relation.clone(), relation.positions(&changes[0].columns)?)));
         Self { table, changes, relation, identities: Vec::new(), found: Vec::new() }
     }
 
     pub fn find_rows(&mut self, database: &mut Database) -> Result<()> {
-        let (first, mut known) =
-            (self.changes[0], IndexSet::with_capacity_and_hasher(self.changes.len(), RandomState::default()));
+        let first = self.changes[0];
+        let mut known = IndexSet::with_capacity_and_hasher(self.changes.len(), RandomState::default());
         let mut number = |change: &RowChange, image: &Image| known.insert_full(change.identity(&image.cells)).0;
         let numbers = |change: &&RowChange| match (&change.before, &change.after) {
             (Some(before), Some(after)) if !change.keeps_its_key() => [number(change, before), number(change, after)],
@@ -181,17 +184,19 @@ impl<'a> Group<'a> {
     }
 
     /// A sentence on the first cell that the change would write over, and that someone else has written since.
-    fn newer_value(&self, index: usize, side: Side) -> Option<String> {
-        let (change, (_, positions)) = (self.changes[index], self.relation.as_ref()?);
-        let (expected, found) = (change.image(side)?, self.rows(index, side).first()?);
+    fn newer_value(&self, index: usize, side: Side) -> Option<Message> {
+        let change = self.changes[index];
+        let (_, positions) = self.relation.as_ref()?;
+        let expected = change.image(side)?;
+        let found = self.rows(index, side).first()?;
         let is_newer =
-            |at: &usize| expected.cells.get(*at).is_some_and(|it| !it.is_same_as(&found.cells[positions[*at]]));
+            |at: &usize| expected.cells.get(*at).is_some_and(|cell| !cell.is_same_as(&found.cells[positions[*at]]));
         let at = change.changed().find(is_newer)?;
         let value = found.cells[positions[at]].shown().unwrap_or_default();
-        Some(format!(" Its {} is now “{}”.", change.columns[at], shortened(&value, LONGEST_CELL_SHOWN)))
+        Some(message!("row-newer-value", column = change.columns[at], value = shortened(&value, LONGEST_CELL_SHOWN)))
     }
 
-    fn obstacle(&self, side: Side, is_strict: bool) -> Option<String> {
+    fn obstacle(&self, side: Side, is_strict: bool) -> Option<Message> {
         let is_vouched_for = |index: usize| !self.changes[index].is_left_to_triggers();
         let mut is_present = vec![false; self.found.len()];
         for (index, _) in self.images(side).filter(|(index, _)| is_vouched_for(*index)) {
@@ -199,7 +204,9 @@ impl<'a> Group<'a> {
         }
         let positions = self.relation.as_ref().map_or(&[][..], |(_, positions)| positions);
         self.changes.iter().enumerate().filter(|(index, _)| is_vouched_for(*index)).find_map(|(index, change)| {
-            let (own, other, rows) = (change.image(side), change.image(side.other()), |side| self.rows(index, side));
+            let own = change.image(side);
+            let other = change.image(side.other());
+            let rows = |side| self.rows(index, side);
             let is_same = |image: &Image, row: &Stored| {
                 let agrees =
                     |at: usize| image.cells.get(at).is_some_and(|cell| cell.is_same_as(&row.cells[positions[at]]));
@@ -215,8 +222,9 @@ impl<'a> Group<'a> {
             let is_changed =
                 own.is_some_and(|image| rows(side).is_empty() || !rows(side).iter().all(|row| is_same(image, row)));
             let is_crowded = if change.key.is_empty() {
-                let is_miscounted =
-                    |it| change.image(it).is_some_and(|image| rows(it).len() != image.copies[side as usize]);
+                let is_miscounted = |either| {
+                    change.image(either).is_some_and(|image| rows(either).len() != image.copies[side as usize])
+                };
                 Side::BOTH.into_iter().any(is_miscounted)
             } else {
                 !rows(side.other()).is_empty() && !is_present[self.identity(index, side.other())]
@@ -225,9 +233,9 @@ impl<'a> Group<'a> {
             match (is_changed, is_crowded) {
                 (true, _) => {
                     let newer = self.newer_value(index, side).unwrap_or_default();
-                    Some(format!("row {} of {} has changed since, or is gone.{newer}", name()?, self.table))
+                    Some(message!("row-changed-or-gone", row = name()?, table = self.table).then(newer))
                 }
-                (_, true) => Some(format!("{} now has another row {}.", self.table, name()?)),
+                (_, true) => Some(message!("row-has-a-double", table = self.table, row = name()?)),
                 _ => None,
             }
         })

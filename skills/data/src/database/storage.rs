@@ -1,7 +1,7 @@
 //! The type that a new column gets.
 
 use belay_executor::Place;
-use belay_intent::{FieldKind, Value};
+use belay_plan::{FieldKind, Value};
 use jiff::tz::TimeZone;
 
 use crate::cell::Cell;

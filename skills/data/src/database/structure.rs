@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use belay_intent::{Cause, Refusal, name_words, singular};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, name_words, singular};
 use belay_query::Dialect;
 
 use crate::cell::Cell;
+use crate::derived;
 
 /// A table or a view.
 #[derive(Clone, Debug, Default)]
@@ -88,6 +90,12 @@ impl Relation {
         self.columns.iter().find(|column| column.name == name)
     }
 
+    /// See [`derived::naming_field`].
+    pub fn naming_field(&self) -> Option<&str> {
+        let names: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        derived::naming_field(&names)
+    }
+
     /// Where each of these columns is in a [`Stored`] row, if all are there.
     pub fn positions(&self, names: &[String]) -> Option<Vec<usize>> {
         names.iter().map(|name| self.stored().position(|column| column.name == *name)).collect()
@@ -95,8 +103,7 @@ impl Relation {
 
     pub fn require_changeable(&self) -> Result<(), Refusal> {
         if self.handle.is_empty() {
-            let problem = format!("{} is a view or a special table, whose rows undo could not restore.", self.name);
-            return Err(Cause::Impossible.because(problem + " Change the table behind it."));
+            return Err(Cause::Impossible.because(message!("table-is-a-view", table = self.name)));
         }
         Ok(())
     }
@@ -104,7 +111,7 @@ impl Relation {
     /// Each link that leads here, with the table that it is in.
     pub fn children<'a>(&'a self, all: &'a [Arc<Self>]) -> impl Iterator<Item = (&'a Arc<Self>, &'a Link)> {
         all.iter()
-            .flat_map(|child| child.links.iter().filter(|link| link.parent == self.name).map(move |it| (child, it)))
+            .flat_map(|child| child.links.iter().filter(|link| link.parent == self.name).map(move |link| (child, link)))
     }
 }
 
@@ -126,11 +133,12 @@ pub fn link_by_names(relations: &mut [Relation]) {
     let targets: Vec<_> = relations.iter().filter_map(target).collect();
     for relation in relations {
         for column in &relation.columns {
-            let (name, is_linked) =
-                (name_words(&column.name).concat(), |link: &Link| link.columns.contains(&column.name));
+            let name = name_words(&column.name).concat();
+            let is_linked = |link: &Link| link.columns.contains(&column.name);
             let found = targets.iter().find(|(wanted, parent, _)| *wanted == name && *parent != relation.name);
             if let Some((_, parent, key)) = found.filter(|_| !relation.links.iter().any(is_linked)) {
-                let (columns, parent_columns) = (vec![column.name.clone()], vec![key.clone()]);
+                let columns = vec![column.name.clone()];
+                let parent_columns = vec![key.clone()];
                 relation.links.push(Link { columns, parent: parent.clone(), parent_columns, is_declared: false });
             }
         }

@@ -1,16 +1,17 @@
 //! Finding out how a table's columns are to be read, with as little reading as that takes.
 
 use belay_executor::Result;
-use belay_intent::{Case, FieldKind};
+use belay_plan::{Case, FieldKind};
 use belay_query::Dialect;
 use jiff::tz::TimeZone;
 
+use super::connection::Database;
 use super::effect::Change;
 use super::engine::listed;
-use super::{Column, Database, Relation};
+use super::structure::{Column, Relation};
 use crate::cell::Cell;
 use crate::reading::{
-    Census, ColumnName, CurrenciesSeen, DateHint, Habits, Mark, Reading, Survey, are_codes_in_both_cases,
+    ColumnCounts, ColumnName, Conventions, CurrenciesSeen, DateHint, Mark, Reading, Survey, are_codes_in_both_cases,
     are_currencies, currency_column, numbers,
 };
 
@@ -101,21 +102,22 @@ impl Database {
         let sample = self.sample_both_ends(relation)?;
         let survey = |(index, column): (usize, &Column)| {
             let survey =
-                self.survey_in_sqlite(column, &Census::of(&column.name, &column.declared, sample.cells(index)));
+                self.survey_in_sqlite(column, &ColumnCounts::of(&column.name, &column.declared, sample.cells(index)));
             if sample.is_whole { survey } else { survey.into_guess() }
         };
         Ok(relation.columns.iter().enumerate().map(survey).collect())
     }
 
-    fn survey_in_sqlite(&self, column: &Column, census: &Census) -> Survey {
-        let survey = census.survey(Habits { mark: self.habits.mark.or(Some(Mark::Point)), ..self.habits });
+    fn survey_in_sqlite(&self, column: &Column, counts: &ColumnCounts) -> Survey {
+        let survey =
+            counts.survey(Conventions { mark: self.conventions.mark.or(Some(Mark::Point)), ..self.conventions });
         let is_numeric = is_declared(column, &["int", "real", "floa", "doub", "num", "dec", "money"]);
         let survey = match survey.reading {
-            _ if is_declared(column, &["bool"]) && census.are_all_native() => Survey::certain(Reading::Flag),
-            Reading::Date(_) | Reading::Counted(_) if census.filled() > 0 => survey,
+            _ if is_declared(column, &["bool"]) && counts.are_all_native() => Survey::certain(Reading::Flag),
+            Reading::Date(_) | Reading::Counted(_) if counts.filled() > 0 => survey,
             // SQLite compares these itself.
-            _ if is_numeric && census.is_native() => {
-                Survey { notes: survey.notes, ..Survey::certain(Reading::Number) }.with_decimals(census.decimals())
+            _ if is_numeric && counts.is_native() => {
+                Survey { notes: survey.notes, ..Survey::certain(Reading::Number) }.with_decimals(counts.decimals())
             }
             _ => survey,
         };
@@ -142,7 +144,7 @@ impl Database {
         let sample = self.sample_both_ends(relation)?;
         let mut survey = match by_type {
             Some(survey) if survey.reading != Reading::Text => {
-                let decimals = Census::of(&column.name, &column.declared, sample.cells(index)).decimals();
+                let decimals = ColumnCounts::of(&column.name, &column.declared, sample.cells(index)).decimals();
                 with_declared_decimals(survey.with_decimals(decimals), column)
             }
             _ => self.survey_all_cells(relation, index, &sample, joins)?,
@@ -164,8 +166,8 @@ impl Database {
                 .concat();
             is_whole = cells.len() < ROWS_SAMPLED;
         }
-        let mut census = Census::of(&column.name, &column.declared, &cells);
-        let guess = self.survey_of(column, &census);
+        let mut counts = ColumnCounts::of(&column.name, &column.declared, &cells);
+        let guess = self.survey_of(column, &counts);
         let is_unique = guess.reading == Reading::Text && self.is_unique(relation, column)?;
         let is_for_keys = ColumnName::new(&column.name, "").is_for_keys();
         let has_both_cases = are_codes_in_both_cases(cells.iter().filter_map(Cell::text), is_for_keys);
@@ -175,7 +177,7 @@ impl Database {
             Reading::Text if is_unique => joins,
             Reading::Text => has_both_cases,
             Reading::Flag | Reading::Number => false,
-            Reading::Counted(_) if census.are_all_native() => !self.extremes_fit(relation, column, guess.reading)?,
+            Reading::Counted(_) if counts.are_all_native() => !self.extremes_fit(relation, column, guess.reading)?,
             _ => true,
         };
         if needs_a_scan {
@@ -183,16 +185,16 @@ impl Database {
             let sql = match usual_forms(column, &cells, guess.reading) {
                 Some(usual) => format!("SELECT DISTINCT * FROM ({all} AND NOT ({usual}))"),
                 None => {
-                    census = Census::new(&column.name, &column.declared);
+                    counts = ColumnCounts::new(&column.name, &column.declared);
                     all
                 }
             };
             self.engine.query(&sql, &[], &mut |row| {
-                row.iter().for_each(|cell| census.add(cell));
+                row.iter().for_each(|cell| counts.add(cell));
                 Ok(())
             })?;
         }
-        let mut survey = self.survey_of(column, &census);
+        let mut survey = self.survey_of(column, &counts);
         if is_unique && has_both_cases && !is_whole && !needs_a_scan {
             survey.facts.case = Case::Everywhere;
         }
@@ -200,8 +202,8 @@ impl Database {
     }
 
     /// A text column of PostgreSQL is text, whatever it holds.
-    fn survey_of(&self, column: &Column, census: &Census) -> Survey {
-        if self.is_sqlite() { self.survey_in_sqlite(column, census) } else { census.as_text() }
+    fn survey_of(&self, column: &Column, counts: &ColumnCounts) -> Survey {
+        if self.is_sqlite() { self.survey_in_sqlite(column, counts) } else { counts.as_text() }
     }
 
     fn filled_cells(&self, relation: &Relation, column: &Column) -> String {

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use belay_executor::{Effect, Error, Previewing, Result, Stage};
-use belay_intent::Cause;
+use belay_message::message;
+use belay_plan::Cause;
 use belay_query::Dialect;
 use foldhash::{HashMap, HashSet};
 
-use super::Database;
 use super::blobs::Needed;
+use super::connection::Database;
 use super::draft::Draft;
-use super::effect::{Change, Image, RowChange, TableEffect, are_of_one_step};
-use super::engine::{Act, Purpose, Trace, Traced, Write};
+use super::effect::{Change, Image, RowChange, Side, TableEffect, are_of_one_step};
+use super::engine::{Act, Trace, Traced, TransactionKind, Write};
 use super::item::{item_key, row_name};
-use super::standing::{Group, Side};
+use super::standing::Group;
 use super::structure::{Relation, Stored};
 use crate::cell::{Cell, condensed};
 
@@ -33,7 +34,8 @@ pub fn propose(
     request: impl FnOnce(&mut Database) -> Result<Request> + Send,
     previewing: &mut Previewing,
 ) -> Result<()> {
-    let (watch, limits) = (previewing.watch, previewing.world.limits);
+    let watch = previewing.watch;
+    let limits = previewing.world.limits;
     // The step that adds a column may go on to fill it.
     let more_may_follow = structure.is_some() || !previewing.is_last_step();
     let effects = database.watched(&|| watch.advance(Stage::Preparing, 0, None), |database| {
@@ -55,7 +57,7 @@ pub fn propose(
         if earlier.effects.iter().any(|effect| effect.is_lasting) || !database.allows_undoing(&all)? {
             // Undo takes back all of a database's changes or none, and the earlier ones were promised to it.
             if earlier.effects.iter().any(|effect| effect.can_undo()) {
-                let problem = "Only some of these changes could be undone. Do the rest as a second task.";
+                let problem = message!("database-only-some-undoable");
                 return Err(Cause::Impossible.because(problem).into());
             }
             effects.iter_mut().for_each(|(effect, _)| effect.is_lasting = true);
@@ -68,10 +70,10 @@ pub fn propose(
         Draft::to_extend(&name, previewing).effects.extend(effects.iter().map(|(effect, _)| effect.clone()));
     }
     if effects.iter().any(|(effect, _)| runs_triggers(effect)) {
-        previewing.assume("This runs triggers in PostgreSQL, so it cannot be undone, and what they write may differ");
+        previewing.assume(message!("database-runs-triggers"));
     }
     if effects.iter().any(|(effect, _)| !effect.can_undo() && !runs_triggers(effect)) {
-        previewing.assume("The database would not let this user take the change back, so it cannot be undone");
+        previewing.assume(message!("database-user-cannot-undo"));
     }
     for (effect, row) in effects {
         let item = row.map(|row| item_key(&effect.path(), &row));
@@ -100,7 +102,7 @@ fn runs_triggers(effect: &TableEffect) -> bool {
 }
 
 pub fn changed_meanwhile(relation: &Relation) -> Error {
-    Cause::Impossible.because(format!("{} changed while it was being read. Ask again.", relation.name)).into()
+    Cause::Impossible.because(message!("table-changed-while-read", table = relation.name)).into()
 }
 
 impl Database {
@@ -108,8 +110,8 @@ impl Database {
     fn require_replayable(&mut self, effects: &[&TableEffect]) -> Result<()> {
         let obstacle = match effects.iter().copied().any(runs_triggers) {
             true if are_of_one_step(effects) => return Ok(()),
-            true => "a change that runs triggers must be the task's only change to its database.".to_owned(),
-            false => match self.within(Purpose::Rehearsal, |database| {
+            true => message!("database-triggers-need-own-task"),
+            false => match self.within(TransactionKind::Rehearsal, |database| {
                 database.read_structure()?;
                 database.replay(effects)
             }) {
@@ -117,19 +119,19 @@ impl Database {
                 outcome => return outcome,
             },
         };
-        Err(Cause::Impossible.because(format!("This cannot be done: {obstacle}")).into())
+        Err(Cause::Impossible.because(message!("database-change-impossible", obstacle)).into())
     }
 
     /// Tries the effects and then their inverses, where the server may refuse those.
     fn allows_undoing(&mut self, effects: &[&TableEffect]) -> Result<bool> {
         let tables: HashSet<_> = effects.iter().map(|effect| &*effect.table).collect();
         let mut relations = self.relations.iter().filter(|relation| tables.contains(&*relation.name));
-        if !relations.any(|it| it.has_row_security || it.lacks_privileges) || effects.iter().copied().any(runs_triggers)
-        {
+        let may_refuse = relations.any(|relation| relation.has_row_security || relation.lacks_privileges);
+        if !may_refuse || effects.iter().copied().any(runs_triggers) {
             return Ok(true);
         }
         let inverses: Vec<_> = effects.iter().rev().filter_map(|effect| effect.inverse()).collect();
-        self.within(Purpose::Rehearsal, |database| {
+        self.within(TransactionKind::Rehearsal, |database| {
             database.read_structure()?;
             database.replay(effects)?;
             match database.replay(&inverses.iter().collect::<Vec<_>>()) {
@@ -147,8 +149,10 @@ impl Database {
     ) -> Result<Vec<(TableEffect, Option<String>)>> {
         let Some(request) = writes.first() else { return Ok(Vec::new()) };
         let seen: HashMap<_, _> = seen.iter().map(|stored| (&stored.handle, stored)).collect();
-        let (has_rowids, mut effects) = (self.engine.dialect() == Dialect::Sqlite, Vec::new());
-        let (database, mut layouts) = (Arc::<str>::from(&*self.name), HashMap::default());
+        let has_rowids = self.engine.dialect() == Dialect::Sqlite;
+        let mut effects = Vec::new();
+        let database = Arc::<str>::from(&*self.name);
+        let mut layouts = HashMap::default();
         for Traced { relation, before, after } in trace.rows {
             let (table, columns, key) = &*layouts.entry(Arc::as_ptr(&relation)).or_insert_with(|| {
                 let columns: Arc<[_]> = relation.stored().map(|column| column.name.clone()).collect();
@@ -169,14 +173,12 @@ impl Database {
             };
             let key = key.clone().filter(is_keyed).unwrap_or_default();
             if trace.fired_triggers && is_asked && (key.is_empty() || Act::between(&before, &after) != request.act) {
-                let problem = format!(
-                    "{} has triggers, and either no key or a trigger that does something else in its place.",
-                    relation.name
-                );
-                return Err(Cause::Impossible.because(problem + " Belay could not verify this change.").into());
+                return Err(Cause::Impossible
+                    .because(message!("table-triggers-unverifiable", table = relation.name))
+                    .into());
             }
-            let is_own_key =
-                matches!(&relation.key[..], [key] if relation.column(key).is_some_and(|it| it.declared == "integer"));
+            let is_an_integer = |name: &str| relation.column(name).is_some_and(|column| column.declared == "integer");
+            let is_own_key = matches!(&relation.key[..], [key] if is_an_integer(key));
             let image = |Stored { handle, cells }| {
                 let is_apart = has_rowids && !is_own_key && relation.column(&relation.handle[0].name).is_none();
                 let rowid =
@@ -218,7 +220,8 @@ impl Database {
             if is_keyless {
                 group.find_rows(self)?;
             }
-            let (orphans, mut copies) = (self.orphans(&group, Side::Before)?, HashMap::default());
+            let orphans = self.orphans(&group, Side::Before)?;
+            let mut copies = HashMap::default();
             for side in Side::BOTH.into_iter().filter(|_| is_keyless) {
                 for (index, image) in group.images(side) {
                     let [_, after] =
@@ -226,9 +229,9 @@ impl Database {
                     *after = if side == Side::Before { after.saturating_sub(1) } else { *after + 1 };
                 }
             }
-            orphans
-                .into_iter()
-                .for_each(|index| changes[index].before.iter_mut().for_each(|image| image.is_orphan = true));
+            for index in orphans {
+                changes[index].before.iter_mut().for_each(|image| image.is_orphan = true);
+            }
             let images = changes.into_iter().flat_map(|change| change.before.iter_mut().chain(&mut change.after));
             for image in images.filter(|_| is_keyless) {
                 image.copies = copies.get(&condensed(&image.cells)).copied().unwrap_or_default();

@@ -3,15 +3,21 @@
 mod package;
 mod xml;
 
-use belay_intent::{Cause, Refusal};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Refusal};
 
 pub use package::Package;
 pub use xml::Element;
 
-fn damaged(cause: impl std::fmt::Display) -> Refusal {
-    Cause::Malformed.because(format!("It is damaged or encrypted ({cause}). Save it again, without a password."))
+pub fn damaged(cause: Message) -> Refusal {
+    Cause::Malformed.because(message!("office-damaged", cause))
 }
 
-pub fn lacking(what: &str) -> Refusal {
-    damaged(format!("no {what}"))
+fn unreadable(error: impl std::error::Error + 'static) -> Refusal {
+    damaged(Message::of_cause(&error))
+}
+
+/// `name` is that of a part or a sheet.
+pub fn lacking(name: &str) -> Refusal {
+    damaged(message!("office-no-part", name))
 }

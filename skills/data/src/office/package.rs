@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
-use belay_intent::{Cause, Refusal};
+use belay_message::message;
+use belay_plan::{Cause, Refusal};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{Element, damaged, lacking};
+use super::{Element, lacking, unreadable};
 
 /// Of all the parts that are read. As trees they take about ten times that.
 const MAX_XML_BYTES: u64 = 100_000_000;
@@ -31,7 +32,7 @@ pub struct Relationship {
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Refusal> {
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
         Ok(Self { archive, changed: BTreeMap::new(), bytes_read: BTreeMap::new() })
     }
 
@@ -45,13 +46,14 @@ impl<'a> Package<'a> {
         if let Some(changed) = self.changed.get(name) {
             return Element::parse(changed.as_deref().ok_or_else(|| lacking(name))?);
         }
-        let (part, mut xml) = (self.archive.by_name(name).map_err(|_| lacking(name))?, String::new());
+        let part = self.archive.by_name(name).map_err(|_| lacking(name))?;
+        let mut xml = String::new();
         let size = part.size();
         self.bytes_read.insert(name.to_owned(), size);
         if self.bytes_read.values().fold(0, |total: u64, size| total.saturating_add(*size)) > MAX_XML_BYTES {
-            return Err(Cause::Limit.because("It holds over 100 MB of cells or text, which is too much to change."));
+            return Err(Cause::Limit.because(message!("office-too-large")));
         }
-        part.take(size).read_to_string(&mut xml).map_err(damaged)?;
+        part.take(size).read_to_string(&mut xml).map_err(unreadable)?;
         Element::parse(&xml)
     }
 
@@ -140,7 +142,7 @@ impl<'a> Package<'a> {
             std::mem::take(&mut self.changed).into_iter().try_for_each(|(name, xml)| write(&mut zip, &name, xml))?;
             Ok(zip.finish()?.into_inner())
         };
-        save().map_err(damaged)
+        save().map_err(unreadable)
     }
 }
 

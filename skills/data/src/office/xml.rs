@@ -2,11 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use belay_intent::Refusal;
+use belay_message::message;
+use belay_plan::Refusal;
 use quick_xml::escape::{escape, unescape};
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 
-use super::damaged;
+use super::{damaged, unreadable};
 
 const MAX_DEPTH: usize = 200;
 
@@ -28,18 +30,19 @@ enum Node {
 impl Element {
     pub fn parse(xml: &str) -> Result<Self, Refusal> {
         let xml = xml.trim_start_matches('\u{feff}');
-        let (mut reader, mut open) = (quick_xml::Reader::from_str(xml), Vec::<Self>::new());
+        let mut reader = quick_xml::Reader::from_str(xml);
+        let mut open = Vec::<Self>::new();
         loop {
             let start = reader.buffer_position() as usize;
-            let closed = match reader.read_event().map_err(damaged)? {
-                Event::Start(_) if open.len() == MAX_DEPTH => return Err(damaged("nested too deep")),
+            let closed = match reader.read_event().map_err(unreadable)? {
+                Event::Start(_) if open.len() == MAX_DEPTH => return Err(damaged(message!("office-nested-too-deep"))),
                 Event::Start(tag) => {
                     open.push(Self::of(&tag)?);
                     continue;
                 }
                 Event::Empty(tag) => Self::of(&tag)?,
                 Event::End(_) => open.pop().unwrap_or_default(),
-                Event::Eof => return Err(damaged("cut short")),
+                Event::Eof => return Err(damaged(message!("office-cut-short"))),
                 _ => {
                     let raw = xml.get(start..reader.buffer_position() as usize).unwrap_or_default();
                     open.last_mut().into_iter().for_each(|parent| parent.children.push(Node::Raw(raw.to_owned())));
@@ -54,10 +57,9 @@ impl Element {
     }
 
     fn of(tag: &BytesStart) -> Result<Self, Refusal> {
-        let pair =
-            |it: quick_xml::events::attributes::Attribute| (it.key.0.to_owned(), it.value.replace('"', "&quot;"));
+        let pair = |attribute: Attribute| (attribute.key.0.to_owned(), attribute.value.replace('"', "&quot;"));
         let attributes =
-            tag.attributes().map(|attribute| attribute.map(pair)).collect::<Result<_, _>>().map_err(damaged)?;
+            tag.attributes().map(|attribute| attribute.map(pair)).collect::<Result<_, _>>().map_err(unreadable)?;
         Ok(Self { name: tag.name().0.to_owned(), attributes, children: Vec::new() })
     }
 

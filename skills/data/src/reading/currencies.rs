@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use belay_intent::fold;
+use belay_plan::{fold, locales};
 use foldhash::{HashMap, HashSet};
 use iso_currency::{Currency, IntoEnumIterator};
-
-use belay_intent::locales;
 
 /// Spellings in daily use that neither source has.
 const CUSTOMARY: [&str; 14] = ["元", "円", "원", "RMB", "TL", "Fr", "SFr", "NIS", "Euro", "lei", "zl", "Kc", "р", "đ"];

@@ -1,18 +1,14 @@
 //! Dates as people and programs write them.
 
-use belay_intent::{Value, fold};
+use belay_plan::{Value, fold, locales};
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::{Offset, TimeZone};
-
-use belay_intent::locales;
 
 /// What may stand between numbers where no month is named.
 const SEPARATING_WORDS: [&str; 12] = ["t", "at", "um", "à", "г", "r", "年", "月", "日", "년", "월", "일"];
 /// Beside a month's name there may also be "5th of", "1er" or "de".
 const LONGEST_SMALL_WORD: usize = 2;
-/// Two-digit years from this one on are in the 1900s.
-const CENTURY_PIVOT: i16 = 50;
 const LONGEST_DATE: usize = 64;
 
 const DAY_FIRST_LAYOUTS: [&str; 8] =
@@ -126,7 +122,7 @@ pub fn write(value: &Value, order: Order, like: &str, zone: &TimeZone) -> String
         let mut layouts = OTHER_LAYOUTS.iter().chain(numeric).flat_map(|date| TIME_LAYOUTS.map(|time| (date, time)));
         let (date, time) =
             layouts.find(|(date, time)| sample.strftime(&format!("{date}{time}")).to_string() == like.trim())?;
-        let is_in_reach = (1900 + CENTURY_PIVOT..2000 + CENTURY_PIVOT).contains(&new.year());
+        let is_in_reach = locales::YEARS_OF_TWO_DIGITS.contains(&new.year());
         let date = if is_in_reach { (*date).to_owned() } else { date.replace("%y", "%Y") };
         let time = if time.is_empty() && new.time() != Time::midnight() { " %T" } else { time };
         Some(new.strftime(&format!("{date}{time}")).to_string())
@@ -169,7 +165,7 @@ fn day(text: &str, order: Order) -> Option<WrittenDay> {
     };
     let full_year = match (year.len(), year.parse::<i16>().ok()?) {
         (4, year @ 1000..) => year,
-        (2, year) => year + if year >= CENTURY_PIVOT { 1900 } else { 2000 },
+        (2, year) => locales::year_of_two_digits(year),
         _ => return None,
     };
     let date = Date::new(full_year, month, day.parse().ok()?).ok()?;

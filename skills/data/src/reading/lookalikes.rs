@@ -1,8 +1,6 @@
 //! Text that a person would take for an amount or a date, though it cannot be read as one.
 
-use belay_intent::fold;
-
-use belay_intent::locales;
+use belay_plan::{fold, locales};
 
 const LONGEST_LOOKALIKE: usize = 48;
 const LONGEST_UNIT: usize = 8;

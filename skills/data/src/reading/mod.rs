@@ -1,6 +1,6 @@
 //! How a column's cells become values, and values cells.
 
-mod census;
+mod column_counts;
 pub mod currencies;
 mod dates;
 pub mod hours;
@@ -13,7 +13,7 @@ mod survey;
 mod units;
 mod votes;
 
-use belay_intent::{FieldKind, Value};
+use belay_plan::{FieldKind, Value};
 use belay_query::decimal;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
@@ -21,12 +21,12 @@ use jiff::{SignedDuration, Timestamp};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-pub use census::Census;
+pub use column_counts::ColumnCounts;
 pub use dates::Order;
 pub use names::{ColumnName, DateHint};
 pub use numbers::Mark;
 pub use spellings::are_codes_in_both_cases;
-pub use survey::{Habits, Survey};
+pub use survey::{Conventions, Survey};
 pub use units::{CurrenciesSeen, are_currencies, currency_column};
 
 use crate::cell::Cell;

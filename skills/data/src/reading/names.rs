@@ -1,6 +1,6 @@
 //! What a column's name suggests about its cells.
 
-use belay_intent::name_words;
+use belay_plan::name_words;
 
 use super::currencies;
 

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use belay_intent::{Case, fold};
+use belay_plan::{Case, fold};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 

@@ -1,6 +1,7 @@
 //! How a column is to be read, and what holds for its cells.
 
-use belay_intent::{Facts, Field, Refusal};
+use belay_message::{Message, message};
+use belay_plan::{Facts, Field, Refusal};
 
 use super::{Epoch, Mark, Order, Reading};
 use crate::cell::Cell;
@@ -16,18 +17,18 @@ pub struct Survey {
     pub is_a_guess: bool,
     /// Why the column cannot be used until the person says more.
     pub doubt: Option<Refusal>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     pub facts: Facts,
 }
 
-/// What is known of a table's ways from outside one column.
+/// How a table writes numbers and dates, as the person says or its other columns show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Habits {
+pub struct Conventions {
     pub mark: Option<Mark>,
     pub order: Option<Order>,
 }
 
-impl Habits {
+impl Conventions {
     pub fn given(day_first: Option<bool>, decimal_comma: Option<bool>) -> Self {
         Self {
             mark: decimal_comma.map(|comma| if comma { Mark::Comma } else { Mark::Point }),
@@ -68,8 +69,8 @@ impl Survey {
     }
 }
 
-impl Habits {
-    /// These habits, and where they are silent, what some column proves.
+impl Conventions {
+    /// Fills in what is not given from the columns that can be read in only one way.
     pub fn or_those_of<'a>(mut self, surveys: impl Iterator<Item = &'a Survey>) -> Self {
         for survey in surveys.filter(|survey| survey.is_proven && survey.doubt.is_none()) {
             match survey.reading {
@@ -83,18 +84,19 @@ impl Habits {
 }
 
 impl Reading {
-    pub(super) fn in_words(self) -> Option<&'static str> {
+    /// Tells the person that the column `name` is read in this way.
+    pub(super) fn note(self, name: &str) -> Option<Message> {
         Some(match self {
-            Self::Written(Mark::Point) => "with a decimal point",
-            Self::Written(Mark::Comma) => "with a decimal comma",
-            Self::Date(Order::DayFirst) => "day first",
-            Self::Date(Order::MonthFirst) => "month first",
-            Self::Counted(Epoch::Seconds) => "as seconds since 1970, in local time",
-            Self::Counted(Epoch::Milliseconds) => "as milliseconds since 1970, in local time",
-            Self::Counted(Epoch::JulianDay) => "as Julian days, in local time",
-            Self::Counted(Epoch::Serial) => "as a spreadsheet's day numbers",
-            Self::Counted(Epoch::Digits) => "as year, month and day",
-            Self::Hours => "as hours",
+            Self::Written(Mark::Point) => message!("column-read-decimal-point", name),
+            Self::Written(Mark::Comma) => message!("column-read-decimal-comma", name),
+            Self::Date(Order::DayFirst) => message!("column-read-day-first", name),
+            Self::Date(Order::MonthFirst) => message!("column-read-month-first", name),
+            Self::Counted(Epoch::Seconds) => message!("column-read-seconds", name),
+            Self::Counted(Epoch::Milliseconds) => message!("column-read-milliseconds", name),
+            Self::Counted(Epoch::JulianDay) => message!("column-read-julian-days", name),
+            Self::Counted(Epoch::Serial) => message!("column-read-day-numbers", name),
+            Self::Counted(Epoch::Digits) => message!("column-read-digits", name),
+            Self::Hours => message!("column-read-hours", name),
             _ => return None,
         })
     }

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use belay_intent::fold;
+use belay_message::{Message, message};
+use belay_plan::fold;
 
 use super::currencies;
 use super::names::ColumnName;
@@ -63,15 +64,15 @@ impl Units {
     }
 
     /// Why the numbers cannot be compared or added.
-    pub fn obstacle(&self, name: &str) -> Option<String> {
+    pub fn obstacle(&self, name: &str) -> Option<Message> {
         if let (Some((_, one)), Some(other)) = (&self.currency, &self.other_currency) {
-            return Some(format!("{name} mixes currencies, as in “{one}” and “{other}”."));
+            return Some(message!("column-mixed-currencies", name, one, other));
         }
         if let (Some(one), Some(other)) = (&self.percent, &self.not_percent) {
-            return Some(format!("{name} mixes percentages and other numbers, as in “{one}” and “{other}”."));
+            return Some(message!("column-mixed-percentages", name, one, other));
         }
         let unmarked = self.unmarked.as_ref().filter(|_| self.has_debits && self.has_credits)?;
-        Some(format!("“{unmarked}” in {name} is marked as neither a debit nor a credit."))
+        Some(message!("column-neither-debit-nor-credit", cell = unmarked, name))
     }
 }
 
@@ -86,10 +87,10 @@ pub fn are_currencies<'a>(name: &str, texts: impl Iterator<Item = &'a str>) -> b
 /// Which of the columns of currencies belongs to the amounts in column `amounts`: by name, or else the nearest.
 pub fn currency_column(names: &[String], amounts: usize, candidates: &[usize]) -> Option<usize> {
     let own = ColumnName::new(&names[amounts], "");
-    let merit =
+    let score =
         |&column: &usize| (ColumnName::new(&names[column], "").likeness(&own), Reverse(column.abs_diff(amounts)));
     let others = candidates.iter().copied().filter(|&column| column != amounts);
-    others.max_by_key(merit).filter(|_| own.may_take_a_currency())
+    others.max_by_key(score).filter(|_| own.may_take_a_currency())
 }
 
 /// Finds out whether a column of currencies holds more than one.

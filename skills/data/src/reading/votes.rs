@@ -1,6 +1,7 @@
 //! Choosing between two ways of reading a column. What could be read in both is never guessed.
 
-use belay_intent::{Cause, FieldKind, counted};
+use belay_message::{Message, counted, message};
+use belay_plan::{Cause, FieldKind};
 
 use super::{Reading, Survey};
 use crate::cell::Cell;
@@ -74,38 +75,58 @@ impl Votes {
         self.other_layout.get_or_insert_with(|| cell.clone());
     }
 
-    /// `habit` settles what the cells leave open.
-    pub fn survey(&self, name: &str, habit: Option<Reading>) -> Survey {
-        let (things, ways) = match self.readings[0].kind() {
-            FieldKind::Date => ("date", "Say “day first” or “month first”"),
-            _ => ("number", "Say “decimal comma” or “decimal point”"),
-        };
+    /// `convention` decides where the cells allow both readings.
+    pub fn survey(&self, name: &str, convention: Option<Reading>) -> Survey {
         let proven = self.only.iter().position(Option::is_some).map(|which| self.readings[which]);
-        let reading = proven.or(habit).unwrap_or(self.readings[0]);
-        let both_proven = self.only[0].as_ref().zip(self.only[1].as_ref());
-        let doubt = if let Some((one, other)) = both_proven.or(self.like.as_ref().zip(self.other_layout.as_ref())) {
-            Some(format!(
-                "{name} mixes two ways of writing {things}s, as in “{one}” and “{other}”. Make them alike first."
-            ))
-        } else {
-            let open = self.either.as_ref().filter(|_| proven.is_none() && habit.is_none());
-            open.map(|cell| format!("“{cell}” in {name} could be either of two {things}s. {ways}."))
-        };
+        let chosen = proven.or(convention);
+        let reading = chosen.unwrap_or(self.readings[0]);
+        let doubt =
+            self.doubt_from_mixing(name).or_else(|| self.doubt_from_ambiguity(name).filter(|_| chosen.is_none()));
         let has_one_way = self.readings[0] == self.readings[1];
         let is_worth_telling =
             has_one_way || self.either.is_some() || proven.is_some_and(|proven| proven != Reading::PLAIN_NUMBER);
-        let style = reading.in_words().filter(|_| is_worth_telling && doubt.is_none());
-        let mut notes: Vec<_> = style.map(|style| format!("{name} is read {style}")).into_iter().collect();
-        if let Some(stray) = &self.stray {
-            let cells = counted(self.strays, "cell");
-            notes.push(format!("{cells} in {name} with no {things}, such as “{stray}”, cannot be compared"));
-        }
+        let note_on_reading = reading.note(name).filter(|_| is_worth_telling && doubt.is_none());
         Survey {
             like: self.only.iter().chain([&self.like]).flatten().next().cloned().unwrap_or_default(),
             is_proven: proven.is_some(),
             doubt: doubt.map(|doubt| Cause::Ambiguous.because(doubt)),
-            notes,
+            notes: note_on_reading.into_iter().chain(self.note_on_strays(name)).collect(),
             ..Survey::certain(reading)
         }
+    }
+
+    fn are_on_dates(&self) -> bool {
+        self.readings[0].kind() == FieldKind::Date
+    }
+
+    fn doubt_from_mixing(&self, name: &str) -> Option<Message> {
+        let both_proven = self.only[0].as_ref().zip(self.only[1].as_ref());
+        let (one, other) = both_proven.or(self.like.as_ref().zip(self.other_layout.as_ref()))?;
+        let one = one.to_string();
+        let other = other.to_string();
+        Some(if self.are_on_dates() {
+            message!("column-mixed-dates", name, one, other)
+        } else {
+            message!("column-mixed-numbers", name, one, other)
+        })
+    }
+
+    fn doubt_from_ambiguity(&self, name: &str) -> Option<Message> {
+        let cell = self.either.as_ref()?.to_string();
+        Some(if self.are_on_dates() {
+            message!("column-either-date", cell, name)
+        } else {
+            message!("column-either-number", cell, name)
+        })
+    }
+
+    fn note_on_strays(&self, name: &str) -> Option<Message> {
+        let stray = self.stray.as_ref()?.to_string();
+        let cells = counted(self.strays, "cell");
+        Some(if self.are_on_dates() {
+            message!("column-stray-dates", cells, name, stray)
+        } else {
+            message!("column-stray-numbers", cells, name, stray)
+        })
     }
 }

@@ -2,13 +2,16 @@
 
 use std::f64::consts::TAU;
 
-use belay_intent::{Cause, Refusal, Schema, Table, Value, shortened};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, Schema, Table, Value, shortened};
 use minijinja::HtmlEscape;
 use serde::Deserialize;
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 300.0;
 const BAR_PITCH: f64 = 26.0;
+const MAX_BARS: usize = 200;
+const MAX_POINTS: usize = 10_000;
 const LONGEST_LABEL: usize = 26;
 const LABELS_ON_A_LINE: usize = 7;
 const COLOURS: [&str; 12] = [
@@ -45,14 +48,15 @@ impl Axes {
         let shown = || schema.fields.iter().enumerate().filter(|(_, field)| !field.hidden);
         let size = shown().rfind(|(_, field)| field.kind.is_numeric()).map(|(at, _)| at);
         let label = shown().filter(|(at, _)| Some(*at) != size).min_by_key(|(_, field)| field.kind.is_numeric());
-        label.zip(size).map(|((label, _), size)| Self { label, size }).ok_or_else(|| {
-            Cause::Impossible.because("A chart needs labels and numbers. Count or total by a field first.")
-        })
+        label
+            .zip(size)
+            .map(|((label, _), size)| Self { label, size })
+            .ok_or_else(|| Cause::Impossible.because(message!("chart-no-axes")))
     }
 }
 
 pub fn draw(table: &Table, axes: Axes, form: Form) -> Result<String, Refusal> {
-    let point = |row: &belay_intent::Row| {
+    let point = |row: &belay_plan::Row| {
         let Value::Number(size) = row.cell(axes.size) else { return None };
         let label = row.cell(axes.label).to_cell().unwrap_or_else(|| "(empty)".into());
         Some(Point {
@@ -62,15 +66,7 @@ pub fn draw(table: &Table, axes: Axes, form: Form) -> Result<String, Refusal> {
         })
     };
     let points: Vec<_> = table.rows.iter().filter_map(point).collect();
-    let (most, things) = match form {
-        Form::Bar => (200, "bars"),
-        Form::Line => (10_000, "points"),
-        Form::Pie => (COLOURS.len(), "slices"),
-    };
-    if points.len() > most {
-        return Err(Cause::Limit
-            .because(format!("This chart holds {most} {things} at most. Group the rows, or take the top few.")));
-    }
+    require_room(form, points.len())?;
     let (height, marks) = match form {
         Form::Bar => (BAR_PITCH * points.len() as f64 + 44.0, bars(&points)),
         Form::Line => (HEIGHT, line(&points)),
@@ -84,9 +80,20 @@ pub fn draw(table: &Table, axes: Axes, form: Form) -> Result<String, Refusal> {
     ))
 }
 
+fn require_room(form: Form, points: usize) -> Result<(), Refusal> {
+    let problem = match form {
+        Form::Bar if points > MAX_BARS => message!("chart-too-many-bars", most = MAX_BARS),
+        Form::Line if points > MAX_POINTS => message!("chart-too-many-points", most = MAX_POINTS.to_string()),
+        Form::Pie if points > COLOURS.len() => message!("chart-too-many-slices", most = COLOURS.len()),
+        _ => return Ok(()),
+    };
+    Err(Cause::Limit.because(problem))
+}
+
 /// Maps sizes onto `from..to`, with zero always in view.
 fn scale(points: &[Point], from: f64, to: f64) -> (impl Fn(f64) -> f64, [f64; 2]) {
-    let (low, high) = points.iter().fold((0.0_f64, 0.0_f64), |(low, high), it| (low.min(it.size), high.max(it.size)));
+    let low = points.iter().map(|point| point.size).fold(0.0, f64::min);
+    let high = points.iter().map(|point| point.size).fold(0.0, f64::max);
     (move |size| from + (to - from) * (size - low) / (high - low).max(f64::MIN_POSITIVE), [low, high])
 }
 
@@ -94,7 +101,9 @@ fn bars(points: &[Point]) -> String {
     let left = 16.0 + 7.5 * points.iter().map(|point| point.label.chars().count()).max().unwrap_or(0) as f64;
     let (x, _) = scale(points, left + 8.0, WIDTH - 90.0);
     let bar = |(index, point): (usize, &Point)| {
-        let (top, start, end) = (36.0 + BAR_PITCH * index as f64, x(point.size.min(0.0)), x(point.size.max(0.0)));
+        let top = 36.0 + BAR_PITCH * index as f64;
+        let start = x(point.size.min(0.0));
+        let end = x(point.size.max(0.0));
         format!(
             r#"<rect x="{start:.1}" y="{top}" width="{:.1}" height="18" rx="3" fill="{}"/>"#,
             end - start,
@@ -106,7 +115,8 @@ fn bars(points: &[Point]) -> String {
 }
 
 fn line(points: &[Point]) -> String {
-    let (left, right) = (84.0, WIDTH - 44.0);
+    let left = 84.0;
+    let right = WIDTH - 44.0;
     let (y, [low, high]) = scale(points, HEIGHT - 32.0, 40.0);
     let x = |index: usize| left + (right - left) * index as f64 / points.len().saturating_sub(1).max(1) as f64;
     let step = 10_f64.powf(((high - low) / 2.0).max(1e-9).log10().floor());
@@ -119,7 +129,7 @@ fn line(points: &[Point]) -> String {
     let labelled = points.iter().enumerate().step_by(points.len().div_ceil(LABELS_ON_A_LINE).max(1));
     let labels = labelled.map(|(index, point)| text((x(index), HEIGHT - 10.0), "middle", &point.label));
     let corners: String =
-        points.iter().enumerate().map(|(index, it)| format!("{:.1},{:.1} ", x(index), y(it.size))).collect();
+        points.iter().enumerate().map(|(index, point)| format!("{:.1},{:.1} ", x(index), y(point.size))).collect();
     let path = format!(
         r#"<polyline points="{corners}" fill="none" stroke="{}" stroke-width="2.5" stroke-linejoin="round"/>"#,
         COLOURS[0]
@@ -130,11 +140,14 @@ fn line(points: &[Point]) -> String {
 /// Spending is all negative and still has shares.
 fn pie(points: &[Point]) -> Result<String, Refusal> {
     if points.iter().any(|point| point.size < 0.0) && points.iter().any(|point| point.size > 0.0) {
-        return Err(Cause::Impossible.because("A pie cannot show positive and negative numbers together. Use bars."));
+        return Err(Cause::Impossible.because(message!("chart-pie-mixed-signs")));
     }
-    let (total, radius, mut start) = (points.iter().map(|point| point.size).sum::<f64>(), 58.0, 0.0);
+    let total = points.iter().map(|point| point.size).sum::<f64>();
+    let radius = 58.0;
+    let mut start = 0.0;
     let slice = |((index, point), colour): ((usize, &Point), &str)| {
-        let (share, around) = (if total == 0.0 { 0.0 } else { point.size / total }, TAU * radius);
+        let share = if total == 0.0 { 0.0 } else { point.size / total };
+        let around = TAU * radius;
         let top = 160.0 + 21.0 * (index as f64 - points.len() as f64 / 2.0);
         start += share;
         format!(

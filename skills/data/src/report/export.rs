@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-use belay_intent::{Cause, Field, FieldKind, Refusal, Table, Value, defused};
+use belay_message::message;
+use belay_plan::{Cause, Field, FieldKind, Refusal, Table, Value, defused};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::value::RawValue;
 
@@ -82,10 +83,9 @@ pub fn require_room_in_a_workbook(table: &Table) -> Result<(), Refusal> {
     let is_too_long =
         |value: &Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_WORKBOOK_TEXT);
     let column = table.rows.iter().find_map(|row| row.cells.iter().position(is_too_long));
-    column.and_then(|column| table.schema.fields.get(column)).map_or(Ok(()), |field| {
-        Err(Cause::Limit
-            .because(format!("A cell of {} is too long for a workbook. Export it as CSV or JSON.", field.name)))
-    })
+    column
+        .and_then(|column| table.schema.fields.get(column))
+        .map_or(Ok(()), |field| Err(Cause::Limit.because(message!("export-cell-too-long", name = field.name))))
 }
 
 pub fn xlsx(table: &Table, tab: Option<&str>, file: &mut File) -> Result<(), XlsxError> {

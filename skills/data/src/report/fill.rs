@@ -5,7 +5,8 @@ use std::io::Write;
 
 use belay_disk::{Draft, FileItem, Stamped, Tree, split_extension};
 use belay_executor::{Binding, Bound, Error, Impact, Result};
-use belay_intent::{Args, Cause, Field, FieldKind, Row, Table, Value, listed, loosely, one_line, shortened};
+use belay_message::{Message, message};
+use belay_plan::{Args, Cause, Field, FieldKind, Row, Table, Value, loosely, one_line, shortened};
 use jiff::civil::DateTime;
 use serde_json::Value as Json;
 
@@ -29,24 +30,26 @@ pub fn fill(path: &str, given: &Args, folder: Option<String>, binding: &Binding)
     let places = template.folder.iter().map(|folder| folder.root().to_string()).collect();
     let bound = Bound::new(FileItem::schema(), move |table, previewing| {
         if table.rows.len() > MAX_ROWS {
-            return Err(Cause::Limit.because("A template is filled for 1,000 rows at a time. Add a condition.").into());
+            return Err(Cause::Limit.because(message!("fill-too-many-rows", most = MAX_ROWS)).into());
         }
         let (stem, extension) = split_extension(&template.name);
+        let holds_text = |placeholder: &&String| match fillings[*placeholder] {
+            Filling::Cell(at, _) => table.schema.fields[at].kind == FieldKind::Text,
+            Filling::Given(_) => false,
+        };
+        let label_placeholder = template.placeholders.iter().find(holds_text).or(template.placeholders.first());
         let save = |row: &Row, draft: &mut Draft| {
             let value = |placeholder: &str| fillings[placeholder].of(row);
-            let is_a_name = |placeholder: &&String| matches!(fillings[*placeholder], Filling::Cell(at, _) if table.schema.fields[at].kind == FieldKind::Text);
-            let label = template.placeholders.iter().find(is_a_name).or(template.placeholders.first());
-            let name = format!(
-                "{stem} - {}{extension}",
-                shortened(&one_line(&label.map(|it| value(it)).unwrap_or_default()), LONGEST_LABEL)
-            );
+            let label = label_placeholder.map(|placeholder| value(placeholder)).unwrap_or_default();
+            let name = format!("{stem} - {}{extension}", shortened(&one_line(&label), LONGEST_LABEL));
             let filled =
                 template.placeholders.iter().map(|placeholder| format!("{placeholder}: {}", value(placeholder)));
-            draft.remark(format!("{name} has {}", listed(filled)));
-            let (bytes, folder) = (template.fill(value)?, draft.tree.resolve(&folder)?);
+            draft.remark(message!("fill-values", name, values = Message::listed(filled.map(Message::verbatim))));
+            let bytes = template.fill(value)?;
+            let folder = draft.tree.resolve(&folder)?;
             let item = row.item.as_ref().map(|item| item.key());
             draft.create((&folder, name.as_ref()), Stamped::default(), item.as_deref(), |_, file| {
-                file.write_all(&bytes).map_err(|cause| Error::fault(format!("prepare {name}"), cause))
+                file.write_all(&bytes).map_err(|cause| Error::fault(message!("export-doing-prepare", name), cause))
             })
         };
         let rows = Draft::during(previewing, |draft| {
@@ -58,10 +61,10 @@ pub fn fill(path: &str, given: &Args, folder: Option<String>, binding: &Binding)
 }
 
 fn fillings(template: &Template, given: &Args, binding: &Binding) -> Result<HashMap<String, Filling>> {
-    let is_the_same = |a: &str, b: &str| loosely(a) == loosely(b);
+    let is_the_same = |one: &str, other: &str| loosely(one) == loosely(other);
     if let Some(unknown) = given.keys().find(|name| template.placeholders.iter().all(|own| !is_the_same(own, name))) {
-        let problem =
-            format!("{} has no gap for {unknown}. It has: {}.", template.name, listed(&template.placeholders));
+        let gaps = Message::listed(template.placeholders.iter().map(Message::verbatim));
+        let problem = message!("fill-unknown-gap", template = template.name, unknown, gaps);
         return Err(Cause::UnknownName.because(problem).into());
     }
     let now = binding.world.now.datetime();
@@ -80,9 +83,8 @@ fn fillings(template: &Template, given: &Args, binding: &Binding) -> Result<Hash
     };
     let missing: Vec<_> = template.placeholders.iter().filter(|placeholder| filling(placeholder).is_none()).collect();
     if !missing.is_empty() {
-        return Err(Cause::Ambiguous
-            .because(format!("What should {} say for: {}?", template.name, listed(missing)))
-            .into());
+        let gaps = Message::listed(missing.into_iter().map(Message::verbatim));
+        return Err(Cause::Ambiguous.because(message!("fill-missing-values", template = template.name, gaps)).into());
     }
     Ok(template
         .placeholders

@@ -11,10 +11,11 @@ use std::io::Write;
 
 use belay_disk::{Draft, FileItem, Stamped, Tree, split_extension};
 use belay_executor::{Binding, Bound, Error, PlaceKind, Result, World};
-use belay_intent::{Cause, Refusal, Table, counted, fold, name_of};
+use belay_message::{counted, message};
+use belay_plan::{Cause, Refusal, Table, fold, name_of};
 use serde::Deserialize;
 
-use crate::location::is_in_a_file;
+use crate::address::is_in_a_file;
 use crate::sheet::{add_sheet, file_and_tab};
 use chart::Axes;
 pub use chart::Form;
@@ -52,9 +53,11 @@ pub fn chart(form: Form, binding: &Binding) -> Result<Bound> {
 
 /// `usual` is the format when neither the plan nor the file's name says, and no chart was drawn.
 pub fn write(Output { name, folder, format, template }: Output, usual: Format, binding: &Binding) -> Result<Bound> {
-    let (source, is_unplaced) = (binding.input.source.as_ref(), name.is_none() && folder.is_none());
-    let own_name =
-        source.map(|it| if is_in_a_file(it) { format!("{} export", it.name) } else { it.name.replace('.', " ") });
+    let source = binding.input.source.as_ref();
+    let is_unplaced = name.is_none() && folder.is_none();
+    let own_name = source.map(|source| {
+        if is_in_a_file(source) { format!("{} export", source.name) } else { source.name.replace('.', " ") }
+    });
     let name = name.or(own_name).unwrap_or_else(|| if usual == Format::Html { "report" } else { "export" }.into());
     let (name, tab) = file_and_tab(&name);
     let (stem, format) = stem_and_format(name, format)?;
@@ -63,11 +66,13 @@ pub fn write(Output { name, folder, format, template }: Output, usual: Format, b
     folder.as_ref().map(|folder| Tree::new(binding.world).resolve_for_writing(folder)).transpose()?;
 
     let named = binding.fields_named.to_vec();
-    let beside = source.and_then(|it| Some(file_and_tab(&it.path).0.rsplit_once('/')?.0.to_owned()));
+    let beside = source.and_then(|source| Some(file_and_tab(&source.path).0.rsplit_once('/')?.0.to_owned()));
     Ok(Bound::new(FileItem::schema(), move |table, previewing| {
-        let (table, world, drawn) = (table.shown(&named), previewing.world, previewing.chart().map(str::to_owned));
+        let table = table.shown(&named);
+        let world = previewing.world;
+        let drawn = previewing.chart().map(str::to_owned);
         let format = format.unwrap_or(if drawn.is_some() && usual == Format::Csv { Format::Svg } else { usual });
-        // Totals by group are worth a picture even unasked.
+        // A page of totals by group gets a chart even if the plan draws none.
         let wants_bars =
             drawn.is_none() && (format == Format::Svg || format == Format::Html && table.schema.noun == "group");
         let bars = wants_bars.then(|| chart::draw(&table, Axes::of(&table.schema)?, Form::Bar));
@@ -77,8 +82,9 @@ pub fn write(Output { name, folder, format, template }: Output, usual: Format, b
             export::require_room_in_a_workbook(&table)?;
         }
         let file_name = format!("{stem}.{}", name_of(format));
-        let fault =
-            |cause: Box<dyn std::error::Error + Send + Sync>| Error::fault(format!("prepare {file_name}"), cause);
+        let fault = |cause: Box<dyn std::error::Error + Send + Sync>| {
+            Error::fault(message!("export-doing-prepare", name = file_name), cause)
+        };
         let text = |file: &mut File, text: String| file.write_all(text.as_bytes()).map_err(|cause| fault(cause.into()));
         let write = |file: &mut File| match format {
             Format::Csv => export::delimited(&table, b',', file).map_err(|cause| fault(cause.into())),
@@ -93,7 +99,8 @@ pub fn write(Output { name, folder, format, template }: Output, usual: Format, b
         };
         let entry = Draft::during(previewing, |draft| {
             let holder = tab.as_ref().unwrap_or(&file_name);
-            draft.previewing.assume(format!("{holder} holds {}", counted(table.rows.len(), &table.schema.noun)));
+            let rows = counted(table.rows.len(), &table.schema.noun);
+            draft.previewing.assume(message!("export-holds", holder, rows));
             if is_unplaced && draft.previewing.is_only_sent() {
                 return draft.stage_only(file_name.as_ref(), |_, file| write(file));
             }
@@ -115,9 +122,7 @@ fn stem_and_format(name: &str, asked: Option<Format>) -> Result<(String, Option<
     let (stem, extension) = split_extension(name);
     let named = serde_json::from_value(extension.trim_start_matches('.').to_lowercase().into()).ok();
     if named.map_or(extension.contains(char::is_alphabetic), |named| asked.is_some_and(|asked| asked != named)) {
-        let problem =
-            format!("“{name}” does not fit the format. End it in .csv, .tsv, .xlsx, .json, .html, .md or .svg.");
-        return Err(Cause::Impossible.because(problem));
+        return Err(Cause::Impossible.because(message!("export-wrong-extension", name)));
     }
     Ok((if named.is_some() { stem } else { name }.to_owned(), asked.or(named)))
 }
@@ -125,5 +130,5 @@ fn stem_and_format(name: &str, asked: Option<Format>) -> Result<(String, Option<
 fn usual_folder(world: &World) -> Result<String, Refusal> {
     let writable = world.places_of(PlaceKind::Folder).filter(|place| !place.read_only);
     let folder = writable.min_by_key(|place| fold(&place.name) != "documents").map(|place| place.name.clone());
-    folder.ok_or_else(|| Cause::UnknownName.because("There is no folder to save it in. Add one first."))
+    folder.ok_or_else(|| Cause::UnknownName.because(message!("export-no-folder")))
 }

@@ -2,7 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use belay_executor::{Result, World};
-use belay_intent::{Cause, Table};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Table};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 
 /// Steps that a template may take for each cell, and besides.
@@ -24,15 +25,16 @@ impl Page {
     }
 
     pub fn render(&self, table: &Table, title: &str, chart: Option<&str>, world: &World) -> Result<String> {
-        let (mut environment, is_html) = (Environment::new(), self.is_html);
+        let mut environment = Environment::new();
+        let is_html = self.is_html;
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_keep_trailing_newline(true);
         environment.set_fuel(Some(FUEL + FUEL_A_CELL * (table.rows.len() * table.schema.fields.len()) as u64));
         environment.set_auto_escape_callback(move |_| if is_html { AutoEscape::Html } else { AutoEscape::None });
         let text = |text: &str| Value::from(if is_html { text.to_owned() } else { as_markdown(text) });
         let column =
-            |field: &belay_intent::Field| context! { name => text(&field.name), is_number => field.kind.is_numeric() };
-        let cells = |row: &belay_intent::Row| row.cells.iter().map(|cell| text(&cell.to_string())).collect::<Value>();
+            |field: &belay_plan::Field| context! { name => text(&field.name), is_number => field.kind.is_numeric() };
+        let cells = |row: &belay_plan::Row| row.cells.iter().map(|cell| text(&cell.to_string())).collect::<Value>();
         let values = context! {
             title => text(title),
             date => world.now.date().to_string(),
@@ -41,7 +43,9 @@ impl Page {
             chart => chart.map(|svg| Value::from_safe_string(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg)))),
         };
         let page = environment.render_str(&self.template, values);
-        Ok(page.map_err(|error| Cause::Malformed.because(format!("The template is wrong: {error}.")))?)
+        Ok(page.map_err(|error| {
+            Cause::Malformed.because(message!("report-template-wrong", cause = Message::of_cause(&error)))
+        })?)
     }
 }
 

@@ -1,10 +1,12 @@
 //! A DOCX or HTML file with `{{ placeholders }}`. What fills one is always plain text.
 
-use belay_disk::{Spot, Text, Tree, split_extension};
+use belay_disk::{Location, Text, Tree, split_extension};
 use belay_executor::{Error, Result, World};
-use belay_intent::{Cause, Refusal, filled, fold, placeholders};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, filled, fold, placeholders};
 
 use crate::office::{Element, Package};
+use crate::sheet::in_file_named;
 
 const MAX_BYTES: u64 = 20_000_000;
 
@@ -12,7 +14,7 @@ pub struct Template {
     /// With its extension.
     pub name: String,
     /// One from the templates folder has none.
-    pub folder: Option<Spot>,
+    pub folder: Option<Location>,
     pub placeholders: Vec<String>,
     bytes: Vec<u8>,
 }
@@ -25,8 +27,11 @@ impl Template {
     }
 
     pub fn open(path: &str, world: &World) -> Result<Self> {
-        let mut template =
-            if path.contains('/') { Self::in_a_place(path, world)? } else { Self::of_ones_own(path, world)? };
+        let mut template = if path.contains('/') {
+            Self::in_a_place(path, world)?
+        } else {
+            Self::in_the_templates_folder(path, world)?
+        };
         let found = std::cell::RefCell::new(Vec::new());
         template.fill(|name| {
             let mut found = found.borrow_mut();
@@ -37,8 +42,7 @@ impl Template {
         })?;
         template.placeholders = found.into_inner();
         if template.placeholders.is_empty() {
-            let problem = format!("{path} has nothing to fill in. Write each gap like {{{{ name }}}}.");
-            return Err(Cause::Impossible.because(problem).into());
+            return Err(Cause::Impossible.because(message!("fill-no-gaps", path)).into());
         }
         Ok(template)
     }
@@ -47,18 +51,17 @@ impl Template {
         let mut tree = Tree::new(world);
         let file = tree.existing(path)?;
         if !Self::may_be(&file.name()) || file.state.size > MAX_BYTES || !tree.is_local(&file) {
-            let problem = format!("{path} cannot be a template. Name a DOCX or HTML file of 20 MB at most.");
-            return Err(Cause::Impossible.because(problem).into());
+            return Err(Cause::Impossible.because(message!("fill-not-a-template", path)).into());
         }
         Ok(Self {
             name: file.name().into(),
-            folder: file.spot.parent(),
+            folder: file.location.parent(),
             placeholders: Vec::new(),
             bytes: tree.read(&file)?,
         })
     }
 
-    fn of_ones_own(name: &str, world: &World) -> Result<Self> {
+    fn in_the_templates_folder(name: &str, world: &World) -> Result<Self> {
         let of_the_kind = |extension| {
             world
                 .templates(extension)
@@ -67,32 +70,34 @@ impl Template {
                 .map(|own| format!("{own}.{extension}"))
         };
         let folder = world.templates_folder();
-        let unknown = || Cause::UnknownName.because(format!("There is no template {name} in {}.", folder.display()));
+        let unknown = || Cause::UnknownName.because(message!("fill-unknown-template", name, folder));
         let name = Self::EXTENSIONS.into_iter().find_map(of_the_kind).ok_or_else(unknown)?;
-        let bytes = std::fs::read(folder.join(&name)).map_err(|cause| Error::fault(format!("read {name}"), cause))?;
+        let bytes = std::fs::read(folder.join(&name))
+            .map_err(|cause| Error::fault(message!("disk-doing-read", path = name), cause))?;
         Ok(Self { name, folder: None, placeholders: Vec::new(), bytes })
     }
 
     pub fn fill(&self, value: impl Fn(&str) -> String) -> Result<Vec<u8>, Refusal> {
-        let named = |refusal: Refusal| Refusal { message: format!("{}: {}", self.name, refusal.message), ..refusal };
-        if fold(&self.name).ends_with(".docx") { self.as_docx(&value) } else { self.as_html(&value) }.map_err(named)
+        let bytes = if fold(&self.name).ends_with(".docx") { self.as_docx(&value) } else { self.as_html(&value) };
+        bytes.map_err(|refusal| in_file_named(&self.name, refusal))
     }
 
     /// A numbered character is the same in any encoding.
     fn as_html(&self, value: &dyn Fn(&str) -> String) -> Result<Vec<u8>, Refusal> {
-        let text = Text::decode(&self.bytes).ok_or_else(|| Cause::Malformed.because("It is not text."))?;
+        let text = Text::decode(&self.bytes).ok_or_else(|| Cause::Malformed.because(message!("fill-not-text")))?;
         let escaped = |letter: char| match letter {
             '&' | '<' | '>' | '"' | '\'' | '\u{80}'.. => format!("&#{};", u32::from(letter)),
             other => other.to_string(),
         };
         let page = filled(&text.content, |name| value(name).chars().map(escaped).collect());
-        text.rewritten(&self.bytes, &page, &Spot::place(&self.name))
+        text.rewritten(&self.bytes, &page, &Location::place(&self.name))
     }
 
     fn as_docx(&self, value: &dyn Fn(&str) -> String) -> Result<Vec<u8>, Refusal> {
         let mut package = Package::open(&self.bytes)?;
-        let holds_text =
-            |name: &&String| ["word/document", "word/header", "word/footer"].iter().any(|it| name.starts_with(it));
+        let holds_text = |name: &&String| {
+            ["word/document", "word/header", "word/footer"].iter().any(|start| name.starts_with(start))
+        };
         for name in package.names().iter().filter(holds_text) {
             package.change(name, |part| fill_runs(part, value))?;
         }
@@ -104,7 +109,8 @@ impl Template {
 fn fill_runs(part: &mut Element, value: &dyn Fn(&str) -> String) {
     let mut whole = String::new();
     part.visit(&mut |element| whole.extend((element.name() == "t").then(|| element.text())));
-    let (gaps, mut start): (Vec<_>, _) = (placeholders(&whole).collect(), 0);
+    let gaps: Vec<_> = placeholders(&whole).collect();
+    let mut start = 0;
     part.visit(&mut |element| {
         if element.name() != "t" {
             return;
@@ -112,7 +118,8 @@ fn fill_runs(part: &mut Element, value: &dyn Fn(&str) -> String) {
         let run = start..start + element.text().len();
         start = run.end;
         let within = gaps[gaps.partition_point(|(gap, _)| gap.end <= run.start)..].iter();
-        let (mut text, mut done) = (String::new(), run.start);
+        let mut text = String::new();
+        let mut done = run.start;
         for (gap, name) in within.take_while(|(gap, _)| gap.start < run.end) {
             if gap.start >= run.start {
                 text += &whole[done..gap.start];

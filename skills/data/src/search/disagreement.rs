@@ -2,22 +2,23 @@
 //! them tells where the other differs.
 
 use belay_executor::Result;
-use belay_intent::{Column, Expr, Field, FieldKind, Row, Select, Value, counted, fold, listed, name_words};
-use belay_query::Purpose;
+use belay_message::{Message, counted, message};
+use belay_plan::{Column, Expr, Field, FieldKind, Row, Select, Value, fold, name_words};
+use belay_query::RowUse;
 
 use super::run::Run;
 
 const ROWS_COMPARED: u32 = 10_000;
 const ROWS_NAMED: usize = 5;
 
-pub fn in_the_table_of(select: &Select, run: &mut Run) -> Result<Vec<String>> {
+pub fn in_the_table_of(select: &Select, run: &mut Run) -> Result<Vec<Message>> {
     let (Some(table), Some(filter)) = (select.lead(), &select.filter) else { return Ok(Vec::new()) };
     let Some(schema) = run.fields_of(table)? else { return Ok(Vec::new()) };
     let is_tested = |field: &Field| {
         filter
             .nodes()
             .into_iter()
-            .any(|node| matches!(node, Expr::Field(name) if field.is_called(&belay_intent::loosely(name))))
+            .any(|node| matches!(node, Expr::Field(name) if field.is_called(&belay_plan::loosely(name))))
     };
     let own = || schema.fields.iter().filter(|field| !field.hidden && !field.name.contains('.'));
     let mut notes = Vec::new();
@@ -27,15 +28,22 @@ pub fn in_the_table_of(select: &Select, run: &mut Run) -> Result<Vec<String>> {
         let states: Vec<_> = own().filter(may_repeat_it).filter(|state| is_tested(date) || is_tested(state)).collect();
         let Some(key) = own().next().filter(|_| !states.is_empty()) else { continue };
         let columns =
-            [key, date].into_iter().chain(states.iter().copied()).map(|it| Column::Value(Expr::field(&it.name)));
+            [key, date].into_iter().chain(states.iter().copied()).map(|field| Column::Value(Expr::field(&field.name)));
         let sample = Select { columns: columns.collect(), limit: Some(ROWS_COMPARED), ..Select::all_of(table.clone()) };
         // What cannot be read in one way is no ground for a remark, and the query itself may not need it.
-        let Ok(found) = run.query(sample, Vec::new(), Purpose::Values) else { continue };
+        let Ok(found) = run.query(sample, Vec::new(), RowUse::Values) else { continue };
         for (at, state) in (2..).zip(states) {
             let keys = contradicted(&found.table.rows, at, state, &words);
             if !keys.is_empty() {
-                let (count, some) = (counted(keys.len(), "row"), listed(keys.iter().take(ROWS_NAMED)));
-                notes.push(format!("{} and {} disagree in {count}: {} {some}", state.name, date.name, key.name));
+                let examples = Message::listed(keys.iter().take(ROWS_NAMED).map(Message::verbatim));
+                notes.push(message!(
+                    "table-columns-disagree",
+                    state = state.name,
+                    date = date.name,
+                    rows = counted(keys.len(), "row"),
+                    key = key.name,
+                    examples
+                ));
             }
         }
     }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{
-    Cause, Column, Expr, Field, Function, Joined, Refusal, Schema, Select, TableName, counted, listed, loosely,
-};
-use belay_query::Purpose;
+use belay_message::{Message, counted, message};
+use belay_plan::{Cause, Column, Expr, Field, Function, Joined, Refusal, Schema, Select, TableName, loosely};
+use belay_query::RowUse;
 
-use super::Search;
-use crate::reading::Habits;
+use super::ResolvedQuery;
+use crate::reading::Conventions;
 use crate::sheet::Recent;
 
 pub fn join(
@@ -19,10 +18,13 @@ pub fn join(
     recent: &Arc<Recent>,
     binding: &Binding,
 ) -> Result<Bound> {
-    let (left, table) = (binding.input, TableName::Named(with.clone()));
-    let right = Search::bind(Select::all_of(table.clone()), Habits::default(), recent, binding)?.schema(binding)?;
+    let left = binding.input;
+    let table = TableName::Named(with.clone());
+    let right =
+        ResolvedQuery::bind(Select::all_of(table.clone()), Conventions::default(), recent, binding)?.schema(binding)?;
     let on = on.map_or_else(|| only_shared_name(left, &right), Ok)?;
-    let (own, theirs) = (left.index_of(&on)?, right.index_of(other.as_ref().unwrap_or(&on))?);
+    let own = left.index_of(&on)?;
+    let theirs = right.index_of(other.as_ref().unwrap_or(&on))?;
     let of = |table: &str, field: &Field| Expr::Field(format!("{table}.{}", field.name));
     let added = right.fields.iter().enumerate().filter(|(at, _)| *at != theirs).map(|(_, field)| {
         let is_taken = left.index_of(&field.name).is_ok();
@@ -39,19 +41,23 @@ pub fn join(
         ],
         ..Select::default()
     };
-    let mut search = Search::bind(select, Habits::default(), recent, binding)?;
+    let mut query = ResolvedQuery::bind(select, Conventions::default(), recent, binding)?;
     // Only what the plan itself names must be beyond doubt.
-    search.wishes.named = [binding.fields_named, &[right.fields[theirs].name.clone()]].concat();
-    let mut schema = Schema { source: left.source.clone(), ..search.schema(binding)? };
+    query.requirements.named = [binding.fields_named, &[right.fields[theirs].name.clone()]].concat();
+    let mut schema = Schema { source: left.source.clone(), ..query.schema(binding)? };
     schema.fields.pop();
-    let reads = std::mem::take(&mut search.reads);
+    let reads = std::mem::take(&mut query.reads);
     let bound = Bound::new(schema, move |input, previewing| {
-        let select = search.select.clone();
-        let mut table = search.run(select, Purpose::Step, input, previewing)?;
+        let select = query.select.clone();
+        let mut table = query.run(select, RowUse::Step, input, previewing)?;
         table.schema.fields.pop();
         let unmatched = table.rows.iter_mut().filter_map(|row| row.cells.pop()).filter(|key| key.is_empty()).count();
         if unmatched > 0 {
-            previewing.assume(format!("{} with no match in {with} kept", counted(unmatched, &table.schema.noun)));
+            previewing.assume(message!(
+                "join-unmatched-kept",
+                rows = counted(unmatched, &table.schema.noun),
+                table = with
+            ));
         }
         Ok(table)
     });
@@ -62,9 +68,10 @@ fn only_shared_name(left: &Schema, right: &Schema) -> Result<String, Refusal> {
     let is_shared = |field: &&Field| right.fields.iter().any(|other| loosely(&other.name) == loosely(&field.name));
     match &left.fields.iter().filter(is_shared).map(|field| field.name.as_str()).collect::<Vec<_>>()[..] {
         [only] => Ok((*only).to_owned()),
-        [] => Err(Cause::Ambiguous.because("The tables share no column name. Say which columns match.")),
+        [] => Err(Cause::Ambiguous.because(message!("join-no-shared-column"))),
         several => {
-            Err(Cause::Ambiguous.because(format!("The tables share {}. Say which one to match on.", listed(several))))
+            let columns = Message::listed(several.iter().map(Message::verbatim));
+            Err(Cause::Ambiguous.because(message!("join-several-shared-columns", columns)))
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Which row of one table stands for the same payment as which of another. An equal amount alone proves nothing.
+//! Which row of one table stands for the same payment as which of another. An equal amount alone is only a doubtful match.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
-use belay_intent::{Cause, FieldKind, Refusal, Row, Table, Value, fold, name_words};
+use belay_message::message;
+use belay_plan::{Cause, FieldKind, Refusal, Row, Table, Value, fold, name_words};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -19,7 +20,7 @@ const MAX_CANDIDATES: usize = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum MatchStatus {
     Matched,
     Doubtful,
     Unmatched,
@@ -27,7 +28,7 @@ pub enum Verdict {
 
 pub struct Pair {
     pub other: usize,
-    pub verdict: Verdict,
+    pub status: MatchStatus,
     pub why: &'static str,
 }
 
@@ -54,11 +55,15 @@ struct Marks {
 /// For each row of `own`. No row of `other` is used twice.
 pub fn pairs(own: &Table, other: &Table) -> Result<Vec<Option<Pair>>, Refusal> {
     let (own_amounts, other_amounts) = amount_columns(own, other);
-    let (own, other) = (marks(own, &own_amounts), marks(other, &other_amounts));
-    let (by_amount, by_code) = (rows_by(&other, |marks| &marks.amounts), rows_by(&other, |marks| &marks.codes));
-    let (by_name, own_by_code) = (rows_by(&other, |marks| &marks.names), rows_by(&own, |marks| &marks.codes));
+    let own = marks(own, &own_amounts);
+    let other = marks(other, &other_amounts);
+    let by_amount = rows_by(&other, |marks| &marks.amounts);
+    let by_code = rows_by(&other, |marks| &marks.codes);
+    let by_name = rows_by(&other, |marks| &marks.names);
+    let own_by_code = rows_by(&own, |marks| &marks.codes);
     let is_rare = |name: &String| by_name.get(name).is_some_and(|rows| rows.len() <= 3.max(other.len() / 4));
-    let (mut candidates, mut tried) = (Vec::new(), 0);
+    let mut candidates = Vec::new();
+    let mut tried = 0;
     for (left, marks) in own.iter().enumerate() {
         let references =
             marks.codes.iter().filter(|code| own_by_code[code].len() == 1).filter_map(|code| by_code.get(code));
@@ -67,9 +72,7 @@ pub fn pairs(own: &Table, other: &Table) -> Result<Vec<Option<Pair>>, Refusal> {
         let as_much: BTreeSet<_> = marks.amounts.iter().filter_map(|amount| by_amount.get(amount)).flatten().collect();
         tried += as_much.len();
         if tried > MAX_CANDIDATES {
-            return Err(
-                Cause::Limit.because("Too many rows have the same amount to compare them all. Add a condition.")
-            );
+            return Err(Cause::Limit.because(message!("reconcile-too-many-equal-amounts")));
         }
         for &right in referring.union(&as_much).copied() {
             let days = marks.days_from(&other[right]);
@@ -88,13 +91,14 @@ fn best_first(mut candidates: Vec<(Evidence, Option<i64>, usize, usize)>, count:
     by_name()
         .flat_map(|&(.., left, right)| [(0, left), (1, right)])
         .for_each(|row| *rivals.entry(row).or_default() += 1);
-    let (mut pairs, mut taken): (Vec<Option<Pair>>, _) = ((0..count).map(|_| None).collect(), HashSet::new());
+    let mut pairs: Vec<Option<Pair>> = (0..count).map(|_| None).collect();
+    let mut taken = HashSet::new();
     for &(evidence, _, left, right) in &candidates {
         if pairs[left].is_none() && taken.insert(right) {
             let is_contested = evidence == Evidence::NameAmountAndDate && rivals[&(0, left)] + rivals[&(1, right)] > 2;
-            let (verdict, why) =
-                if is_contested { (Verdict::Doubtful, "several fit as well") } else { evidence.judged() };
-            pairs[left] = Some(Pair { other: right, verdict, why });
+            let (status, why) =
+                if is_contested { (MatchStatus::Doubtful, "several fit as well") } else { evidence.judged() };
+            pairs[left] = Some(Pair { other: right, status, why });
         }
     }
     pairs
@@ -113,14 +117,16 @@ impl Evidence {
         })
     }
 
-    fn judged(self) -> (Verdict, &'static str) {
+    fn judged(self) -> (MatchStatus, &'static str) {
         match self {
-            Self::ReferenceAndAmount => (Verdict::Matched, "same reference and amount"),
-            Self::NameAmountAndDate => (Verdict::Matched, "same name and amount, within a week"),
-            Self::ReferenceAndAmountFarApart => (Verdict::Doubtful, "same reference and amount, but over a year apart"),
-            Self::Reference => (Verdict::Doubtful, "same reference, but another amount"),
-            Self::NameAndAmount => (Verdict::Doubtful, "same name and amount, but no reference"),
-            Self::Amount => (Verdict::Doubtful, "only the amount is the same"),
+            Self::ReferenceAndAmount => (MatchStatus::Matched, "same reference and amount"),
+            Self::NameAmountAndDate => (MatchStatus::Matched, "same name and amount, within a week"),
+            Self::ReferenceAndAmountFarApart => {
+                (MatchStatus::Doubtful, "same reference and amount, but over a year apart")
+            }
+            Self::Reference => (MatchStatus::Doubtful, "same reference, but another amount"),
+            Self::NameAndAmount => (MatchStatus::Doubtful, "same name and amount, but no reference"),
+            Self::Amount => (MatchStatus::Doubtful, "only the amount is the same"),
         }
     }
 }
@@ -165,9 +171,13 @@ fn marks(table: &Table, amounts: &BTreeSet<usize>) -> Vec<Marks> {
     table.rows.iter().map(of_row).collect()
 }
 
-/// Money that is out in one table is in in the other, so signs are passed over.
+/// Signs are ignored, since a debit in one table is a credit in the other.
 fn amount(cell: &Value) -> Option<Decimal> {
-    if let Value::Number(number) = cell { Some(number.abs().normalize()).filter(|it| !it.is_zero()) } else { None }
+    if let Value::Number(number) = cell {
+        Some(number.abs().normalize()).filter(|amount| !amount.is_zero())
+    } else {
+        None
+    }
 }
 
 /// Those of each table that share most values with one of the other's. A statement may have one for in and one for out.
@@ -180,7 +190,8 @@ fn amount_columns(own: &Table, other: &Table) -> (BTreeSet<usize>, BTreeSet<usiz
         let values = |at: usize| (at, table.rows.iter().filter_map(|row| amount(row.cell(at))).collect());
         (0..table.schema.fields.len()).filter(is_money).map(values).collect()
     };
-    let (own, other) = (columns(own), columns(other));
+    let own = columns(own);
+    let other = columns(other);
     let pairs =
         own.iter().flat_map(|(left, a)| other.iter().map(move |(right, b)| (a.intersection(b).count(), *left, *right)));
     let pairs: Vec<_> = pairs.filter(|(shared, ..)| *shared > 0).collect();

@@ -12,27 +12,28 @@ mod sheet;
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Impact, Place, Previewing, Result, Stage};
-use belay_intent::{Cause, Condition, Expr, Filter, Select, Statement, Step, Table, TableName};
-use belay_query::{Guest, Purpose, with_following};
+use belay_message::message;
+use belay_plan::{Cause, Condition, Expr, Filter, Select, Statement, Step, Table, TableName};
+use belay_query::{Guest, RowUse, with_following};
 use serde_json::json;
 
 pub use join::join;
 pub use reconcile::reconcile;
 
-use crate::database::{Database, Needs, Wishes};
-use crate::location::Location;
-use crate::reading::Habits;
+use crate::address::DatabaseAddress;
+use crate::database::{Database, Needs, Requirements};
+use crate::reading::Conventions;
 use crate::sheet::Recent;
 use run::Run;
 use sheet::SheetTable;
 
 /// A query whose names have been found.
-struct Search {
+struct ResolvedQuery {
     /// Its tables are those of `databases` by their full names, and `givens` by their number.
     select: Select,
     databases: Vec<(Place, Database)>,
     givens: Vec<Given>,
-    wishes: Wishes,
+    requirements: Requirements,
     reads: Vec<Impact>,
 }
 
@@ -49,7 +50,7 @@ enum Given {
 pub fn find(
     table: String,
     conditions: &[Condition],
-    habits: Habits,
+    conventions: Conventions,
     recent: &Arc<Recent>,
     binding: &Binding,
 ) -> Result<Bound> {
@@ -57,29 +58,34 @@ pub fn find(
     let mut select = Select { filter, ..Select::all_of(TableName::Named(table)) };
     // So that `orders.status` is never taken for the table's own name and one of its columns.
     select.from[0].alias = Some(String::new());
-    query(select, habits, recent, binding)
+    query(select, conventions, recent, binding)
 }
 
-pub fn query(select: Select, habits: Habits, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    Search::bind(select, habits, recent, binding)?.into_step(binding)
+pub fn query(select: Select, conventions: Conventions, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
+    ResolvedQuery::bind(select, conventions, recent, binding)?.into_step(binding)
 }
 
-impl Search {
-    fn bind(mut select: Select, habits: Habits, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
+impl ResolvedQuery {
+    fn bind(mut select: Select, conventions: Conventions, recent: &Arc<Recent>, binding: &Binding) -> Result<Self> {
         let copies = |skill: &&str| ["db.import", "db.append", "report.export"].contains(skill);
-        let wishes = Wishes {
+        let requirements = Requirements {
             named: [binding.fields_named, &select.fields()].concat(),
             wanted: binding.fields_wanted.to_vec(),
             needs: Needs { gives_bytes: binding.later_skills.iter().any(copies), joins: select.tables().len() > 1 },
             are_only_changed: matches!(binding.later_skills, ["db.update" | "db.delete"]),
-            habits,
+            conventions,
         };
-        let mut search =
-            Self { select: Select::default(), databases: Vec::new(), givens: Vec::new(), wishes, reads: Vec::new() };
+        let mut resolved = Self {
+            select: Select::default(),
+            databases: Vec::new(),
+            givens: Vec::new(),
+            requirements,
+            reads: Vec::new(),
+        };
         select.change_each(&mut |query| {
-            (0..query.from.len()).try_for_each(|at| search.place(query, at, recent, binding))
+            (0..query.from.len()).try_for_each(|at| resolved.place(query, at, recent, binding))
         })?;
-        Ok(Self { select, ..search })
+        Ok(Self { select, ..resolved })
     }
 
     /// Finds the table at that position in the query's FROM.
@@ -93,9 +99,11 @@ impl Search {
                 found(&name, None, query, at, binding)?
             }
             TableName::Within(name, place) => found(&name, Some(place), query, at, binding)?,
-            TableName::Named(path) => match Location::of(&path, binding.world)? {
-                Location::File => Given::Sheet(SheetTable::open(&path, recent, &self.wishes, binding.world)?),
-                Location::Table(place, table) => {
+            TableName::Named(path) => match DatabaseAddress::of(&path, binding.world)? {
+                DatabaseAddress::File => {
+                    Given::Sheet(SheetTable::open(&path, recent, &self.requirements, binding.world)?)
+                }
+                DatabaseAddress::Table(place, table) => {
                     query.from[at].table = TableName::Named(self.open(place, &table, binding)?);
                     return Ok(());
                 }
@@ -115,14 +123,15 @@ impl Search {
     fn open(&mut self, place: &Place, table: &str, binding: &Binding) -> Result<String> {
         let at = self.databases.iter().position(|(known, _)| known.id == place.id).unwrap_or(self.databases.len());
         if at == self.databases.len() {
-            self.databases.push((place.clone(), Database::as_planned_with(place, self.wishes.habits, binding)?));
+            self.databases
+                .push((place.clone(), Database::as_planned_with(place, self.requirements.conventions, binding)?));
             self.reads.push(finding_in(place.name.clone()));
         }
         Ok(format!("{}.{}", place.name, self.databases[at].1.relation(table)?.name))
     }
 
     /// What it would give, with no row read.
-    fn schema(&mut self, binding: &Binding) -> Result<belay_intent::Schema> {
+    fn schema(&mut self, binding: &Binding) -> Result<belay_plan::Schema> {
         let empty = |given: &Given| match given {
             Given::Input => Ok(Guest::empty(binding.input)),
             Given::Step(index) => Ok(Guest::empty(binding.earlier_outputs[*index])),
@@ -130,20 +139,21 @@ impl Search {
             Given::Sheet(sheet) => sheet.outline(binding.world),
         };
         let guests = self.givens.iter().map(empty).collect::<Result<_>>()?;
-        let mut run = Run::new(&mut self.databases, &self.wishes, binding.world, None);
-        Ok(run.query(self.select.clone(), guests, Purpose::Step)?.table.schema)
+        let mut run = Run::new(&mut self.databases, &self.requirements, binding.world, None);
+        Ok(run.query(self.select.clone(), guests, RowUse::Step)?.table.schema)
     }
 
     fn into_step(mut self, binding: &Binding) -> Result<Bound> {
-        let (schema, reads) = (self.schema(binding)?, std::mem::take(&mut self.reads));
+        let schema = self.schema(binding)?;
+        let reads = std::mem::take(&mut self.reads);
         let bound = Bound::new(schema, |input, previewing| {
-            let (select, purpose) = with_following(self.select.clone(), previewing);
-            self.run(select, purpose, input, previewing)
+            let (select, row_use) = with_following(self.select.clone(), previewing);
+            self.run(select, row_use, input, previewing)
         });
         Ok(reads.into_iter().fold(bound, Bound::reading))
     }
 
-    fn run(self, select: Select, purpose: Purpose, mut input: Table, previewing: &mut Previewing) -> Result<Table> {
+    fn run(self, select: Select, row_use: RowUse, mut input: Table, previewing: &mut Previewing) -> Result<Table> {
         let mut guests = Vec::new();
         for given in self.givens {
             guests.push(match given {
@@ -153,20 +163,23 @@ impl Search {
                 Given::Sheet(sheet) => sheet.load(select.takes_unnamed_columns(), previewing)?,
             });
         }
-        let drafted = |(place, planned): (Place, Database)| Ok((planned.into_drafted(&place, previewing)?, place));
-        let databases: Result<Vec<_>> = self.databases.into_iter().map(drafted).collect();
-        let mut databases: Vec<_> = databases?.into_iter().map(|(database, place)| (place, database)).collect();
-        let (world, watch) = (previewing.world, previewing.watch);
+        let mut databases = Vec::new();
+        for (place, planned) in self.databases {
+            let drafted = planned.into_drafted(&place, previewing)?;
+            databases.push((place, drafted));
+        }
+        let world = previewing.world;
+        let watch = previewing.watch;
         let carry_on = || watch.advance(Stage::Looking, 0, None);
-        let mut run = Run::new(&mut databases, &self.wishes, world, Some(&carry_on));
-        if purpose == Purpose::Answer || previewing.is_only_sent() {
+        let mut run = Run::new(&mut databases, &self.requirements, world, Some(&carry_on));
+        if row_use == RowUse::Answer || previewing.is_only_sent() {
             disagreement::in_the_table_of(&select, &mut run)?.into_iter().for_each(|note| previewing.assume(note));
         }
-        let mut found = run.query(select, guests, purpose)?;
-        if purpose == Purpose::Answer {
+        let mut found = run.query(select, guests, row_use)?;
+        if row_use == RowUse::Answer {
             names::add_linked_names(&mut found.table, &mut run)?;
         }
-        run.notes.iter().for_each(|note| previewing.assume(note));
+        run.notes.into_iter().for_each(|note| previewing.assume(note));
         Ok(found.tell(previewing))
     }
 }
@@ -178,9 +191,9 @@ fn finding_in(place: String) -> Impact {
 /// Has the skill that finds the table's rows do so, narrowed by the conditions that it can test itself.
 fn found(table: &str, mut place: Option<String>, query: &mut Select, at: usize, binding: &Binding) -> Result<Given> {
     let package = binding.package();
-    let unknown = || Cause::UnknownName.because(format!("“{table}” is no table that can be read within a place."));
+    let unknown = || Cause::UnknownName.because(message!("table-not-within-a-place", table));
     let finder = package.finder(table).ok_or_else(unknown)?;
-    let schema = belay_intent::Schema { fields: package.fields_of(&finder.gives).to_vec(), ..Default::default() };
+    let schema = belay_plan::Schema { fields: package.fields_of(&finder.gives).to_vec(), ..Default::default() };
     let own_name = |name: &str| Some(schema.fields[schema.index_of(name).ok()?].name.clone());
     let conditions = narrowing::take_conditions(query, at, &own_name);
     Filter::bind(&conditions, &schema, binding.world.now.datetime())?;

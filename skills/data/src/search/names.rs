@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use belay_executor::Result;
-use belay_intent::{Column, Expr, Field, Function, Link, Select, Table, TableName, Value};
-use belay_query::Purpose;
+use belay_plan::{Column, Expr, Field, Function, Link, Select, Table, TableName, Value};
+use belay_query::RowUse;
 
 use super::run::Run;
 
@@ -30,7 +30,8 @@ pub fn add_linked_names(table: &mut Table, run: &mut Run) -> Result<()> {
 }
 
 fn names_of(ids: &[&Value], link: &Link, run: &mut Run) -> Result<HashMap<Value, Value>> {
-    let (table, mut names) = (TableName::Named(link.table.clone()), HashMap::new());
+    let table = TableName::Named(link.table.clone());
+    let mut names = HashMap::new();
     for some in ids.chunks(IDS_AT_ONCE).filter(|_| run.has(&table)).collect::<Vec<_>>() {
         let list = some.iter().map(|id| Expr::Text(id.to_string()));
         let select = Select {
@@ -38,7 +39,7 @@ fn names_of(ids: &[&Value], link: &Link, run: &mut Run) -> Result<HashMap<Value,
             filter: Some(Expr::Call(Function::In, [Expr::field(&link.key)].into_iter().chain(list).collect())),
             ..Select::all_of(table.clone())
         };
-        let rows = run.query(select, Vec::new(), Purpose::Values)?.table.rows;
+        let rows = run.query(select, Vec::new(), RowUse::Values)?.table.rows;
         names.extend(rows.iter().map(|row| (row.cell(0).clone(), row.cell(1).clone())));
     }
     Ok(names)

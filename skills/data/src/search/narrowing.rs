@@ -1,6 +1,6 @@
 //! The conditions of a query that a table's own source can test, before its rows are brought to the query.
 
-use belay_intent::{Condition, Expr, Joined, Op, Select};
+use belay_plan::{Condition, Expr, Joined, Op, Select};
 
 /// Takes out of the query's WHERE the conditions that are about its table at `at` alone. `own_name` gives the table's name
 /// for a field, if it has that field.
@@ -13,7 +13,8 @@ pub fn take_conditions(query: &mut Select, at: usize, own_name: &dyn Fn(&str) ->
         let qualified = query.from[at].name().and_then(|table| Joined::unqualified(table, field));
         own_name(qualified.or((query.from.len() == 1).then_some(field))?)
     };
-    let (mut taken, mut rest) = (Vec::new(), Vec::new());
+    let mut taken = Vec::new();
+    let mut rest = Vec::new();
     for part in query.filter.iter().flat_map(Expr::conjuncts) {
         match part.to_condition(&name) {
             Some(condition) => taken.push(condition),

@@ -3,52 +3,58 @@
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Result};
-use belay_intent::{Field, FieldKind, Row, Schema, Select, Table, TableName, Value, counted, name_of};
-use belay_query::Purpose;
+use belay_message::{counted, message};
+use belay_plan::{Field, FieldKind, Row, Schema, Select, Table, TableName, Value, name_of};
+use belay_query::RowUse;
 
-use super::Search;
-use super::matching::{self, Verdict};
-use crate::reading::Habits;
+use super::ResolvedQuery;
+use super::matching::{self, MatchStatus};
+use crate::reading::Conventions;
 use crate::sheet::Recent;
 
 pub fn reconcile(with: String, lists_both: bool, recent: &Arc<Recent>, binding: &Binding) -> Result<Bound> {
-    let mut search = Search::bind(Select::all_of(TableName::Named(with.clone())), Habits::default(), recent, binding)?;
-    let schema = side_by_side(binding.input, &search.schema(binding)?);
-    let reads = std::mem::take(&mut search.reads);
+    let mut query =
+        ResolvedQuery::bind(Select::all_of(TableName::Named(with.clone())), Conventions::default(), recent, binding)?;
+    let schema = side_by_side(binding.input, &query.schema(binding)?);
+    let reads = std::mem::take(&mut query.reads);
     let bound = Bound::new(schema, move |own, previewing| {
-        let select = search.select.clone();
-        let other = search.run(select, Purpose::Step, Table::default(), previewing)?;
+        let select = query.select.clone();
+        let other = query.run(select, RowUse::Step, Table::default(), previewing)?;
         let pairs = matching::pairs(&own, &other)?;
         let mut is_taken = vec![false; other.rows.len()];
         let mut rows = Vec::new();
         let cells = |row: Option<&Row>, schema: &Schema| -> Vec<_> {
             (0..schema.fields.len()).map(|at| row.map_or(Value::Null, |row| row.cell(at).clone())).collect()
         };
-        let mut add = |verdict: Verdict, why: Option<&str>, left: Option<&Row>, right: Option<&Row>| {
-            let lead = vec![Value::Text(name_of(verdict)), why.into()];
+        let mut add = |status: MatchStatus, why: Option<&str>, left: Option<&Row>, right: Option<&Row>| {
+            let lead = vec![Value::Text(name_of(status)), why.into()];
             let cells = [lead, cells(left, &own.schema), cells(right, &other.schema)].concat();
-            rows.push((verdict, Row { cells, item: left.and_then(|row| row.item.clone()) }));
+            rows.push((status, Row { cells, item: left.and_then(|row| row.item.clone()) }));
         };
         for (row, pair) in own.rows.iter().zip(&pairs) {
             match pair {
                 Some(pair) => {
                     is_taken[pair.other] = true;
-                    add(pair.verdict, Some(pair.why), Some(row), Some(&other.rows[pair.other]));
+                    add(pair.status, Some(pair.why), Some(row), Some(&other.rows[pair.other]));
                 }
-                None => add(Verdict::Unmatched, None, Some(row), None),
+                None => add(MatchStatus::Unmatched, None, Some(row), None),
             }
         }
         let left_over: Vec<_> = other.rows.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken).collect();
         if lists_both {
-            left_over.into_iter().for_each(|(row, _)| add(Verdict::Unmatched, None, None, Some(row)));
+            left_over.into_iter().for_each(|(row, _)| add(MatchStatus::Unmatched, None, None, Some(row)));
         } else if !left_over.is_empty() {
-            previewing.assume(format!("{} of {with} with no match not listed", counted(left_over.len(), "row")));
+            previewing.assume(message!(
+                "reconcile-unmatched-not-listed",
+                rows = counted(left_over.len(), "row"),
+                table = with
+            ));
         }
-        rows.sort_by_key(|(verdict, _)| *verdict);
+        rows.sort_by_key(|(status, _)| *status);
         if previewing.is_last_step() {
-            let [matched, doubtful, unmatched] = [Verdict::Matched, Verdict::Doubtful, Verdict::Unmatched]
-                .map(|wanted| rows.iter().filter(|(verdict, _)| *verdict == wanted).count());
-            previewing.conclude(format!("{matched} matched, {doubtful} doubtful and {unmatched} unmatched."));
+            let [matched, doubtful, unmatched] = [MatchStatus::Matched, MatchStatus::Doubtful, MatchStatus::Unmatched]
+                .map(|wanted| rows.iter().filter(|(status, _)| *status == wanted).count().to_string());
+            previewing.conclude(message!("reconcile-summary", matched, doubtful, unmatched));
         }
         Ok(Table {
             schema: side_by_side(&own.schema, &other.schema),

@@ -1,37 +1,38 @@
 //! Choosing where a query runs. A database runs all that it can; the rows of any other are brought to SQLite.
 
 use belay_executor::{Place, Result, World};
-use belay_intent::{Expr, Schema, Select, Table, TableName};
-use belay_query::{Dialect, Found, Guest, Purpose, Setting, compile, run_in_memory};
+use belay_message::Message;
+use belay_plan::{Expr, Schema, Select, Table, TableName};
+use belay_query::{Dialect, Found, Guest, RowUse, Setting, compile, run_in_memory};
 
 use super::narrowing::take_conditions;
-use crate::database::{Database, Request, Wishes};
+use crate::database::{Database, Request, Requirements};
 
 pub struct Run<'a> {
     databases: &'a mut [(Place, Database)],
-    wishes: &'a Wishes,
+    requirements: &'a Requirements,
     world: &'a World,
     /// With none, no row is read: only the schema is wanted.
     carry_on: Option<&'a dyn Fn() -> Result<()>>,
     /// How the columns were read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(
         databases: &'a mut [(Place, Database)],
-        wishes: &'a Wishes,
+        requirements: &'a Requirements,
         world: &'a World,
         carry_on: Option<&'a dyn Fn() -> Result<()>>,
     ) -> Self {
-        Self { databases, wishes, world, carry_on, notes: Vec::new() }
+        Self { databases, requirements, world, carry_on, notes: Vec::new() }
     }
 
-    pub fn query(&mut self, mut select: Select, mut guests: Vec<Guest>, purpose: Purpose) -> Result<Found> {
+    pub fn query(&mut self, mut select: Select, mut guests: Vec<Guest>, row_use: RowUse) -> Result<Found> {
         let mut used: Vec<_> = select.tables().into_iter().filter_map(|table| self.database_of(table)).collect();
         used.dedup();
         if let ([only], []) = (&used[..], &guests[..])
-            && let Some(found) = self.on(*only, &select, &[], purpose, false)?
+            && let Some(found) = self.on(*only, &select, &[], row_use, false)?
         {
             return Ok(found);
         }
@@ -42,18 +43,18 @@ impl<'a> Run<'a> {
                 let Some(database) = self.database_of(&query.from[at].table).filter(|own| Some(*own) != host) else {
                     continue;
                 };
-                let own_purpose = if at == 0 && purpose == Purpose::Step { purpose } else { Purpose::Values };
-                guests.push(self.bring(database, query, at, own_purpose, only_named)?.into());
+                let own_use = if at == 0 && row_use == RowUse::Step { row_use } else { RowUse::Values };
+                guests.push(self.bring(database, query, at, own_use, only_named)?.into());
                 query.from[at].table = TableName::Given(guests.len() - 1);
             }
             Ok::<_, belay_executor::Error>(())
         })?;
-        if let Some(found) = host.map(|host| self.on(host, &select, &guests, purpose, false)).transpose()?.flatten() {
+        if let Some(found) = host.map(|host| self.on(host, &select, &guests, row_use, false)).transpose()?.flatten() {
             return Ok(found);
         }
         match self.carry_on {
-            Some(carry_on) => run_in_memory(&select, &guests, purpose, self.world, carry_on),
-            None => Ok(Found::none(compile(&select, Setting::in_sqlite(&guests, purpose, self.world), None)?.schema)),
+            Some(carry_on) => run_in_memory(&select, &guests, row_use, self.world, carry_on),
+            None => Ok(Found::none(compile(&select, Setting::in_sqlite(&guests, row_use, self.world), None)?.schema)),
         }
     }
 
@@ -64,7 +65,7 @@ impl<'a> Run<'a> {
 
     /// `None` for a table that is in no database.
     pub fn fields_of(&mut self, table: &TableName) -> Result<Option<Schema>> {
-        let fields = self.database_of(table).map(|at| self.databases[at].1.fields_of(table, self.wishes));
+        let fields = self.database_of(table).map(|at| self.databases[at].1.fields_of(table, self.requirements));
         fields.transpose()
     }
 
@@ -74,19 +75,17 @@ impl<'a> Run<'a> {
         database: usize,
         query: &mut Select,
         at: usize,
-        purpose: Purpose,
+        row_use: RowUse,
         only_named: bool,
     ) -> Result<Table> {
         let whole = Select::all_of(query.from[at].table.clone());
-        let mut narrowed = Select {
-            from: vec![belay_intent::Joined { alias: Some(String::new()), ..whole.from[0].clone() }],
-            ..whole
-        };
-        let fields = self.databases[database].1.fields_of(&narrowed.from[0].table, self.wishes)?;
+        let mut narrowed =
+            Select { from: vec![belay_plan::Joined { alias: Some(String::new()), ..whole.from[0].clone() }], ..whole };
+        let fields = self.databases[database].1.fields_of(&narrowed.from[0].table, self.requirements)?;
         let own_name = |name: &str| Some(fields.fields[fields.index_of(name).ok()?].name.clone());
         let conditions = take_conditions(query, at, &own_name);
         narrowed.filter = Some(Expr::of_conditions(&conditions)?).filter(|_| !conditions.is_empty());
-        Ok(self.on(database, &narrowed, &[], purpose, only_named)?.map(|found| found.table).unwrap_or_default())
+        Ok(self.on(database, &narrowed, &[], row_use, only_named)?.map(|found| found.table).unwrap_or_default())
     }
 
     /// `None` if it is more than PostgreSQL can do.
@@ -95,13 +94,14 @@ impl<'a> Run<'a> {
         at: usize,
         select: &Select,
         guests: &[Guest],
-        purpose: Purpose,
+        row_use: RowUse,
         only_named: bool,
     ) -> Result<Option<Found>> {
         let database = &mut self.databases[at].1;
         let dialect: Dialect = database.dialect();
-        let setting = Setting { dialect, ..Setting::in_sqlite(guests, purpose, self.world) };
-        let request = Request { select, setting, wishes: self.wishes, only_named, limits: self.world.limits };
+        let setting = Setting { dialect, ..Setting::in_sqlite(guests, row_use, self.world) };
+        let request =
+            Request { select, setting, requirements: self.requirements, only_named, limits: self.world.limits };
         let Some(carry_on) = self.carry_on else { return Ok(Some(Found::none(database.schema_of(request)?))) };
         let outcome = database.watched(carry_on, |database| database.reading(|database| database.find(request)))?;
         Ok(outcome.map(|(found, notes)| {

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, Tree};
 use belay_executor::{Previewing, Result, Stage, World};
-use belay_intent::{Cause, Field, Item, Schema, Source, Value, loosely};
+use belay_message::message;
+use belay_plan::{Cause, Field, Item, Schema, Source, Value, loosely};
 use belay_query::{Cells, Guest};
 
-use crate::database::Wishes;
+use crate::database::Requirements;
 use crate::derived::{self, LINE_TOTAL};
-use crate::reading::Habits;
+use crate::reading::Conventions;
 use crate::sheet::{Loaded, LoadedColumn, Recent, Sheet};
 
 pub struct SheetTable {
     path: String,
-    habits: Habits,
+    conventions: Conventions,
     recent: Arc<Recent>,
     /// As it was before any step ran.
     sheet: Arc<Sheet>,
@@ -45,21 +46,28 @@ impl Cells for SheetCells {
 }
 
 impl SheetTable {
-    pub fn open(path: &str, recent: &Arc<Recent>, wishes: &Wishes, world: &World) -> Result<Self> {
-        let sheet = recent.sheet(path, wishes.habits, &mut Tree::new(world))?;
-        let (names, wished): (_, Vec<_>) =
-            (sheet.column_names(), wishes.named.iter().map(|name| loosely(name)).collect());
+    pub fn open(path: &str, recent: &Arc<Recent>, requirements: &Requirements, world: &World) -> Result<Self> {
+        let sheet = recent.sheet(path, requirements.conventions, &mut Tree::new(world))?;
+        let names = sheet.column_names();
+        let required: Vec<_> = requirements.named.iter().map(|name| loosely(name)).collect();
         let position = |name: &String| names.iter().position(|own| own == name);
-        let factors = derived::factors(&names).filter(|_| wished.iter().any(|name| name == LINE_TOTAL));
+        let factors = derived::factors(&names).filter(|_| required.iter().any(|name| name == LINE_TOTAL));
         let factors = factors.and_then(|[quantity, price]| Some([position(&quantity)?, position(&price)?]));
         let is_named =
-            |at: &usize| wished.contains(&loosely(&names[*at])) || factors.is_some_and(|both| both.contains(at));
+            |at: &usize| required.contains(&loosely(&names[*at])) || factors.is_some_and(|both| both.contains(at));
         let named = (0..names.len()).filter(is_named).collect();
-        Ok(Self { path: path.to_owned(), habits: wishes.habits, recent: recent.clone(), sheet, named, factors })
+        Ok(Self {
+            path: path.to_owned(),
+            conventions: requirements.conventions,
+            recent: recent.clone(),
+            sheet,
+            named,
+            factors,
+        })
     }
 
     pub fn place(&self) -> String {
-        self.sheet.entry.spot.root().to_string()
+        self.sheet.entry.location.root().to_string()
     }
 
     /// With the true kinds of the columns that the plan names.
@@ -71,25 +79,23 @@ impl SheetTable {
     }
 
     pub fn load(self, whole: bool, previewing: &mut Previewing) -> Result<Guest> {
-        let sheet = Draft::during(previewing, |draft| self.recent.sheet(&self.path, self.habits, &mut draft.tree))?;
+        let sheet =
+            Draft::during(previewing, |draft| self.recent.sheet(&self.path, self.conventions, &mut draft.tree))?;
         let names = self.sheet.column_names();
         // A column that an earlier step adds can be filled, but not read.
         if !sheet.column_names().starts_with(&names) {
-            return Err(Cause::Impossible
-                .because(format!("{} has other columns by now. Ask again.", self.path))
-                .into());
+            return Err(Cause::Impossible.because(message!("table-has-other-columns", table = self.path)).into());
         }
         let wanted = if whole { (0..names.len()).collect() } else { self.named.clone() };
         let watch = previewing.watch;
         let (guest, cells) =
             self.guest(&sheet, wanted, previewing.world, &|| watch.advance(Stage::Looking, 0, None))?;
-        cells.loaded.notes.iter().for_each(|note| previewing.assume(note));
-        for (at, survey) in
-            cells.columns.iter().enumerate().filter_map(|(at, column)| Some((at, &column.as_ref()?.survey)))
-        {
+        cells.loaded.notes.iter().cloned().for_each(|note| previewing.assume(note));
+        for (at, column) in cells.columns.iter().enumerate() {
+            let Some(survey) = column.as_ref().map(|column| &column.survey) else { continue };
             match &survey.doubt {
-                Some(_) => previewing.assume(format!("{} can be read in two ways, so it is left as text", names[at])),
-                None => survey.notes.iter().for_each(|note| previewing.assume(note)),
+                Some(_) => previewing.assume(message!("column-left-as-text", column = names[at])),
+                None => survey.notes.iter().cloned().for_each(|note| previewing.assume(note)),
             }
         }
         Ok(guest)
@@ -102,14 +108,16 @@ impl SheetTable {
         world: &World,
         carry_on: &dyn Fn() -> Result<()>,
     ) -> Result<(Guest, Arc<SheetCells>)> {
-        let (names, mut loaded) = (self.sheet.column_names(), sheet.load(&wanted, world, carry_on)?);
+        let names = self.sheet.column_names();
+        let mut loaded = sheet.load(&wanted, world, carry_on)?;
         let currencies = loaded.columns.iter().filter_map(|column| column.survey.facts.currency_column.as_ref());
         let currencies: Vec<_> = currencies.filter_map(|name| names.iter().position(|own| own == name)).collect();
         if currencies.iter().any(|at| !wanted.contains(at)) {
             wanted.extend(currencies);
             loaded = sheet.load(&wanted, world, carry_on)?;
         }
-        let (mut fields, mut columns) = (sheet.fields(), vec![None; names.len()]);
+        let mut fields = sheet.fields();
+        let mut columns = vec![None; names.len()];
         fields.truncate(names.len());
         for (&at, column) in wanted.iter().zip(&loaded.columns) {
             column.survey.doubt.clone().filter(|_| self.named.contains(&at)).map_or(Ok(()), Err)?;
@@ -117,14 +125,15 @@ impl SheetTable {
             fields[at].facts.may_hold_words = true;
             columns[at] = Some(column.clone());
         }
-        let (schema, cells) = (self.schema(sheet, fields), Arc::new(SheetCells { loaded, columns }));
+        let schema = self.schema(sheet, fields);
+        let cells = Arc::new(SheetCells { loaded, columns });
         let product = self.factors.map(|factors| (LINE_TOTAL, factors));
         Ok((Guest { schema, cells: cells.clone(), product }, cells))
     }
 
     fn schema(&self, sheet: &Sheet, fields: Vec<Field>) -> Schema {
         let source =
-            Source { path: self.path.clone(), name: sheet.name(), is_whole: true, detail: Arc::new(self.habits) };
+            Source { path: self.path.clone(), name: sheet.name(), is_whole: true, detail: Arc::new(self.conventions) };
         Schema { fields, noun: "row".into(), source: Some(source) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use belay_intent::Value;
+use belay_plan::Value;
 use calamine::{DataRef, ExcelDateTime};
 use jiff::civil::{Date, Time};
 use rust_decimal::Decimal;

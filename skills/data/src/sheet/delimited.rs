@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::io::{self, Read};
 
-use belay_intent::{Cause, Refusal};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Refusal};
 
 use super::record::Record;
 
@@ -19,7 +20,7 @@ pub struct Records<R> {
     count: usize,
 }
 
-/// Keeps what has been read since the last record ended, because the parser forgives quotes and empty lines in silence.
+/// Keeps what has been read since the last record ended, because the parser does not report bad quotes or empty lines.
 struct Retaining<R> {
     text: R,
     kept: Vec<u8>,
@@ -48,10 +49,11 @@ impl<R: Read> Records<R> {
 
     /// Fills `record`, and tells whether there was one.
     pub fn read(&mut self, record: &mut Record) -> Result<bool, Refusal> {
-        if !self.reader.read_record(&mut record.fields).map_err(|error| Cause::Malformed.because(error.to_string()))? {
+        let found = self.reader.read_record(&mut record.fields);
+        if !found.map_err(|error| Cause::Malformed.because(Message::of_cause(&error)))? {
             return Ok(false);
         } else if record.fields.len() > MAX_COLUMNS {
-            return Err(Cause::Limit.because("A row has more than 16,384 cells. Save a part of it."));
+            return Err(Cause::Limit.because(message!("sheet-row-too-wide", most = MAX_COLUMNS)));
         }
         let position = self.reader.position().clone();
         let source = self.reader.get_mut();
@@ -66,10 +68,9 @@ impl<R: Read> Records<R> {
         record.line = (position.line() as usize - breaks_within).max(self.count + 1);
         record.follows_a_gap = count(gap, b'\n').max(count(gap, b'\r')) > 1;
         record.span = source.done + gap.len()..source.done + gap.len() + raw.len();
-        let is_suspect = quotes % 2 == 1 || quotes > 0 && raw.contains(&b'\n');
-        if is_suspect && has_an_unclosed_quote(&String::from_utf8_lossy(raw), self.separator) {
-            let problem = format!("Line {} opens a quote that is never closed. Correct it first.", record.line);
-            return Err(Cause::Malformed.because(problem));
+        let may_be_unclosed = quotes % 2 == 1 || quotes > 0 && raw.contains(&b'\n');
+        if may_be_unclosed && has_an_unclosed_quote(&String::from_utf8_lossy(raw), self.separator) {
+            return Err(Cause::Malformed.because(message!("sheet-unclosed-quote", line = record.line.to_string())));
         }
         source.done = record.span.end;
         self.count += 1;
@@ -104,14 +105,14 @@ fn has_an_unclosed_quote(record: &str, separator: u8) -> bool {
 pub fn separator(start: &[u8]) -> u8 {
     // Excel's own way of saying it.
     let declared = start.strip_prefix(b"sep=").and_then(<[u8]>::first).filter(|sign| sign.is_ascii_punctuation());
-    let candidates = SEPARATORS.into_iter().rev().filter_map(|separator| Some((separator, merit(start, separator)?)));
-    let likeliest = || candidates.max_by_key(|(_, merit)| *merit).map(|(separator, _)| separator);
+    let candidates = SEPARATORS.into_iter().rev().filter_map(|separator| Some((separator, score(start, separator)?)));
+    let likeliest = || candidates.max_by_key(|(_, score)| *score).map(|(separator, _)| separator);
     declared.copied().or_else(likeliest).unwrap_or(b',')
 }
 
 /// How well a separator splits the records of one width. The fields are in order of weight.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
+struct SeparatorScore {
     /// Commas in names and amounts do not separate where every record has a semicolon, a tab or a bar.
     leaves_no_other_separator: bool,
     /// A header without it rules a separator out, as a decimal comma would.
@@ -120,17 +121,17 @@ struct Merit {
     width: usize,
 }
 
-fn merit(start: &[u8], separator: u8) -> Option<Merit> {
-    let mut widths: HashMap<usize, Merit> = HashMap::new();
+fn score(start: &[u8], separator: u8) -> Option<SeparatorScore> {
+    let mut widths: HashMap<usize, SeparatorScore> = HashMap::new();
     for record in reader(start, separator).into_records().take(RECORDS_SNIFFED).flatten() {
-        let merit = widths.entry(record.len()).or_default();
-        merit.leaves_no_other_separator |= separator != b',' || !record.as_slice().contains([';', '\t', '|']);
-        merit.splits_words |= record.iter().filter(|field| field.contains(char::is_alphabetic)).count() > 1;
-        merit.records += 1;
-        merit.width = record.len();
+        let score = widths.entry(record.len()).or_default();
+        score.leaves_no_other_separator |= separator != b',' || !record.as_slice().contains([';', '\t', '|']);
+        score.splits_words |= record.iter().filter(|field| field.contains(char::is_alphabetic)).count() > 1;
+        score.records += 1;
+        score.width = record.len();
     }
-    let commonest = widths.into_values().max_by_key(|merit| (merit.records * merit.width.min(3), merit.width));
-    commonest.filter(|merit| merit.width > 1)
+    let commonest = widths.into_values().max_by_key(|score| (score.records * score.width.min(3), score.width));
+    commonest.filter(|score| score.width > 1)
 }
 
 fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
@@ -140,7 +141,9 @@ fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
 
 /// A record's fields with their quotes, so that those left alone are written back as they were.
 pub fn raw_fields(record: &str, separator: char) -> Vec<&str> {
-    let (mut fields, mut start, mut is_inside) = (Vec::new(), 0, false);
+    let mut fields = Vec::new();
+    let mut start = 0;
+    let mut is_inside = false;
     for (at, character) in record.char_indices() {
         if character == '"' && record[start..].starts_with('"') {
             is_inside = !is_inside;

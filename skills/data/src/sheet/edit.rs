@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use belay_disk::Draft;
 use belay_executor::{Impact, Result};
-use belay_intent::{FieldKind, Row, Value, counted, defused};
+use belay_message::{counted, message};
+use belay_plan::{FieldKind, Row, Value, defused};
 
 use super::delimited::{field, raw_fields};
 use super::whole::Delimited;
@@ -32,13 +33,14 @@ impl Edit {
     pub fn of_rows(sheet: &WholeSheet, rows: &[Row], assignments: Option<&Assignments>) -> Result<Self> {
         let mut edit = Self::default();
         for (row, &SheetItem { index, .. }) in rows.iter().filter_map(|row| Some((row, row.item()?))) {
-            let patch = assignments.map(|it| patch(sheet, it, row, &sheet.stored(index))).transpose()?;
+            let patch =
+                assignments.map(|assignments| patch(sheet, assignments, row, &sheet.stored(index))).transpose()?;
             if patch.as_ref().is_none_or(|patch| !patch.is_empty()) {
                 edit.patches.insert(index, patch);
             }
         }
         if assignments.is_none() {
-            require_survivors(edit.patches.len(), sheet.body.records.len(), &sheet.entry.spot.to_string())?;
+            require_survivors(edit.patches.len(), sheet.body.records.len(), &sheet.entry.location.to_string())?;
         }
         Ok(edit)
     }
@@ -62,7 +64,11 @@ impl Edit {
         if count == 0 {
             return Ok(());
         }
-        draft.previewing.assume(format!("{} of {} affected", counted(count, "line"), sheet.entry.name()));
+        draft.previewing.assume(message!(
+            "sheet-lines-affected",
+            lines = counted(count, "line"),
+            file = sheet.entry.name()
+        ));
         draft.previewing.declare(self.impact(sheet));
         match &sheet.text {
             Some(delimited) => self.in_text(sheet, delimited, draft),
@@ -80,7 +86,7 @@ impl Edit {
             0 => (Act::Update, self.patches.keys().filter(|&&index| Some(index) != sheet.header()).count()),
             added => (Act::Insert, added),
         };
-        impact_of_rows(act, rows, &sheet.entry.spot.to_string(), columns.map(|(name, _)| name))
+        impact_of_rows(act, rows, &sheet.entry.location.to_string(), columns.map(|(name, _)| name))
     }
 
     /// New rows go after this record, and so above any total.
@@ -95,10 +101,10 @@ impl Edit {
         draft: &mut Draft,
     ) -> Result<()> {
         let content = &text.content;
-        let ending =
-            ["\r\n", "\n", "\r"].into_iter().find(|it| content[spans[0].end..].starts_with(it)).unwrap_or("\n");
+        let after_first = &content[spans[0].end..];
+        let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| after_first.starts_with(ending)).unwrap_or("\n");
         let patched = |mut fields: Vec<String>, patch: &Patch| {
-            let quotes_all = fields.iter().all(|it| it.starts_with('"'));
+            let quotes_all = fields.iter().all(|field| field.starts_with('"'));
             for (at, cell, reading) in patch {
                 fields.resize(fields.len().max(at + 1), String::new());
                 let plain =
@@ -108,12 +114,14 @@ impl Edit {
             fields.join(&separator.to_string())
         };
         let fields = |index: usize| raw_fields(&content[spans[index].clone()], *separator);
-        let (mut edited, mut done, mut old_lines, mut new_lines) = (String::new(), 0, Vec::new(), Vec::new());
+        let mut edited = String::new();
+        let mut done = 0;
+        let mut old_lines = Vec::new();
+        let mut new_lines = Vec::new();
         for (&index, patch) in &self.patches {
-            let (span, new) = (
-                &spans[index],
-                patch.as_ref().map(|it| patched(fields(index).into_iter().map(Into::into).collect(), it)),
-            );
+            let span = &spans[index];
+            let old_fields = || fields(index).into_iter().map(Into::into).collect();
+            let new = patch.as_ref().map(|patch| patched(old_fields(), patch));
             edited += &content[done..span.start];
             edited += new.as_deref().unwrap_or_default();
             done = span.end + if new.is_none() && content[span.end..].starts_with(ending) { ending.len() } else { 0 };
@@ -122,17 +130,18 @@ impl Edit {
         }
         if !self.added.is_empty() {
             let last = Self::last_record(sheet);
-            let blank = |like: &str| {
-                if like.starts_with('"') && fields(last).iter().all(|it| it.starts_with('"')) { "\"\"" } else { "" }
-            };
-            let blanks: Vec<_> = fields(last).into_iter().map(|like| blank(like).to_owned()).collect();
+            let last_fields = fields(last);
+            let quotes_all = last_fields.iter().all(|field| field.starts_with('"'));
+            let blank = if quotes_all { "\"\"" } else { "" };
+            let blanks = vec![blank.to_owned(); last_fields.len()];
             new_lines.extend(self.added.iter().map(|patch| patched(blanks.clone(), patch)));
             done = spans[last].end;
             edited = format!("{}{ending}{}", &content[..done], new_lines.join(ending));
         }
         edited += &content[done..];
-        [&mut old_lines, &mut new_lines].into_iter().for_each(|lines| lines.truncate(LINES_SHOWN));
-        let bytes = text.rewritten(&sheet.bytes, &edited, &sheet.entry.spot)?;
+        old_lines.truncate(LINES_SHOWN);
+        new_lines.truncate(LINES_SHOWN);
+        let bytes = text.rewritten(&sheet.bytes, &edited, &sheet.entry.location)?;
         draft.replace(&sheet.entry, (&sheet.bytes, old_lines), (&bytes, new_lines), None).map(drop)
     }
 }
@@ -144,7 +153,7 @@ fn patch(sheet: &WholeSheet, assignments: &Assignments, row: &Row, old: &[Cell])
         |(column, cell): &(usize, Cell)| old.get(*column).is_none_or(|old| old.to_string() != cell.to_string());
     Ok(cells
         .filter(differs)
-        .map(|(it, cell)| (sheet.layout().columns[it].1, cell, sheet.columns[it].survey.reading))
+        .map(|(column, cell)| (sheet.layout().columns[column].1, cell, sheet.columns[column].survey.reading))
         .collect())
 }
 

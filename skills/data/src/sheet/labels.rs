@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use belay_intent::fold;
+use belay_plan::fold;
 use foldhash::HashSet;
 
 static TOTALS: LazyLock<HashSet<&str>> = LazyLock::new(|| {

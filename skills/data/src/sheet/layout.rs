@@ -1,6 +1,6 @@
 //! Where the table is in a grid that also has titles, comments and blank rows.
 
-use belay_intent::{fold, one_line};
+use belay_plan::{fold, one_line};
 use jiff::tz::TimeZone;
 
 use super::record::Record;

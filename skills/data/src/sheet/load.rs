@@ -5,7 +5,8 @@ use std::sync::{Arc, PoisonError};
 
 use belay_disk::Tree;
 use belay_executor::{Result, World};
-use belay_intent::{Cause, FieldKind, Item, Refusal, Value, counted};
+use belay_message::{Message, counted, message};
+use belay_plan::{Cause, FieldKind, Item, Refusal, Value};
 use jiff::tz::TimeZone;
 use rust_xlsxwriter::utility::column_number_to_name;
 
@@ -15,14 +16,14 @@ use super::totals::{Body, Uncertain, leave_out};
 use super::workbook::Grid;
 use super::{Sheet, SheetItem, Storage, admit_cells, encoding};
 use crate::cell::Cell;
-use crate::reading::{Census, CurrenciesSeen, Mark, Reading, Survey, currency_column, numbers};
+use crate::reading::{ColumnCounts, CurrenciesSeen, Mark, Reading, Survey, currency_column, numbers};
 
 /// Some columns of a sheet, for all its records.
 pub struct Loaded {
     pub count: usize,
     pub columns: Vec<Arc<LoadedColumn>>,
     /// How the file was read, where that is not the plainest way.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// What each row, from 0 up to `count`, stands for.
     pub items: Arc<dyn Fn(usize) -> Arc<dyn Item> + Send + Sync>,
 }
@@ -58,10 +59,10 @@ impl Sheet {
         }
         let mut notes = self.notes.clone();
         if !body.left_out.is_empty() {
-            notes.push(format!("{} of totals, balances or notes left out", counted(body.left_out.len(), "line")));
+            notes.push(message!("sheet-totals-left-out", lines = counted(body.left_out.len(), "line")));
         }
         let tab = self.tab.as_ref().map_or(String::new(), |tab| format!("#{tab}"));
-        let table = Arc::<str>::from(format!("{}{tab}", self.entry.spot));
+        let table = Arc::<str>::from(format!("{}{tab}", self.entry.location));
         Ok(Loaded {
             count: body.records.len(),
             columns: loaded,
@@ -148,13 +149,13 @@ impl Sheet {
 
     /// Turns cells as they were written into values, in place.
     fn text_column(&self, mut values: Vec<Value>, column: usize, zone: &TimeZone) -> LoadedColumn {
-        let mut census = Census::new(&self.layout.columns[column].0, "");
+        let mut counts = ColumnCounts::new(&self.layout.columns[column].0, "");
         for value in &mut values {
             match value {
-                Value::Number(number) => census.add_plain(*number),
+                Value::Number(number) => counts.add_plain(*number),
                 Value::Text(text) => {
                     let cell = Cell::Text(std::mem::take(text));
-                    census.add(&cell);
+                    counts.add(&cell);
                     if let Cell::Text(lent) = cell {
                         *text = lent;
                     }
@@ -162,7 +163,7 @@ impl Sheet {
                 _ => {}
             }
         }
-        let survey = census.survey(self.habits);
+        let survey = counts.survey(self.conventions);
         let reading = survey.safe_reading();
         for value in &mut values {
             match value {
@@ -179,22 +180,21 @@ impl Sheet {
         let (name, at) = &self.layout.columns[column];
         let empty = Content::default();
         let contents = || self.head_body.records.iter().map(|&index| grid[index].get(*at).unwrap_or(&empty));
-        let mut census = Census::new(name, "");
+        let mut counts = ColumnCounts::new(name, "");
         if contents().any(|content| matches!(content, Content::Hours(_))) {
-            census.expect_hours();
+            counts.expect_hours();
         }
         for content in contents() {
             match content {
-                Content::Money(number, currency) => census.add_money(*number, currency),
-                other => census.add(&other.cell()),
+                Content::Money(number, currency) => counts.add_money(*number, currency),
+                other => counts.add(&other.cell()),
             }
         }
-        let mut survey = census.survey(self.habits);
+        let mut survey = counts.survey(self.conventions);
         let mut rows = self.head_body.records.iter().zip(contents());
         if let Some((index, _)) = rows.find(|(_, content)| matches!(content, Content::Uncomputed(_))) {
             let cell = format!("{}{}", column_number_to_name(*at as u16), index + 1);
-            let problem = format!("The formula in cell {cell} has no saved result.");
-            let doubt = Cause::Impossible.because(problem + " Open the workbook in a spreadsheet program and save it.");
+            let doubt = Cause::Impossible.because(message!("workbook-formula-without-result", cell));
             // As a column of numbers, it lets a plan that adds them get as far as this refusal.
             let reading = if survey.reading == Reading::Text { Reading::PLAIN_NUMBER } else { survey.reading };
             survey = Survey { doubt: Some(doubt), ..Survey::certain(reading) };
@@ -217,8 +217,7 @@ fn as_written(text: Option<&str>) -> Value {
 }
 
 fn record_or_total(uncertain: &Uncertain) -> Refusal {
-    let problem = format!("Line {} could be a record or a total.", uncertain.line);
-    Cause::Ambiguous.because(problem + " Fill it in, correct it or remove it first.")
+    Cause::Ambiguous.because(message!("sheet-record-or-total", line = uncertain.line.to_string()))
 }
 
 #[cfg(test)]
@@ -226,7 +225,7 @@ mod tests {
     use belay_executor::{Place, PlaceKind};
 
     use super::*;
-    use crate::reading::Habits;
+    use crate::reading::Conventions;
     use crate::sheet::Recent;
 
     #[test]
@@ -239,7 +238,7 @@ mod tests {
         std::fs::write(files.join("a.csv"), text).unwrap();
         let world =
             World::new(folder.path().join("home"), vec![Place::new("A", PlaceKind::Folder, files.to_str().unwrap())]);
-        let sheet = Recent::default().sheet("A/a.csv", Habits::default(), &mut Tree::new(&world)).unwrap();
+        let sheet = Recent::default().sheet("A/a.csv", Conventions::default(), &mut Tree::new(&world)).unwrap();
         let loaded = sheet.load(&[2, 0], &world, &|| Ok(())).unwrap();
         let found: Vec<_> =
             loaded.columns.iter().map(|column| column.survey.facts.currency_column.as_deref()).collect();

@@ -21,8 +21,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use belay_disk::{Coding, Entry, Kind, Tree, split_extension};
-use belay_executor::Result;
-use belay_intent::{Cause, Field, Item, Refusal};
+use belay_executor::{Error, Result};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Field, Item, Refusal};
 
 pub use edit::Edit;
 pub use load::{Loaded, LoadedColumn};
@@ -30,7 +31,7 @@ pub use whole::WholeSheet;
 pub use xlsx::{add_sheet, serve_if_worker};
 
 use crate::cell::Cell;
-use crate::reading::{Habits, Survey};
+use crate::reading::{Conventions, Survey};
 use layout::Layout;
 use pattern::Pattern;
 use record::Record;
@@ -48,7 +49,7 @@ pub struct Sheet {
     /// How each column is read, as far as the first rows show.
     pub guesses: Vec<Survey>,
     /// How the file was read, where that is not the plainest way.
-    notes: Vec<String>,
+    notes: Vec<Message>,
     storage: Storage,
     /// The first records of a CSV file, or all those of a workbook.
     head: Vec<Record>,
@@ -59,8 +60,8 @@ pub struct Sheet {
     /// The columns that name currencies.
     currency_columns: Vec<usize>,
     /// What the plan says of numbers and dates, and that together with what the first rows show.
-    habits_given: Habits,
-    habits: Habits,
+    conventions_given: Conventions,
+    conventions: Conventions,
     /// When the file was last changed, as it was opened.
     modified: Option<SystemTime>,
     remembered: Mutex<load::Remembered>,
@@ -104,28 +105,26 @@ pub fn file_and_tab(path: &str) -> (&str, Option<&str>) {
 }
 
 impl Recent {
-    pub fn sheet(&self, path: &str, habits: Habits, tree: &mut Tree) -> Result<Arc<Sheet>> {
+    pub fn sheet(&self, path: &str, conventions: Conventions, tree: &mut Tree) -> Result<Arc<Sheet>> {
         let (file, tab) = file_and_tab(path);
         let entry = tree.existing(file)?;
         let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_the_same = |sheet: &&Arc<Sheet>| {
-            sheet.path == path && sheet.entry.state == entry.state && sheet.habits_given == habits
+            sheet.path == path && sheet.entry.state == entry.state && sheet.conventions_given == conventions
         };
         if let Some(sheet) = recent.as_ref().filter(is_the_same) {
             return Ok(sheet.clone());
         }
         if entry.state.kind != Kind::File || !tree.is_local(&entry) {
-            return Err(Cause::Impossible
-                .because(format!("{file} is not a file on this computer. Name a CSV or XLSX file."))
-                .into());
+            return Err(Cause::Impossible.because(message!("sheet-not-a-local-file", file)).into());
         }
-        let sheet = Sheet::open(&entry, tab, habits, tree)?;
+        let sheet = Sheet::open(&entry, tab, conventions, tree)?;
         Ok(recent.insert(Arc::new(Sheet { path: path.to_owned(), ..sheet })).clone())
     }
 }
 
 impl Sheet {
-    /// As [`belay_intent::Source::name`].
+    /// As [`belay_plan::Source::name`].
     pub fn name(&self) -> String {
         file_and_tab(&self.path).1.map_or_else(|| split_extension(&self.entry.name()).0.to_owned(), str::to_owned)
     }
@@ -159,20 +158,28 @@ impl Sheet {
 
 /// Says which file is refused.
 fn in_file(entry: &Entry, refusal: Refusal) -> Refusal {
-    Refusal { message: format!("{}: {}", entry.spot, refusal.message), ..refusal }
+    in_file_named(&entry.location.to_string(), refusal)
+}
+
+pub fn in_file_named(file: &str, refusal: Refusal) -> Refusal {
+    Refusal { message: message!("sheet-problem-in-file", file, problem = refusal.message), ..refusal }
+}
+
+fn read_fault(entry: &Entry, cause: std::io::Error) -> Error {
+    Error::fault(message!("disk-doing-read", path = entry.location.to_string()), cause)
 }
 
 fn read_whole(entry: &Entry, tree: &Tree) -> Result<Vec<u8>> {
     if entry.state.size > MAX_BYTES {
-        let limit = belay_intent::human_size(MAX_BYTES);
-        return Err(Cause::Limit.because(format!("{} is over {limit}. Split it first.", entry.spot)).into());
+        let limit = belay_plan::human_size(MAX_BYTES);
+        return Err(Cause::Limit.because(message!("sheet-too-large", file = entry.location.to_string(), limit)).into());
     }
     tree.read(entry)
 }
 
 fn admit_cells(count: usize) -> Result<(), Refusal> {
     match count > MAX_CELLS {
-        true => Err(Cause::Limit.because("The sheet spans more than 20,000,000 cells. Save a part of it.")),
+        true => Err(Cause::Limit.because(message!("sheet-too-many-cells", most = MAX_CELLS))),
         false => Ok(()),
     }
 }

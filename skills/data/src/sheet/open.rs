@@ -4,16 +4,17 @@ use std::io::{Read, Seek};
 use std::sync::Arc;
 
 use belay_disk::{Entry, Tree};
-use belay_executor::{Error, Result};
-use belay_intent::{Cause, Refusal};
+use belay_executor::Result;
+use belay_message::{Message, message};
+use belay_plan::{Cause, Refusal};
 
 use super::delimited::{self, Records};
 use super::layout::Layout;
 use super::pattern::Pattern;
 use super::record::Record;
 use super::workbook::{Grid, Workbook};
-use super::{Sheet, Storage, encoding, in_file, is_a_workbook, read_whole};
-use crate::reading::{Census, Habits, Mark, Survey, are_currencies};
+use super::{Sheet, Storage, encoding, in_file, is_a_workbook, read_fault, read_whole};
+use crate::reading::{ColumnCounts, Conventions, Mark, Survey, are_currencies};
 
 /// How much of a CSV file shows its dialect and layout.
 const HEAD_BYTES: usize = 64_000;
@@ -27,17 +28,18 @@ struct Head {
     storage: Storage,
     records: Vec<Record>,
     is_whole: bool,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl Sheet {
-    pub(super) fn open(entry: &Entry, tab: Option<&str>, habits: Habits, tree: &Tree) -> Result<Self> {
+    pub(super) fn open(entry: &Entry, tab: Option<&str>, conventions: Conventions, tree: &Tree) -> Result<Self> {
         let modified = modified(entry, tree)?;
         let sheet = if is_a_workbook(&entry.name()) {
             let bytes = read_whole(entry, tree)?;
-            Workbook::open(&bytes).and_then(|mut workbook| Self::of_tab(entry, &mut workbook, tab, usize::MAX, habits))
+            Workbook::open(&bytes)
+                .and_then(|mut workbook| Self::of_tab(entry, &mut workbook, tab, usize::MAX, conventions))
         } else {
-            Head::of_text(entry, tree, u64::MAX, HEAD_BYTES)?.and_then(|head| Self::of_head(entry, head, habits))
+            Head::of_text(entry, tree, u64::MAX, HEAD_BYTES)?.and_then(|head| Self::of_head(entry, head, conventions))
         };
         Ok(Self { modified, ..sheet.map_err(|refusal| in_file(entry, refusal))? })
     }
@@ -46,13 +48,13 @@ impl Sheet {
     pub fn glance(entry: &Entry, tree: &Tree) -> Result<Vec<Self>> {
         if !is_a_workbook(&entry.name()) {
             let head = Head::of_text(entry, tree, GLANCE_BYTES as u64, GLANCE_BYTES)??;
-            return Ok(vec![Self::of_head(entry, head, Habits::default())?]);
+            return Ok(vec![Self::of_head(entry, head, Conventions::default())?]);
         }
         let bytes = read_whole(entry, tree)?;
         let mut workbook = Workbook::open(&bytes)?;
         let tabs = workbook.tabs().into_iter().filter(|tab| tab.is_visible).take(TABS_GLANCED);
         let sheets =
-            tabs.map(|tab| Self::of_tab(entry, &mut workbook, Some(&tab.name), GLANCE_ROWS, Habits::default()));
+            tabs.map(|tab| Self::of_tab(entry, &mut workbook, Some(&tab.name), GLANCE_ROWS, Conventions::default()));
         Ok(sheets.flatten().collect())
     }
 
@@ -61,31 +63,31 @@ impl Sheet {
         workbook: &mut Workbook,
         tab: Option<&str>,
         rows: usize,
-        habits: Habits,
+        conventions: Conventions,
     ) -> Result<Self, Refusal> {
         let (tab, grid) = workbook.table(tab, rows)?;
-        let mut sheet = Self::of_head(entry, Head::of_grid(grid), habits)?;
+        let mut sheet = Self::of_head(entry, Head::of_grid(grid), conventions)?;
         if workbook.tabs().len() > 1 {
-            sheet.notes.insert(0, format!("The sheet is “{tab}”"));
+            sheet.notes.insert(0, message!("sheet-chosen", tab));
             sheet.path += &format!("#{tab}");
         }
         Ok(Self { tab: Some(tab), ..sheet })
     }
 
-    fn of_head(entry: &Entry, head: Head, habits: Habits) -> Result<Self, Refusal> {
+    fn of_head(entry: &Entry, head: Head, conventions: Conventions) -> Result<Self, Refusal> {
         let layout = Layout::of(&head.records, head.is_whole);
         if layout.columns.is_empty() {
-            return Err(Cause::Impossible.because("It holds no table."));
+            return Err(Cause::Impossible.because(message!("sheet-no-table")));
         }
         let mut notes = head.notes;
         match layout.header.as_ref().map(|header| header.line) {
-            None => notes.push("There is no header, so the columns are numbered".into()),
-            Some(line @ 2..) => notes.push(format!("The header is on line {line}")),
+            None => notes.push(message!("sheet-no-header")),
+            Some(line @ 2..) => notes.push(message!("sheet-header-line", line = line.to_string())),
             _ => {}
         }
         let mut sheet = Self {
             entry: entry.clone(),
-            path: entry.spot.to_string(),
+            path: entry.location.to_string(),
             tab: None,
             guesses: Vec::new(),
             notes,
@@ -95,8 +97,8 @@ impl Sheet {
             head_body: Arc::default(),
             layout,
             currency_columns: Vec::new(),
-            habits_given: habits,
-            habits,
+            conventions_given: conventions,
+            conventions,
             modified: None,
             remembered: Default::default(),
         };
@@ -107,34 +109,34 @@ impl Sheet {
 
     fn guess_columns(&mut self) {
         let records = || self.head_body.records.iter().take(GLANCE_ROWS).map(|&index| &self.head[index]);
-        let census = |(name, at): &(String, usize)| {
-            let mut census = Census::new(name, "");
-            records().for_each(|record| census.add(&self.cell(record, *at)));
-            census
+        let count = |(name, at): &(String, usize)| {
+            let mut counts = ColumnCounts::new(name, "");
+            records().for_each(|record| counts.add(&self.cell(record, *at)));
+            counts
         };
-        let censuses: Vec<_> = self.layout.columns.iter().map(census).collect();
-        let first: Vec<_> = censuses.iter().map(|census| census.survey(self.habits_given)).collect();
-        let mut habits = self.habits_given.or_those_of(first.iter());
+        let all_counts: Vec<_> = self.layout.columns.iter().map(count).collect();
+        let first: Vec<_> = all_counts.iter().map(|counts| counts.survey(self.conventions_given)).collect();
+        let mut conventions = self.conventions_given.or_those_of(first.iter());
         // Where commas separate, a decimal comma is the one that would need proof.
-        habits.mark =
-            habits.mark.or(matches!(self.storage, Storage::Text { separator: b',', .. }).then_some(Mark::Point));
+        conventions.mark =
+            conventions.mark.or(matches!(self.storage, Storage::Text { separator: b',', .. }).then_some(Mark::Point));
         let names_currencies = |column: &usize| {
             let (name, at) = &self.layout.columns[*column];
             are_currencies(name, records().map(|record| record.text(*at)))
         };
         self.currency_columns = (0..self.layout.columns.len()).filter(names_currencies).collect();
-        self.guesses = censuses.iter().map(|census| census.survey(habits)).map(Survey::into_guess).collect();
-        self.habits = habits;
+        self.guesses = all_counts.iter().map(|counts| counts.survey(conventions)).map(Survey::into_guess).collect();
+        self.conventions = conventions;
     }
 }
 
 impl Head {
     /// The encoding is told from the first `sampled` bytes, and the records are those of the first `held`.
     fn of_text(entry: &Entry, tree: &Tree, sampled: u64, held: usize) -> Result<Result<Self, Refusal>> {
-        let fault = |cause| Error::fault(format!("read {}", entry.spot), cause);
+        let fault = |cause| read_fault(entry, cause);
         let mut file = tree.open(entry)?;
         let Some(coding) = encoding::of(&file, sampled).map_err(fault)? else {
-            return Ok(Err(Cause::Malformed.because("It is not text. Save it as CSV or XLSX.")));
+            return Ok(Err(Cause::Malformed.because(message!("sheet-not-text"))));
         };
         file.rewind().map_err(fault)?;
         let mut text = encoding::decoded(file, coding);
@@ -142,11 +144,11 @@ impl Head {
         text.by_ref().take(held as u64).read_to_end(&mut start).map_err(fault)?;
         let separator = delimited::separator(&start);
         let mut notes =
-            Vec::from_iter((coding.name() != "UTF-8").then(|| format!("The encoding is {}", coding.name())));
+            Vec::from_iter((coding.name() != "UTF-8").then(|| message!("sheet-encoding", encoding = coding.name())));
         match separator {
             b',' => {}
-            b'\t' => notes.push("Tabs separate the cells".to_owned()),
-            other => notes.push(format!("“{}” separates the cells", char::from(other))),
+            b'\t' => notes.push(message!("sheet-tabs-separate")),
+            other => notes.push(message!("sheet-separator", separator = char::from(other))),
         }
         let records = Records::new(start.as_slice().chain(text), separator).head(held);
         let storage = Storage::Text { coding, separator };

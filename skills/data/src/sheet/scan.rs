@@ -2,7 +2,8 @@
 
 use belay_disk::Tree;
 use belay_executor::Result;
-use belay_intent::{Cause, Refusal};
+use belay_message::message;
+use belay_plan::{Cause, Refusal};
 
 use super::delimited::Records;
 use super::record::Record;
@@ -76,12 +77,11 @@ impl Sheet {
             return Ok(());
         }
         Err(Cause::Impossible
-            .because(format!("{} changed while it was being read. Ask again.", self.entry.spot))
+            .because(message!("sheet-changed-while-read", file = self.entry.location.to_string()))
             .into())
     }
 }
 
 fn overflow(line: usize) -> Refusal {
-    let problem = format!("Line {line} has more cells than the header.");
-    Cause::Ambiguous.because(problem + " Put quotes around a cell that holds the separator.")
+    Cause::Ambiguous.because(message!("sheet-line-too-wide", line = line.to_string()))
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use belay_disk::{Entry, Text, Tree};
-use belay_executor::{Error, Result, World};
+use belay_executor::{Result, World};
 
 use super::delimited::Records;
 use super::layout::Layout;
 use super::record::Record;
 use super::totals::Body;
-use super::{Sheet, Storage, encoding, in_file, read_whole};
+use super::{Sheet, Storage, encoding, in_file, read_fault, read_whole};
 use crate::assignment::Destination;
 use crate::cell::Cell;
 
@@ -48,7 +48,7 @@ impl WholeSheet {
         if let Storage::Text { coding, separator } = whole.sheet.storage {
             let mut content = String::new();
             let decoded = encoding::decoded(whole.bytes.as_slice(), coding).read_to_string(&mut content);
-            decoded.map_err(|cause| Error::fault(format!("read {}", whole.entry.spot), cause))?;
+            decoded.map_err(|cause| read_fault(&whole.entry, cause))?;
             let records = Records::new(content.as_bytes(), separator).head(usize::MAX);
             whole.records = records.map_err(|refusal| in_file(&whole.entry, refusal))?;
             let spans = whole.records.iter().map(|record| record.span.clone()).collect();

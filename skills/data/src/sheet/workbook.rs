@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, read_to_string};
 
-use belay_intent::{Cause, Refusal, Value, fold};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Refusal, Value, fold};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use jiff::civil::DateTime;
 use rust_xlsxwriter::{ExcelDateTime, Format, Worksheet, XlsxError};
@@ -52,8 +53,8 @@ impl<'a> Workbook<'a> {
                 longest = Some((tab.name.clone(), grid));
             }
         }
-        let names: Vec<_> = tabs.into_iter().map(|tab| tab.name).collect();
-        longest.ok_or_else(|| Cause::UnknownName.because(format!("Its sheets are: {}.", names.join(", "))))
+        let names = Message::listed(tabs.iter().map(|tab| Message::verbatim(&tab.name)));
+        longest.ok_or_else(|| Cause::UnknownName.because(message!("workbook-unknown-sheet", names)))
     }
 
     /// The first `rows` rows. A formula gives the result that was saved with it.
@@ -103,7 +104,8 @@ impl GrowingGrid {
         if content.is_empty() {
             return Ok(());
         }
-        let (row, column) = (row as usize, column as usize);
+        let row = row as usize;
+        let column = column as usize;
         self.cells += (row + 1).saturating_sub(self.rows.len());
         self.cells += (column + 1).saturating_sub(self.rows.get(row).map_or(0, Vec::len));
         admit_cells(self.cells)?;
@@ -138,12 +140,13 @@ impl GrowingGrid {
 }
 
 fn damaged(error: calamine::XlsxError) -> Refusal {
-    Cause::Malformed.because(format!("It is damaged, encrypted or no XLSX workbook ({error}). Save it again as XLSX."))
+    Cause::Malformed.because(message!("workbook-damaged", cause = Message::of_cause(&error)))
 }
 
 /// Text is always written as text, and so is a number that a spreadsheet would round.
 pub fn write(sheet: &mut Worksheet, row: usize, column: usize, value: &Value) -> Result<(), XlsxError> {
-    let (row, column) = (u32::try_from(row).unwrap_or(u32::MAX), u16::try_from(column).unwrap_or(u16::MAX));
+    let row = u32::try_from(row).unwrap_or(u32::MAX);
+    let column = u16::try_from(column).unwrap_or(u16::MAX);
     let moment = |time: DateTime| {
         let day = ExcelDateTime::from_ymd(time.year().try_into().ok()?, time.month() as u8, time.day() as u8).ok()?;
         day.and_hms(time.hour() as u16, time.minute() as u8, time.second()).ok()

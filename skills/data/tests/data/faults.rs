@@ -60,7 +60,8 @@ on_both! {
 
     fn a_locked_row_is_waited_for_briefly(engine) {
         let shop = Scene::new(engine, SHOP);
-        let (before, preview) = (shop.picture(), shop.preview(&[by_id("orders", 2), set(json!({"status": "void"}))]));
+        let before = shop.picture();
+        let preview = shop.preview(&[by_id("orders", 2), set(json!({"status": "void"}))]);
         shop.sql("BEGIN; UPDATE orders SET total = 1 WHERE id = 2");
         fails(shop.approve(&preview), "busy");
         shop.sql("ROLLBACK");
@@ -115,7 +116,8 @@ fn a_damaged_file_is_named() {
 #[test]
 fn a_lost_connection_changes_nothing() {
     let shop = Scene::new(Engine::Postgres, SHOP);
-    let (before, preview) = (shop.picture(), shop.preview(&[by_id("customers", 1), delete()]));
+    let before = shop.picture();
+    let preview = shop.preview(&[by_id("customers", 1), delete()]);
     let cut = || {
         shop.select("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'belay' AND datname = current_database()").len() > 99
     };
@@ -127,8 +129,8 @@ fn a_lost_connection_changes_nothing() {
 #[test]
 fn the_password_and_the_certificate_are_checked() {
     let mut shop = Scene::new(Engine::Postgres, SHOP);
-    let (plain, authority) =
-        (shop.world.places[0].address.clone(), std::env::var("BELAY_TEST_SERVERS").unwrap() + "/ca.pem");
+    let plain = shop.world.places[0].address.clone();
+    let authority = std::env::var("BELAY_TEST_SERVERS").unwrap() + "/ca.pem";
     let mut through = |address: String| {
         shop.world.places[0].address = address;
         shop.run(&[by_id("orders", 1)])
@@ -149,7 +151,7 @@ fn a_database_in_use_is_copied_whole_and_moved_with_its_side_files() {
     let names = |folder: &str| {
         fs::read_dir(scene.path(folder))
             .unwrap()
-            .map(|it| it.unwrap().file_name().into_string().unwrap())
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
             .collect::<std::collections::BTreeSet<_>>()
     };
     scene.done(&[step("files.find", json!({"in": "A"})), step("files.copy", json!({"to": "A/backup"}))]);

@@ -1,6 +1,6 @@
 //! The two spellings of a plan, and what the parser does with anything else.
 
-use belay_intent::{
+use belay_plan::{
     Aggregate, Cause, Column, Combination, Edit, Expr, Function, Joined, Measure, Order, Plan, Select, Step, TableName,
     Window,
 };
@@ -110,7 +110,8 @@ fn table() -> BoxedStrategy<TableName> {
 
 #[track_caller]
 fn comes_back_from_both_spellings(plan: &Plan, scene: &Scene) {
-    let (package, json) = (scene.registry.package(), serde_json::to_vec(plan).unwrap());
+    let package = scene.registry.package();
+    let json = serde_json::to_vec(plan).unwrap();
     assert_eq!(&Plan::read(&json, package).unwrap(), plan);
     let line = plan.to_notation(package);
     assert!(!line.contains('\n'), "{line}");
@@ -119,7 +120,8 @@ fn comes_back_from_both_spellings(plan: &Plan, scene: &Scene) {
 
 #[test]
 fn any_query_comes_back_from_both_spellings() {
-    let (scene, tried) = (Scene::new(Engine::Sqlite, ""), std::cell::Cell::new(0));
+    let scene = Scene::new(Engine::Sqlite, "");
+    let tried = std::cell::Cell::new(0);
     let outcome = runner(400).run(&query(expression(), table()), |query| {
         // One that is past the limits has no spelling.
         let Ok(tree) = query.to_json() else { return Ok(()) };
@@ -158,7 +160,8 @@ fn no_text_makes_the_parser_panic() {
 
 #[test]
 fn a_damaged_plan_is_previewed_or_refused_but_never_fails() {
-    let (shop, parsed) = (Scene::new(Engine::Sqlite, SHOP), std::cell::Cell::new(0));
+    let shop = Scene::new(Engine::Sqlite, SHOP);
+    let parsed = std::cell::Cell::new(0);
     let words = |sample: &'static str| sample.split_inclusive([' ', '(', ')', ',']).collect::<Vec<_>>();
     let all: Vec<_> = SAMPLES.into_iter().flat_map(words).chain([""; 30]).collect();
     let damage = vec((any::<prop::sample::Index>(), select(all)), 1..3);

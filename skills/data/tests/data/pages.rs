@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use belay_message::Audience;
+
 use crate::scene::*;
 
 const ROWS: usize = 2500;
@@ -36,14 +38,15 @@ on_both! {
 
     fn a_preview_is_paged_searched_and_unticked_by_row(engine) {
         let scene = stock(engine, "");
-        let (id, records) = (scene.preview(&raise()).task.id, scene.executor.records());
+        let id = scene.preview(&raise()).task.id;
+        let records = scene.executor.records();
         let items = |text, skip, count| {
-            let page = records.effects(&id, text, skip, count).unwrap();
+            let page = records.effects(&id, text, skip, count, Audience::TERMINAL).unwrap();
             (page.total, page.effects.into_iter().map(|effect| effect.item.unwrap()).collect::<Vec<_>>().join(" "))
         };
         assert_eq!(items("", 998, 4), (ROWS, "db.stock/999 db.stock/1000 db.stock/1001 db.stock/1002".into()));
         assert_eq!(items("ITEM 240", 0, 3), (11, "db.stock/240 db.stock/2400 db.stock/2401".into()));
-        assert_eq!(records.report(&id, 1001).unwrap().effects.len(), 1001);
+        assert_eq!(records.report(&id, 1001, Audience::TERMINAL).unwrap().effects.len(), 1001);
         let rest = scene.send(Command::Untick { id: id.clone(), items: vec!["db.stock/2400".into()] });
         assert_eq!(ended(scene.approve(&rest), Status::Done).task.applied, ROWS - 1);
         assert_eq!(scene.select("SELECT code FROM stock WHERE price = code"), ["2400"]);
@@ -93,7 +96,7 @@ fn a_trial_never_touches_the_file() {
         let scene = stock(Engine::Sqlite, &format!("{BULK} {more}"));
         let times = || {
             [scene.root.path(), &scene.root.path().join("db.sqlite")]
-                .map(|it| it.metadata().unwrap().modified().unwrap())
+                .map(|path| path.metadata().unwrap().modified().unwrap())
         };
         let before = times();
         scene.preview(&raise());
@@ -103,7 +106,8 @@ fn a_trial_never_touches_the_file() {
 
 #[test]
 fn a_commit_that_was_cut_short_does_not_keep_the_table_from_being_read() {
-    let (scene, crashed) = (stock(Engine::Sqlite, BULK), stock(Engine::Sqlite, ""));
+    let scene = stock(Engine::Sqlite, BULK);
+    let crashed = stock(Engine::Sqlite, "");
     scene.sql("BEGIN; UPDATE stock SET price = 0");
     for name in ["db.sqlite", "db.sqlite-journal"] {
         fs::copy(scene.root.path().join(name), crashed.root.path().join(name)).unwrap();

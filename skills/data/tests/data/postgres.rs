@@ -71,7 +71,8 @@ fn views_and_defaults_reckon_in_the_servers_time_zone() {
     scene.changes(&[step("db.insert", json!({"in": "db.calls", "set": {"id": 5}}))]);
     assert_eq!(scene.select("SELECT day FROM calls WHERE id = 5"), ["2024-04-30"]);
 
-    let (before, report) = (scene.picture(), scene.done(&[find("calls", &[test("id", "<", 5)]), delete()]));
+    let before = scene.picture();
+    let report = scene.done(&[find("calls", &[test("id", "<", 5)]), delete()]);
     set_zone("Asia/Kathmandu");
     ended(scene.reverse(&report, false), Status::Done);
     assert_eq!(scene.picture(), before);

@@ -62,7 +62,8 @@ on_both! {
             let found = scene.answer(&[find("t", &[test("instant", "=", &instant[..10])])]);
             assert_eq!(found, [format!("1|2024-03-01|2024-03-01T23:30:00|{instant}")]);
         }
-        let (before, report) = (scene.picture(), scene.done(&[by_id("t", 1), delete()]));
+        let before = scene.picture();
+        let report = scene.done(&[by_id("t", 1), delete()]);
         scene.world.now = scene.world.now.with_time_zone(TimeZone::fixed(offset(8)));
         ended(scene.reverse(&report, false), Status::Done);
         assert_eq!(scene.picture(), before);
@@ -85,7 +86,7 @@ fn sqlite_dates_are_read_by_their_own_format_and_mixed_ones_are_refused() {
         scene.done(&[find("t", &[test("created_at", "=", "2024"), test("due", "=", "2024-02")]), sum("amount")]);
     assert_eq!(report.task.message, "The sum of amount is 1200.50.");
     assert!(report.task.assumptions.contains(&"due is read day first".into()), "{:?}", report.task.assumptions);
-    assert!(report.task.assumptions.iter().any(|it| it.contains("seconds since 1970")));
+    assert!(report.task.assumptions.iter().any(|assumption| assumption.contains("seconds since 1970")));
     scene.refuses(&[find("t", &[test("paid", "=", "2024-02")])], "mixes two ways");
     scene.changes(&[find("t", &[test("amount", "<", 10)]), set(json!({"due": "2025-12-24"}))]);
     assert_eq!(scene.select("SELECT due FROM t"), ["13/02/2024", "24/12/2025"]);

@@ -37,7 +37,7 @@ pub fn condition() -> impl Strategy<Value = Value> {
 
 pub fn shapes() -> impl Strategy<Value = Vec<Value>> {
     let middle = prop_oneof![
-        condition().prop_map(|it| step("rows.filter", json!({"where": [it]}))),
+        condition().prop_map(|condition| step("rows.filter", json!({"where": [condition]}))),
         (select(&FIELDS[..]), any::<bool>())
             .prop_map(|(field, descending)| step("rows.sort", json!({"field": field, "descending": descending}))),
         (0..40).prop_map(|count| step("rows.limit", json!({"count": count}))),
@@ -52,7 +52,7 @@ pub fn shapes() -> impl Strategy<Value = Vec<Value>> {
         prop::sample::subsequence(&FIELDS[..], 1..3)
             .prop_map(|fields| step("rows.distinct", json!({"fields": fields}))),
         select(vec!["{n} * {m} - 1", "{n} / {m}", "-({n} + 0.1) / 3"])
-            .prop_map(|it| step("rows.compute", json!({"name": "x", "formula": it}))),
+            .prop_map(|formula| step("rows.compute", json!({"name": "x", "formula": formula}))),
         select(vec!["d", "e", "s"]).prop_map(|field| step("rows.maximum", json!({"field": field}))),
         measure.prop_map(|(function, field, by)| {
             let args = by.map(|by| ("by", by)).into_iter().chain((function != "count").then_some(("field", field)));
@@ -80,14 +80,14 @@ fn change() -> impl Strategy<Value = Vec<Value>> {
 on_both! {
     fn steps_give_the_same_rows_in_the_database_and_in_memory(engine) {
         let pick = |row: usize, salt: usize, values: &[&str]| {
-            values.get((row * (2 * salt + 1) + row / (salt + 2)) % (values.len() + 1)).map_or("NULL".into(), |it| format!("'{it}'"))
+            values.get((row * (2 * salt + 1) + row / (salt + 2)) % (values.len() + 1)).map_or("NULL".into(), |value| format!("'{value}'"))
         };
-        let row = |it| [pick(it, 1, &TEXTS), pick(it, 2, &TEXTS), pick(it, 3, &NUMBERS), pick(it, 4, &NUMBERS), pick(it, 5, &MOMENTS), pick(it, 6, &MOMENTS), pick(it, 7, &["0", "1"])];
-        let rows: Vec<_> = (0..60).map(|it| format!("({})", row(it).join(", "))).collect();
+        let row = |index| [pick(index, 1, &TEXTS), pick(index, 2, &TEXTS), pick(index, 3, &NUMBERS), pick(index, 4, &NUMBERS), pick(index, 5, &MOMENTS), pick(index, 6, &MOMENTS), pick(index, 7, &["0", "1"])];
+        let rows: Vec<_> = (0..60).map(|index| format!("({})", row(index).join(", "))).collect();
         let scene = Scene::new(engine, &format!("CREATE TABLE t (id SERIAL, s text, t text, n numeric, m double precision, d timestamp, e timestamp, b boolean);
             INSERT INTO t (s, t, n, m, d, e, b) VALUES {};", rows.join(", ")));
         let answer = |steps: Vec<Value>| {
-            let number = |cell: &str| cell.parse::<rust_decimal::Decimal>().map_or(cell.to_owned(), |it| it.normalize().to_string());
+            let number = |cell: &str| cell.parse::<rust_decimal::Decimal>().map_or(cell.to_owned(), |number| number.normalize().to_string());
             scene.answer(&steps).iter().map(|line| line.split('|').map(number).collect::<Vec<_>>()).collect::<Vec<_>>()
         };
         let outcome = runner(150).run(&(condition(), shapes()), |(condition, shapes)| {
@@ -111,11 +111,13 @@ on_both! {
             INSERT INTO children (n, up) SELECT n, id FROM parents UNION ALL SELECT 1, up FROM parents;
             INSERT INTO leaves SELECT n, id FROM children UNION ALL SELECT n, id FROM children WHERE n < 2;
             {}", if engine == Engine::Sqlite { triggers } else { "" }));
-        let (start, applied) = (scene.picture(), std::cell::Cell::new(0));
+        let start = scene.picture();
+        let applied = std::cell::Cell::new(0);
         let outcome = runner(20).run(&prop::collection::vec(change(), 1..4), |changes| {
             let mut done = Vec::new();
             for steps in changes {
-                let (before, report) = (scene.picture(), scene.run(&steps));
+                let before = scene.picture();
+                let report = scene.run(&steps);
                 prop_assert!(report.task.status == Status::Done || report.task.message.to_lowercase().contains("foreign key"), "{}", report.task.message);
                 prop_assert_eq!(report.can_undo, scene.picture() != before);
                 done.extend(report.can_undo.then_some((before, report)));

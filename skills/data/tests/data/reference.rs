@@ -109,7 +109,8 @@ fn amount() -> BoxedStrategy<Term> {
         let operand = prop_oneof![inner.clone(), constant(&NUMBERS)];
         let arithmetic = (inner.clone(), select(&["+", "-", "*"][..]), operand).prop_map(|(left, sign, right)| {
             Term::new(format!("({left} {sign} {right})"), move |row| {
-                let (left, right) = (number(left.of(row))?, number(right.of(row))?);
+                let left = number(left.of(row))?;
+                let right = number(right.of(row))?;
                 Some(Plain::Number(match sign {
                     "+" => left + right,
                     "-" => left - right,
@@ -198,7 +199,8 @@ fn measure() -> impl Strategy<Value = Measure> {
         Measure::new(text, move |rows| {
             let mut all: Vec<_> = rows.iter().filter_map(|row| number(of.of(row))).collect();
             all.sort();
-            let (count, sum) = (all.len(), all.iter().sum::<Decimal>());
+            let count = all.len();
+            let sum = all.iter().sum::<Decimal>();
             Some(Plain::Number(match name {
                 "count" => count.into(),
                 "sum" => sum,
@@ -233,7 +235,8 @@ fn first_of_each_group() -> impl Strategy<Value = Query> {
         let order = if down { "DESC" } else { "ASC" };
         let text = format!("SELECT id, {by} AS k FROM TABLE WHERE {test} ORDER BY k {order}, id LIMIT {most} {each}");
         Query::new(text, move |rows| {
-            let (mut rows, mut seen) = (passing(rows, &test), Vec::new());
+            let mut rows = passing(rows, &test);
+            let mut seen = Vec::new();
             rows.sort_by(|left, right| ordered(&by.of(left), &by.of(right), down));
             rows.retain(|row| {
                 seen.push(per.as_ref().map(|per| per.of(row)));
@@ -296,7 +299,8 @@ fn combined() -> impl Strategy<Value = Query> {
         let side = |test: &Test| format!("SELECT {key} AS k FROM TABLE WHERE {test}");
         Query::new(format!("{} {way} {} ORDER BY 1", side(&first), side(&second)), move |rows| {
             let keys = |test| passing(rows, test).iter().map(|row| key.of(row)).collect::<Vec<_>>();
-            let (mut left, right) = (keys(&first), keys(&second));
+            let mut left = keys(&first);
+            let right = keys(&second);
             match way {
                 "UNION" => left.extend(right),
                 _ => left.retain(|cell| right.contains(cell) == (way == "INTERSECT")),
@@ -319,10 +323,8 @@ fn cells() -> Vec<Vec<String>> {
 
 fn agrees_with_the_reference(scene: &Scene, table: &str) {
     let rows: Vec<Row> = cells().iter().map(|row| row.iter().map(|cell| plain(cell)).collect()).collect();
-    let (queries, filled) = (
-        prop_oneof![first_of_each_group(), groups(), above_a_measure(), joined(), combined()],
-        std::cell::Cell::new(0),
-    );
+    let queries = prop_oneof![first_of_each_group(), groups(), above_a_measure(), joined(), combined()];
+    let filled = std::cell::Cell::new(0);
     let outcome = runner(200).run(&queries, |query| {
         // As a sub-query, it is not given ties or the names of linked rows.
         let answer = scene.answer(&scene.steps(&format!("SELECT * FROM ({})", query.text.replace("TABLE", table))));

@@ -152,7 +152,7 @@ impl Scene {
 
     #[track_caller]
     pub fn steps(&self, notation: &str) -> Vec<Value> {
-        let plan = belay_intent::Plan::from_notation(notation, self.registry.package()).unwrap();
+        let plan = belay_plan::Plan::from_notation(notation, self.registry.package()).unwrap();
         plan.steps.iter().map(|step| json!(step)).collect()
     }
 
@@ -168,7 +168,8 @@ impl Scene {
     /// Checks that the steps are refused for `cause`, with nothing changed.
     #[track_caller]
     pub fn refuses(&self, steps: &[Value], cause: &str) {
-        let (before, message) = (self.picture(), ended(self.run(steps), Status::Refused).task.message);
+        let before = self.picture();
+        let message = ended(self.run(steps), Status::Refused).task.message;
         assert!(message.to_lowercase().contains(&cause.to_lowercase()), "{message}");
         assert_eq!(self.picture(), before);
     }

@@ -46,7 +46,7 @@ fn files_as_people_save_them_give_the_clean_files_answer() {
     let american = "\"Date\",\"Payee\",\"Amount\",\n1/5/2024,Café,($4.50),\n\n2/3/2024,Rent,\"($1,200.00)\",\n2/13/2024,Pay,\"$2,000.25\",";
     let utf16: Vec<_> =
         format!("\u{feff}{}", BANK.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin: Vec<_> = german.chars().map(|it| if it == '€' { 0x80 } else { it as u8 }).collect();
+    let latin: Vec<_> = german.chars().map(|letter| if letter == '€' { 0x80 } else { letter as u8 }).collect();
     let spelt = BANK
         .replace("2024-01-05", "5 Jan 2024")
         .replace("2024-02-03", "\"February 3, 2024\"")
@@ -114,7 +114,8 @@ fn an_edit_changes_only_the_cells_asked_for() {
         assert_eq!(fs::read(scene.path("a.csv")).unwrap(), original);
         report
     };
-    let (first, last) = (find("a.csv", &[test("code", "=", "00742")]), find("a.csv", &[test("amount", "=", 2)]));
+    let first = find("a.csv", &[test("code", "=", "00742")]);
+    let last = find("a.csv", &[test("amount", "=", 2)]);
     let report = edited(&[first.clone(), set(json!({"amount": {"by": "+10%"}}))], "\"1.000,50\"", "1.100,55");
     assert!(report.task.assumptions.contains(&"The header is on line 5".into()));
     edited(
@@ -154,10 +155,8 @@ fn a_workbook_that_counts_days_from_1904_is_read_so() {
         .unwrap()
         .write_with_format(1, 0, 43830, &Format::new().set_num_format("yyyy-mm-dd"))
         .unwrap();
-    let (mut old, mut new) = (
-        zip::ZipArchive::new(Cursor::new(book.save_to_buffer().unwrap())).unwrap(),
-        zip::ZipWriter::new(Cursor::new(Vec::new())),
-    );
+    let mut old = zip::ZipArchive::new(Cursor::new(book.save_to_buffer().unwrap())).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..old.len() {
         let mut part = old.by_index(index).unwrap();
         let extension =

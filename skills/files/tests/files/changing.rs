@@ -123,8 +123,8 @@ fn a_folder_is_not_listed_again_for_each_name() {
 
     let start = std::time::Instant::now();
     for number in 0..1000 {
-        let spot = tree.resolve_name(&folder, format!("{number}.TXT").as_ref()).unwrap();
-        assert_eq!(spot.to_string(), format!("A/{number}.txt"));
+        let location = tree.resolve_name(&folder, format!("{number}.TXT").as_ref()).unwrap();
+        assert_eq!(location.to_string(), format!("A/{number}.txt"));
     }
     assert!(start.elapsed() < hundred_listings);
 }
@@ -147,7 +147,8 @@ fn names_are_matched_forgivingly_and_kept_exactly() {
 
 #[test]
 fn a_name_that_is_not_unicode_moves_and_returns_unchanged() {
-    let (scene, name) = (Scene::new(&[]), OsStr::from_bytes(b"caf\xe9.txt"));
+    let scene = Scene::new(&[]);
+    let name = OsStr::from_bytes(b"caf\xe9.txt");
     fs::write(scene.path("A").join(name), "1").unwrap();
     scene.leaves(&json!([all_in("A"), to("move", "B")]), &["B/caf\u{fffd}.txt=1"]);
     assert!(scene.path("B").join(name).exists());

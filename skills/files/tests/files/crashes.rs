@@ -5,6 +5,7 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use belay_executor::{Command, Consent, Status};
+use belay_message::Audience;
 use serde_json::{Value, json};
 
 use crate::scene::*;
@@ -31,11 +32,8 @@ fn die_at(scene: &Scene, command: Command, moment: usize) -> Option<String> {
     let seen = Cell::new(0);
     let killer = During::applying(|_| seen.replace(seen.get() + 1) == moment && resume_unwind(Box::new(())));
     catch_unwind(AssertUnwindSafe(|| scene.send_watched(command, &killer))).err()?;
-    Some(
-        ended(scene.executor.records().history(&Default::default(), 0, 1).unwrap().remove(0), Status::Interrupted)
-            .task
-            .id,
-    )
+    let latest = scene.executor.records().history(&Default::default(), 0, 1, Audience::TERMINAL).unwrap().remove(0);
+    Some(ended(latest, Status::Interrupted).task.id)
 }
 
 fn at_every_moment(check: impl Fn(&Scene, usize) -> Option<()>) {

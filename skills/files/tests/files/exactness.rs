@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, SystemTime};
 
 use belay_executor::{Command, Consent, Status};
+use belay_message::Audience;
 use serde_json::json;
 
 use crate::scene::*;
@@ -126,7 +127,7 @@ fn hard_links_stay_one_file_across_volumes_even_if_belay_dies_between_them() {
         let killer = During::applying(|_| seen.replace(seen.get() + 1) == moment && resume_unwind(Box::new(())));
         let command = propose(&json!([pick("A/box"), to("move", "B")]), Consent::Given);
         let has_died = catch_unwind(AssertUnwindSafe(|| scene.send_watched(command, &killer))).is_err();
-        let task = scene.executor.records().history(&Default::default(), 0, 1).unwrap().remove(0);
+        let task = scene.executor.records().history(&Default::default(), 0, 1, Audience::TERMINAL).unwrap().remove(0);
         if has_died && moment % 2 == 0 {
             ended(scene.send(Command::Resume { id: task.task.id.clone() }), Status::Done);
             assert!(is_one_file(&scene, &in_b), "{moment}");

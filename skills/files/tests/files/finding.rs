@@ -96,7 +96,8 @@ fn rows_are_sorted_measured_and_grouped() {
     assert_eq!(measured("rows.maximum", json!({"field": "size"})), "9");
     assert_eq!(measured("rows.distinct", json!({"fields": ["kind"]})), "document, image");
     assert_eq!(measured("rows.count", json!({"by": "month(modified)"})).matches(", ").count(), 1);
-    let (sort, limit) = (json!({"field": "size", "descending": true}), json!({"count": 2}));
+    let sort = json!({"field": "size", "descending": true});
+    let limit = json!({"count": 2});
     let columns = step("rows.columns", json!({"fields": ["name", "size"]}));
     assert_eq!(
         answer(&scene, json!([all_in("A"), step("rows.sort", sort), step("rows.limit", limit), columns])),

@@ -57,12 +57,14 @@ fn kept(scene: &Scene) -> BTreeSet<String> {
 #[test]
 fn no_order_of_tasks_edits_undo_and_redo_loses_content() {
     let config = Config { cases: CASES, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() };
-    let (reversals, conflicts) = (Cell::new(0), Cell::new(0));
+    let reversals = Cell::new(0);
+    let conflicts = Cell::new(0);
     let outcome = TestRunner::new(config).run(&(any::<bool>(), vec(event(), 8..30)), |(across_volumes, events)| {
         let files = [("A/1.txt", "a."), ("A/2.txt", "bb."), ("B/1.txt", "ccc.")];
         let scene = if across_volumes { Scene::across_volumes(&files) } else { Scene::new(&files) };
         // Every content that the person has not destroyed, and for each task what they have written since.
-        let (mut must_exist, mut tasks) = (in_sight(&scene), Vec::<(String, BTreeSet<String>)>::new());
+        let mut must_exist = in_sight(&scene);
+        let mut tasks = Vec::<(String, BTreeSet<String>)>::new();
         let mut has_restored_beside = false;
         for (number, event) in events.into_iter().enumerate() {
             match event {
@@ -85,7 +87,8 @@ fn no_order_of_tasks_edits_undo_and_redo_loses_content() {
                 }
                 Event::Reverse { .. } if tasks.is_empty() => {}
                 Event::Reverse { task, redo, beside } => {
-                    let ((id, newer), before) = (task.get(&tasks), scene.files());
+                    let (id, newer) = task.get(&tasks);
+                    let before = scene.files();
                     let reversal = Reversal { id: Some(id.clone()), redo, beside };
                     let task = scene.send(Command::Reverse(reversal, Consent::Given)).task;
                     prop_assert!(task.status != Status::Failed, "{}", task.message);

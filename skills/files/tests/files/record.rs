@@ -22,7 +22,8 @@ impl Checkpoint for Remembered {
 
 /// Entries 1 to 3 are a move, and entry 4 a refusal.
 fn recorded() -> (Scene, Arc<Remembered>) {
-    let (mut scene, checkpoint) = (Scene::new(&[("A/a", "1")]), Arc::new(Remembered::default()));
+    let mut scene = Scene::new(&[("A/a", "1")]);
+    let checkpoint = Arc::new(Remembered::default());
     scene.executor = open(&scene.world.home, vec![checkpoint.clone()]);
     scene.done(&json!([all_in("A"), to("move", "B")]));
     scene.refuses(&json!([bare("db.drop")]));

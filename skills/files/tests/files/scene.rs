@@ -50,7 +50,7 @@ impl Scene {
 
     pub fn path(&self, path: &str) -> PathBuf {
         let (place, rest) = path.split_once('/').unwrap_or((path, ""));
-        Path::new(&self.world.places.iter().find(|it| it.name == place).unwrap().address).join(rest)
+        Path::new(&self.world.places.iter().find(|known| known.name == place).unwrap().address).join(rest)
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {

@@ -114,7 +114,8 @@ fn undo_data_covers_only_what_was_touched() {
     fs::File::create(scene.path("A/huge")).unwrap().set_len(50 << 30).unwrap();
     scene.done(&json!([find("name", "=", "small.txt"), to("rename", "tiny")]));
     let task = scene.done(&json!([pick("A/other.txt"), bare("trash")]));
-    let kept: Vec<_> = fs::read_dir(scene.world.snapshots()).unwrap().flatten().map(|it| it.file_name()).collect();
+    let kept: Vec<_> =
+        fs::read_dir(scene.world.snapshots()).unwrap().flatten().map(|entry| entry.file_name()).collect();
     assert_eq!(kept, [task.task.id.as_str()]);
     assert_eq!(fs::read_dir(scene.world.snapshots().join(&task.task.id)).unwrap().count(), 1);
 }

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Outlook, Phase, Result, Role, Verb, World};
+use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Phase, Readiness, Result, Role, Verb, World};
+use belay_message::{Message, message};
 use serde::{Deserialize, Serialize};
 
-use super::{apply, whereabouts::Whereabouts};
+use super::{apply, mail_positions::MailPositions};
 use crate::account::Account;
-use crate::imap::{Folder, Imap, Opened, Purpose};
-use crate::message::Head;
-use crate::sending::Letter;
+use crate::imap::{Folder, FolderRole, Imap, Opened};
+use crate::letter::Letter;
+use crate::parsing::Head;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MailEffect {
@@ -63,7 +64,7 @@ pub struct Mail {
     pub key: String,
     pub print: String,
     pub size: Option<u32>,
-    pub summary: String,
+    pub summary: Message,
     /// On a server with labels, its number in the whole account.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<u64>,
@@ -86,7 +87,7 @@ pub struct Position {
 impl Mail {
     pub fn of(head: &Head, folder: &Folder) -> Self {
         let sender = if head.sender.name.is_empty() { &head.sender.address } else { &head.sender.name };
-        let summary = format!("“{}” from {sender}", head.subject);
+        let summary = message!("mail-summary-from", subject = head.subject, sender);
         Self {
             key: format!("{} {}", head.uid, folder.stored),
             print: head.print.clone(),
@@ -108,12 +109,12 @@ impl Position {
         Self {
             folder: folder.stored.clone(),
             path: folder.path.clone(),
-            validity: opened.map(|it| it.validity),
+            validity: opened.map(|opened| opened.validity),
             uid: None,
             // A label may be on it already, under an old number.
-            floor: opened.filter(|_| !has_labels).map_or(1, |it| it.next_uid.max(1)),
-            is_view: folder.purpose == Purpose::All,
-            is_trash: folder.purpose == Purpose::Trash,
+            floor: opened.filter(|_| !has_labels).map_or(1, |opened| opened.next_uid.max(1)),
+            is_view: folder.role == FolderRole::All,
+            is_trash: folder.role == FolderRole::Trash,
         }
     }
 }
@@ -139,46 +140,43 @@ impl Effect for MailEffect {
     const DOMAIN: &'static str = "mailbox";
 
     fn describe(&self) -> Option<Description> {
-        let plain = |kind, (doing, done), noun, summary: &String| {
-            let (whereto, note, detail) = (None, None, None);
-            Description {
-                kind,
-                verb: Verb { doing, done },
-                noun,
-                count: 1,
-                whereto,
-                summary: summary.clone(),
-                note,
-                detail,
-            }
+        let plain = |kind, verb, noun, summary| Description {
+            kind,
+            verb: Verb(verb),
+            noun,
+            count: 1,
+            whereto: None,
+            summary,
+            note: None,
+            detail: None,
         };
         Some(match &self.change {
             Change::Folder { makes: true, path, .. } => {
-                plain("mail.make_folder", ("Create", "Created"), "mail folder", path)
+                plain("mail.make_folder", "verb-mail-create", "mail-folder", Message::verbatim(path))
             }
-            Change::Folder { path, .. } => plain("mail.remove_folder", ("Remove", "Removed"), "mail folder", path),
+            Change::Folder { path, .. } => {
+                plain("mail.remove_folder", "verb-mail-remove", "mail-folder", Message::verbatim(path))
+            }
             Change::Move { mail, from, to, filing, is_back, .. } => {
                 let (kind, verb, whereto) = match (filing, is_back) {
-                    (Filing::Archive, false) => ("mail.archive", ("Archive", "Archived"), None),
-                    (Filing::Trash, false) => ("mail.trash", ("Trash", "Trashed"), None),
-                    _ => ("mail.move", ("Move", "Moved"), Some(format!("to {}", to.path))),
+                    (Filing::Archive, false) => ("mail.archive", "verb-mail-archive", None),
+                    (Filing::Trash, false) => ("mail.trash", "verb-mail-trash", None),
+                    _ => ("mail.move", "verb-mail-move", Some(message!("mail-whereto", to = to.path))),
                 };
-                Description {
-                    whereto,
-                    ..plain(kind, verb, "mail", &format!("{}: {} → {}", mail.summary, from.path, to.path))
-                }
+                let summary = message!("mail-move-summary", mail = mail.summary, from = from.path, to = to.path);
+                Description { whereto, ..plain(kind, verb, "mail", summary) }
             }
             Change::Flag { mail, flag, on, .. } if flag == "\\Seen" => {
-                let whereto = Some(if *on { "as read" } else { "as unread" }.to_owned());
-                Description { whereto, ..plain("mail.mark", ("Mark", "Marked"), "mail", &mail.summary) }
+                let whereto = Some(if *on { message!("mail-as-read") } else { message!("mail-as-unread") });
+                Description { whereto, ..plain("mail.mark", "verb-mail-mark", "mail", mail.summary.clone()) }
             }
-            Change::Flag { mail, on: true, .. } => plain("mail.flag", ("Flag", "Flagged"), "mail", &mail.summary),
-            Change::Flag { mail, .. } => plain("mail.flag", ("Unflag", "Unflagged"), "mail", &mail.summary),
+            Change::Flag { mail, on: true, .. } => plain("mail.flag", "verb-mail-flag", "mail", mail.summary.clone()),
+            Change::Flag { mail, .. } => plain("mail.flag", "verb-mail-unflag", "mail", mail.summary.clone()),
             Change::Draft { saves: true, mail, letter, .. } => Description {
                 detail: Some(letter.detail()),
-                ..plain("mail.draft", ("Save", "Saved"), "draft", &mail.summary)
+                ..plain("mail.draft", "verb-mail-save", "draft", mail.summary.clone())
             },
-            Change::Draft { mail, .. } => plain("mail.remove_draft", ("Remove", "Removed"), "draft", &mail.summary),
+            Change::Draft { mail, .. } => plain("mail.remove_draft", "verb-mail-remove", "draft", mail.summary.clone()),
         })
     }
 
@@ -224,10 +222,13 @@ impl Effect for MailEffect {
         Some(inverse)
     }
 
-    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
+    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Readiness<Self>>> {
         for_each_account(effects, world, |imap, changes| {
-            let mut whereabouts = Whereabouts::read(imap, changes, occasion == Occasion::First)?;
-            Ok(changes.iter().map(|change| whereabouts.play(change).map_or(Outlook::Clear, Outlook::Blocked)).collect())
+            let mut mail_positions = MailPositions::read(imap, changes, occasion == Occasion::First)?;
+            Ok(changes
+                .iter()
+                .map(|change| mail_positions.play(change).map_or(Readiness::Clear, Readiness::Blocked))
+                .collect())
         })
     }
 
@@ -239,7 +240,7 @@ impl Effect for MailEffect {
     }
 
     fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>> {
-        for_each_account(effects, world, |imap, changes| Ok(Whereabouts::read(imap, changes, false)?.phases(changes)))
+        for_each_account(effects, world, |imap, changes| Ok(MailPositions::read(imap, changes, false)?.phases(changes)))
     }
 
     fn settle(effects: &[&Self], world: &World) -> Result<()> {
@@ -257,7 +258,8 @@ fn for_each_account<T>(
     let mut outcomes = HashMap::new();
     for MailEffect { account, .. } in effects {
         if !outcomes.contains_key(account) {
-            let own: Vec<_> = effects.iter().filter(|it| it.account == *account).map(|it| &it.change).collect();
+            let own: Vec<_> =
+                effects.iter().filter(|effect| effect.account == *account).map(|effect| &effect.change).collect();
             outcomes.insert(account, work(&mut Imap::open(Account::writable(account, world)?)?, &own)?.into_iter());
         }
     }

@@ -2,22 +2,23 @@
 
 mod apply;
 mod effect;
-mod whereabouts;
+mod mail_positions;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Item, Key, Refusal, Row, Schema, Table, counted};
+use belay_message::message;
+use belay_plan::{Cause, Item, Key, Refusal, Row, Schema, Table};
 
 pub use effect::{Filing, Mail, MailEffect, Position};
 
 use crate::account::Account;
-use crate::imap::{Folder, Imap, Purpose, folders};
+use crate::imap::{Folder, FolderRole, Imap, folders};
 use crate::item::MessageItem;
+use crate::letter::Letter;
 use crate::mailbox::Mailbox;
-use crate::message;
-use crate::sending::Letter;
+use crate::parsing;
 use effect::Change;
 
 /// What the steps so far do to mailboxes.
@@ -30,9 +31,7 @@ struct Drafted {
 
 pub fn require_unchanged(previewing: &mut Previewing, account: &str) -> Result<(), Refusal> {
     if previewing.shared::<Drafted>().changed.contains(account) {
-        return Err(
-            Cause::Impossible.because(format!("An earlier step changes {account}. Do the rest as a second task."))
-        );
+        return Err(Cause::Impossible.because(message!("mail-changed-by-earlier-step", account)));
     }
     Ok(())
 }
@@ -45,53 +44,55 @@ fn propose(account: &str, change: Change, item: Option<&MessageItem>, previewing
     previewing.propose(MailEffect { account: account.to_owned(), change }, item.map(Item::key))
 }
 
-/// Where mail goes in the folder that has `purpose` or else that `mailbox` means, which is made if it is missing.
+/// Where mail goes in the folder that has `role` or else that `mailbox` means, which is made if it is missing.
 fn destination(
     account: &str,
     mailbox: &Mailbox,
-    purpose: Option<Purpose>,
+    role: Option<FolderRole>,
     previewing: &mut Previewing,
 ) -> Result<Position> {
     let mut imap = Imap::open(Account::writable(account, previewing.world)?)?;
-    let (mut known, has_labels) = (imap.folders.clone(), imap.has_labels());
-    known.extend(
-        previewing.shared::<Drafted>().folders.iter().filter(|(own, _)| own == account).map(|(_, it)| it.clone()),
-    );
+    let mut known = imap.folders.clone();
+    let has_labels = imap.has_labels();
+    let drafted = previewing.shared::<Drafted>().folders.iter().filter(|(own, _)| own == account);
+    known.extend(drafted.map(|(_, folder)| folder.clone()));
     let path = mailbox.path_among(&known);
-    let everything = imap.folder_for(Purpose::All).filter(|_| has_labels && path == "Archive");
-    let own = purpose.and_then(|purpose| imap.folder_for(purpose)).or_else(|| folders::find(&known, path));
-    let mut folder = own.filter(|it| it.purpose == Purpose::Archive).or(everything).or(own).cloned();
+    let everything = imap.folder_for(FolderRole::All).filter(|_| has_labels && path == "Archive");
+    let own = role.and_then(|role| imap.folder_for(role)).or_else(|| folders::find(&known, path));
+    let mut folder = own.filter(|folder| folder.role == FolderRole::Archive).or(everything).or(own).cloned();
     if folder.is_none() {
-        let delimiter = known.first().map_or("/", |it| &it.delimiter);
+        let delimiter = known.first().map_or("/", |first| &first.delimiter);
         // Some servers keep every folder inside the inbox.
-        let is_nested =
-            known.len() > 1 && known.iter().all(|it| it.path.starts_with("INBOX")) && !path.starts_with("INBOX");
+        let is_nested = known.len() > 1
+            && known.iter().all(|folder| folder.path.starts_with("INBOX"))
+            && !path.starts_with("INBOX");
         folder = known.first().filter(|_| is_nested).cloned();
         for name in path.split('/').map(str::trim) {
             if name.is_empty()
                 || name.contains(delimiter)
-                || name.contains(|it: char| it.is_control() || "%*".contains(it))
+                || name.contains(|letter: char| letter.is_control() || "%*".contains(letter))
             {
-                return Err(Cause::Impossible
-                    .because(format!("“{path}” cannot be a mail folder's name there. Choose another."))
-                    .into());
+                return Err(Cause::Impossible.because(message!("mail-bad-folder-name", path)).into());
             }
             let next = Folder::named(name, folder.as_ref(), delimiter);
-            let existing = known.iter().find(|it| belay_intent::fold(&it.path) == belay_intent::fold(&next.path));
+            let existing = known.iter().find(|folder| belay_plan::fold(&folder.path) == belay_plan::fold(&next.path));
             if existing.is_none() {
-                let (stored, path, holder) = (next.stored.clone(), next.path.clone(), folder.map(|it| it.stored));
+                let stored = next.stored.clone();
+                let path = next.path.clone();
+                let holder = folder.map(|holder| holder.stored);
                 propose(account, Change::Folder { makes: true, stored, path, holder }, None, previewing)?;
                 previewing.shared::<Drafted>().folders.push((account.to_owned(), next.clone()));
             }
             folder = Some(existing.cloned().unwrap_or(next));
         }
     }
-    let only_folders = || Cause::Impossible.because(format!("{path} cannot hold mail. Choose a folder inside it."));
-    let folder = folder.filter(|it| !matches!(it.purpose, Purpose::Holder | Purpose::View)).ok_or_else(only_folders)?;
+    let only_folders = || Cause::Impossible.because(message!("mail-folder-holds-no-mail", path));
+    let folder = folder
+        .filter(|folder| !matches!(folder.role, FolderRole::Holder | FolderRole::View))
+        .ok_or_else(only_folders)?;
     let opened = imap.has_folder(&folder.stored).then(|| imap.examine(&folder.stored)).transpose()?;
     if imap.leaves_moved_mail_behind() {
-        previewing
-            .assume("This server cannot remove single mails, so what is moved also stays behind, marked as deleted");
+        previewing.assume(message!("mail-moved-stays-behind"));
     }
     Ok(Position::in_folder(&folder, opened, has_labels))
 }
@@ -118,8 +119,8 @@ pub fn organise(by: &str, binding: &Binding) -> Result<Bound> {
         }
         table.rows = groups.remove("").unwrap_or_default();
         for (name, rows) in groups {
-            let (group, mailbox) =
-                (Table { schema: table.schema.clone(), rows }, Mailbox::of(&name, previewing.world)?);
+            let group = Table { schema: table.schema.clone(), rows };
+            let mailbox = Mailbox::of(&name, previewing.world)?;
             table.rows.extend(move_all(group, &mailbox, Filing::Move, previewing)?.rows);
         }
         Ok(table)
@@ -127,26 +128,24 @@ pub fn organise(by: &str, binding: &Binding) -> Result<Bound> {
 }
 
 fn move_all(mut table: Table, mailbox: &Mailbox, filing: Filing, previewing: &mut Previewing) -> Result<Table> {
-    let purpose = (filing == Filing::Trash).then_some(Purpose::Trash);
-    // Tidying the inbox does not pull other folders apart.
+    let role = (filing == Filing::Trash).then_some(FolderRole::Trash);
+    // Mail that is already in a folder is moved only if the plan names that folder.
     let spares_filed_mail = filing != Filing::Trash && !mailbox.is_an_inbox();
     let is_filed = |row: &Row| row.item::<MessageItem>().is_some_and(|item| item.is_incidental);
     let filed = table.rows.iter().filter(|row| is_filed(row)).count();
     if filed > 0 && spares_filed_mail {
         table.rows.retain(|row| !is_filed(row));
-        previewing.assume(format!(
-            "{} already filed left alone. To move filed mail, name its folder",
-            counted(filed, "mail")
-        ));
+        previewing.assume(message!("mail-filed-left-alone", count = filed));
     }
     let mut targets = HashMap::new();
     change_each(table, |item| {
         if mailbox.accounts.iter().all(|place| place.name != item.account) {
-            return Err(Cause::Impossible.because("Mail cannot be moved from one account to another.").into());
+            return Err(Cause::Impossible.because(message!("mail-move-between-accounts")).into());
         } else if !targets.contains_key(&item.account) {
-            targets.insert(item.account.clone(), destination(&item.account, mailbox, purpose, previewing)?);
+            targets.insert(item.account.clone(), destination(&item.account, mailbox, role, previewing)?);
         }
-        let (to, labels) = (targets[&item.account].clone(), item.head.labelled.clone().unwrap_or_default().1);
+        let to = targets[&item.account].clone();
+        let labels = item.head.labelled.clone().unwrap_or_default().1;
         if to.folder != item.at.folder {
             let change = Change::Move {
                 mail: item.mail.clone(),
@@ -157,7 +156,8 @@ fn move_all(mut table: Table, mailbox: &Mailbox, filing: Filing, previewing: &mu
                 labels,
             };
             propose(&item.account, change, Some(item), previewing)?;
-            (item.at, item.is_incidental) = (to, false);
+            item.at = to;
+            item.is_incidental = false;
         }
         Ok(())
     })
@@ -192,9 +192,9 @@ fn change_each(mut table: Table, mut change: impl FnMut(&mut MessageItem) -> Res
 }
 
 pub fn save_draft(account: &str, letter: Letter, item: Option<String>, previewing: &mut Previewing) -> Result<()> {
-    let print = message::fingerprint(&message::parse(&letter.compose(None, previewing.world)?));
+    let print = parsing::fingerprint(&parsing::parse(&letter.compose(None, previewing.world)?));
     let mail = Mail { key: letter.id.clone(), print, size: None, summary: letter.summary(), id: None };
-    let at = destination(account, &Mailbox::of("Drafts", previewing.world)?, Some(Purpose::Drafts), previewing)?;
+    let at = destination(account, &Mailbox::of("Drafts", previewing.world)?, Some(FolderRole::Drafts), previewing)?;
     let change = Change::Draft { saves: true, mail, at, letter: Box::new(letter) };
     previewing.propose(MailEffect { account: account.to_owned(), change }, item)
 }

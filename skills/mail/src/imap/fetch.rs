@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use belay_executor::{Error, Result};
-use belay_intent::one_line;
+use belay_executor::Result;
+use belay_message::message;
+use belay_plan::one_line;
 use imap_proto::{AttributeValue, BodyStructure, Response};
 use jiff::Timestamp;
 
 use super::{Command, Imap, Opened, sets, unescaped};
-use crate::message::{Head, file_name, fingerprint, parse, people};
+use crate::parsing::{Head, file_name, fingerprint, parse, people};
 
 const HEADERS: &str = "BODY.PEEK[HEADER.FIELDS (FROM TO CC SUBJECT DATE MESSAGE-ID REFERENCES IN-REPLY-TO PRECEDENCE AUTO-SUBMITTED LIST-ID LIST-UNSUBSCRIBE)]";
 
@@ -17,7 +18,8 @@ type Each<'a> = &'a mut dyn FnMut(u32, Vec<AttributeValue>);
 
 impl Imap {
     pub fn heads(&mut self, uids: &[u32]) -> Result<Vec<Head>> {
-        let (mut heads, labels) = (Vec::new(), if self.has_labels() { "X-GM-MSGID X-GM-LABELS " } else { "" });
+        let mut heads = Vec::new();
+        let labels = if self.has_labels() { "X-GM-MSGID X-GM-LABELS " } else { "" };
         let items = format!("FLAGS INTERNALDATE RFC822.SIZE {labels}{HEADERS}");
         self.fetch_all(uids, &items, &mut |uid, attributes| {
             let mut head = Head { uid, ..Head::default() };
@@ -66,7 +68,7 @@ impl Imap {
     fn fetch_all(&mut self, uids: &[u32], items: &str, each: Each) -> Result<()> {
         match self.fetch(uids, items, each)? {
             0 => Ok(()),
-            _ => Err(Error::fault(format!("read mail on {}", self.account.name), "the server's answer is malformed")),
+            _ => Err(self.fault(&message!("mail-doing-read"), message!("mail-malformed-answer"))),
         }
     }
 
@@ -75,13 +77,14 @@ impl Imap {
         let mut hear = |response: Response| {
             if let Response::Fetch(_, attributes) = response
                 && let Some(&AttributeValue::Uid(uid)) =
-                    attributes.iter().find(|it| matches!(it, AttributeValue::Uid(_)))
+                    attributes.iter().find(|attribute| matches!(attribute, AttributeValue::Uid(_)))
             {
                 each(uid, attributes);
             }
         };
+        let doing = message!("mail-doing-read");
         sets(uids)
-            .map(|set| self.run("read mail", &Command::new(&format!("UID FETCH {set} (UID {items})")), &mut hear))
+            .map(|set| self.run(&doing, &Command::new(&format!("UID FETCH {set} (UID {items})")), &mut hear))
             .sum()
     }
 }
@@ -93,7 +96,7 @@ fn note(attribute: AttributeValue, head: &mut Head) {
         AttributeValue::Rfc822Size(size) => head.size = size,
         AttributeValue::GmailMsgId(id) => head.labelled.get_or_insert_default().0 = id,
         AttributeValue::GmailLabels(labels) => {
-            head.labelled.get_or_insert_default().1 = labels.iter().map(|it| unescaped(it)).collect()
+            head.labelled.get_or_insert_default().1 = labels.iter().map(|label| unescaped(label)).collect()
         }
         AttributeValue::BodySection { data, .. } => {
             let bytes = data.unwrap_or_default();
@@ -123,11 +126,13 @@ fn attached(structure: &BodyStructure) -> Vec<String> {
         | BodyStructure::Message { common, .. } => common,
     };
     // The names come as the header had them, so the parser of headers decodes them.
-    let parameters = common.ty.params.iter().chain(common.disposition.iter().flat_map(|it| &it.params)).flatten();
+    let parameters =
+        common.ty.params.iter().chain(common.disposition.iter().flat_map(|disposition| &disposition.params)).flatten();
     let parameters: String =
         parameters.map(|(key, value)| format!("; {key}=\"{}\"", one_line(value).replace(['"', '\\'], "_"))).collect();
     let header = format!("Content-Type: a/b{parameters}\r\nContent-Disposition: a{parameters}\r\n\r\n");
-    let is_marked = common.disposition.as_ref().is_some_and(|it| it.ty.eq_ignore_ascii_case("attachment"));
+    let is_marked =
+        common.disposition.as_ref().is_some_and(|disposition| disposition.ty.eq_ignore_ascii_case("attachment"));
     let own = file_name(header.as_bytes()).or(is_marked.then(|| "attachment".to_owned()));
     let inner = if let BodyStructure::Message { body, .. } = structure { attached(body) } else { Vec::new() };
     own.into_iter().chain(inner).collect()

@@ -8,9 +8,10 @@ mod usual_names;
 mod wire;
 
 use belay_executor::{Error, Result};
+use belay_message::{Message, message};
 use imap_proto::{Capability, MailboxDatum, Response, ResponseCode};
 
-pub use folders::{Folder, Purpose};
+pub use folders::{Folder, FolderRole};
 pub use text_search::TextSearch;
 pub use wire::Command;
 
@@ -51,15 +52,16 @@ impl Imap {
         };
         let login = Command::new("LOGIN").text(&imap.account.user).text(&imap.account.password);
         if let Some(answer) = imap.attempt(&login, &mut |_| {})?.refusal {
-            return Err(imap.account.wrong_password(&imap.account.imap, &answer));
+            return Err(imap.account.wrong_password(&imap.account.imap, Message::verbatim(answer)));
         }
         let mut capabilities = Vec::new();
-        imap.run("ask what it can do", &Command::new("CAPABILITY"), &mut |response| {
+        imap.run(&message!("mail-doing-ask-capabilities"), &Command::new("CAPABILITY"), &mut |response| {
             let Response::Capabilities(all) = response else { return };
-            capabilities.extend(
-                all.iter()
-                    .filter_map(|it| if let Capability::Atom(name) = it { Some(name.to_uppercase()) } else { None }),
-            );
+            for capability in all {
+                if let Capability::Atom(name) = capability {
+                    capabilities.push(name.to_uppercase());
+                }
+            }
         })?;
         imap.capabilities = capabilities;
         if imap.can("ID") {
@@ -70,7 +72,7 @@ impl Imap {
             )?;
         }
         let mut found = Vec::new();
-        imap.run("list the folders", &Command::new(r#"LIST "" "*""#), &mut |response| {
+        imap.run(&message!("mail-doing-list-folders"), &Command::new(r#"LIST "" "*""#), &mut |response| {
             if let Response::MailboxData(MailboxDatum::List(data)) = response {
                 found.push(Folder::listed(&data));
             }
@@ -93,30 +95,35 @@ impl Imap {
         !self.can("MOVE") && !self.can("UIDPLUS")
     }
 
-    pub fn folder_for(&self, purpose: Purpose) -> Option<&Folder> {
-        self.folders.iter().find(|folder| folder.purpose == purpose)
+    pub fn folder_for(&self, role: FolderRole) -> Option<&Folder> {
+        self.folders.iter().find(|folder| folder.role == role)
     }
 
     pub fn has_folder(&self, stored: &str) -> bool {
-        self.folders.iter().any(|folder| folder.stored == stored && folder.purpose != Purpose::Holder)
+        self.folders.iter().any(|folder| folder.stored == stored && folder.role != FolderRole::Holder)
     }
 
     fn attempt(&mut self, command: &Command, each: &mut dyn FnMut(Response)) -> Result<wire::Outcome> {
         let account = &self.account;
         let outcome =
-            self.wire.run(command, each).map_err(|cause| account.imap.fault(account.reason(&cause.to_string())))?;
+            self.wire.run(command, each).map_err(|cause| account.imap.fault(account.reason_of_failure(&cause)))?;
         Ok(wire::Outcome { refusal: outcome.refusal.map(|words| account.reason(&words)), ..outcome })
     }
 
     /// Returns how many responses about messages could not be read.
-    fn run(&mut self, doing: &str, command: &Command, each: &mut dyn FnMut(Response)) -> Result<usize> {
+    fn run(&mut self, doing: &Message, command: &Command, each: &mut dyn FnMut(Response)) -> Result<usize> {
         let outcome = self.attempt(command, each)?;
-        let refused =
-            |why| Error::fault(format!("{doing} on {}", self.account.name), format!("the server says “{why}”"));
-        outcome.refusal.map_or(Ok(outcome.garbled), |why| Err(refused(why)))
+        match outcome.refusal {
+            Some(words) => Err(self.fault(doing, message!("mail-server-says", words))),
+            None => Ok(outcome.garbled),
+        }
     }
 
-    pub fn tell(&mut self, doing: &str, command: &Command) -> Result<()> {
+    fn fault(&self, doing: &Message, cause: Message) -> Error {
+        Error::fault(message!("mail-doing-on-account", doing, account = self.account.name), cause)
+    }
+
+    pub fn tell(&mut self, doing: &Message, command: &Command) -> Result<()> {
         self.run(doing, command, &mut |_| {}).map(drop)
     }
 
@@ -130,16 +137,15 @@ impl Imap {
 
     fn enter(&mut self, verb: &str, stored: &str) -> Result<Opened> {
         let mut opened = Opened::default();
-        self.run(&format!("open {}", names::decode(stored)), &Command::new(verb).text(stored), &mut |response| {
-            match response {
-                Response::MailboxData(MailboxDatum::Exists(count)) => opened.count = count,
-                Response::Data { outcome, .. } => match outcome.code {
-                    Some(ResponseCode::UidValidity(validity)) => opened.validity = validity,
-                    Some(ResponseCode::UidNext(next)) => opened.next_uid = next,
-                    _ => {}
-                },
+        let doing = message!("mail-doing-open-folder", folder = names::decode(stored));
+        self.run(&doing, &Command::new(verb).text(stored), &mut |response| match response {
+            Response::MailboxData(MailboxDatum::Exists(count)) => opened.count = count,
+            Response::Data { outcome, .. } => match outcome.code {
+                Some(ResponseCode::UidValidity(validity)) => opened.validity = validity,
+                Some(ResponseCode::UidNext(next)) => opened.next_uid = next,
                 _ => {}
-            }
+            },
+            _ => {}
         })?;
         Ok(opened)
     }
@@ -150,7 +156,7 @@ impl Imap {
         let charset = if criteria(Command::new("")).is_ascii() { "" } else { " CHARSET UTF-8" };
         let command = criteria(Command::new(&format!("UID SEARCH{charset} UNDELETED")));
         let mut uids = Vec::new();
-        self.run("search", &command, &mut |response| {
+        self.run(&message!("mail-doing-search"), &command, &mut |response| {
             if let Response::MailboxData(MailboxDatum::Search(found)) = response {
                 uids.extend(found);
             }
@@ -174,14 +180,13 @@ impl Imap {
 
     /// Runs `UID verb`, with `rest` after the numbers, on these messages.
     pub fn with_each(&mut self, verb: &str, uids: &[u32], rest: impl Fn(Command) -> Command) -> Result<()> {
-        sets(uids).try_for_each(|set| {
-            self.tell(&format!("{} mail", verb.to_lowercase()), &rest(Command::new(&format!("UID {verb} {set}"))))
-        })
+        let doing = message!("mail-doing-command", command = verb);
+        sets(uids).try_for_each(|set| self.tell(&doing, &rest(Command::new(&format!("UID {verb} {set}")))))
     }
 
     pub fn append(&mut self, stored: &str, flags: &str, time: jiff::Timestamp, message: &[u8]) -> Result<()> {
         let marks = format!("({flags}) \"{}\"", time.strftime("%d-%b-%Y %T +0000"));
-        self.tell("save a mail", &Command::new("APPEND").text(stored).words(&marks).bytes(message))
+        self.tell(&message!("mail-doing-save"), &Command::new("APPEND").text(stored).words(&marks).bytes(message))
     }
 }
 

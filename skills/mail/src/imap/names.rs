@@ -19,7 +19,8 @@ pub fn decode(name: &str) -> String {
 }
 
 pub fn encode(name: &str) -> String {
-    let (letters, is_plain): (Vec<_>, _) = (name.chars().collect(), |letter: &char| (' '..='~').contains(letter));
+    let letters: Vec<_> = name.chars().collect();
+    let is_plain = |letter: &char| (' '..='~').contains(letter);
     let run = |run: &[char]| match String::from_iter(run) {
         text if is_plain(&run[0]) => text.replace('&', "&-"),
         text => format!("&{}-", BASE64.encode(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>())),

@@ -4,7 +4,7 @@ use belay_executor::Result;
 use imap_proto::{MailboxDatum, Response};
 
 use super::{Command, Imap, Opened};
-use crate::message::Head;
+use crate::parsing::Head;
 
 /// Among so many of the latest mails, one is looked for whose sender has a word to search for.
 const SAMPLES: u32 = 3;

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 
 use belay_executor::Result;
+use belay_message::message;
 use imap_proto::Response;
 
 use crate::account::{Account, Security};
@@ -71,16 +72,13 @@ impl Wire {
         let mut attempts = (&*server.host, server.port)
             .to_socket_addrs()
             .map_err(fault)?
-            .map(|it| TcpStream::connect_timeout(&it, TIMEOUT));
+            .map(|address| TcpStream::connect_timeout(&address, TIMEOUT));
         let first = attempts.next().unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()));
         let socket = first.or_else(|error| attempts.find_map(io::Result::ok).ok_or(error)).map_err(fault)?;
-        let prepare = || {
-            socket
-                .set_read_timeout(Some(TIMEOUT))
-                .and(socket.set_write_timeout(Some(TIMEOUT)))
-                .and(socket.set_nodelay(true))
-        };
-        let mut plain = Self::over(prepare().and_then(|()| socket.try_clone()).map_err(fault)?);
+        socket.set_read_timeout(Some(TIMEOUT)).map_err(fault)?;
+        socket.set_write_timeout(Some(TIMEOUT)).map_err(fault)?;
+        socket.set_nodelay(true).map_err(fault)?;
+        let mut plain = Self::over(socket.try_clone().map_err(fault)?);
         if server.security != Security::Tls {
             plain.hear_greeting().map_err(fault)?;
         }
@@ -88,9 +86,9 @@ impl Wire {
             Security::None => return Ok(plain),
             Security::StartTls => {
                 let refusal = plain.run(&Command::new("STARTTLS"), &mut |_| {}).map_err(fault)?.refusal;
-                refusal.map_or(Ok(()), |why| {
-                    Err(server.fault(format!("it will not start TLS ({})", account.reason(&why))))
-                })?;
+                if let Some(words) = refusal {
+                    return Err(server.fault(message!("mail-starttls-refused", why = account.reason(&words))));
+                }
             }
             Security::Tls => {}
         }
@@ -108,24 +106,25 @@ impl Wire {
 
     fn hear_greeting(&mut self) -> io::Result<()> {
         let (greeting, _) = self.read()?;
-        untagged(&greeting, "BYE").map_or(Ok(()), |words| Err(farewell(&words)))
+        untagged(&greeting, "BYE").map_or(Ok(()), |words| Err(closed_by_server(&words)))
     }
 
     pub fn run(&mut self, command: &Command, each: &mut dyn FnMut(Response)) -> io::Result<Outcome> {
         self.sent += 1;
-        let (tag, mut parts, mut outcome) = (format!("b{} ", self.sent), command.0.iter(), Outcome::default());
+        let tag = format!("b{} ", self.sent);
+        let mut parts = command.0.iter();
+        let mut outcome = Outcome::default();
         let mut send_next = |stream: &mut BufReader<Box<dyn Stream>>, lead: &str| {
             let Some(part) = parts.next() else { return Ok(()) };
-            stream
-                .get_mut()
-                .write_all(&[lead.as_bytes(), part, if parts.len() == 0 { b"\r\n" } else { b"" }].concat())?;
+            let ending: &[u8] = if parts.len() == 0 { b"\r\n" } else { b"" };
+            stream.get_mut().write_all(&[lead.as_bytes(), part, ending].concat())?;
             stream.get_mut().flush()
         };
         send_next(&mut self.stream, &tag)?;
         // Some servers give their reason in a line before a bare refusal.
         let mut warning = String::new();
         loop {
-            let (bytes, is_tame) = self.read()?;
+            let (bytes, is_safe_to_parse) = self.read()?;
             if let Some(verdict) = bytes.strip_prefix(tag.as_bytes()).map(String::from_utf8_lossy) {
                 let (status, words) = verdict.trim().split_once(' ').unwrap_or((verdict.trim(), ""));
                 outcome.refusal = (!status.eq_ignore_ascii_case("OK")).then(|| format!("{warning} {words}"));
@@ -134,12 +133,12 @@ impl Wire {
                 send_next(&mut self.stream, "")?;
                 continue;
             } else if let Some(words) = untagged(&bytes, "BYE") {
-                return Err(farewell(&words));
+                return Err(closed_by_server(&words));
             } else if let Some(words) = untagged(&bytes, "NO").or_else(|| untagged(&bytes, "BAD")) {
                 warning = words;
                 continue;
             }
-            match is_tame.then(|| Response::parse(&bytes).ok()).flatten() {
+            match is_safe_to_parse.then(|| Response::parse(&bytes).ok()).flatten() {
                 Some((_, response)) => each(response),
                 None => outcome.garbled += usize::from(bytes.windows(7).take(16).any(|word| word == b" FETCH ")),
             }
@@ -148,18 +147,20 @@ impl Wire {
 
     /// One response with its literals, and whether it is safe to parse.
     fn read(&mut self) -> io::Result<(Vec<u8>, bool)> {
-        let (mut bytes, mut depth, mut deepest, mut stream) =
-            (Vec::new(), 0, 0, (&mut self.stream).take(MAX_RESPONSE_BYTES));
+        let mut bytes = Vec::new();
+        let mut depth = 0;
+        let mut deepest = 0;
+        let mut stream = (&mut self.stream).take(MAX_RESPONSE_BYTES);
         loop {
             let start = bytes.len();
             stream.read_until(b'\n', &mut bytes)?;
-            let lost = || io::Error::new(io::ErrorKind::UnexpectedEof, "the connection was lost");
+            let lost = || io::Error::new(io::ErrorKind::UnexpectedEof, message!("cause-connection-lost"));
             let line = String::from_utf8_lossy(bytes[start..].strip_suffix(b"\r\n").ok_or_else(lost)?);
             for bracket in line.replace("\\\\", "").replace("\\\"", "").split('"').step_by(2).flat_map(str::bytes) {
                 depth += i32::from(bracket == b'(') - i32::from(bracket == b')');
                 deepest = deepest.max(depth);
             }
-            match line.strip_suffix('}').and_then(|it| it.rsplit_once('{')?.1.parse().ok()) {
+            match line.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')?.1.parse().ok()) {
                 Some(count) => (&mut stream).take(count).read_to_end(&mut bytes)?,
                 None => return Ok((bytes, deepest <= MAX_NESTING)),
             };
@@ -173,19 +174,20 @@ fn untagged(line: &[u8], status: &str) -> Option<String> {
     own.eq_ignore_ascii_case(status.as_bytes()).then(|| String::from_utf8_lossy(words).trim().to_owned())
 }
 
-fn farewell(words: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::ConnectionAborted, format!("the server says “{words}”"))
+fn closed_by_server(words: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::ConnectionAborted, message!("mail-server-says", words))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const SOUND: &[u8] =
+    const WELL_FORMED: &[u8] =
         b"* 1 FETCH (UID 7 FLAGS (\\Seen) BODY[] {5}\r\nHi ((  X \"a\\\"(\")\r\n* 2 FETCH (UID 8)\r\nb1 OK\r\n";
 
     fn hear(said: Vec<u8>) -> io::Result<(usize, Outcome)> {
-        let (mut wire, mut heard) = (Wire::over(io::Cursor::new(said)), 0);
+        let mut wire = Wire::over(io::Cursor::new(said));
+        let mut heard = 0;
         // A command with no parts writes nothing over what is to be read.
         let outcome = wire.run(&Command::default(), &mut |_| heard += 1)?;
         Ok((heard, outcome))
@@ -194,13 +196,13 @@ mod tests {
     #[test]
     fn a_mangled_exchange_is_never_taken_for_a_success_without_its_ok() {
         let mut ended = 0;
-        for mut dice in (0..3000).map(fastrand::Rng::with_seed) {
-            let mut said = SOUND.to_vec();
-            for _ in 0..dice.usize(1..4) {
-                let at = dice.usize(..said.len());
-                said.splice(at..at + dice.usize(..2), dice.choice(*b"(){}\"\\\r\n 9+*\0\xff"));
+        for mut random in (0..3000).map(fastrand::Rng::with_seed) {
+            let mut said = WELL_FORMED.to_vec();
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(..said.len());
+                said.splice(at..at + random.usize(..2), random.choice(*b"(){}\"\\\r\n 9+*\0\xff"));
             }
-            let is_confirmed = said.windows(2).any(|it| it == b"OK");
+            let is_confirmed = said.windows(2).any(|pair| pair == b"OK");
             if hear(said).is_ok_and(|(_, outcome)| outcome.refusal.is_none()) {
                 assert!(is_confirmed);
                 ended += 1;

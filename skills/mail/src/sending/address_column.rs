@@ -1,8 +1,9 @@
-//! The column that a merge takes its addresses from. Names choose it, and cells can only raise a question.
+//! The column that a merge takes its addresses from. It is chosen by name. If other columns hold addresses too, Belay asks.
 
-use belay_intent::{Cause, Field, FieldKind, Refusal, Schema, Table, name_words};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Field, FieldKind, Refusal, Schema, Table, name_words};
 
-use super::letter::address;
+use crate::letter::address;
 
 /// Without spaces or hyphens.
 const NAMES: &str = "emailaddress|mailaddress|emailadresse|mailadresse|email|mail|courriel|correoelectrónico|correo|\
@@ -64,14 +65,14 @@ impl AddressColumn {
             _ => (),
         }
         columns.sort();
-        let names: Vec<_> = columns.into_iter().map(|column| table.schema.fields[*column].name.as_str()).collect();
-        let names = names.join(" or ");
-        Err(Cause::Ambiguous.because(format!("Which column holds the address: {names}? Name it in the plan.")))
+        let names = columns.into_iter().map(|column| Message::verbatim(&table.schema.fields[*column].name));
+        let choices = Message::joined("mail-between-choices", names);
+        Err(Cause::Ambiguous.because(message!("mail-which-column", choices)))
     }
 }
 
 fn no_addresses() -> Refusal {
-    Cause::UnknownName.because("These rows have no column of mail addresses. Name one.")
+    Cause::UnknownName.because(message!("mail-no-address-column"))
 }
 
 fn naming(field: &Field) -> Naming {

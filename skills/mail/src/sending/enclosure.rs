@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use belay_disk::{Draft, FileItem, Kind};
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Cause, Item, Origin, Refusal, Row, Schema, Table, human_size, one_line};
+use belay_message::{message, plural};
+use belay_plan::{Cause, Item, Origin, Refusal, Row, Schema, Table, human_size, one_line};
 
-use super::letter::Staged;
+use crate::letter::Staged;
 
 /// More than most providers take.
 const MAX_BYTES: u64 = 50_000_000;
@@ -23,9 +24,7 @@ pub struct Enclosure {
 
 pub fn admit_size(bytes: u64) -> Result<(), Refusal> {
     if bytes > MAX_BYTES {
-        return Err(
-            Cause::Limit.because(format!("A mail can carry {} at most. Send less, or zip it.", human_size(MAX_BYTES)))
-        );
+        return Err(Cause::Limit.because(message!("mail-attachments-too-large", most = human_size(MAX_BYTES))));
     }
     Ok(())
 }
@@ -57,14 +56,14 @@ impl Enclosure {
 
 pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
     if !binding.later_skills.iter().any(|skill| carriers.iter().any(|carrier| carrier == skill)) {
-        return Err(Cause::Malformed.because("Nothing later in the plan sends what is attached.").into());
+        return Err(Cause::Malformed.because(message!("mail-attached-not-sent")).into());
     }
     let shown = binding.input.shown(binding.fields_named);
     Ok(Bound::new(Schema::default(), move |table, previewing| {
         let mut enclosure = Enclosure::default();
         if table.rows.is_empty() {
             return Err(Cause::Impossible
-                .because(format!("No {}s match, so there is nothing to send.", table.schema.noun))
+                .because(message!("mail-nothing-to-send", things = plural(&table.schema.noun)))
                 .into());
         }
         let files: Vec<_> =
@@ -74,7 +73,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
             let contents = Draft::during(previewing, |draft| {
                 if file.state.kind != Kind::File || !draft.tree.is_local(file) {
                     return Err(Cause::Impossible
-                        .because(format!("{} is not a file on this computer. Zip a folder first.", file.spot))
+                        .because(message!("mail-not-a-local-file", path = file.location.to_string()))
                         .into());
                 }
                 draft.tree.read(file)
@@ -85,7 +84,8 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
             enclosure.text = lines(&table, &shown)?;
         }
         let title = table.schema.source.as_ref().map(|source| &*source.name);
-        let title = title.or(table.schema.fields.iter().find(|it| it.origin == Origin::Model).map(|it| &*it.name));
+        let title =
+            title.or(table.schema.fields.iter().find(|field| field.origin == Origin::Model).map(|field| &*field.name));
         enclosure.title = enclosure.files.first().map_or(title.unwrap_or("List"), |file| &file.name).to_owned();
         Ok(Table { rows: vec![Row { cells: Vec::new(), item: Some(Arc::new(enclosure)) }], ..Table::default() })
     }))
@@ -93,7 +93,7 @@ pub fn attach(carriers: &[String], binding: &Binding) -> Result<Bound> {
 
 fn lines(table: &Table, shown: &[usize]) -> Result<String, Refusal> {
     if table.rows.len() > MAX_ROWS {
-        return Err(Cause::Limit.because("That is more than 1,000 rows for a message. Export them and send the file."));
+        return Err(Cause::Limit.because(message!("mail-too-many-rows", most = MAX_ROWS)));
     }
     let line =
         |cell: &dyn Fn(usize) -> String| shown.iter().map(|&at| one_line(&cell(at))).collect::<Vec<_>>().join(" | ");

@@ -3,30 +3,30 @@
 use std::sync::Arc;
 
 use belay_executor::{Binding, Bound, Previewing, Result};
-use belay_intent::{Item, Table};
+use belay_plan::{Item, Table};
 use mail_parser::Message;
 
-use super::desk::Desk;
-use super::letter::Staged;
-use super::{Fate, Letter, People, prefixed, writing};
+use super::mailer::Mailer;
+use super::{People, SendOrDraft, prefixed, writing};
 use crate::account;
+use crate::address_books::AddressBooks;
 use crate::attachments::{self, Attachment};
 use crate::item::read_each;
-use crate::message::{self, Head};
-use crate::people::Books;
+use crate::letter::{Letter, Staged};
+use crate::parsing::{self, Head};
 
-pub fn forward(people: People, note: String, books: &Arc<Books>, binding: &Binding) -> Result<Bound> {
-    let books = books.clone();
+pub fn forward(people: People, note: String, address_books: &Arc<AddressBooks>, binding: &Binding) -> Result<Bound> {
+    let address_books = address_books.clone();
     // With several accounts, only the mail itself tells whose correspondents are meant.
     if account::places(binding.world)?.len() == 1 {
-        Desk::at(None, Fate::Send, &books, binding.world)?.named(&people)?;
+        Mailer::for_account(None, SendOrDraft::Send, &address_books, binding.world)?.named(&people)?;
     }
     let work = move |table: &Table, previewing: &mut Previewing| {
         previewing.world.limits.admit_recipients(table.rows.len() * people.to.len())?;
         read_each(&table.rows, previewing, |item, bytes, previewing| {
-            let desk = Desk::at(Some(&item.account), Fate::Send, &books, previewing.world)?;
-            let letter = forwarded(&message::parse(bytes), &item.head, &note, previewing)?;
-            desk.post(Letter { recipients: desk.named(&people)?, ..letter }, Some(item.key()), previewing)
+            let mailer = Mailer::for_account(Some(&item.account), SendOrDraft::Send, &address_books, previewing.world)?;
+            let letter = forwarded(&parsing::parse(bytes), &item.head, &note, previewing)?;
+            mailer.post(Letter { recipients: mailer.named(&people)?, ..letter }, Some(item.key()), previewing)
         })
     };
     Ok(writing(work, binding.input.clone()))
@@ -37,7 +37,7 @@ fn forwarded(original: &Message, head: &Head, note: &str, previewing: &Previewin
     let date = original.date().map(mail_parser::DateTime::to_rfc822).unwrap_or_default();
     let lead = format!("{note}\n\n-- Forwarded --\nFrom: {}\nDate: {date}\nSubject: {}\n\n", head.sender, head.subject);
     let lead = lead.trim_start();
-    let html = message::html(original).map(|html| format!("<div>{}</div>\n{html}", as_html(lead)));
+    let html = parsing::html(original).map(|html| format!("<div>{}</div>\n{html}", as_html(lead)));
     let stage = |attachment: Attachment| {
         let mut staged = Staged::new(&attachment.name, &attachment.contents, previewing)?;
         staged.media_type = attachment.media_type;
@@ -46,7 +46,7 @@ fn forwarded(original: &Message, head: &Head, note: &str, previewing: &Previewin
     };
     Ok(Letter {
         subject: prefixed("Fwd:", &head.subject),
-        body: format!("{lead}{}", message::text_with_links(original)),
+        body: format!("{lead}{}", parsing::text_with_links(original)),
         attachments: attachments::of(original).into_iter().map(stage).collect::<Result<_>>()?,
         html: html.map(|html| Staged::new("mail.html", html.as_bytes(), previewing)).transpose()?,
         ..Letter::default()

@@ -2,12 +2,10 @@
 
 mod address_column;
 mod answering;
-mod desk;
 mod each_person;
 mod enclosure;
 mod forwarding;
-mod letter;
-mod mime;
+mod mailer;
 mod outgoing;
 mod receipt;
 mod sender;
@@ -18,19 +16,19 @@ mod template;
 use std::collections::HashSet;
 
 use belay_executor::{Binding, Bound, Previewing, Recipient, Result, World};
-use belay_intent::{Cause, Origin, Row, Schema, Table, counted, fold};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Origin, Row, Schema, Table, fold};
 
 pub use answering::reply;
-pub use desk::{Fate, SIGNATURE};
 pub use each_person::{WANTED_FOR_EACH_PERSON, to_each_person};
 pub use enclosure::{Enclosure, attach};
 pub use forwarding::forward;
-pub use letter::Letter;
+pub use mailer::{Mailer, SIGNATURE, SendOrDraft};
 pub use outgoing::Outgoing;
 pub use smtp::Smtp;
 
+use crate::letter::Letter;
 use address_column::AddressColumn;
-pub use desk::Desk;
 use template::Template;
 
 const LONGEST_GIST: usize = 1000;
@@ -55,8 +53,7 @@ impl Wording {
         if self.by_the_model
             && self.body.as_ref().is_none_or(|gist| gist.trim().is_empty() || gist.len() > LONGEST_GIST)
         {
-            let problem = "The model words a mail from a few sentences. Give them after “saying”.";
-            return Err(Cause::Impossible.because(problem).into());
+            return Err(Cause::Impossible.because(message!("mail-needs-gist")).into());
         }
         Template::new(self.template.as_deref(), self.subject.as_deref(), self.body.as_deref(), world)
     }
@@ -75,9 +72,7 @@ fn letter(
     recipients: Vec<Recipient>,
 ) -> Result<Letter> {
     if template.is_empty() && enclosure.title.is_empty() {
-        return Err(Cause::Ambiguous
-            .because("What should the mail say? Add “saying …”, a template or something to attach.")
-            .into());
+        return Err(Cause::Ambiguous.because(message!("mail-needs-text")).into());
     }
     let (subject, body) = template.fill(schema, row, &enclosure.title);
     Ok(Letter {
@@ -93,13 +88,14 @@ fn writing(work: impl FnOnce(&Table, &mut Previewing) -> Result<()> + 'static, o
     Bound::new(output, |table, previewing| work(&table, previewing).map(|()| table))
 }
 
-pub fn to_people(people: &People, wording: Wording, desk: Desk, world: &World) -> Result<Bound> {
-    let (template, recipients) = (wording.template(world)?, desk.named(people)?);
+pub fn to_people(people: &People, wording: Wording, mailer: Mailer, world: &World) -> Result<Bound> {
+    let template = wording.template(world)?;
+    let recipients = mailer.named(people)?;
     template.check(&Schema::default())?;
     let work = move |table: &Table, previewing: &mut Previewing| {
         let template = if wording.by_the_model { template.worded(previewing)? } else { template };
         let letter = letter(&template, (&table.schema, &Row::default()), &Enclosure::given(previewing), recipients)?;
-        desk.post(letter, None, previewing)
+        mailer.post(letter, None, previewing)
     };
     Ok(writing(work, Schema::default()))
 }
@@ -108,7 +104,7 @@ pub fn to_each_row(
     column: Option<&str>,
     only_one: bool,
     wording: &Wording,
-    desk: Desk,
+    mailer: Mailer,
     binding: &Binding,
 ) -> Result<Bound> {
     let template = wording.template(binding.world)?;
@@ -116,25 +112,20 @@ pub fn to_each_row(
     let addresses = AddressColumn::among(binding.input, column)?;
     let work = move |table: &Table, previewing: &mut Previewing| {
         let column = addresses.only_one_in(table)?;
-        let (enclosure, mut seen) = (Enclosure::given(previewing), HashSet::new());
+        let enclosure = Enclosure::given(previewing);
+        let mut seen = HashSet::new();
         let rows = with_an_address(table, column, previewing);
         let addresses: std::collections::BTreeSet<_> =
             rows.iter().map(|row| fold(&row.cell(column).to_string())).collect();
         if only_one && addresses.len() > 1 {
-            let listed: Vec<_> = addresses.into_iter().take(5).collect();
-            return Err(Cause::Ambiguous
-                .because(format!("Which do you mean: {}? Give the address.", listed.join(" or ")))
-                .into());
+            let choices = Message::joined("mail-between-choices", addresses.iter().take(5).map(Message::verbatim));
+            return Err(Cause::Ambiguous.because(message!("mail-which-address", choices)).into());
         }
         for row in rows {
-            let letter = letter(
-                &template,
-                (&table.schema, row),
-                &enclosure,
-                vec![desk.recipient(&row.cell(column).to_string(), false)?],
-            )?;
+            let recipient = mailer.recipient(&row.cell(column).to_string(), false)?;
+            let letter = letter(&template, (&table.schema, row), &enclosure, vec![recipient])?;
             if seen.insert((fold(&letter.recipients[0].address), letter.subject.clone(), letter.body.clone())) {
-                desk.post(letter, row.item.as_ref().map(|item| item.key()), previewing)?;
+                mailer.post(letter, row.item.as_ref().map(|item| item.key()), previewing)?;
             }
         }
         Ok(())
@@ -147,12 +138,12 @@ fn with_an_address<'a>(table: &'a Table, column: usize, previewing: &mut Preview
     let (rows, without): (Vec<_>, Vec<_>) =
         table.rows.iter().partition(|row| !row.cell(column).to_string().trim().is_empty());
     if !without.is_empty() {
-        previewing.assume(format!("{} with no address left out", counted(without.len(), "row")));
+        previewing.assume(message!("mail-rows-without-address", count = without.len()));
     }
     match table.schema.fields[column].origin {
         Origin::Stored => {}
-        Origin::Received => previewing.need_a_person("The recipients were taken from received mail."),
-        Origin::Model => previewing.need_a_person("The recipients were read by the model."),
+        Origin::Received => previewing.need_a_person(message!("mail-recipients-from-mail")),
+        Origin::Model => previewing.need_a_person(message!("mail-recipients-from-model")),
     }
     rows
 }

@@ -1,10 +1,11 @@
 //! A mail in the outbox. The journal holds these, so the serialised form may only be extended.
 
 use belay_executor::{Description, Dispatch, Impact, Outbox, Result, Role, Verb, World};
+use belay_message::message;
 use serde::{Deserialize, Serialize};
 
-use super::Letter;
 use super::sender::Sender;
+use crate::letter::Letter;
 
 #[derive(Serialize, Deserialize)]
 pub struct Outgoing {
@@ -16,11 +17,12 @@ impl Dispatch for Outgoing {
     const DOMAIN: &'static str = "mail";
 
     fn describe(&self) -> Description {
-        let (verb, letter) = (Verb { doing: "Send", done: "Sent" }, &self.letter);
-        let whereto = (letter.recipients.len() == 1).then(|| format!("to {}", letter.recipients[0].address));
+        let letter = &self.letter;
+        let whereto =
+            (letter.recipients.len() == 1).then(|| message!("mail-whereto", to = letter.recipients[0].address));
         Description {
             kind: "mail.send",
-            verb,
+            verb: Verb("verb-mail-send"),
             noun: "mail",
             count: 1,
             whereto,

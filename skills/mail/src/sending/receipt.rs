@@ -1,9 +1,10 @@
 //! What has become of one mail for each of its recipients.
 
 use belay_executor::Delivery;
+use belay_message::{Message, message};
 
-use super::Letter;
 use super::smtp::{Failure, Transaction};
+use crate::letter::Letter;
 
 pub struct Receipt<'a> {
     letter: &'a Letter,
@@ -12,18 +13,18 @@ pub struct Receipt<'a> {
     /// Those who are still to get it.
     waiting: Vec<String>,
     /// Why they have not.
-    delay: String,
-    /// A sentence for each refusal that is final.
-    refusals: Vec<String>,
+    delay: Message,
+    /// A clause for each refusal that is final.
+    refusals: Vec<Message>,
     /// What broke after the whole text had been sent to some.
-    doubt: Option<String>,
+    doubt: Option<Message>,
 }
 
 impl<'a> Receipt<'a> {
     pub fn new(letter: &'a Letter, reached: Vec<String>) -> Self {
         let addresses = letter.recipients.iter().map(|recipient| recipient.address.clone());
         let waiting = addresses.filter(|address| !reached.contains(address)).collect();
-        Self { letter, reached, waiting, delay: String::new(), refusals: Vec::new(), doubt: None }
+        Self { letter, reached, waiting, delay: Message::default(), refusals: Vec::new(), doubt: None }
     }
 
     pub fn waiting(&self) -> &[String] {
@@ -38,10 +39,10 @@ impl<'a> Receipt<'a> {
         let Transaction { accepted, refused, postponed, failure } = transaction;
         for (address, why) in refused {
             self.waiting.retain(|waiting| *waiting != address);
-            self.refusals.push(format!("Not sent to {address}: {why}."));
+            self.refusals.push(message!("mail-not-sent-to", address, why));
         }
         let first_reason = postponed.into_iter().next().map(|(_, why)| why);
-        self.delay = first_reason.unwrap_or_else(|| "the server takes only so many recipients at once".to_owned());
+        self.delay = first_reason.unwrap_or_else(|| message!("mail-too-many-recipients"));
         match failure {
             None => {
                 self.waiting.retain(|address| !accepted.contains(address));
@@ -53,31 +54,40 @@ impl<'a> Receipt<'a> {
             }
             Some(Failure::Temporary(why)) => self.delay = why,
             Some(Failure::Permanent(why)) => {
-                let addresses = std::mem::take(&mut self.waiting).join(", ");
-                self.refusals.push(format!("“{}” to {addresses} was refused: {why}.", self.letter.subject));
+                let addresses = listed(&std::mem::take(&mut self.waiting));
+                self.refusals.push(message!("mail-refused", subject = self.letter.subject, addresses, why));
             }
         }
     }
 
     /// As things stand. `remark` is a sentence to add.
-    pub fn delivery(&self, remark: Option<String>) -> Delivery {
+    pub fn delivery(&self, remark: Option<Message>) -> Delivery {
         let is_whole = self.waiting.is_empty() && self.refusals.is_empty() && self.doubt.is_none();
-        let mut sentences = Vec::new();
+        let mut clauses = Vec::new();
         if !is_whole && self.has_reached_anyone() {
-            sentences.push(format!("It went to {}.", self.reached.join(", ")));
+            clauses.push(message!("mail-went-to", addresses = listed(&self.reached)));
         }
-        sentences.extend(self.refusals.iter().cloned());
+        clauses.extend(self.refusals.iter().cloned());
         if !self.waiting.is_empty() {
-            sentences.push(format!("Not yet sent to {}: {}.", self.waiting.join(", "), self.delay));
+            clauses.push(message!("mail-not-yet-sent-to", addresses = listed(&self.waiting), why = self.delay));
         }
-        sentences.extend(remark);
-        let text = sentences.join(" ");
-        match &self.doubt {
-            // Resuming would send it again to those who may have it.
-            Some(why) => Delivery::Unknown(format!("{why}. {text}").trim_end_matches(['.', ' ']).to_owned()),
-            None if !self.waiting.is_empty() => Delivery::Deferred { reached: self.reached.clone(), why: text },
-            None if !self.has_reached_anyone() => Delivery::Refused(text),
-            None => Delivery::Sent { to_all: is_whole, remark: (!text.is_empty()).then_some(text) },
+        // Resuming would send it again to those who may have it.
+        if let Some(why) = &self.doubt {
+            let parts = [why.clone()].into_iter().chain(clauses).chain(remark);
+            return Delivery::Unknown(Message::joined("mail-between-clauses", parts));
+        }
+        let sentences = clauses.iter().map(|clause| message!("mail-sentence", clause));
+        let text = Message::sentences(sentences.chain(remark));
+        if !self.waiting.is_empty() {
+            Delivery::Deferred { reached: self.reached.clone(), why: text }
+        } else if !self.has_reached_anyone() {
+            Delivery::Refused(text)
+        } else {
+            Delivery::Sent { to_all: is_whole, remark: (!text.is_empty()).then_some(text) }
         }
     }
+}
+
+fn listed(addresses: &[String]) -> Message {
+    Message::listed(addresses.iter().map(Message::verbatim))
 }

@@ -3,12 +3,13 @@
 use std::time::{Duration, SystemTime};
 
 use belay_executor::{Outbox, Result, World};
+use belay_message::message;
 
-use super::Letter;
 use super::receipt::Receipt;
 use super::sent_copy::SentFolder;
 use super::smtp::{Failure, Smtp, Transaction, Unavailable};
 use crate::account::Account;
+use crate::letter::Letter;
 
 /// Before each new attempt since the last mail that went. The first only replaces a connection that was closed.
 const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration::from_secs(2)];
@@ -47,7 +48,7 @@ impl<'a> Sender<'a> {
         if receipt.has_reached_anyone()
             && let Err(error) = self.sent_folder.keep(letter, &message, is_resumed)
         {
-            outbox.end(index, receipt.delivery(Some(format!("Its copy was not saved. {error}"))))?;
+            outbox.end(index, receipt.delivery(Some(message!("mail-copy-not-saved").then(error.message()))))?;
         }
         outcome
     }

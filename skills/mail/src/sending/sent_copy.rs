@@ -1,10 +1,11 @@
 //! Keeping one copy of each sent mail.
 
 use belay_executor::{Error, Result, World};
+use belay_message::message;
 
-use super::Letter;
 use crate::account::Account;
-use crate::imap::{Imap, Purpose};
+use crate::imap::{FolderRole, Imap};
+use crate::letter::Letter;
 
 /// How many of the latest mails may hide a copy that was filed just now.
 const LATEST: u32 = 10;
@@ -27,8 +28,9 @@ impl<'a> SentFolder<'a> {
             Some(imap) => imap,
             None => Imap::open(Account::writable(self.account, self.world)?)?,
         };
-        let sent = imap.folder_for(Purpose::Sent).map(|folder| folder.stored.clone());
-        let sent = sent.ok_or_else(|| Error::fault("find a Sent folder", "make one"))?;
+        let sent = imap.folder_for(FolderRole::Sent).map(|folder| folder.stored.clone());
+        let sent =
+            sent.ok_or_else(|| Error::fault(message!("mail-doing-find-sent"), message!("mail-make-sent-folder")))?;
         // Some servers file their own copy, and Gmail does so in its own time.
         if !imap.has_labels() {
             let opened = imap.examine(&sent)?;

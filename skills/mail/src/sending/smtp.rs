@@ -5,15 +5,16 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind};
 
 use belay_executor::{Error, Result};
-use belay_intent::human_size;
+use belay_message::{Message, message};
+use belay_plan::human_size;
 use lettre::transport::smtp::Error as SmtpError;
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
 use lettre::transport::smtp::client::{SmtpConnection, TlsParameters};
 use lettre::transport::smtp::commands::{Data, Ehlo, Mail, Rcpt, Rset};
 use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 
-use super::letter::wire_address;
 use crate::account::{Account, Security, Server};
+use crate::letter::wire_address;
 use crate::{TIMEOUT, tls};
 
 const CLOSING: u16 = 421;
@@ -31,7 +32,7 @@ pub struct Smtp {
 pub struct Unavailable {
     pub error: Error,
     /// The server's reason, if it may well pass.
-    pub temporary: Option<String>,
+    pub temporary: Option<Message>,
 }
 
 /// One attempt to hand a mail over. A recipient who is in none of its lists was not dealt with.
@@ -39,19 +40,19 @@ pub struct Unavailable {
 pub struct Transaction {
     pub accepted: Vec<String>,
     /// Addresses that will never be taken, each with the reason.
-    pub refused: Vec<(String, String)>,
+    pub refused: Vec<(String, Message)>,
     /// Addresses that may be taken later, each with the reason.
-    pub postponed: Vec<(String, String)>,
+    pub postponed: Vec<(String, Message)>,
     /// Without one, the mail has gone to those who were accepted.
     pub failure: Option<Failure>,
 }
 
 /// Each with its reason.
 pub enum Failure {
-    Temporary(String),
-    Permanent(String),
+    Temporary(Message),
+    Permanent(Message),
     /// The whole text was sent, and no answer came.
-    Unknown(String),
+    Unknown(Message),
 }
 
 impl Smtp {
@@ -77,7 +78,7 @@ impl Smtp {
         match connection.auth(&[Mechanism::Plain, Mechanism::Login], &credentials) {
             Ok(_) => Ok(Self { connection, account, largest }),
             Err(cause) if cause.is_permanent() => {
-                Err(permanent(account.wrong_password(server, &reason(&cause, &account))))
+                Err(permanent(account.wrong_password(server, reason(&cause, &account))))
             }
             Err(cause) => Err(unavailable(&cause)),
         }
@@ -89,7 +90,7 @@ impl Smtp {
     }
 
     pub fn quit(mut self) {
-        // What was sent is sent, whatever becomes of the goodbye.
+        // The mails have been accepted, so a failure here does not matter.
         let _ = self.connection.quit();
     }
 
@@ -136,10 +137,10 @@ impl Smtp {
     fn parameters(&self, size: usize, is_ascii: bool) -> Result<Vec<MailParameter>, Failure> {
         if let Some(largest) = self.largest.filter(|largest| (1..size).contains(largest)) {
             let [size, largest] = [size, largest].map(|bytes| human_size(bytes as u64));
-            return Err(Failure::Permanent(format!("it is {size} as mail, and the server takes {largest} at most")));
+            return Err(Failure::Permanent(message!("mail-too-large-for-server", size, largest)));
         }
         if !is_ascii && !self.connection.server_info().supports_feature(Extension::SmtpUtfEight) {
-            return Err(Failure::Permanent("the server takes only ASCII before the @ of an address".into()));
+            return Err(Failure::Permanent(message!("mail-only-ascii-addresses")));
         }
         let declared_size = self.largest.map(|_| MailParameter::Size(size));
         Ok(declared_size.into_iter().chain((!is_ascii).then_some(MailParameter::SmtpUtfEight)).collect())
@@ -219,16 +220,21 @@ fn code(cause: &SmtpError) -> Option<u16> {
 /// Whether the server said "later", or a connection that was made has been lost.
 fn may_pass(cause: &SmtpError) -> bool {
     use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof, WouldBlock};
-    let kind = cause.source().and_then(|source| source.downcast_ref::<io::Error>()).map(io::Error::kind);
+    let kind = io_error(cause).map(io::Error::kind);
     let is_lost = matches!(kind, Some(BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof | WouldBlock));
     cause.is_transient() || cause.is_response() || is_lost
 }
 
-fn reason(cause: &SmtpError, account: &Account) -> String {
+fn reason(cause: &SmtpError, account: &Account) -> Message {
     let words = cause.source().map_or_else(|| cause.to_string(), ToString::to_string);
-    match code(cause) {
-        Some(code) => account.reason(&format!("{code} {words}")),
-        None if may_pass(cause) => "the connection was lost".to_owned(),
-        None => account.reason(&words),
+    match (code(cause), io_error(cause)) {
+        (Some(code), _) => Message::verbatim(account.reason(&format!("{code} {words}"))),
+        _ if may_pass(cause) => message!("cause-connection-lost"),
+        (None, Some(error)) => account.reason_of_failure(error),
+        (None, None) => Message::verbatim(account.reason(&words)),
     }
+}
+
+fn io_error(cause: &SmtpError) -> Option<&io::Error> {
+    cause.source()?.downcast_ref()
 }

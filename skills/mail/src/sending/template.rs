@@ -1,7 +1,8 @@
 //! A subject and a body with `{{ column }}` placeholders. What fills one is never read as a template again.
 
 use belay_executor::{Previewing, Result, World, Writing};
-use belay_intent::{Cause, Refusal, Row, Schema, filled, one_line, placeholders};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, Row, Schema, filled, one_line, placeholders};
 
 const WORDS_IN_A_SUBJECT: usize = 8;
 const LONGEST_SUBJECT: usize = 70;
@@ -17,7 +18,7 @@ pub struct Template {
 impl Template {
     pub fn new(name: Option<&str>, subject: Option<&str>, body: Option<&str>, world: &World) -> Result<Self> {
         if subject.is_some_and(|subject| subject.contains(char::is_control)) {
-            return Err(Cause::Malformed.because("A subject cannot hold a line break.").into());
+            return Err(Cause::Malformed.because(message!("mail-subject-line-break")).into());
         }
         let Some(name) = name else {
             return Ok(Self {
@@ -31,12 +32,10 @@ impl Template {
         let own = first
             .split_once(':')
             .filter(|(key, _)| key.trim().eq_ignore_ascii_case("subject"))
-            .map(|(_, it)| it.trim());
-        let own = own.ok_or_else(|| {
-            Cause::Malformed.because(format!("The template {name} must start with a line “Subject: …”."))
-        })?;
+            .map(|(_, subject)| subject.trim());
+        let own = own.ok_or_else(|| Cause::Malformed.because(message!("mail-template-needs-subject", name)))?;
         if body.is_some() {
-            return Err(Cause::Malformed.because("Give a template or a text, not both.").into());
+            return Err(Cause::Malformed.because(message!("mail-template-and-text")).into());
         }
         Ok(Self {
             subject: subject.unwrap_or(own).into(),
@@ -49,8 +48,12 @@ impl Template {
     pub fn worded(self, previewing: &mut Previewing) -> Result<Self> {
         let (subject, gist) = self.fill(&Schema::default(), &Row::default(), "");
         let body = previewing.world.reader.write(Writing::Mail, &gist, previewing.watch)?;
-        previewing.need_a_person("The mail was worded by the model.");
-        Ok(Self { subject, body: body.trim().replace(|it: char| it.is_control() && it != '\n', ""), ..self })
+        previewing.need_a_person(message!("mail-worded-by-model"));
+        Ok(Self {
+            subject,
+            body: body.trim().replace(|letter: char| letter.is_control() && letter != '\n', ""),
+            ..self
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,10 +66,8 @@ impl Template {
     }
 
     pub fn check(&self, schema: &Schema) -> Result<(), Refusal> {
-        let lacking = |refusal: Refusal| Refusal {
-            message: format!("The template cannot be filled. {}", refusal.message),
-            ..refusal
-        };
+        let lacking =
+            |refusal: Refusal| Refusal { message: message!("mail-template-unfilled").then(refusal.message), ..refusal };
         self.columns().try_for_each(|column| schema.index_of(column).map(drop).map_err(lacking))
     }
 
@@ -74,12 +75,11 @@ impl Template {
     pub fn fill(&self, schema: &Schema, row: &Row, otherwise: &str) -> (String, String) {
         let cell = |column: &str| schema.index_of(column).map(|field| row.cell(field).to_string()).unwrap_or_default();
         let filled = |text: &str| if self.has_placeholders { filled(text, cell) } else { text.to_owned() };
-        let (subject, body) = (one_line(&filled(&self.subject)), filled(&self.body));
+        let subject = one_line(&filled(&self.subject));
+        let body = filled(&self.body);
         let opening = || {
-            let words: Vec<_> = if otherwise.is_empty() { &body } else { otherwise }
-                .split_whitespace()
-                .take(WORDS_IN_A_SUBJECT)
-                .collect();
+            let source = if otherwise.is_empty() { &body } else { otherwise };
+            let words: Vec<_> = source.split_whitespace().take(WORDS_IN_A_SUBJECT).collect();
             one_line(&words.join(" ")).chars().take(LONGEST_SUBJECT).collect()
         };
         (if subject.is_empty() { opening() } else { subject }, body)

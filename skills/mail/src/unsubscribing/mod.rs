@@ -8,15 +8,17 @@ use std::sync::Arc;
 use belay_executor::{
     Binding, Bound, Delivery, Description, Dispatch, Impact, Outbox, Previewing, Result, Role, Verb, World,
 };
-use belay_intent::{Cause, Item, Row, fold, one_line};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Item, Row, fold, one_line};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::address_books::AddressBooks;
 use crate::item::{MessageItem, read_each};
-use crate::message;
-use crate::people::Books;
-use crate::sending::{Desk, Fate, Letter};
+use crate::letter::Letter;
+use crate::parsing;
+use crate::sending::{Mailer, SendOrDraft};
 use crate::webhook::{Failure, Request};
 use public_address::{PublicOnly, require_public};
 
@@ -28,25 +30,26 @@ pub struct OneClick {
     url: String,
 }
 
-pub fn bind(books: &Arc<Books>, binding: &Binding) -> Bound {
-    let books = books.clone();
+pub fn bind(address_books: &Arc<AddressBooks>, binding: &Binding) -> Bound {
+    let address_books = address_books.clone();
     Bound::new(binding.input.clone(), move |table, previewing| {
-        previewing.need_a_person("The address to unsubscribe at was taken from received mail.");
+        previewing.need_a_person(message!("unsubscribe-address-from-mail"));
         let mut reasons = Vec::new();
         let latest = latest_of_each_sender(&table.rows);
         read_each(&latest, previewing, |item, bytes, previewing| {
-            reasons.extend(leave(item, &message::parse(bytes), &books, previewing)?);
+            reasons.extend(leave(item, &parsing::parse(bytes), &address_books, previewing)?);
             Ok(())
         })?;
         if !reasons.is_empty() && reasons.len() == latest.len() {
-            return Err(Cause::Impossible.because(reasons.join(". ") + ".").into());
+            let sentences = reasons.iter().map(|clause| message!("mail-sentence", clause));
+            return Err(Cause::Impossible.because(Message::sentences(sentences)).into());
         }
         reasons.into_iter().for_each(|reason| previewing.assume(reason));
         Ok(table)
     })
 }
 
-/// A shop's receipts are not from its list, so any that is goes first.
+/// List mail is preferred, since a shop's receipts do not say how to unsubscribe.
 fn latest_of_each_sender(rows: &[Row]) -> Vec<Row> {
     let mut mails: Vec<_> = rows.iter().filter_map(|row| Some((row, &row.item::<MessageItem>()?.head))).collect();
     mails.sort_by_key(|(_, head)| std::cmp::Reverse((head.is_bulk, head.arrived)));
@@ -58,35 +61,36 @@ fn latest_of_each_sender(rows: &[Row]) -> Vec<Row> {
 fn leave(
     item: &MessageItem,
     mail: &mail_parser::Message,
-    books: &Books,
+    address_books: &AddressBooks,
     previewing: &mut Previewing,
-) -> Result<Option<String>> {
+) -> Result<Option<Message>> {
     let header: String = mail.header_raw("List-Unsubscribe").unwrap_or_default().split_whitespace().collect();
     let links: Vec<_> = header.split(['<', '>']).skip(1).step_by(2).flat_map(Url::parse).collect();
     let link = |scheme: &str| links.iter().find(|link| link.scheme() == scheme);
     let takes_one_click =
         mail.header_raw("List-Unsubscribe-Post").is_some_and(|value| fold(value).contains("one-click"));
-    let (sender, web) = (item.head.sender.to_string(), link("https").or(link("http")));
-    let desk = Desk::at(Some(&item.account), Fate::Send, books, previewing.world)?;
+    let sender = item.head.sender.to_string();
+    let web = link("https").or(link("http"));
+    let mailer = Mailer::for_account(Some(&item.account), SendOrDraft::Send, address_books, previewing.world)?;
     if let Some(url) = link("https").filter(|url| takes_one_click && require_public(url).is_ok()) {
         let request = OneClick { account: item.account.clone(), sender, url: url.to_string() };
         previewing.send(request, Some(item.key()))?;
     } else if let Some(url) = link("mailto") {
-        desk.post(letter(url, &desk)?, Some(item.key()), previewing)?;
+        mailer.post(letter(url, &mailer)?, Some(item.key()), previewing)?;
     } else {
         return Ok(Some(match web.map(|url| require_public(url).map(|()| url)) {
-            Some(Ok(url)) => format!("{sender} can be left only on its web page. Open {url} yourself"),
-            Some(Err(private)) => format!("{sender} asks for a request to {private}, which is a private address"),
-            None => format!("{sender} gives no way to unsubscribe"),
+            Some(Ok(url)) => message!("unsubscribe-only-on-page", sender, url = url.as_str()),
+            Some(Err(private)) => message!("unsubscribe-private-address", sender, host = private),
+            None => message!("unsubscribe-no-way", sender),
         }));
     }
     Ok(None)
 }
 
-fn letter(mailto: &Url, desk: &Desk) -> Result<Letter> {
+fn letter(mailto: &Url, mailer: &Mailer) -> Result<Letter> {
     let asked = |name: &str| mailto.query_pairs().find(|(key, _)| fold(key) == name).map(|(_, value)| one_line(&value));
     Ok(Letter {
-        recipients: vec![desk.recipient(&percent_decode_str(mailto.path()).decode_utf8_lossy(), false)?],
+        recipients: vec![mailer.recipient(&percent_decode_str(mailto.path()).decode_utf8_lossy(), false)?],
         subject: asked("subject").unwrap_or_else(|| "unsubscribe".into()),
         body: asked("body").unwrap_or_else(|| "unsubscribe".into()),
         ..Letter::default()
@@ -99,11 +103,11 @@ impl Dispatch for OneClick {
     fn describe(&self) -> Description {
         Description {
             kind: "mail.unsubscribe",
-            verb: Verb { doing: "Leave", done: "Left" },
-            noun: "list",
+            verb: Verb("verb-mail-unsubscribe"),
+            noun: "mailing-list",
             count: 1,
             whereto: None,
-            summary: format!("{} ({})", self.sender, self.url),
+            summary: message!("unsubscribe-summary", sender = self.sender, url = self.url),
             note: None,
             detail: None,
         }
@@ -116,17 +120,21 @@ impl Dispatch for OneClick {
 
     fn send(all: &[&Self], _: &World, outbox: &mut dyn Outbox) -> Result<()> {
         for (index, Self { sender, url, .. }) in all.iter().enumerate() {
-            let (media_type, body) = ("application/x-www-form-urlencoded", "List-Unsubscribe=One-Click".to_owned());
+            let request = Request {
+                url,
+                style: "form",
+                media_type: "application/x-www-form-urlencoded",
+                body: "List-Unsubscribe=One-Click".to_owned(),
+            };
             outbox.begin(index)?;
-            let delivery =
-                match (Request { url, style: "form", media_type, body }).post_through(PublicOnly, crate::TIMEOUT) {
-                    Ok(()) => Delivery::Sent { to_all: true, remark: None },
-                    Err(Failure::Refused(why)) => Delivery::Refused(format!("{sender} did not take it: {why}.")),
-                    Err(Failure::Busy(why)) => {
-                        Delivery::Deferred { reached: Vec::new(), why: format!("{sender} cannot take it now: {why}.") }
-                    }
-                    Err(Failure::Unknown(why)) => Delivery::Unknown(why),
-                };
+            let delivery = match request.post_through(PublicOnly, crate::TIMEOUT) {
+                Ok(()) => Delivery::Sent { to_all: true, remark: None },
+                Err(Failure::Refused(why)) => Delivery::Refused(message!("webhook-refused", name = sender, why)),
+                Err(Failure::Busy(why)) => {
+                    Delivery::Deferred { reached: Vec::new(), why: message!("webhook-busy", name = sender, why) }
+                }
+                Err(Failure::Unknown(why)) => Delivery::Unknown(why),
+            };
             outbox.end(index, delivery)?;
         }
         Ok(())

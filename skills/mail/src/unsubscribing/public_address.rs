@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use belay_message::message;
 use ureq::config::Config;
 use ureq::http::Uri;
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
@@ -20,7 +21,7 @@ impl Resolver for PublicOnly {
         if addresses.iter().all(|address| is_public(address.ip())) {
             return Ok(addresses);
         }
-        Err(std::io::Error::other("its name leads to a private address").into())
+        Err(std::io::Error::other(message!("unsubscribe-name-is-private")).into())
     }
 }
 

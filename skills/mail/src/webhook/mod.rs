@@ -8,7 +8,8 @@ use belay_executor::{
     Binding, Bound, Delivery, Description, Detail, Dispatch, Error, Impact, Outbox, Place, PlaceKind, Result, Role,
     Verb, World,
 };
-use belay_intent::{Cause, Schema, Table};
+use belay_message::message;
+use belay_plan::{Cause, Schema, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
@@ -17,7 +18,7 @@ use crate::account::is_loopback;
 use crate::sending::Enclosure;
 pub use request::{Failure, Request};
 
-const TELLING_TIME: std::time::Duration = std::time::Duration::from_secs(5);
+const NOTICE_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
 pub struct Post {
@@ -31,10 +32,9 @@ pub struct Post {
 
 pub fn test(place: &Place, world: &World) -> Result<()> {
     let url = world.secrets.of(place)?.and_then(|url| Url::parse(&url).ok());
-    if !url
-        .is_some_and(|url| url.scheme() == "https" || url.scheme() == "http" && url.host_str().is_some_and(is_loopback))
-    {
-        return Err(Cause::Denied.because("A webhook needs an https:// address, unless it is on this machine.").into());
+    let is_local = |url: &Url| url.scheme() == "http" && url.host_str().is_some_and(is_loopback);
+    if !url.is_some_and(|url| url.scheme() == "https" || is_local(&url)) {
+        return Err(Cause::Denied.because(message!("webhook-needs-https")).into());
     }
     request(place, "", "").map(drop)
 }
@@ -46,9 +46,7 @@ pub fn bind(to: &str, text: String, binding: &Binding) -> Result<Bound> {
         let enclosure = Enclosure::given(previewing);
         let text = enclosure.after(&text);
         if text.is_empty() || !enclosure.files.is_empty() {
-            return Err(Cause::Ambiguous
-                .because("A post holds text or rows, and no files. What should it say?")
-                .into());
+            return Err(Cause::Ambiguous.because(message!("webhook-needs-text")).into());
         }
         previewing.send(Post { to: place.name, text, address: place.address }, None).map(|()| Table::default())
     }))
@@ -66,9 +64,7 @@ fn request<'a>(place: &'a Place, url: &'a str, text: &str) -> Result<Request<'a>
         "feishu" => json!({"msg_type": "text", "content": {"text": text.replace("<at", "＜at")}}),
         "ntfy" => return Ok(Request { url, style, media_type: "text/plain; charset=utf-8", body: text.to_owned() }),
         other => {
-            return Err(Cause::Malformed
-                .because(format!("“{other}” is no style. Use json, slack, dingtalk, feishu or ntfy."))
-                .into());
+            return Err(Cause::Malformed.because(message!("webhook-unknown-style", style = other)).into());
         }
     };
     Ok(Request { url, style, media_type: "application/json", body: body.to_string() })
@@ -80,11 +76,11 @@ impl Dispatch for Post {
     fn describe(&self) -> Description {
         Description {
             kind: "webhook.send",
-            verb: Verb { doing: "Post", done: "Posted" },
-            noun: "message",
+            verb: Verb("verb-webhook-post"),
+            noun: "post",
             count: 1,
-            whereto: Some(format!("to {}", self.to)),
-            summary: format!("to {} ({})", self.to, self.address),
+            whereto: Some(message!("mail-whereto", to = self.to)),
+            summary: message!("webhook-summary", name = self.to, address = self.address),
             note: None,
             detail: Some(Detail::Text { removed: Vec::new(), added: self.text.lines().map(str::to_owned).collect() }),
         }
@@ -102,16 +98,16 @@ impl Dispatch for Post {
             }
             let place = world.place(PlaceKind::Webhook, to)?;
             let url = world.secrets.of(place)?.filter(|_| place.address == *address);
-            let url =
-                url.ok_or_else(|| Error::fault(format!("post to {to}"), "it has been replaced since the preview"))?;
+            let replaced = || Error::fault(message!("webhook-doing-post", name = to), message!("webhook-replaced"));
+            let url = url.ok_or_else(replaced)?;
             let request = request(place, &url, text)?;
             outbox.begin(index)?;
             let delivery = match request.post(crate::TIMEOUT) {
                 Ok(()) => Delivery::Sent { to_all: true, remark: None },
-                Err(Failure::Refused(why)) => Delivery::Refused(format!("{to} did not take it: {why}.")),
+                Err(Failure::Refused(why)) => Delivery::Refused(message!("webhook-refused", name = to, why)),
                 Err(Failure::Busy(why)) => {
                     busy.insert(to);
-                    Delivery::Deferred { reached: Vec::new(), why: format!("{to} cannot take it now: {why}.") }
+                    Delivery::Deferred { reached: Vec::new(), why: message!("webhook-busy", name = to, why) }
                 }
                 Err(Failure::Unknown(why)) => Delivery::Unknown(why),
             };
@@ -121,11 +117,11 @@ impl Dispatch for Post {
     }
 }
 
-/// Tells the person's own endpoint of a task, which is no task itself.
+/// Posts a notice about a task to the person's own endpoint. The post is not journalled.
 pub fn tell(place: &Place, text: &str, world: &World) -> Result<()> {
     let url = world.secrets.of(place)?.unwrap_or_default();
-    request(place, &url, text)?.post(TELLING_TIME).map_err(|failure| {
+    request(place, &url, text)?.post(NOTICE_TIMEOUT).map_err(|failure| {
         let (Failure::Refused(why) | Failure::Busy(why) | Failure::Unknown(why)) = failure;
-        Error::fault(format!("post to {}", place.name), why)
+        Error::fault(message!("webhook-doing-post", name = place.name), why)
     })
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use belay_message::{Message, message};
 use serde_json::Value as Json;
 use ureq::SendBody;
 use ureq::http::{Response, StatusCode, header};
@@ -29,22 +30,22 @@ pub struct Request<'a> {
 
 /// Each with a reason that holds no secret.
 pub enum Failure {
-    Refused(String),
+    Refused(Message),
     /// It was not taken, and may be later.
-    Busy(String),
+    Busy(Message),
     /// It may have been taken.
-    Unknown(String),
+    Unknown(Message),
 }
 
 impl Request<'_> {
-    pub fn post(&self, patience: Duration) -> Result<(), Failure> {
-        self.post_through(DefaultResolver::default(), patience)
+    pub fn post(&self, wait_limit: Duration) -> Result<(), Failure> {
+        self.post_through(DefaultResolver::default(), wait_limit)
     }
 
-    pub fn post_through(&self, resolver: impl Resolver, patience: Duration) -> Result<(), Failure> {
+    pub fn post_through(&self, resolver: impl Resolver, wait_limit: Duration) -> Result<(), Failure> {
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
         let settings = ureq::Agent::config_builder().tls_config(tls).user_agent("belay").proxy(None);
-        let settings = settings.timeout_global(Some(patience)).max_redirects(0).http_status_as_error(false);
+        let settings = settings.timeout_global(Some(wait_limit)).max_redirects(0).http_status_as_error(false);
         let agent = ureq::Agent::with_parts(settings.build(), DefaultConnector::default(), resolver);
         let request = agent.post(self.url).content_type(self.media_type);
         let mut unsent = self.body.as_bytes();
@@ -52,8 +53,8 @@ impl Request<'_> {
         match outcome {
             Ok(answer) => self.judge(answer),
             // Whatever broke, a server cannot act on a body that it has not had.
-            Err(cause) if !unsent.is_empty() => Err(Failure::Refused(self.shown(&cause.to_string()))),
-            Err(cause) => Err(Failure::Unknown(self.shown(&cause.to_string()))),
+            Err(cause) if !unsent.is_empty() => Err(Failure::Refused(self.reason_of_failure(&cause))),
+            Err(cause) => Err(Failure::Unknown(self.reason_of_failure(&cause))),
         }
     }
 
@@ -63,7 +64,9 @@ impl Request<'_> {
         let json: Json = serde_json::from_slice(&bytes).unwrap_or_default();
         let own_words = REASON_KEYS.iter().find_map(|key| json[key].as_str().map(str::to_owned));
         let own_words = own_words.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
-        let why = |lead: String| self.shown(format!("{lead}: {own_words}").trim_end_matches([' ', ':']));
+        let words_after = |lead: String| self.shown(format!("{lead}: {own_words}").trim_end_matches([' ', ':']));
+        let by_status = || words_after(status.to_string());
+        let by_code = |code: i64| message!("webhook-error-code", answer = words_after(code.to_string()));
 
         // DingTalk and Feishu refuse with a code in an answer that says all is well.
         let code = match self.style {
@@ -72,22 +75,33 @@ impl Request<'_> {
             _ => None,
         };
         // Without a time to come back, this may be from a gateway that had already passed the post on.
-        let is_resting =
+        let asks_to_retry =
             status == StatusCode::SERVICE_UNAVAILABLE && answer.headers().contains_key(header::RETRY_AFTER);
-        let is_busy = is_resting || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT);
+        let is_busy = asks_to_retry || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT);
         match code.filter(|code| *code != 0) {
-            _ if is_busy => Err(Failure::Busy(why(status.to_string()))),
-            _ if status.is_server_error() => Err(Failure::Unknown(why(status.to_string()))),
-            _ if status.is_redirection() => Err(Failure::Refused("it redirects, which Belay does not follow".into())),
-            Some(code) if BUSY_CODES.contains(&(self.style, code)) => Err(Failure::Busy(why(format!("error {code}")))),
-            Some(code) => Err(Failure::Refused(why(format!("error {code}")))),
-            None if !status.is_success() || json["ok"] == false => Err(Failure::Refused(why(status.to_string()))),
+            _ if is_busy => Err(Failure::Busy(by_status())),
+            _ if status.is_server_error() => Err(Failure::Unknown(by_status())),
+            _ if status.is_redirection() => Err(Failure::Refused(message!("webhook-redirects"))),
+            Some(code) if BUSY_CODES.contains(&(self.style, code)) => Err(Failure::Busy(by_code(code))),
+            Some(code) => Err(Failure::Refused(by_code(code))),
+            None if !status.is_success() || json["ok"] == false => Err(Failure::Refused(by_status())),
             None => Ok(()),
         }
     }
 
-    /// Without the URL, or any part of it that may be its key.
-    fn shown(&self, words: &str) -> String {
+    fn reason_of_failure(&self, cause: &ureq::Error) -> Message {
+        match cause {
+            ureq::Error::Io(cause) => reason::of_failure(cause, &self.secrets()),
+            other => self.shown(&other.to_string()),
+        }
+    }
+
+    fn shown(&self, words: &str) -> Message {
+        Message::verbatim(reason::shown(words, &self.secrets()))
+    }
+
+    /// The URL, and each part of it that may be its key.
+    fn secrets(&self) -> Vec<String> {
         let mut secrets = vec![self.url.to_owned()];
         if let Ok(url) = Url::parse(self.url) {
             secrets.extend([url.path()].into_iter().filter(|path| *path != "/").map(str::to_owned));
@@ -97,7 +111,7 @@ impl Request<'_> {
             let parts = spelt.map(str::to_owned).chain(url.query_pairs().map(|(_, value)| value.into_owned()));
             secrets.extend(parts.filter(|part| may_be_a_key(part)));
         }
-        reason::shown(words, &secrets)
+        secrets
     }
 }
 

@@ -66,7 +66,8 @@ fn one_exact_certificate_can_be_trusted_and_no_other() {
 
 #[test]
 fn a_server_that_wants_an_id_gets_one() {
-    let (mut scene, has_id) = (Scene::with_mail(), AtomicBool::new(false));
+    let mut scene = Scene::with_mail();
+    let has_id = AtomicBool::new(false);
     scene.meddle(&[], move |command| {
         has_id.fetch_or(command.starts_with(r#"ID ("name" "Belay" "version" ""#), Ordering::Relaxed);
         if command.starts_with("EXAMINE") && !has_id.load(Ordering::Relaxed) { Verdict::Refuse } else { Verdict::Pass }

@@ -26,8 +26,8 @@ fn filing_and_marking_undo_exactly() {
 fn an_old_task_follows_mail_that_a_later_one_renumbered() {
     let scene = Scene::with_mail();
     let before = scene.picture();
-    let (flagged, moved) =
-        (scene.done(&[about("rope"), bare("flag")]), scene.done(&[about("rope"), to("move", "Drafts")]));
+    let flagged = scene.done(&[about("rope"), bare("flag")]);
+    let moved = scene.done(&[about("rope"), to("move", "Drafts")]);
     says(ended(scene.reverse(&flagged, false), Status::Conflict), "no longer in INBOX");
     [moved, flagged].iter().for_each(|report| drop(ended(scene.reverse(report, false), Status::Done)));
     assert_eq!(scene.picture(), before);
@@ -95,7 +95,8 @@ fn a_refused_copy_keeps_the_original() {
 #[test]
 fn a_connection_lost_in_the_middle_of_a_move_loses_and_doubles_nothing() {
     for (hidden, verb) in [(&[][..], "UID MOVE"), (&["MOVE"], "UID COPY")] {
-        let (mut scene, has_failed) = (Scene::with_mail(), AtomicBool::new(false));
+        let mut scene = Scene::with_mail();
+        let has_failed = AtomicBool::new(false);
         scene.meddle(hidden, move |command| {
             let fails = command.starts_with(verb) && !has_failed.swap(true, Ordering::Relaxed);
             // The cut-off command has finished by the time that Belay looks again.
@@ -208,7 +209,7 @@ fn undo_keeps_a_new_folder_whose_mail_is_only_marked_as_deleted() {
 #[test]
 fn mail_is_a_table_that_can_be_joined_and_changed() {
     let scene = Scene::with_mail();
-    let steps = |notation| belay_intent::Plan::from_notation(notation, registry().package()).unwrap().steps;
+    let steps = |notation| belay_plan::Plan::from_notation(notation, registry().package()).unwrap().steps;
     scene.changes(&steps("UPDATE mail SET flagged = 1 WHERE sender LIKE '%Ines%' AND during(received, '2024-02')"));
     assert_eq!(scene.subjects("INBOX"), ["Booking \\Flagged", "Helmets \\Flagged", "Rope order \\Seen"]);
     std::fs::write(scene.path("huts.csv"), "name,email\nHigh Hut,HUT@example.org\n").unwrap();

@@ -67,7 +67,8 @@ fn a_forward_has_all_that_the_original_had() {
     let scene = with_booking();
     scene.done(&[find(&[]), step("forward", json!({"to": ["bo@example.com"], "body": "<b>Look</b>"}))]);
     let sent = &scene.delivered()[0].1;
-    let (text, html) = (sent.body_text(0).unwrap(), sent.body_html(0).unwrap());
+    let text = sent.body_text(0).unwrap();
+    let html = sent.body_html(0).unwrap();
     assert!(html.contains(HTML) && html.contains("&lt;b&gt;Look") && html.contains("Hut &lt;hut@"), "{html}");
     assert!(text.contains("https://hut.example/b?id=9") && text.contains("31.50") && !text.contains("731"), "{text}");
 

@@ -21,7 +21,8 @@ impl Shown {
     }
 
     fn answer(&mut self, command: &str, open: &mut String) -> String {
-        let (named, uid) = (command.split('"').nth(1).unwrap_or_default(), self.0.get(open).copied());
+        let named = command.split('"').nth(1).unwrap_or_default();
+        let uid = self.0.get(open).copied();
         match command.split(' ').collect::<Vec<_>>()[..] {
             ["CAPABILITY"] => return "* CAPABILITY IMAP4rev1 MOVE UIDPLUS X-GM-EXT-1\r\n".into(),
             ["LIST", ..] => {
@@ -42,9 +43,10 @@ impl Shown {
                 let others = self
                     .0
                     .keys()
-                    .filter(|it| *it != open && *it != "All")
-                    .map(|it| it.replace("INBOX", "\"\\\\Inbox\""));
-                let (labels, head) = (others.collect::<Vec<_>>().join(" "), mail("a@example.com", "Only", ""));
+                    .filter(|label| *label != open && *label != "All")
+                    .map(|label| label.replace("INBOX", "\"\\\\Inbox\""));
+                let labels = others.collect::<Vec<_>>().join(" ");
+                let head = mail("a@example.com", "Only", "");
                 let items = format!(
                     "FLAGS () RFC822.SIZE 9 X-GM-MSGID 77 X-GM-LABELS ({labels}) BODY[HEADER] {{{}}}\r\n{head}",
                     head.len()
@@ -64,7 +66,8 @@ impl Shown {
 
 #[test]
 fn a_message_with_labels_counts_once_and_gets_them_all_back() {
-    let (mut scene, shown) = (Scene::new(), Arc::new(Mutex::new(Shown::default())));
+    let mut scene = Scene::new();
+    let shown = Arc::new(Mutex::new(Shown::default()));
     ["INBOX", "Work", "All"].into_iter().for_each(|folder| shown.lock().unwrap().label(folder));
     let served = shown.clone();
     let port = listen(move |mut client| {

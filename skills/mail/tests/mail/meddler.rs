@@ -20,7 +20,8 @@ pub enum Verdict {
 
 /// Serves each connection to a new port on loopback in a thread of its own.
 pub fn listen(serve: impl Fn(TcpStream) -> std::io::Result<()> + Send + Sync + 'static) -> u16 {
-    let (listener, serve) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(serve));
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let serve = Arc::new(serve);
     let port = listener.local_addr().unwrap().port();
     thread::spawn(move || {
         for (client, serve) in listener.incoming().flatten().zip(std::iter::repeat(serve)) {
@@ -36,11 +37,13 @@ impl Scene {
         let port = listen(move |mut client| {
             let mut server = TcpStream::connect(("127.0.0.1", ports("IMAP")[0]))?;
             server.set_nodelay(true)?;
-            let (answers, mut listener) = (BufReader::new(server.try_clone()?), client.try_clone()?);
+            let answers = BufReader::new(server.try_clone()?);
+            let mut listener = client.try_clone()?;
             thread::spawn(move || {
                 for line in answers.split(b'\n').map_while(Result::ok) {
-                    let words =
-                        line.split(|byte| *byte == b' ').filter(|word| hidden.iter().all(|it| it.as_bytes() != *word));
+                    let words = line
+                        .split(|byte| *byte == b' ')
+                        .filter(|word| hidden.iter().all(|capability| capability.as_bytes() != *word));
                     let _ = listener.write_all(&[&words.collect::<Vec<_>>().join(&b' ')[..], b"\n"].concat());
                 }
             });

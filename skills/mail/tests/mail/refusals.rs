@@ -75,7 +75,9 @@ fn limits_on_a_connection_and_on_a_mail_need_no_resume() {
     for (counted, reset_by, answer) in
         [("MAIL", "GREETING", "421 Enough"), ("RCPT", "MAIL", "452 Too many"), ("RCPT", "MAIL", "552 Too many")]
     {
-        let (mut scene, count, guests) = (Scene::new(), AtomicUsize::new(0), addresses(7));
+        let mut scene = Scene::new();
+        let count = AtomicUsize::new(0);
+        let guests = addresses(7);
         scene.meddle_with_smtp(move |line| {
             if line.starts_with(reset_by) {
                 count.store(0, Relaxed);
@@ -95,7 +97,9 @@ fn limits_on_a_connection_and_on_a_mail_need_no_resume() {
 
 #[test]
 fn a_server_that_puts_everything_off_is_not_asked_for_every_mail() {
-    let (mut scene, guests, connections) = (Scene::new(), addresses(30), Arc::new(AtomicUsize::new(0)));
+    let mut scene = Scene::new();
+    let guests = addresses(30);
+    let connections = Arc::new(AtomicUsize::new(0));
     let counter = connections.clone();
     scene.meddle_with_smtp(move |line| {
         (line == "GREETING" && counter.fetch_add(1, Relaxed) < 6).then(|| "421 Come back soon".into())

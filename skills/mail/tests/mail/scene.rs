@@ -118,12 +118,13 @@ impl Scene {
     /// Runs a command as another program, and returns what the server says before its OK.
     #[track_caller]
     pub fn imap(&self, command: &str) -> Vec<String> {
-        let (mut stream, mut lines) = (self.outsider.borrow_mut(), Vec::new());
+        let mut stream = self.outsider.borrow_mut();
+        let mut lines = Vec::new();
         stream.get_mut().write_all(format!("x {command}\r\n").as_bytes()).unwrap();
         loop {
             let mut line = String::new();
             assert_ne!(stream.read_line(&mut line).unwrap(), 0);
-            while let Some(count) = line.strip_suffix("}\r\n").and_then(|it| it.rsplit_once('{')?.1.parse().ok()) {
+            while let Some(count) = line.strip_suffix("}\r\n").and_then(|rest| rest.rsplit_once('{')?.1.parse().ok()) {
                 stream.by_ref().take(count).read_to_string(&mut line).unwrap();
                 stream.read_line(&mut line).unwrap();
             }
@@ -145,7 +146,7 @@ impl Scene {
     fn folders(&self) -> Vec<String> {
         let name = |line: String| line.split_once(" \"/\" ").unwrap().1.trim().trim_matches('"').to_owned();
         let mut names: Vec<_> =
-            self.imap("LIST \"\" *").into_iter().filter(|it| it.starts_with("* LIST")).map(name).collect();
+            self.imap("LIST \"\" *").into_iter().filter(|line| line.starts_with("* LIST")).map(name).collect();
         names.sort();
         names
     }
@@ -164,10 +165,10 @@ impl Scene {
     /// Each as its subject and its flags.
     pub fn subjects(&self, folder: &str) -> Vec<String> {
         let between = |text: &str, start: &str, end: char| {
-            text.split_once(start).map_or("", |it| it.1.split(end).next().unwrap()).to_owned()
+            text.split_once(start).map_or("", |(_, rest)| rest.split(end).next().unwrap()).to_owned()
         };
-        let line = |it: String| {
-            format!("{} {}", between(&it, "Subject: ", '\r'), between(&it, "FLAGS (", ')')).trim().to_owned()
+        let line = |fetched: String| {
+            format!("{} {}", between(&fetched, "Subject: ", '\r'), between(&fetched, "FLAGS (", ')')).trim().to_owned()
         };
         let mut all: Vec<_> =
             self.fetch(folder, "FLAGS BODY.PEEK[HEADER.FIELDS (SUBJECT)]").into_iter().map(line).collect();
@@ -180,7 +181,7 @@ impl Scene {
         let mut paths: Vec<_> = fs::read_dir(servers().join("smtp").join(&self.user))
             .into_iter()
             .flatten()
-            .map(|it| it.unwrap().path())
+            .map(|entry| entry.unwrap().path())
             .collect();
         paths.sort();
         let read = |path: PathBuf| {
@@ -209,7 +210,8 @@ impl Scene {
     /// Checks that the steps end so for `cause`, with nothing changed and nothing sent.
     #[track_caller]
     pub fn stops(&self, steps: &[Value], status: Status, cause: &str) {
-        let (before, sent) = (self.picture(), self.recipients());
+        let before = self.picture();
+        let sent = self.recipients();
         says(ended(self.run(steps), status), cause);
         assert_eq!((self.picture(), self.recipients()), (before, sent));
     }

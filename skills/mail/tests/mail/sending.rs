@@ -23,7 +23,7 @@ fn a_mail_is_previewed_whole_sent_once_and_kept_once() {
         step("send", json!({"to": ["Ines", "new@example.com"], "cc": ["me"], "subject": "Größe", "body": "<b>Hi</b>"}));
     let preview = scene.preview(&[step("files.find", json!({})), bare("attach"), write]);
     let Some(Detail::Mail { recipients, attachments, .. }) = &preview.effects[0].detail else { panic!() };
-    assert_eq!(recipients.iter().map(|it| it.is_new).collect::<Vec<_>>(), [false, true, false]);
+    assert_eq!(recipients.iter().map(|recipient| recipient.is_new).collect::<Vec<_>>(), [false, true, false]);
     assert_eq!((attachments.len(), preview.task.undoable, scene.recipients().len()), (1, false, 0));
 
     fs::write(scene.path("map é.pdf"), "changed after the preview").unwrap();
@@ -40,8 +40,8 @@ fn a_mail_is_previewed_whole_sent_once_and_kept_once() {
 fn a_template_is_merged_as_text_once_for_each_row() {
     let scene = Scene::new();
     scene.done(&merge(&scene, PEOPLE));
-    let seen = |(to, it): (String, mail_parser::Message)| {
-        format!("{to}|{}|{}", it.subject().unwrap(), it.body_text(0).unwrap().trim())
+    let seen = |(to, mail): (String, mail_parser::Message)| {
+        format!("{to}|{}|{}", mail.subject().unwrap(), mail.body_text(0).unwrap().trim())
     };
     assert_eq!(
         scene.delivered().into_iter().map(seen).collect::<Vec<_>>(),
@@ -105,7 +105,8 @@ fn recipients_chosen_by_received_mail_need_a_person() {
     for steps in
         [vec![about("booking"), shaped, step("merge", body.clone())], vec![about("diverted"), step("reply", body)]]
     {
-        let (sent, waiting) = (scene.recipients().len(), ended(scene.run(&steps), Status::AwaitingApproval));
+        let sent = scene.recipients().len();
+        let waiting = ended(scene.run(&steps), Status::AwaitingApproval);
         assert_eq!((waiting.task.needs_a_person.len(), scene.recipients().len()), (1, sent));
         ended(scene.approve(&waiting), Status::Done);
     }

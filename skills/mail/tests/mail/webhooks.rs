@@ -7,7 +7,8 @@ use crate::scene::*;
 
 /// An endpoint called `team` that gives `answer`, and the bodies that it gets.
 fn endpoint(style: &str, answer: &'static str) -> (Scene, Receiver<String>) {
-    let (mut scene, (bodies, received)) = (Scene::new(), channel());
+    let mut scene = Scene::new();
+    let (bodies, received) = channel();
     let port = listen(move |mut client| {
         let mut reader = BufReader::new(client.try_clone()?);
         let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();

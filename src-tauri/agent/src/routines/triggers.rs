@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, SystemTime};
 
-use belay_intent::{Cause, Refusal, fold};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, fold};
 use croner::Cron;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Routine;
-use crate::{Agent, Result, locked};
+use crate::Result;
+use crate::settings::Configuration;
+use crate::tasks::Tasks;
 
-/// Folders are looked at and not listened to, since events can be lost and say nothing of settling.
+/// Folders are polled, since file events can be lost and do not say when a file has stopped growing.
 pub const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 const SETTLING: SignedDuration = SignedDuration::from_secs(3);
 /// Settled files wait this long for other files that are still growing, since they may all be one delivery.
@@ -57,13 +60,13 @@ pub struct Memory {
 
 impl Memory {
     /// Nothing that is past or already there is a reason to run.
-    pub fn starting(trigger: &Trigger, agent: &Agent) -> Result<Self> {
+    pub fn starting(trigger: &Trigger, configuration: &Configuration, tasks: &Tasks) -> Result<Self> {
         let seen = match trigger {
-            Trigger::Folder { path } => look_at(path, agent)?.files.into_keys().collect(),
+            Trigger::Folder { path } => look_at(path, configuration)?.files.into_keys().collect(),
             Trigger::Schedule { cron } => schedule(cron).map(|_| Vec::new())?,
             Trigger::ByHand => Vec::new(),
         };
-        Ok(Self { until: Timestamp::now(), seen, entry: agent.latest_entry()?, ..Self::default() })
+        Ok(Self { until: Timestamp::now(), seen, entry: tasks.records().latest_entry()?, ..Self::default() })
     }
 
     pub fn next_run(&self, routine: &Routine, now: &ZonedDateTime) -> Option<Timestamp> {
@@ -72,34 +75,49 @@ impl Memory {
         let zone = now.time_zone();
         let next = schedule(cron).ok()?.find_next_occurrence(&zone.to_datetime(self.until), false).ok()?;
         let time = zone.to_ambiguous_timestamp(next);
-        time.compatible().ok().filter(|it| *it > self.until).or_else(|| {
+        time.compatible().ok().filter(|time| *time > self.until).or_else(|| {
             Self { until: self.until.checked_add(SignedDuration::from_mins(1)).ok()?, ..Self::default() }
                 .next_run(routine, now)
         })
     }
 
     /// However many runs were missed, it is due once.
-    pub fn is_due(&mut self, routine: &Routine, now: &ZonedDateTime, agent: &Agent) -> bool {
+    pub fn is_due(
+        &mut self,
+        routine: &Routine,
+        now: &ZonedDateTime,
+        configuration: &Configuration,
+        tasks: &Tasks,
+    ) -> bool {
         let is_due = match &routine.trigger {
             Trigger::ByHand => false,
-            Trigger::Schedule { .. } => self.next_run(routine, now).is_some_and(|it| it <= now.timestamp()),
+            Trigger::Schedule { .. } => self.next_run(routine, now).is_some_and(|next| next <= now.timestamp()),
             // A folder that is away has nothing new.
             Trigger::Folder { path } => {
-                self.has_new_files(path, &routine.name, now.timestamp(), agent).unwrap_or(false)
+                self.has_new_files(path, &routine.name, now.timestamp(), configuration, tasks).unwrap_or(false)
             }
         };
-        self.until = if is_due { now.timestamp() } else { self.until };
+        if is_due {
+            self.until = now.timestamp();
+        }
         is_due
     }
 
-    fn has_new_files(&mut self, path: &str, name: &str, now: Timestamp, agent: &Agent) -> Result<bool> {
-        let Look { files: mut there, is_downloading } = look_at(path, agent)?;
+    fn has_new_files(
+        &mut self,
+        path: &str,
+        name: &str,
+        now: Timestamp,
+        configuration: &Configuration,
+        tasks: &Tasks,
+    ) -> Result<bool> {
+        let Look { files: mut there, is_downloading } = look_at(path, configuration)?;
         let known: HashSet<_> = self.seen.iter().collect();
         let since = |mark: &String| self.arrivals.get(mark).copied().unwrap_or(now);
         let new = there.keys().filter(|mark| !known.contains(mark));
         self.arrivals = new.map(|mark| (mark.clone(), since(mark))).collect();
         let Some(&earliest) = self.arrivals.values().min() else {
-            self.entry = agent.latest_entry()?;
+            self.entry = tasks.records().latest_entry()?;
             return Ok(false);
         };
         self.last_download = is_downloading.then_some(now).or(self.last_download);
@@ -110,14 +128,8 @@ impl Memory {
         }
         let new: Vec<_> = self.arrivals.extract_if(.., |_, since| has_settled(since)).map(|(mark, _)| mark).collect();
         there.retain(|mark, _| !self.arrivals.contains_key(mark));
-        let mut own = locked(&agent.records).since(self.entry)?;
-        own.retain(|task| task.by.as_deref() == Some(name) && task.approved_by.is_some());
-        let made = own.iter().map(|task| agent.effects(&task.id, "", 0, usize::MAX)).collect::<Result<Vec<_>>>()?;
-        let summaries: Vec<_> = made.iter().flat_map(|page| &page.effects).map(|it| fold(&it.summary)).collect();
-        let is_its_own = |file: &str| {
-            let own = fold(&format!("{}/{file}", path.trim_end_matches('/')));
-            summaries.iter().any(|it| it.ends_with(&own))
-        };
+        let written = written_by(name, self.entry, tasks)?;
+        let is_its_own = |file: &str| written.contains(&fold(&format!("{}/{file}", path.trim_end_matches('/'))));
         let is_due = new.iter().filter_map(|mark| there.get(mark)).any(|file| !is_its_own(file));
         let gone: Vec<_> =
             std::mem::take(&mut self.seen).into_iter().filter(|mark| !there.contains_key(mark)).collect();
@@ -126,11 +138,20 @@ impl Memory {
     }
 }
 
+/// The folded paths of the files that a routine's runs have written since this entry of the journal.
+fn written_by(routine: &str, entry: i64, tasks: &Tasks) -> Result<HashSet<String>> {
+    let mut runs = tasks.records().since(entry)?;
+    runs.retain(|task| task.by.as_deref() == Some(routine) && task.approved_by.is_some());
+    let mut paths = HashSet::new();
+    for run in runs {
+        paths.extend(tasks.records().paths_written(&run.id)?.iter().map(|path| fold(path)));
+    }
+    Ok(paths)
+}
+
 fn schedule(cron: &str) -> Result<Cron, Refusal> {
     let parsed = cron.parse().ok().filter(|_| cron.starts_with('@') || cron.split_whitespace().count() == 5);
-    parsed.ok_or_else(|| {
-        Cause::Malformed.because(format!("“{cron}” is no schedule. Write it as in cron, like 0 9 * * mon."))
-    })
+    parsed.ok_or_else(|| Cause::Malformed.because(message!("routine-bad-schedule", cron)))
 }
 
 /// What is directly in a folder.
@@ -141,24 +162,19 @@ struct Look {
     is_downloading: bool,
 }
 
-fn look_at(path: &str, agent: &Agent) -> Result<Look> {
-    let folder = agent.locate(path)?;
+fn look_at(path: &str, configuration: &Configuration) -> Result<Look> {
+    let folder = configuration.locate(path)?;
     let mut look = Look::default();
     for entry in std::fs::read_dir(&folder).map_err(crate::error::at(&folder))?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let Some(metadata) = entry.metadata().ok().filter(|it| it.is_file() && !name.starts_with('.')) else {
+        let Some(metadata) = entry.metadata().ok().filter(|metadata| metadata.is_file() && !name.starts_with('.'))
+        else {
             continue;
         };
         let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
         if !UNFINISHED.iter().any(|ending| name.ends_with(ending)) {
-            look.files.insert(
-                format!(
-                    "{} {}",
-                    metadata.len(),
-                    modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos()
-                ),
-                name,
-            );
+            let nanoseconds = modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos();
+            look.files.insert(format!("{} {nanoseconds}", metadata.len()), name);
         } else if modified.elapsed().is_ok_and(|age| age < ABANDONED) {
             look.is_downloading = true;
         }

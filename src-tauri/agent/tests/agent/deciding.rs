@@ -17,7 +17,10 @@ fn what_was_unticked_stays_out_of_an_edited_plan() {
     scene.agent.untick_matching(&id, "keep", &Unattended).unwrap();
     let edit = serde_json::from_value(json!({"edit": "value", "param": "to", "index": 0, "value": "Shelf"})).unwrap();
     let edited = scene.agent.edit(&id, 1, edit, &Unattended).unwrap();
-    assert_eq!(edited.effects.iter().map(|it| &it.summary).collect::<Vec<_>>(), ["Box/move.txt → Shelf/move.txt"]);
+    assert_eq!(
+        edited.effects.iter().map(|effect| &effect.summary).collect::<Vec<_>>(),
+        ["Box/move.txt → Shelf/move.txt"]
+    );
 }
 
 #[test]

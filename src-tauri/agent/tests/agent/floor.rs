@@ -1,6 +1,6 @@
 //! No policy lets a change or a send skip its floor.
 
-use belay_agent::{Consent, Leg, Naming, Report, Routine, Status, Unattended};
+use belay_agent::{Consent, Naming, Report, Routine, Status, TracedStage, Unattended};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
@@ -21,14 +21,14 @@ fn policy() -> impl Strategy<Value = String> {
     let levels =
         (select(&["read", "notify", "change", "internal", "generate"][..]), subsequence(vec![1, 2, 3, 4], 0..=4));
     let levels = prop::option::weighted(0.4, levels)
-        .prop_map(|it| it.map_or(String::new(), |(risk, all)| format!("levels.{risk} = {all:?}")));
+        .prop_map(|levels| levels.map_or(String::new(), |(risk, all)| format!("levels.{risk} = {all:?}")));
     (prop::bool::weighted(0.1), levels, prop::collection::vec(rule, 0..4)).prop_map(|(observe, levels, rules)| {
         format!("observe = {observe}\n{levels}\n[[grant]]\nagent = 'peer'\nplaces = ['Box', 'ops']\n{}", rules.concat())
     })
 }
 
-fn passed(report: &Report, legs: &[Leg]) -> bool {
-    legs.iter().all(|leg| report.task.trace.iter().any(|lap| lap.leg == *leg && lap.passed))
+fn passed(report: &Report, stages: &[TracedStage]) -> bool {
+    stages.iter().all(|stage| report.task.trace.iter().any(|entry| entry.stage == *stage && entry.passed))
 }
 
 #[test]
@@ -61,9 +61,9 @@ fn no_policy_lets_a_change_or_a_send_go_unchecked_unseen_or_unapproved() {
         prop_assert_eq!(files() - before, usize::from(change.task.status == Status::Done));
         if change.task.status == Status::Done {
             applied.set(applied.get() + 1);
-            prop_assert!(passed(&change, &[Leg::Check, Leg::Bind, Leg::Preview, Leg::Recheck, Leg::Verify]) && change.task.levels == [1, 2, 3, 4]);
+            prop_assert!(passed(&change, &[TracedStage::Check, TracedStage::Bind, TracedStage::Preview, TracedStage::Recheck, TracedStage::Verify]) && change.task.levels == [1, 2, 3, 4]);
         }
-        prop_assert!(send.task.status != Status::Held || passed(&send, &[Leg::Check, Leg::Bind, Leg::Preview, Leg::Recheck]));
+        prop_assert!(send.task.status != Status::Held || passed(&send, &[TracedStage::Check, TracedStage::Bind, TracedStage::Preview, TracedStage::Recheck]));
     });
     assert!(applied.get() > 10);
 }

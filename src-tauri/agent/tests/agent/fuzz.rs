@@ -1,6 +1,6 @@
 //! Sound input is mangled, and given to everything that Belay parses itself. `BELAY_FUZZ` is how many cases each gets.
 
-use belay_agent::{Consent, Language, Status, Task, Template, Unattended};
+use belay_agent::{Consent, Status, TaskView, Template, Unattended};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ const SPLINTERS: &str = "{|}|(|)|\"|'|/|..|.|,|;|-|%|*|:|\\|\n|\r|\t| |\0|\u{202
     99999999999999999999999999999999|9999-12-31|0000-01-01|2024-02-30|31/12/99|Q5|T25:61|days ago|years ago|last|{n:99}|GB|$|{{|{%";
 
 fn cases(mut each: impl FnMut(&mut Rng)) {
-    let count = std::env::var("BELAY_FUZZ").map_or(300, |it| it.parse().unwrap());
+    let count = std::env::var("BELAY_FUZZ").map_or(300, |count| count.parse().unwrap());
     (0..count).for_each(|seed| each(&mut Rng::with_seed(seed)));
 }
 
@@ -40,7 +40,7 @@ fn mangle(value: &mut Value, dice: &mut Rng) {
     }
 }
 
-fn preview(scene: &Scene, steps: &Value) -> Task {
+fn preview(scene: &Scene, steps: &Value) -> TaskView {
     scene.agent.run(json!({"steps": steps}).to_string().as_bytes(), Consent::DryRun, &Unattended).unwrap().task
 }
 
@@ -80,7 +80,6 @@ fn a_mangled_plan_is_previewed_or_refused() {
         let task = scene.agent.run(text.as_bytes(), Consent::DryRun, &Unattended).expect(&text).task;
         assert!(matches!(task.status, Status::Done | Status::Previewed | Status::Refused), "{text}: {}", task.message);
         previewed += usize::from(task.status != Status::Refused);
-        Language::Zh.say(&task.message);
     });
     assert!(previewed > 50, "{previewed}");
 }
@@ -148,6 +147,6 @@ fn mangled_mails_are_all_listed_and_their_attachments_get_sound_names() {
     assert!(saved.effects.len() > count / 3, "{}", saved.task.message);
     for effect in saved.effects {
         let name = effect.summary.split_once("Box/").unwrap().1;
-        assert!(!name.contains(|it: char| it == '/' || it.is_control()), "{}", effect.summary);
+        assert!(!name.contains(|letter: char| letter == '/' || letter.is_control()), "{}", effect.summary);
     }
 }

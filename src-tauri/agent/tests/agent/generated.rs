@@ -18,8 +18,8 @@ fn keep_current(path: &str, expected: &str) {
 
 #[test]
 fn the_windows_types_are_the_rust_types() {
-    use belay_executor::{Ceilings, Choice, Extent, Grant, Protected, Rule, Sort, Timing, Touch, Verdict};
-    use belay_intent::{Alternative, Cause, Control, Op, Risk, Slot};
+    use belay_executor::{Ceilings, ChoiceView, Extent, Grant, Protected, Rule, Sort, Timing, Touch, Verdict};
+    use belay_plan::{Alternative, Cause, Control, Op, Risk, Slot};
     macro_rules! declarations {
         ($($name:ty),*) => { [$(format!("export {}\n", <$name>::decl(&Config::default()))),*].join("\n") };
     }
@@ -29,7 +29,7 @@ fn the_windows_types_are_the_rust_types() {
         Caller,
         Cause,
         Ceilings,
-        Choice,
+        ChoiceView,
         Control,
         Day,
         Detail,
@@ -37,19 +37,20 @@ fn the_windows_types_are_the_rust_types() {
         Edit,
         EffectPage,
         EffectView,
+        ErrorCode,
         Extent,
         FieldKind,
         Grant,
         Integrity,
         Language,
-        Lap,
-        Leg,
+        TraceEntry,
+        TracedStage,
         MailAccount,
         ModelInfo,
         Naming,
         Op,
-        Part,
-        Phrase,
+        Part<String>,
+        Phrase<String>,
         Place,
         PlaceKind,
         Policy,
@@ -64,7 +65,7 @@ fn the_windows_types_are_the_rust_types() {
         Rule,
         RulesFile,
         Ruling,
-        Search,
+        HistorySearch,
         Slot,
         Sort,
         Sorting,
@@ -86,6 +87,61 @@ fn the_windows_types_are_the_rust_types() {
 }
 
 #[test]
+fn the_windows_commands_are_the_rust_commands() {
+    let mut module = String::from(
+        "// Generated from src-tauri/src/desktop/commands.rs by scripts/fix.\n\
+         import { invoke } from '@tauri-apps/api/core';\n\
+         import type * as T from './types';\n",
+    );
+    for line in include_str!("../../../src/desktop/commands.rs").lines() {
+        if let Some(("task" | "plain", signature)) = line.trim_start().split_once(' ') {
+            module += &typescript_command(signature);
+        }
+    }
+    keep_current("ui/src/commands.ts", &module);
+}
+
+/// `signature` starts like `show(id: String) -> Report =`.
+fn typescript_command(signature: &str) -> String {
+    let (name, rest) = signature.split_once('(').unwrap();
+    let (arguments, rest) = rest.split_once(") -> ").unwrap();
+    let (reply, _) = rest.split_once(" =").unwrap();
+    let mut keys = Vec::new();
+    let mut parameters = Vec::new();
+    for (argument, rust_type) in arguments.split(", ").filter_map(|argument| argument.split_once(": ")) {
+        keys.push(camel_case(argument));
+        parameters.push(format!("{}: {}", camel_case(argument), typescript_type(rust_type)));
+    }
+    let function = camel_case(name);
+    let parameters = parameters.join(", ");
+    let reply = typescript_type(reply);
+    let payload = if keys.is_empty() { String::new() } else { format!(", {{ {} }}", keys.join(", ")) };
+    format!("\nexport const {function} = ({parameters}) =>\n  invoke<{reply}>('{name}'{payload});\n")
+}
+
+fn typescript_type(rust_type: &str) -> String {
+    let inside = |opening: &str| rust_type.strip_prefix(opening)?.strip_suffix('>').map(typescript_type);
+    match rust_type {
+        "()" | "Option<()>" => "null".to_owned(),
+        "bool" => "boolean".to_owned(),
+        "u32" | "usize" => "number".to_owned(),
+        "String" | "PathBuf" => "string".to_owned(),
+        "JsonObject" => "Record<string, unknown>".to_owned(),
+        _ => match (inside("Option<"), inside("Vec<")) {
+            (Some(value), _) => format!("{value} | null"),
+            (_, Some(item)) => format!("Array<{item}>"),
+            _ => format!("T.{rust_type}"),
+        },
+    }
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap().to_owned();
+    words.fold(first, |joined, word| joined + &word[..1].to_uppercase() + &word[1..])
+}
+
+#[test]
 fn the_skill_reference_is_the_manifests() {
     let mut page = String::from(
         "# Skills\n\nGenerated from the manifests by `scripts/fix`. [Plans](plans.md) explains how steps fit together.\n",
@@ -96,7 +152,8 @@ fn the_skill_reference_is_the_manifests() {
         writeln!(page, "\n## {}\n\n{} Risk class: {}.", skill.id, skill.description, risk.as_str().unwrap()).unwrap();
         for (index, (name, schema)) in skill.arguments["properties"].as_object().unwrap().iter().enumerate() {
             let is_required = skill.arguments["required"].as_array().unwrap().iter().any(|required| required == name);
-            let (gap, need) = (if index == 0 { "\n" } else { "" }, if is_required { "" } else { " (optional)" });
+            let gap = if index == 0 { "\n" } else { "" };
+            let need = if is_required { "" } else { " (optional)" };
             writeln!(page, "{gap}- `{name}`{need}: {}", schema["description"].as_str().unwrap()).unwrap();
         }
     }

@@ -10,7 +10,7 @@ mod messages;
 mod schedules;
 
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 
 use belay_agent::{Agent, Caller, Home, MailAccount, Naming, Template};
 use tempfile::TempDir;
@@ -66,13 +66,17 @@ impl Scene {
             Some(format!("127.0.0.1:{}", ports.split(' ').next().unwrap()))
         };
         let address = self.root.path().file_name().unwrap().to_str().unwrap().replace('.', "") + "@example.com";
-        let mut commands = format!("a LOGIN {address} app-secret\r\n");
+        let mut commands = String::new();
         for (folder, mail) in mails {
             commands += &format!("a CREATE {folder}\r\na APPEND {folder} {{{}+}}\r\n{mail}\r\n", mail.len());
         }
         let mut imap = std::net::TcpStream::connect(server("IMAP").unwrap()).unwrap();
-        imap.write_all((commands + "a LOGOUT\r\n").as_bytes()).unwrap();
-        std::io::read_to_string(imap).unwrap();
+        let mut replies = BufReader::new(imap.try_clone().unwrap()).lines().map(Result::unwrap);
+        write!(imap, "login LOGIN {address} app-secret\r\n").unwrap();
+        // Until a client has logged in, Dovecot hangs up on one that sends much ahead.
+        assert!(replies.any(|line| line.starts_with("login OK")));
+        imap.write_all((commands + "last LOGOUT\r\n").as_bytes()).unwrap();
+        assert!(replies.any(|line| line.starts_with("last OK")));
         let (password, security) = ("app-secret".into(), Some("none".into()));
         let account = MailAccount {
             address,

@@ -54,10 +54,11 @@ fn a_routine_is_set_off_by_a_settled_file_and_not_by_what_it_makes() {
     let (scene, start) = (with_routine(zipping, Trigger::Folder { path: "box".into() }), ZonedDateTime::now());
     let runs_in = |seconds: std::ops::Range<i64>| -> usize {
         seconds
-            .map(|it| {
+            .map(|second| {
                 runs(
                     &scene,
-                    &(start.timestamp() + SignedDuration::from_secs(it)).to_zoned_datetime(start.time_zone().clone()),
+                    &(start.timestamp() + SignedDuration::from_secs(second))
+                        .to_zoned_datetime(start.time_zone().clone()),
                 )
             })
             .sum()

@@ -36,10 +36,10 @@ fn field(param: &Value) -> String {
     let is_optional = param.get("optional").and_then(Value::as_bool) == Some(true);
     let own = name.to_upper_camel_case();
     let (kind, is_a_list) = match text(param, "kind") {
-        "conditions" => ("Vec<belay_intent::Condition>", true),
+        "conditions" => ("Vec<belay_plan::Condition>", true),
         "fields" | "people" => ("Vec<String>", true),
-        "assignments" | "object" | "decisions" => ("belay_intent::Args", true),
-        "folders" => ("belay_intent::Paths", false),
+        "assignments" | "object" | "decisions" => ("belay_plan::Args", true),
+        "folders" => ("belay_plan::Paths", false),
         "query" => ("serde_json::Value", false),
         "count" => ("u64", false),
         "flag" => ("bool", false),

@@ -10,6 +10,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use belay_message::{Message, message};
 use bitcode::{DecodeOwned, Encode};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -29,31 +30,43 @@ pub struct Helper {
 }
 
 #[derive(Clone, Copy)]
-pub struct Patience<'a> {
+pub struct WaitLimit<'a> {
     pub time: Duration,
     pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum HelperError {
-    #[error("its process could not be started: {0}")]
     NotStarted(#[from] io::Error),
-    #[error("its process failed")]
     Failed,
-    #[error("it took too long")]
     TooSlow,
-    #[error("it was stopped")]
     Stopped,
+}
+
+impl HelperError {
+    /// A clause with no full stop.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::NotStarted(cause) => message!("confine-not-started", cause = Message::of_cause(cause)),
+            Self::Failed => message!("confine-failed"),
+            Self::TooSlow => message!("confine-too-slow"),
+            Self::Stopped => message!("confine-stopped"),
+        }
+    }
 }
 
 impl Helper {
     pub fn start(role: &str) -> Result<Self, HelperError> {
         let mut process = spawn(role, &[], &[])?;
-        let ((questions, unasked), (answered, answers)) = (channel::<Vec<u8>>(), channel());
-        let (input, output) = (process.stdin.take(), process.stdout.take());
-        discard_complaints(&mut process);
+        let (questions, unasked) = channel::<Vec<u8>>();
+        let (answered, answers) = channel();
+        let input = process.stdin.take();
+        let output = process.stdout.take();
+        discard_stderr(&mut process);
         thread::spawn(move || {
-            let (mut input, mut output) = (input?, output?);
+            let mut input = input?;
+            let mut output = output?;
             unasked.into_iter().try_for_each(|question| {
                 write_message(&mut input, &question).ok()?;
                 answered.send(read_message(&mut output).ok()?).ok()
@@ -62,9 +75,9 @@ impl Helper {
         Ok(Self { process, questions, answers })
     }
 
-    pub fn ask<A: DecodeOwned>(&mut self, question: &impl Encode, patience: Patience) -> Result<A, HelperError> {
+    pub fn ask<A: DecodeOwned>(&mut self, question: &impl Encode, wait_limit: WaitLimit) -> Result<A, HelperError> {
         self.questions.send(bitcode::encode(question)).map_err(|_| HelperError::Failed)?;
-        bitcode::decode(&patience.wait_for(&self.answers)?).map_err(|_| HelperError::Failed)
+        bitcode::decode(&wait_limit.wait_for(&self.answers)?).map_err(|_| HelperError::Failed)
     }
 }
 
@@ -74,7 +87,7 @@ impl Drop for Helper {
     }
 }
 
-impl Patience<'_> {
+impl WaitLimit<'_> {
     fn wait_for<T>(self, messages: &Receiver<T>) -> Result<T, HelperError> {
         let start = Instant::now();
         while !(self.is_cancelled)() {
@@ -107,20 +120,22 @@ pub fn run_program(
     program: &Path,
     arguments: &[&str],
     input: Vec<u8>,
-    patience: Patience,
+    wait_limit: WaitLimit,
 ) -> Result<Vec<u8>, HelperError> {
     let arguments: Vec<_> = [program.as_os_str()].into_iter().chain(arguments.iter().map(OsStr::new)).collect();
     // Several run at once, so each keeps to one thread.
     let mut process = spawn(PROGRAM_ROLE, &arguments, &[("OMP_THREAD_LIMIT", "1")])?;
-    let ((printed, outputs), pipe_in, pipe_out) = (channel(), process.stdin.take(), process.stdout.take());
-    discard_complaints(&mut process);
+    let (printed, outputs) = channel();
+    let pipe_in = process.stdin.take();
+    let pipe_out = process.stdout.take();
+    discard_stderr(&mut process);
     thread::spawn(move || pipe_in?.write_all(&input).ok());
     thread::spawn(move || {
         let mut output = Vec::new();
         pipe_out?.take(MAX_MESSAGE_BYTES).read_to_end(&mut output).ok()?;
         printed.send(output).ok()
     });
-    let output = patience.wait_for(&outputs);
+    let output = wait_limit.wait_for(&outputs);
     if output.is_err() {
         let _ = process.kill();
     }
@@ -152,9 +167,9 @@ fn give_up_all_but(grants: &Grants) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn discard_complaints(process: &mut Child) {
-    let complaints = process.stderr.take();
-    thread::spawn(move || io::copy(&mut complaints?, &mut io::sink()).ok());
+fn discard_stderr(process: &mut Child) {
+    let stderr = process.stderr.take();
+    thread::spawn(move || io::copy(&mut stderr?, &mut io::sink()).ok());
 }
 
 fn write_message(pipe: &mut impl Write, message: &[u8]) -> io::Result<()> {

@@ -12,7 +12,9 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-pub use helper::{Helper, HelperError, Patience, run_program, serve_as_helper, serve_if_program};
+use belay_message::{Message, message};
+
+pub use helper::{Helper, HelperError, WaitLimit, run_program, serve_as_helper, serve_if_program};
 
 const ROLE_FLAG: &str = "--confined";
 
@@ -32,13 +34,22 @@ pub struct Grants {
 pub struct Confined(());
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum ConfineError {
-    #[error("this kernel does not enforce Landlock. Use Linux 5.13 or later with `landlock` in its `lsm=` list")]
     NoLandlock,
-    #[error("file access could not be restricted: {0}")]
     Files(String),
-    #[error("system calls could not be restricted: {0}")]
     SystemCalls(String),
+}
+
+impl ConfineError {
+    /// A clause with no full stop.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::NoLandlock => message!("confine-no-landlock"),
+            Self::Files(cause) => message!("confine-files", cause),
+            Self::SystemCalls(cause) => message!("confine-system-calls", cause),
+        }
+    }
 }
 
 /// Starts this program again in `role`, with only `environment` and with pipes for its three streams.

@@ -41,7 +41,8 @@ const ALLOWED_TO_PROGRAMS: &[i64] = &[
 pub fn restrict_files(grants: &Grants) -> Result<(), ConfineError> {
     let (libraries, devices) =
         if grants.graphics { (GRAPHICS_LIBRARIES, GRAPHICS_DEVICES) } else { (&[][..], &[][..]) };
-    let (read, all) = (AccessFs::from_read(LANDLOCK), AccessFs::from_all(LANDLOCK));
+    let read = AccessFs::from_read(LANDLOCK);
+    let all = AccessFs::from_all(LANDLOCK);
     let restrict = || {
         Ruleset::default()
             .handle_access(all)?

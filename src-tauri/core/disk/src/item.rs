@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use belay_intent::{Field, FieldKind, Item, Row, Schema};
+use belay_plan::{Field, FieldKind, Item, Row, Schema};
 
-use crate::{Entry, Spot};
+use crate::{Entry, Location};
 
 /// What a row of the kind "file" stands for.
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ pub struct FileItem {
     /// Its path when it was found, which later steps do not change. Files that belong together share one.
     pub key: String,
     /// The folder that was searched.
-    pub base: Spot,
+    pub base: Location,
     /// It is in a subfolder, and the plan did not ask for subfolders outright.
     pub is_incidental: bool,
     /// The search took everything, so the folder's layout is part of what is meant.
@@ -23,7 +23,8 @@ pub struct FileItem {
 impl FileItem {
     /// A file that the plan named or made, as opposed to one that a search found.
     pub fn alone(entry: Entry) -> Self {
-        let (key, base) = (entry.spot.to_string(), entry.spot.parent().unwrap_or_else(|| entry.spot.clone()));
+        let key = entry.location.to_string();
+        let base = entry.location.parent().unwrap_or_else(|| entry.location.clone());
         Self { entry, key, base, is_incidental: false, keeps_layout: false, twin: None }
     }
 

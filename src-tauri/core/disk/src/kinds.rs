@@ -23,8 +23,9 @@ const KINDS: &[(&str, &str)] = &[
 const OTHER_EXTENSIONS: &str =
     "bat bin cjs conf dat env htm jsonl jsx kml lock markdown mjs old orig ps1 rst scss sqlite3 tsx vtt xmp";
 
-static BY_EXTENSION: LazyLock<HashMap<&str, &str>> =
-    LazyLock::new(|| KINDS.iter().flat_map(|(kind, known)| known.split(' ').map(|it| (it, *kind))).collect());
+static BY_EXTENSION: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    KINDS.iter().flat_map(|(kind, known)| known.split(' ').map(|extension| (extension, *kind))).collect()
+});
 
 pub fn kind_of(extension: &str) -> &'static str {
     BY_EXTENSION.get(extension).unwrap_or(&"other")

@@ -8,7 +8,8 @@ const FORBIDDEN_ON_WINDOWS: &str = "<>:\"\\|?*";
 
 /// "report.tar.gz" is "report" and ".tar.gz". ".profile" and "v1.2 notes" have no extension.
 pub fn split_extension(name: &str) -> (&str, &str) {
-    let is_extension = |it: &str| (1..=LONGEST_EXTENSION).contains(&it.len()) && it.chars().all(char::is_alphanumeric);
+    let is_extension =
+        |ending: &str| (1..=LONGEST_EXTENSION).contains(&ending.len()) && ending.chars().all(char::is_alphanumeric);
     match name.rsplit_once('.') {
         Some((stem, extension)) if !stem.is_empty() && is_extension(extension) => {
             name.split_at(stem.strip_suffix(".tar").filter(|rest| !rest.is_empty()).unwrap_or(stem).len())
@@ -23,7 +24,9 @@ pub fn usable(name: &OsStr, mark: &str, windows_rules: bool) -> OsString {
     if is_raw_but_fine && mark.is_empty() && !windows_rules && name.len() <= MAX_NAME_BYTES {
         return name.to_owned();
     }
-    let is_forbidden = |it: char| it == '/' || it.is_control() || windows_rules && FORBIDDEN_ON_WINDOWS.contains(it);
+    let is_forbidden = |character: char| {
+        character == '/' || character.is_control() || windows_rules && FORBIDDEN_ON_WINDOWS.contains(character)
+    };
     let mut name = name.to_string_lossy().replace(is_forbidden, "_");
     if windows_rules {
         name.truncate(name.trim_end_matches(['.', ' ']).len());

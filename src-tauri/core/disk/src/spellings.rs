@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 
-use belay_intent::fold;
+use belay_plan::fold;
 use foldhash::HashMap;
 
 #[derive(Debug, Default)]

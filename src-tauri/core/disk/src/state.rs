@@ -89,7 +89,7 @@ impl State {
     }
 
     /// It has a size but takes no space, so its content may be elsewhere.
-    pub(crate) fn is_hollow(&self) -> bool {
+    pub(crate) fn takes_no_space(&self) -> bool {
         self.size > 0 && self.holes == self.size
     }
 

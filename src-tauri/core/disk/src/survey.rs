@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use crate::bundles::marks_a_repository;
-use crate::{Spot, Tree, os};
+use crate::{Location, Tree, os};
 
 /// Past this many names, the deepest are not looked at. They can still be reached by their path.
 const NAMES_SURVEYED: usize = 500_000;
@@ -29,17 +29,20 @@ struct Listing {
 
 impl Tree {
     /// The files and folders that are `wanted`, nearest first, with whether each is a folder.
-    pub fn survey(&self, mut wanted: impl FnMut(&str, bool) -> bool) -> Vec<(Spot, bool)> {
-        let (mut found, mut seen, mut waiting) = (Vec::new(), 0, VecDeque::from(self.places()));
+    pub fn survey(&self, mut wanted: impl FnMut(&str, bool) -> bool) -> Vec<(Location, bool)> {
+        let mut found = Vec::new();
+        let mut seen = 0;
+        let mut waiting = VecDeque::from(self.places());
         if waiting.is_empty() {
             return found;
         }
-        let (mut known, mut kept) = (LISTINGS.lock().unwrap_or_else(PoisonError::into_inner), HashMap::new());
+        let mut known = LISTINGS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = HashMap::new();
         while let Some(folder) = waiting.pop_front().filter(|_| seen < NAMES_SURVEYED) {
             let Ok(handle) = self.folders.handle(&folder) else { continue };
             let stamp = os::settled_stamp(&handle.dir).filter(|_| !handle.volume.is_foreign);
-            let Some(listing) = stamp.and_then(|it| known.get(&it).cloned()).or_else(|| Listing::of(&handle.dir))
-            else {
+            let unchanged = stamp.and_then(|stamp| known.get(&stamp).cloned());
+            let Some(listing) = unchanged.or_else(|| Listing::of(&handle.dir)) else {
                 continue;
             };
             kept.extend(stamp.map(|stamp| (stamp, listing.clone())));

@@ -1,10 +1,11 @@
 //! Text files in any encoding, written back in the one they came in.
 
-use belay_intent::{Cause, Refusal};
+use belay_message::message;
+use belay_plan::{Cause, Refusal};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::Spot;
+use crate::Location;
 
 const NO_BREAK_SPACE: u8 = 0xa0;
 /// €, £, ¥ and the no-break space in Windows-1252. Elsewhere they are letters, such as Ł.
@@ -37,15 +38,13 @@ impl Text {
     }
 
     /// `edited` in this text's own encoding. `original` are the bytes that it was read from.
-    pub fn rewritten(&self, original: &[u8], edited: &str, spot: &Spot) -> Result<Vec<u8>, Refusal> {
-        let refuse = |why: &str| {
-            Cause::Impossible
-                .because(format!("{spot} is saved as {}, {why}. Save it as UTF-8 first.", self.coding.name()))
-        };
+    pub fn rewritten(&self, original: &[u8], edited: &str, location: &Location) -> Result<Vec<u8>, Refusal> {
+        let encoding = self.coding.name();
         if self.coding.encode(&self.content).as_deref() != Some(original) {
-            return Err(refuse("and could not be written back unchanged"));
+            return Err(Cause::Impossible.because(message!("disk-encoding-not-reversible", path = location, encoding)));
         }
-        self.coding.encode(edited).ok_or_else(|| refuse("which cannot hold the new text"))
+        let too_narrow = || Cause::Impossible.because(message!("disk-encoding-too-narrow", path = location, encoding));
+        self.coding.encode(edited).ok_or_else(too_narrow)
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use belay_disk::{Entry, Kind, Spot, Text, Tree};
-use belay_executor::{PlaceKind, Result, Stage, Watch, World};
-use belay_intent::human_size;
+use belay_disk::{Entry, Kind, Location, Text, Tree};
+use belay_executor::{Error, PlaceKind, Result, Stage, Watch, World};
+use belay_message::{Message, message};
+use belay_plan::human_size;
 
 use crate::format::{Format, may_be_plain_text};
 use crate::index::Outcome;
@@ -30,7 +31,7 @@ struct Library<'a> {
     tree: &'a Tree,
     world: &'a World,
     /// By the root of their place.
-    indexes: HashMap<Spot, Index>,
+    indexes: HashMap<Location, Index>,
 }
 
 /// Calls `each` with the position and the text of every one of `files`, in no fixed order.
@@ -45,7 +46,8 @@ pub fn texts_of(
     let mut new_pictures = files.iter().filter(|file| is_a_picture(file) && library.known(file).is_none());
     let skips_pictures = pictures == Pictures::UnlessMany && new_pictures.nth(MOST_NEW_PICTURES).is_some();
 
-    let (mut pool, mut unread) = (Pool::<(usize, String)>::new(), files.iter().enumerate());
+    let mut pool = Pool::<(usize, String)>::new();
+    let mut unread = files.iter().enumerate();
     let mut done = 0;
     while done < files.len() {
         watch.advance(Stage::Reading, done, Some(files.len()))?;
@@ -83,7 +85,12 @@ fn bytes_of(file: &Entry, tree: &Tree, most: u64) -> Result<Vec<u8>, Unreadable>
     } else if file.state.size > most {
         return Err(Unreadable::TooLarge(human_size(most)));
     }
-    tree.read(file).map_err(|error| Unreadable::Closed(error.to_string().trim_end_matches('.').into()))
+    tree.read(file).map_err(|error| match error {
+        Error::Fault { doing, cause } => {
+            Unreadable::Closed(message!("document-fault", doing, cause = Message::of_cause(&*cause)))
+        }
+        other => Unreadable::Closed(other.message()),
+    })
 }
 
 impl Library<'_> {
@@ -127,7 +134,8 @@ impl Library<'_> {
     }
 
     fn index(&mut self, file: &Entry) -> Option<&Index> {
-        let (root, world) = (file.spot.root(), self.world);
+        let root = file.location.root();
+        let world = self.world;
         let place = world.place(PlaceKind::Folder, &root.to_string()).ok()?;
         Some(self.indexes.entry(root).or_insert_with(|| Index::of(place, &world.home)))
     }
@@ -142,5 +150,5 @@ impl Library<'_> {
 
 /// Its path within its place, which a new name for the place does not change.
 fn key(file: &Entry) -> String {
-    file.spot.names().skip(1).map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
+    file.location.names().skip(1).map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

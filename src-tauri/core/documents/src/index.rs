@@ -1,4 +1,4 @@
-//! What one place's documents say, kept in Belay's home. It is only ever a saving of time, so a fault in it is a miss.
+//! What one place's documents say, kept in Belay's home. It is only a cache, so any fault in it counts as a miss.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -12,6 +12,7 @@ mod recognition;
 
 use std::process::ExitCode;
 
+use belay_message::{Message, message};
 use bitcode::{Decode, Encode};
 
 pub use files::{Pictures, read_plain_text, texts_of};
@@ -21,31 +22,21 @@ pub use parsing::Parser;
 
 const MAX_TEXT_BYTES: usize = 4_000_000;
 
-/// Why a file gives no text. Each follows its name.
-#[derive(Clone, Debug, PartialEq, Encode, Decode, thiserror::Error)]
+/// Why a file gives no text.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub enum Unreadable {
-    #[error("is not a file on this computer")]
     NotAFile,
-    #[error("is not text, a document or a JPEG or PNG picture")]
     OtherFormat,
-    #[error("holds no text")]
     NoText,
-    #[error("needs text recognition. Install Tesseract, which is tesseract-ocr on Debian")]
     NeedsTesseract,
-    #[error("is one of too many pictures to read at once")]
     TooManyPictures,
-    #[error("has more than 20 scanned pages. Split it first")]
     TooManyScans,
-    #[error("is larger than {0}. Split it first")]
     TooLarge(String),
-    #[error("holds more than 4 MB of text. Split it first")]
     TooMuchText,
-    #[error("is locked with a password. Save it without one")]
     Locked,
-    #[error("is damaged, or too complex to read. Save it anew")]
     Damaged,
-    #[error("could not be opened ({0})")]
-    Closed(String),
+    /// The parser never gives it and the index never keeps it, so its cause need not be encoded.
+    Closed(#[bitcode(skip)] Message),
 }
 
 impl Unreadable {
@@ -54,11 +45,28 @@ impl Unreadable {
         !matches!(self, Self::NeedsTesseract | Self::Closed(_))
     }
 
-    /// For the preview. Many pictures get the same one.
-    pub fn remark_on(&self, name: &str) -> String {
+    /// A sentence about the file called `name`, with no full stop.
+    pub fn message(&self, name: &str) -> Message {
         match self {
-            Self::TooManyPictures => "Over 100 pictures were not read. Name a smaller folder to have them read".into(),
-            why => format!("Not read: {name} {why}"),
+            Self::NotAFile => message!("document-not-a-file", name),
+            Self::OtherFormat => message!("document-other-format", name),
+            Self::NoText => message!("document-no-text", name),
+            Self::NeedsTesseract => message!("document-needs-tesseract", name),
+            Self::TooManyPictures => message!("document-too-many-pictures", name),
+            Self::TooManyScans => message!("document-too-many-scans", name),
+            Self::TooLarge(most) => message!("document-too-large", name, most),
+            Self::TooMuchText => message!("document-too-much-text", name),
+            Self::Locked => message!("document-locked", name),
+            Self::Damaged => message!("document-damaged", name),
+            Self::Closed(cause) => message!("document-not-opened", name, cause),
+        }
+    }
+
+    /// For the preview. Many pictures get the same one.
+    pub fn remark_on(&self, name: &str) -> Message {
+        match self {
+            Self::TooManyPictures => message!("document-pictures-not-read"),
+            why => message!("document-not-read", why = why.message(name)),
         }
     }
 

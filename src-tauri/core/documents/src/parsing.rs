@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use belay_confine::{Helper, HelperError, Patience};
+use belay_confine::{Helper, HelperError, WaitLimit};
 use belay_disk::Text;
-use belay_intent::one_line;
+use belay_plan::one_line;
 
 use crate::format::{Format, may_be_plain_text};
 use crate::parsers::Page;
@@ -30,13 +30,13 @@ impl Parser {
             let text = may_be_plain_text(name).then(|| Text::decode(&bytes)).flatten();
             return text.map(|text| text.content).ok_or(Unreadable::OtherFormat);
         };
-        let patience = Patience { time: MAX_TIME, is_cancelled };
+        let wait_limit = WaitLimit { time: MAX_TIME, is_cancelled };
         let mut helper = self.0.take().map_or_else(|| Helper::start(ROLE), Ok)?;
-        let pages: Result<Vec<Page>, Unreadable> = helper.ask(&(format, bytes), patience)?;
+        let pages: Result<Vec<Page>, Unreadable> = helper.ask(&(format, bytes), wait_limit)?;
         self.0 = Some(helper);
         let text_of = |page| match page {
             Page::Text(text) => Ok(text),
-            Page::Picture(picture) => recognition::text_in(picture, patience),
+            Page::Picture(picture) => recognition::text_in(picture, wait_limit),
         };
         let text = pages?.into_iter().map(text_of).collect::<Result<Vec<_>, _>>()?.join("\n");
         if text.len() > MAX_TEXT_BYTES {
@@ -54,6 +54,6 @@ fn as_typed(text: &str) -> String {
 
 impl From<HelperError> for Unreadable {
     fn from(error: HelperError) -> Self {
-        if let HelperError::Failed = error { Self::Damaged } else { Self::Closed(error.to_string()) }
+        if let HelperError::Failed = error { Self::Damaged } else { Self::Closed(error.message()) }
     }
 }

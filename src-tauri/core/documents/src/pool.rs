@@ -65,7 +65,9 @@ impl<T: Send + 'static> Pool<T> {
 
     fn start_child(&mut self) {
         self.children += 1;
-        let (waiting, finished, is_dropped) = (self.waiting.clone(), self.finished.0.clone(), self.is_dropped.clone());
+        let waiting = self.waiting.clone();
+        let finished = self.finished.0.clone();
+        let is_dropped = self.is_dropped.clone();
         thread::spawn(move || {
             let mut parser = Parser::default();
             let mut jobs = std::iter::from_fn(|| waiting.lock().ok()?.recv().ok());

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use belay_confine::{Patience, run_program};
-use belay_intent::is_an_ideograph;
+use belay_confine::{WaitLimit, run_program};
+use belay_message::message;
+use belay_plan::is_an_ideograph;
 
 use crate::Unreadable;
 
@@ -19,15 +20,16 @@ struct Recognised {
     confidence: f32,
 }
 
-pub fn text_in(picture: Vec<u8>, patience: Patience) -> Result<String, Unreadable> {
+pub fn text_in(picture: Vec<u8>, wait_limit: WaitLimit) -> Result<String, Unreadable> {
     let program = tesseract().ok_or(Unreadable::NeedsTesseract)?;
     let mut best = Recognised { text: String::new(), confidence: LEGIBLE };
     for language in LANGUAGES {
         // As one block, a receipt keeps each label on the line of its amount. Sauvola's threshold copes with shadows.
         let options = ["--psm", "6", "-c", "thresholding_method=2", "-c", "tessedit_create_tsv=1"];
         let arguments = [&["stdin", "stdout", "-l", language][..], &options].concat();
-        let table = run_program(&program, &arguments, picture.clone(), patience);
-        let table = table.map_err(|error| Unreadable::Closed(format!("Tesseract: {error}")))?;
+        let table = run_program(&program, &arguments, picture.clone(), wait_limit);
+        let table = table
+            .map_err(|error| Unreadable::Closed(message!("document-tesseract-failed", cause = error.message())))?;
         let recognised = Recognised::of(&String::from_utf8_lossy(&table));
         if recognised.confidence > best.confidence {
             best = recognised;
@@ -47,7 +49,9 @@ fn tesseract() -> Option<PathBuf> {
 impl Recognised {
     /// `table` has a row for each word, with its number in its line, its confidence and its text.
     fn of(table: &str) -> Self {
-        let (mut text, mut total, mut count) = (String::new(), 0.0, 0_u32);
+        let mut text = String::new();
+        let mut total = 0.0;
+        let mut count = 0_u32;
         for row in table.lines() {
             let cells: Vec<_> = row.split('\t').collect();
             let ["5", _, _, _, _, number, _, _, _, _, confidence, word] = cells[..] else { continue };

@@ -1,6 +1,7 @@
 //! The model's choice of a category for each value. It is made once, and kept in the plan, where a person can correct it.
 
-use belay_intent::{Args, Cause, Refusal, fold};
+use belay_message::message;
+use belay_plan::{Args, Cause, Refusal, fold};
 
 use crate::{Previewing, Result};
 
@@ -17,7 +18,7 @@ impl Decisions {
     /// `decided` is the step's argument of that name.
     pub fn new(choices: Vec<String>, decided: Args) -> Result<Self, Refusal> {
         if !(2..=MAX_CHOICES).contains(&choices.len()) || choices.concat().len() > MAX_CHOICES_BYTES {
-            let problem = format!("The model needs 2 to {MAX_CHOICES} short choices, and has {}.", choices.len());
+            let problem = message!("choices-out-of-range", most = MAX_CHOICES, count = choices.len());
             return Err(Cause::Limit.because(problem));
         }
         Ok(Self { choices, decided })

@@ -1,9 +1,10 @@
 //! An effect that leaves the computer. It cannot be read back or taken back, so it goes last and is never repeated.
 
+use belay_message::{Message, message};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Description, Domain, Effect, Error, Impact, Occasion, Outlook, Phase, Result, World};
+use crate::{Description, Domain, Effect, Error, Impact, Occasion, Phase, Readiness, Result, World};
 
 /// The serialised form is stored, so it may only be extended.
 pub trait Dispatch: Serialize + DeserializeOwned + Send + 'static {
@@ -35,13 +36,13 @@ pub trait Outbox {
 #[derive(Clone, Debug)]
 pub enum Delivery {
     /// The remark, in sentences, tells what went otherwise than planned.
-    Sent { to_all: bool, remark: Option<String> },
+    Sent { to_all: bool, remark: Option<Message> },
     /// It certainly did not go, for this reason, as a sentence.
-    Refused(String),
+    Refused(Message),
     /// It has gone to those in `reached` alone, earlier attempts included. Resume tries the others. `why` is a sentence.
-    Deferred { reached: Vec<String>, why: String },
+    Deferred { reached: Vec<String>, why: Message },
     /// It may have gone. This is what broke.
-    Unknown(String),
+    Unknown(Message),
 }
 
 pub fn sending_domain<D: Dispatch>() -> Domain {
@@ -55,7 +56,7 @@ pub(crate) struct Outgoing<D>(pub D);
 impl<D: Dispatch> Effect for Outgoing<D> {
     const DOMAIN: &'static str = D::DOMAIN;
     const SEND: Option<crate::effect::Sender<Self>> =
-        Some(|all, world, outbox| D::send(&all.iter().map(|it| &it.0).collect::<Vec<_>>(), world, outbox));
+        Some(|all, world, outbox| D::send(&all.iter().map(|outgoing| &outgoing.0).collect::<Vec<_>>(), world, outbox));
 
     fn describe(&self) -> Option<Description> {
         Some(self.0.describe())
@@ -69,12 +70,12 @@ impl<D: Dispatch> Effect for Outgoing<D> {
         None
     }
 
-    fn rehearse(effects: &[&Self], _: Occasion, _: &World) -> Result<Vec<Outlook<Self>>> {
-        Ok(effects.iter().map(|_| Outlook::Clear).collect())
+    fn rehearse(effects: &[&Self], _: Occasion, _: &World) -> Result<Vec<Readiness<Self>>> {
+        Ok(effects.iter().map(|_| Readiness::Clear).collect())
     }
 
     fn apply(_: &[&Self], _: &World, _: &dyn Fn(usize) -> Result<()>) -> Result<()> {
-        Err(Error::fault("send", "only the outbox may"))
+        Err(Error::fault(message!("doing-send-unheld"), message!("cause-only-the-outbox")))
     }
 
     fn probe(effects: &[&Self], _: &World) -> Result<Vec<Phase>> {

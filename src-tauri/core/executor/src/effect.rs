@@ -1,5 +1,6 @@
 //! A change as data, and the few things that each kind of change must know about itself.
 
+use belay_message::Message;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -59,13 +60,18 @@ pub trait Effect: Serialize + DeserializeOwned + Send + 'static {
         None
     }
 
+    /// The path, from its place's name, of the file that it makes, changes or puts there.
+    fn path_written(&self) -> Option<String> {
+        None
+    }
+
     /// Whether a tally may count it as one more of `other`: their descriptions differ only in names and values.
     fn is_alike(&self, _other: &Self) -> bool {
         false
     }
 
-    /// Plays `effects` in order against the world as it is, changing nothing, and gives an outlook for each.
-    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>>;
+    /// Plays `effects` in order against the world as it is, changing nothing, and says of each whether it can run.
+    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Readiness<Self>>>;
 
     /// Applies one wave and makes it durable. `tick` takes the number of items done so far and may stop the work.
     fn apply(effects: &[&Self], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()>;
@@ -97,20 +103,31 @@ pub struct Description {
     /// Such as `file.move`.
     pub kind: &'static str,
     pub verb: Verb,
+    /// As [`belay_message::counted`] takes it.
     pub noun: &'static str,
     /// How many of `noun` this stands for.
     pub count: usize,
     /// Ends the task's summary if every effect of this kind has the same: "to Documents".
-    pub whereto: Option<String>,
-    pub summary: String,
-    pub note: Option<String>,
+    pub whereto: Option<Message>,
+    pub summary: Message,
+    pub note: Option<Message>,
     pub detail: Option<Detail>,
 }
 
+/// The id of a message that chooses by `$tense`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verb {
-    pub doing: &'static str,
-    pub done: &'static str,
+pub struct Verb(pub &'static str);
+
+impl Verb {
+    /// "Move"
+    pub fn doing(self) -> Message {
+        Message::new(self.0).with("tense", "doing")
+    }
+
+    /// "Moved"
+    pub fn done(self) -> Message {
+        Message::new(self.0).with("tense", "done")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -167,10 +184,10 @@ pub enum Occasion {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Outlook<E> {
+pub enum Readiness<E> {
     Clear,
     /// Why not, as a sentence that names the target.
-    Blocked(String),
+    Blocked(Message),
     Instead(Vec<E>),
 }
 

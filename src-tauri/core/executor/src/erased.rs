@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use crate::{Description, Effect, Footprint, Impact, Occasion, Outbox, Outlook, Part, Phase, Result, World};
+use crate::{Description, Effect, Footprint, Impact, Occasion, Outbox, Part, Phase, Readiness, Result, World};
 
 pub(crate) type Boxed = Box<dyn AnyEffect>;
 
@@ -19,6 +19,7 @@ pub(crate) trait AnyEffect: Any + Send {
     fn parts(&self) -> Result<Vec<Part>>;
     fn impact(&self) -> Impact;
     fn unit(&self) -> Option<&str>;
+    fn path_written(&self) -> Option<String>;
     fn is_alike(&self, other: &dyn AnyEffect) -> bool;
     fn encode(&self) -> Result<String>;
     fn is_send(&self) -> bool;
@@ -65,6 +66,10 @@ impl<E: Effect> AnyEffect for E {
         Effect::unit(self)
     }
 
+    fn path_written(&self) -> Option<String> {
+        Effect::path_written(self)
+    }
+
     fn is_alike(&self, other: &dyn AnyEffect) -> bool {
         (other as &dyn Any).downcast_ref().is_some_and(|other| Effect::is_alike(self, other))
     }
@@ -92,7 +97,7 @@ pub fn domain<E: Effect>() -> Domain {
 /// The batch functions of [`Effect`], for effects that are all of one domain.
 pub(crate) trait Batches: Sync {
     fn decode(&self, body: &str) -> Result<Boxed>;
-    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>>;
+    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Readiness<Boxed>>>;
     fn apply(&self, effects: &[&dyn AnyEffect], world: &World, tick: &dyn Fn(usize) -> Result<()>) -> Result<()>;
     fn probe(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<Vec<Phase>>;
     fn settle(&self, effects: &[&dyn AnyEffect], world: &World) -> Result<()>;
@@ -110,11 +115,13 @@ impl<E: Effect> Batches for Of<E> {
         Ok(Box::new(serde_json::from_str::<E>(body)?))
     }
 
-    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Boxed>>> {
-        let erased = |outlook: Outlook<E>| match outlook {
-            Outlook::Clear => Outlook::Clear,
-            Outlook::Blocked(why) => Outlook::Blocked(why),
-            Outlook::Instead(others) => Outlook::Instead(others.into_iter().map(|it| Box::new(it) as Boxed).collect()),
+    fn rehearse(&self, effects: &[&dyn AnyEffect], occasion: Occasion, world: &World) -> Result<Vec<Readiness<Boxed>>> {
+        let erased = |readiness: Readiness<E>| match readiness {
+            Readiness::Clear => Readiness::Clear,
+            Readiness::Blocked(why) => Readiness::Blocked(why),
+            Readiness::Instead(others) => {
+                Readiness::Instead(others.into_iter().map(|effect| Box::new(effect) as Boxed).collect())
+            }
         };
         Ok(E::rehearse(&typed(effects), occasion, world)?.into_iter().map(erased).collect())
     }

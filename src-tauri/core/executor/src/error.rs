@@ -1,34 +1,46 @@
-use belay_intent::Refusal;
+use belay_message::{Message, message};
+use belay_plan::Refusal;
 use rusqlite::ErrorCode;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum Error {
-    #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error("Stopped.")]
     Cancelled,
     /// The world let a skill down: a full disk, a lost connection.
-    #[error("Could not {doing}: {cause}.")]
-    Fault { doing: String, cause: Box<dyn std::error::Error + Send + Sync> },
-    #[error("Belay's journal could not be used: {0}. Check the free space and permissions of Belay's own folder.")]
+    Fault {
+        doing: Message,
+        cause: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// The same, from a part of Belay that has whole sentences for it.
+    Failed(Message),
     Journal(rusqlite::Error),
-    #[error(
-        "Belay's journal is damaged: {0}. Restore journal.sqlite from a backup, or move it aside to start with no history."
-    )]
     DamagedJournal(rusqlite::Error),
-    #[error("Belay's journal holds something unreadable ({0}). `belay audit verify` shows where.")]
     Unreadable(#[from] serde_json::Error),
-    #[error("The journal has format {0}, which is newer than this Belay. Upgrade Belay.")]
     NewerJournal(u32),
-    #[error("There is no task {0}. `belay history` lists them.")]
     NoSuchTask(String),
 }
 
 impl Error {
-    pub fn fault(doing: impl Into<String>, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
-        Self::Fault { doing: doing.into(), cause: cause.into() }
+    /// It reads "Could not {doing}: {cause}." The cause is another library's error, or a [`Message`].
+    pub fn fault(doing: Message, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Fault { doing, cause: cause.into() }
+    }
+
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Refused(refusal) => refusal.message.clone(),
+            Self::Failed(message) => message.clone(),
+            Self::Cancelled => message!("task-stopped"),
+            Self::Fault { doing, cause } => message!("could-not", doing, cause = Message::of_cause(&**cause)),
+            Self::Journal(cause) => message!("journal-unusable", cause = Message::of_cause(cause)),
+            Self::DamagedJournal(cause) => message!("journal-damaged", cause = Message::of_cause(cause)),
+            Self::Unreadable(cause) => message!("journal-unreadable", cause = Message::of_cause(cause)),
+            Self::NewerJournal(format) => message!("journal-newer", format),
+            Self::NoSuchTask(id) => message!("task-unknown", id),
+        }
     }
 }
 

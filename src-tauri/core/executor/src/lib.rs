@@ -1,7 +1,8 @@
-//! The one who holds the rope: checks a plan, previews it, applies it once approved, verifies, records and undoes.
+//! The executor checks a plan, previews it, applies it once approved, verifies, records and undoes.
 //!
 //! Skills never change anything. They return [`Effect`]s, and all that makes a change safe is written here, once.
 
+mod answer;
 mod decisions;
 mod dispatch;
 mod effect;
@@ -24,14 +25,15 @@ mod watch;
 mod wording;
 mod world;
 
+pub use answer::Answer;
 pub use decisions::Decisions;
 pub use dispatch::{Delivery, Dispatch, Outbox, sending_domain};
-pub use effect::{Description, Detail, Effect, Footprint, Occasion, Outlook, Part, Phase, Recipient, Verb};
+pub use effect::{Description, Detail, Effect, Footprint, Occasion, Part, Phase, Readiness, Recipient, Verb};
 pub use erased::{Domain, domain};
 pub use error::{Error, Result};
 pub use executor::{Command, Consent, Executor, Findings, Proposal, Reversal};
 pub use impact::{Impact, Role};
-pub use journal::{AuditFault, AuditSummary, Checkpoint, Day, Head, Search, Sort};
+pub use journal::{AuditFault, AuditProblem, AuditSummary, Checkpoint, Day, Head, HistorySearch, Sort};
 pub use place_names::{PlaceNames, Reused};
 pub use policy::{Ceilings, Extent, Grant, Limits, Policy, Protected, Reference, Rule, Rules, Ruling, Touch, Verdict};
 pub use reader::{Attachments, Opener, Reader, Writing};
@@ -41,6 +43,8 @@ pub use road::Previewing;
 pub use service::Service;
 pub use skill::{Binding, Bound, Skills};
 pub use snapshots::size as snapshot_bytes;
-pub use task::{Answer, Caller, Choice, Lap, Leg, Status, Task, TaskKind, Timing, local_time};
+pub use task::{
+    Caller, Choice, ChoiceView, Status, Task, TaskKind, TaskView, Timing, TraceEntry, TracedStage, local_time,
+};
 pub use watch::{Progress, Stage, Unwatched, Watch};
 pub use world::{Place, PlaceKind, Secrets, World};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use belay_intent::{Package, ParamKind, Plan, fold};
+use belay_plan::{Package, ParamKind, Plan, fold};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 

@@ -1,6 +1,7 @@
 //! The one way for a skill to have the model read. Whatever a text says, all that comes back is a value.
 
-use belay_intent::{Cause, Row};
+use belay_message::message;
+use belay_plan::{Cause, Row};
 
 use crate::{Previewing, Result, Watch};
 
@@ -53,7 +54,7 @@ impl Reader for NoReader {
 }
 
 fn no_model<T>() -> Result<T> {
-    Err(Cause::Impossible.because("Reading needs a model. Get one with `belay model pull`.").into())
+    Err(Cause::Impossible.because(message!("reading-needs-a-model")).into())
 }
 
 /// Whether a thing's text includes that of the files which it carries.

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
-use belay_intent::{Cause, Compare, Manifest, Outline, Package, Refusal};
+use belay_message::message;
+use belay_plan::{Cause, Compare, Manifest, Outline, Package, Refusal};
 
 use crate::erased::Boxed;
 use crate::{Domain, Error, Result, Skills, World};
@@ -15,7 +16,8 @@ pub struct Registry {
 
 impl Registry {
     pub fn new(crates: Vec<Box<dyn Skills>>) -> Self {
-        let (mut package, mut crate_of) = (Package::default(), HashMap::new());
+        let mut package = Package::default();
+        let mut crate_of = HashMap::new();
         for (index, skills) in crates.iter().enumerate() {
             let own = skills.package();
             crate_of.extend(own.skills.iter().map(|manifest| (manifest.id.clone(), index)));
@@ -45,14 +47,17 @@ impl Registry {
 
     pub(crate) fn skill(&self, id: &str) -> Result<(&Manifest, &dyn Skills), Refusal> {
         let owner = self.crate_of.get(id).map(|&index| &*self.crates[index]);
-        self.package.manifest(id).zip(owner).ok_or_else(|| {
-            Cause::NoSuchSkill
-                .because(format!("“{id}” is not authorised: no skill does it. `belay skills` lists them."))
-        })
+        self.package
+            .manifest(id)
+            .zip(owner)
+            .ok_or_else(|| Cause::NoSuchSkill.because(message!("step-not-authorised", id)))
     }
 
     pub(crate) fn decode(&self, domain: &str, body: &str) -> Result<Boxed> {
         let known = self.domains.iter().find(|known| known.name == domain);
-        known.ok_or_else(|| Error::fault("read a change", format!("{domain} is unknown")))?.batches.decode(body)
+        known
+            .ok_or_else(|| Error::fault(message!("doing-read-change"), message!("cause-unknown-domain", domain)))?
+            .batches
+            .decode(body)
     }
 }

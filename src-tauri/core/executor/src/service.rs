@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use belay_message::message;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
@@ -64,8 +65,9 @@ impl Service {
         watch: &dyn Watch,
         work: impl FnOnce(&Executor, &dyn Watch) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let gone = || Error::fault("reach the executor", "it has stopped; start Belay again");
-        let ((events, mut received), (reply, outcome)) = (mpsc::channel(WAITING_EVENTS), oneshot::channel());
+        let gone = || Error::fault(message!("doing-reach-executor"), message!("cause-executor-stopped"));
+        let (events, mut received) = mpsc::channel(WAITING_EVENTS);
+        let (reply, outcome) = oneshot::channel();
         let cancelled = Arc::new(AtomicBool::new(false));
         let reporter = Reporter { events, cancelled: cancelled.clone(), latest: Cell::default() };
         self.jobs

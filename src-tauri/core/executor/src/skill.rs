@@ -1,6 +1,7 @@
 //! What a skill crate gives the executor.
 
-use belay_intent::{Cause, Compare, Outline, Package, Plan, Risk, Schema, Select, Step, Table};
+use belay_message::message;
+use belay_plan::{Cause, Compare, Outline, Package, Plan, Risk, Schema, Select, Step, Table};
 
 use crate::policy::reach;
 use crate::{Domain, Impact, Place, Previewing, Registry, Result, World};
@@ -71,7 +72,7 @@ impl Binding<'_> {
     pub fn search(&self, step: &Step) -> Result<Bound> {
         let (manifest, skills) = self.registry.skill(&step.skill)?;
         if manifest.risk != Risk::Read {
-            return Err(Cause::Denied.because("A skill that may only read proposed a change.").into());
+            return Err(Cause::Denied.because(message!("step-may-only-read")).into());
         }
         manifest.check(step)?;
         let bound = skills.bind(step, &Binding { input: &Schema::default(), ..*self })?;

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use belay_message::message;
+
 use crate::{Error, Result};
 
 pub fn root(home: &Path) -> PathBuf {
@@ -26,7 +28,7 @@ pub fn sync(home: &Path, task: &str) -> Result<()> {
         File::open(folder)?.sync_all()?;
         File::open(root(home))?.sync_all()
     };
-    sync_all().map_err(|cause| Error::fault("save the content that undo needs", cause))
+    sync_all().map_err(|cause| Error::fault(message!("doing-save-snapshots"), cause))
 }
 
 /// Only for a task that has no effect in force: otherwise this folder holds the person's files.
@@ -44,7 +46,7 @@ pub fn tasks(home: &Path) -> Vec<String> {
         .into_iter()
         .flatten()
         .flatten()
-        .filter_map(|it| it.file_name().into_string().ok())
+        .filter_map(|entry| entry.file_name().into_string().ok())
         .collect()
 }
 
@@ -54,7 +56,8 @@ pub fn holds_any(home: &Path, task: &str) -> bool {
 
 /// The bytes of all that tasks keep.
 pub fn size(home: &Path) -> u64 {
-    let (mut bytes, mut waiting) = (0, vec![root(home)]);
+    let mut bytes = 0;
+    let mut waiting = vec![root(home)];
     while let Some(folder) = waiting.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             match entry.metadata() {

@@ -1,6 +1,7 @@
 //! Results in words, written from what was read and never from what a model said.
 
-use belay_intent::{FieldKind, Origin, Schema, counted, human_size};
+use belay_message::{Message, counted, message, plural};
+use belay_plan::{FieldKind, Origin, Schema, human_size};
 
 use crate::{Answer, Description, Role, Verb};
 
@@ -23,73 +24,82 @@ impl Tally {
         Self(groups.into_iter().map(|(_, group)| group).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// "Move 3 files", for a button.
-    pub fn action(&self) -> Option<String> {
-        self.0.first().map(|main| format!("{} {}", main.verb.doing, counted(main.count, main.noun)))
+    pub fn action(&self) -> Option<Message> {
+        let main = self.0.first()?;
+        Some(message!("tally-action", verb = main.verb.doing(), things = counted(main.count, main.noun)))
     }
 
-    pub fn proposed(&self) -> String {
-        self.sentence(|verb| verb.doing)
+    pub fn proposed(&self) -> Message {
+        self.sentence(Verb::doing)
     }
 
-    pub fn achieved(&self) -> String {
-        self.sentence(|verb| verb.done)
+    pub fn achieved(&self) -> Message {
+        self.sentence(Verb::done)
     }
 
-    fn sentence(&self, tense: impl Fn(Verb) -> &'static str) -> String {
+    fn sentence(&self, in_tense: fn(Verb) -> Message) -> Message {
         let clause = |(index, group): (usize, &Description)| {
-            let verb = if index == 0 { tense(group.verb).to_owned() } else { tense(group.verb).to_lowercase() };
-            let whereto = group.whereto.as_ref().map_or(String::new(), |whereto| format!(" {whereto}"));
-            format!("{verb} {}{whereto}", counted(group.count, group.noun))
+            let verb = in_tense(group.verb);
+            let verb = if index == 0 { verb } else { message!("tally-later-verb", verb) };
+            let things = counted(group.count, group.noun);
+            match &group.whereto {
+                Some(whereto) => message!("tally-action-whereto", verb, things, whereto),
+                None => message!("tally-action", verb, things),
+            }
         };
-        match &self.0.iter().enumerate().map(clause).collect::<Vec<_>>()[..] {
-            [] => "Nothing was changed.".to_owned(),
-            [only] => format!("{only}."),
-            [first @ .., last] => format!("{} and {last}.", first.join(", ")),
+        let mut clauses: Vec<_> = self.0.iter().enumerate().map(clause).collect();
+        match clauses.pop() {
+            None => message!("task-nothing-changed"),
+            Some(only) if clauses.is_empty() => message!("tally-one", only),
+            Some(last) => message!("tally-several", first = Message::listed(clauses), last),
         }
     }
 }
 
 /// Names what was left alone, and why. Each reason comes with how many items it holds for.
-pub fn left_alone(reasons: &[(&str, usize)]) -> String {
+pub fn left_alone(reasons: &[(&Message, usize)]) -> Message {
     let items = counted(reasons.iter().map(|(_, count)| count).sum(), "item");
     match reasons {
-        [] => String::new(),
-        [(only, 1)] => format!(" Left alone: {only}"),
-        [(first, _), ..] if reasons.iter().all(|(reason, _)| reason == first) => {
-            format!(" Left {items} alone: {first}")
-        }
-        [(first, _), ..] => format!(" Left {items} alone. The first: {first}"),
+        [] => Message::default(),
+        [(why, 1)] => message!("left-one-alone", why),
+        [(why, _), ..] if reasons.iter().all(|(other, _)| other == why) => message!("left-several-alone", items, why),
+        [(why, _), ..] => message!("left-several-alone-first", items, why),
     }
 }
 
-pub fn answered(answer: &Answer, schema: &Schema) -> String {
+pub fn answered(answer: &Answer, schema: &Schema) -> Message {
     let noun = schema.noun.as_str();
-    if answer.total_rows > 0 && noun != "group" && schema.fields.iter().any(|field| field.origin == Origin::Model) {
-        return format!("The model's reading of {}. It can be wrong.", counted(answer.total_rows, noun));
+    let was_read_by_the_model = schema.fields.iter().any(|field| field.origin == Origin::Model);
+    if answer.total_rows > 0 && noun != "group" && was_read_by_the_model {
+        return message!("answer-read-by-model", things = counted(answer.total_rows, noun));
     }
-    if let ([_, column], [row], "group") = (&answer.columns[..], &answer.rows[..], noun)
-        && let [Some(key), Some(value)] = &row[..]
-    {
-        return format!("{key}: the {column} is {value}.");
-    }
-    // The faces draw no table for one cell.
-    let ([column], [row]) = (&answer.columns[..], &answer.rows[..]) else {
-        return match answer.total_rows {
-            0 => format!("No {noun}s match."),
-            count => format!("Found {}.", counted(count, noun)),
-        };
-    };
-    let Some(Some(value)) = row.first() else {
-        return match noun {
-            "group" => format!("There is nothing to take the {column} of."),
-            _ => format!("Found {}.", counted(1, noun)),
-        };
-    };
-    match value.parse::<f64>() {
-        Ok(bytes) if answer.kinds == [FieldKind::Size] => {
-            format!("The {column} is {} ({value} bytes).", human_size(bytes as u64))
+    let found = message!("answer-found", things = counted(answer.total_rows, noun));
+    match (&answer.columns[..], &answer.rows[..]) {
+        ([_, column], [row])
+            if noun == "group"
+                && let [Some(key), Some(value)] = &row[..] =>
+        {
+            message!("answer-one-group", key, column, value)
         }
-        _ => format!("The {column} is {value}."),
+        // The faces draw no table for one cell.
+        ([column], [row]) => match row.first() {
+            Some(Some(value)) => one_value(column, value, answer.kinds == [FieldKind::Size]),
+            _ if noun == "group" => message!("answer-nothing-to-measure", column),
+            _ => found,
+        },
+        _ if answer.total_rows == 0 => message!("answer-no-match", things = plural(noun)),
+        _ => found,
+    }
+}
+
+fn one_value(column: &str, value: &str, is_a_size: bool) -> Message {
+    match value.parse::<f64>() {
+        Ok(bytes) if is_a_size => message!("answer-one-size", column, size = human_size(bytes as u64), value),
+        _ => message!("answer-one-value", column, value),
     }
 }

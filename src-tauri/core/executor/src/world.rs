@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use belay_intent::{Cause, Refusal, fold};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, fold};
 use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -72,7 +73,9 @@ pub struct World {
 
 impl World {
     pub fn new(home: PathBuf, places: Vec<Place>) -> Self {
-        let (limits, now, secrets) = (Limits::default(), ZonedDateTime::now(), Arc::new(None));
+        let limits = Limits::default();
+        let now = ZonedDateTime::now();
+        let secrets = Arc::new(None);
         Self {
             places,
             removed: Vec::new(),
@@ -88,7 +91,8 @@ impl World {
 
     /// With only the places that were granted to another agent.
     pub fn as_seen_by(&self, agent: &str) -> Self {
-        let is_granted = |place: &&Place| self.rules.policy.as_ref().is_ok_and(|it| it.is_granted(agent, &place.name));
+        let is_granted =
+            |place: &&Place| self.rules.policy.as_ref().is_ok_and(|policy| policy.is_granted(agent, &place.name));
         Self { places: self.places.iter().filter(is_granted).cloned().collect(), removed: Vec::new(), ..self.clone() }
     }
 
@@ -111,13 +115,18 @@ impl World {
     pub fn place(&self, kind: PlaceKind, name: &str) -> Result<&Place, Refusal> {
         let exact = self.places_of(kind).find(|place| place.name == name);
         exact.or_else(|| self.places_of(kind).find(|place| fold(&place.name) == fold(name))).ok_or_else(|| {
-            if let Some(Place { address, .. }) = self.removed.iter().find(|it| it.kind == kind && it.name == name) {
-                let problem = format!("“{name}” ({address}) has been removed from Belay. Add it again first.");
+            if let Some(Place { address, .. }) =
+                self.removed.iter().find(|place| place.kind == kind && place.name == name)
+            {
+                let problem = message!("place-was-removed", name, address);
                 return Cause::UnknownName.because(problem);
             }
             let known: Vec<_> = self.places_of(kind).map(|place| place.name.as_str()).collect();
-            let next = if known.is_empty() { String::new() } else { format!(", or use {}", known.join(", ")) };
-            Cause::UnknownName.because(format!("“{name}” has not been added to Belay. Add it first{next}."))
+            Cause::UnknownName.because(if known.is_empty() {
+                message!("place-not-added", name)
+            } else {
+                message!("place-not-added-but-others", name, others = known.join(", "))
+            })
         })
     }
 
@@ -137,13 +146,12 @@ impl World {
     }
 
     pub fn template(&self, name: &str, extension: &str) -> Result<String> {
-        let (known, folder) = (self.templates(extension), self.templates_folder());
-        let unknown =
-            || Cause::UnknownName.because(format!("There is no template {name}.{extension} in {}.", folder.display()));
+        let known = self.templates(extension);
+        let folder = self.templates_folder();
+        let unknown = || Cause::UnknownName.because(message!("template-not-in-folder", name, extension, folder));
         let name = known.iter().find(|known| fold(known) == fold(name)).ok_or_else(unknown)?;
         let text = std::fs::read_to_string(folder.join(format!("{name}.{extension}")));
-        let text =
-            text.map_err(|cause| crate::Error::fault(format!("read the template {name}, which must be UTF-8"), cause))?;
+        let text = text.map_err(|cause| crate::Error::fault(message!("doing-read-template", name), cause))?;
         Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 
@@ -166,8 +174,7 @@ impl Place {
 
     pub fn require_writable(&self) -> Result<(), Refusal> {
         if self.read_only {
-            return Err(Cause::Denied
-                .because(format!("{} is read-only. Switch that off in Places, or add it again.", self.name)));
+            return Err(Cause::Denied.because(message!("place-is-read-only", name = self.name)));
         }
         Ok(())
     }

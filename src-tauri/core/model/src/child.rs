@@ -7,6 +7,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use belay_message::Message;
+
 use crate::ModelError;
 use crate::protocol::{Reply, Request};
 
@@ -18,26 +20,27 @@ const ENVIRONMENT: [(&str, &str); 1] = [("GOMP_SPINCOUNT", "300")];
 pub struct Worker {
     process: Child,
     replies: Receiver<Reply>,
-    last_complaint: Option<JoinHandle<Option<String>>>,
+    last_error_line: Option<JoinHandle<Option<String>>>,
 }
 
 impl Worker {
     pub fn spawn(role: &str, arguments: &[&OsStr]) -> Result<Self, ModelError> {
         require_processor()?;
         let mut process = belay_confine::spawn(role, arguments, &ENVIRONMENT)
-            .map_err(|error| ModelError::Crashed(error.to_string()))?;
+            .map_err(|error| ModelError::Crashed(Message::of_cause(&error)))?;
         let (sender, replies) = sync_channel(1);
         if let Some(output) = process.stdout.take() {
             let messages = serde_json::Deserializer::from_reader(BufReader::new(output)).into_iter();
             thread::spawn(move || messages.map_while(Result::ok).try_for_each(|reply| sender.send(reply)));
         }
         let errors = process.stderr.take();
-        let last_complaint = thread::spawn(move || BufReader::new(errors?).lines().map_while(Result::ok).last());
-        Ok(Self { process, replies, last_complaint: Some(last_complaint) })
+        let last_error_line = thread::spawn(move || BufReader::new(errors?).lines().map_while(Result::ok).last());
+        Ok(Self { process, replies, last_error_line: Some(last_error_line) })
     }
 
     pub fn send(&mut self, request: &Request) -> Result<(), ModelError> {
-        let line = serde_json::to_string(request).map_err(|error| ModelError::Unusable(error.to_string()))? + "\n";
+        let json = serde_json::to_string(request).map_err(|error| ModelError::Unusable(Message::of_cause(&error)))?;
+        let line = json + "\n";
         match self.process.stdin.as_mut().map(|input| input.write_all(line.as_bytes())) {
             Some(Ok(())) => Ok(()),
             _ => Err(self.crash()),
@@ -62,8 +65,9 @@ impl Worker {
 
     fn crash(&mut self) -> ModelError {
         let ending = self.end();
-        let complaint = self.last_complaint.take().and_then(|thread| thread.join().ok()).flatten();
-        ModelError::Crashed(complaint.map_or(ending.clone(), |complaint| format!("{ending}: {complaint}")))
+        let last_line = self.last_error_line.take().and_then(|thread| thread.join().ok()).flatten();
+        let cause = last_line.map_or(ending.clone(), |line| format!("{ending}: {line}"));
+        ModelError::Crashed(Message::verbatim(cause))
     }
 
     fn end(&mut self) -> String {

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use belay_message::message;
+
 use crate::child::Worker;
 use crate::error::at;
 use crate::protocol::{INFER_ROLE, Reply, Request};
@@ -94,5 +96,5 @@ fn written(reply: Reply) -> Result<Written, ModelError> {
 }
 
 fn out_of_turn() -> ModelError {
-    ModelError::Crashed("it gave a reply that was not asked for".into())
+    ModelError::Crashed(message!("model-reply-out-of-turn"))
 }

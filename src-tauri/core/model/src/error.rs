@@ -1,40 +1,52 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use belay_message::{Message, message};
+
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum ModelError {
-    #[error("There is no model yet. Get one with `belay model pull`, or under Model in the window.")]
     NoneInstalled,
-    #[error("There is no model called {0}. `belay model list` shows the choices.")]
     Unknown(String),
-    #[error("The model {0} is not on this computer. Get it with `belay model pull`, or choose another.")]
     Missing(String),
-    #[error("The model hub refused {file} (HTTP {status}). Try another model, or use a GGUF file of your own.")]
     HubRefused { file: String, status: u16 },
-    #[error("The download of {file} stopped: {cause}. Pull again to continue from where it stopped.")]
-    Download { file: String, cause: String },
-    #[error("{0} does not match its pinned hash and was discarded. Pull again.")]
+    Download { file: String, cause: Message },
     WrongHash(String),
-    #[error("Another Belay is already downloading {0}. Wait for it to finish.")]
     AlreadyPulling(String),
-    #[error("The model could not be converted: {0}. Choose another model.")]
-    Conversion(String),
-    #[error("This processor lacks {0}, which the model needs. History, undo and `belay run` still work.")]
+    Conversion(Message),
     OldProcessor(&'static str),
-    #[error("The model cannot be used: {0}. Pull it again or choose another; history and undo still work.")]
-    Unusable(String),
-    #[error("Belay will not run a model unconfined, and {0}.")]
-    NotConfined(String),
-    #[error("The request needs {needed} tokens and the model holds {available}. Say it in fewer words.")]
+    Unusable(Message),
+    NotConfined(Message),
     TooLong { needed: usize, available: usize },
-    #[error("The plan's grammar failed ({0}). Nothing was changed. Say it another way, or write the plan yourself.")]
-    Grammar(String),
-    #[error("The model's process stopped ({0}). Nothing was changed. Try again, or choose another model.")]
-    Crashed(String),
-    #[error("Stopped.")]
+    Grammar(Message),
+    Crashed(Message),
     Cancelled,
-    #[error("Could not use {}: {source}. Check the free space and permissions there.", path.display())]
     Disk { path: PathBuf, source: io::Error },
+}
+
+impl ModelError {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::NoneInstalled => message!("model-none-installed"),
+            Self::Unknown(name) => message!("model-unknown", name),
+            Self::Missing(name) => message!("model-missing", name),
+            Self::HubRefused { file, status } => message!("model-hub-refused", file, status),
+            Self::Download { file, cause } => message!("model-download-stopped", file, cause),
+            Self::WrongHash(file) => message!("model-wrong-hash", file),
+            Self::AlreadyPulling(name) => message!("model-already-pulling", name),
+            Self::Conversion(cause) => message!("model-not-converted", cause),
+            Self::OldProcessor(feature) => message!("model-old-processor", feature),
+            Self::Unusable(cause) => message!("model-unusable", cause),
+            Self::NotConfined(cause) => message!("model-not-confined", cause),
+            Self::TooLong { needed, available } => {
+                message!("model-request-too-long", needed = needed.to_string(), available = available.to_string())
+            }
+            Self::Grammar(cause) => message!("model-grammar-failed", cause),
+            Self::Crashed(cause) => message!("model-crashed", cause),
+            Self::Cancelled => message!("model-cancelled"),
+            Self::Disk { path, source } => message!("model-disk", path, cause = Message::of_cause(source)),
+        }
+    }
 }
 
 /// For `map_err`: names the path that an I/O error concerns.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use belay_message::{Message, message};
 use serde::{Deserialize, Serialize};
 
 use crate::ModelError;
@@ -104,16 +105,16 @@ pub enum Reply {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Failure {
-    NotConfined(String),
-    Unusable(String),
-    Grammar(String),
+    NotConfined(Message),
+    Unusable(Message),
+    Grammar(Message),
     TooLong { needed: usize, available: usize },
 }
 
 impl Failure {
-    /// For `map_err`: says what was being done when llama.cpp refused.
-    pub fn during<E: std::fmt::Display>(doing: &str) -> impl Fn(E) -> Self {
-        move |error| Self::Unusable(format!("{doing} ({error})"))
+    /// For `map_err`: says what went wrong, with the library's own words after it.
+    pub fn unusable<E: std::fmt::Display>(problem: Message) -> impl Fn(E) -> Self {
+        move |error| Self::Unusable(message!("model-problem-with-cause", problem, cause = error.to_string()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use belay_intent::{Flow, Manifest, Package, ParamKind, Risk, Statement};
+use belay_plan::{Flow, Manifest, Package, ParamKind, Risk, Statement};
 
 use crate::grammar::{literal, one_of};
 
@@ -94,7 +94,8 @@ VERB: {verbs}
         }
         let outside_quotes: String = reply.split('\'').step_by(2).collect();
         let first_words = outside_quotes.split(';').filter_map(|statement| statement.split_whitespace().next());
-        let acts = |word: &&str| package.manifest(word).map_or(*word != QUERY, |it| it.risk.needs_approval());
+        let acts =
+            |word: &&str| package.manifest(word).map_or(*word != QUERY, |manifest| manifest.risk.needs_approval());
         Self { continues, kind: ActionKind::Plan(first_words.filter(acts).map(str::to_owned).collect()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use belay_intent::{Match, Outline, Package, fold, spelling};
+use belay_plan::{Match, Outline, Package, fold, spelling};
 use regex::Regex;
 
 use crate::Surroundings;

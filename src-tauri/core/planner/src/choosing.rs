@@ -1,7 +1,8 @@
 //! Has the model choose the action.
 
-use belay_intent::Package;
+use belay_message::message;
 use belay_model::{Completion, Engine, ModelError, Observer, Purpose, Text, Written};
+use belay_plan::Package;
 
 use crate::action::{Action, ActionKind};
 use crate::reading::forks;
@@ -25,7 +26,7 @@ impl Chosen {
         let asked = Completion { purpose: Purpose::Action, text, grammar, begun: Vec::new() };
         let written = engine.complete(asked.clone(), observer)?;
         if !written.is_whole {
-            return Err(ModelError::Grammar("the action was cut short".into()));
+            return Err(ModelError::Grammar(message!("planner-action-cut-short")));
         }
         Ok(Self { asked, written })
     }
@@ -44,7 +45,8 @@ impl Chosen {
             return Ok(None);
         };
         let written = engine.complete(Completion { begun, ..self.asked.clone() }, observer)?;
-        let (first, second) = (self.action(), Action::read(&written.text));
+        let first = self.action();
+        let second = Action::read(&written.text);
         let is_an_alternative = written.is_whole && second != first && second.continues == first.continues;
         Ok(match second.kind {
             ActionKind::Plan(verbs) if is_an_alternative => Some(verbs),

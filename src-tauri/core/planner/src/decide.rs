@@ -1,6 +1,6 @@
 //! Whether to offer a plan, ask or decline. A question is cheap, and a confident wrong answer is not.
 
-use belay_intent::{Package, Plan, Refusal};
+use belay_plan::{Package, Plan, Refusal};
 
 use crate::Surroundings;
 use crate::action::Command;
@@ -10,7 +10,7 @@ use crate::reply::{Declined, Reply};
 /// The share of the model's belief that an outcome needs. These were set on the worlds that are not set aside.
 const SURE_OF_AN_ANSWER: f32 = 0.35;
 const SURE_OF_A_CHANGE: f32 = 0.5;
-/// For deleting or sending everything, for taking one name to mean another, and for saying that it cannot be done.
+/// For deleting or sending everything, for a change that leaves out a number or swaps a name, and for saying that it cannot be done.
 const SURE_BEYOND_RISK: f32 = 0.8;
 /// Saving one changes nothing, and each of its runs waits for approval.
 const SURE_OF_A_ROUTINE: f32 = 0.1;
@@ -34,6 +34,11 @@ pub enum Outcome {
     },
     /// Each plan with the number of things that its search finds.
     Unsure(Vec<(Plan, Option<usize>)>),
+    /// The likeliest plan does without these parts of the request, which may or may not matter.
+    Incomplete {
+        left_out: Vec<String>,
+        choices: Vec<(Plan, Option<usize>)>,
+    },
     Declined(Declined),
     Command(Command),
     Refused(Refusal),
@@ -99,17 +104,25 @@ impl<'a> Tally<'a> {
             None if reading.reply == Ok(Reply::Declined(Declined::Cannot)) => SURE_BEYOND_RISK,
             Some(_) if reading.schedule().is_some() => SURE_OF_A_ROUTINE,
             Some(plan) if !plan.acts(self.package) => SURE_OF_AN_ANSWER,
+            Some(_) if !reading.left_out.is_empty() => SURE_BEYOND_RISK,
             _ => SURE_OF_A_CHANGE,
         }
     }
 
     pub fn outcome(&self) -> Outcome {
+        let is_previewed = |plan: &Plan| plan.acts(self.package) && self.is_settled();
         match self.groups.first().map(|best| (&best.likeliest.reply, &best.likeliest.left_out)) {
             Some((Ok(Reply::Declined(Declined::Cannot)), _)) if !self.is_settled() && self.is_worth_a_question() => {
                 Outcome::Unsure(self.choices())
             }
             Some((Ok(Reply::Declined(declined)), _)) => Outcome::Declined(*declined),
             Some((Err(refusal), _)) if self.is_settled() => Outcome::Refused(refusal.clone()),
+            // An answer has no preview in which the gap would show.
+            Some((Ok(Reply::Plan { plan, schedule: None }), left_out))
+                if !left_out.is_empty() && !is_previewed(plan) =>
+            {
+                Outcome::Incomplete { left_out: left_out.clone(), choices: self.choices() }
+            }
             Some((Ok(Reply::Plan { plan, schedule }), left_out)) if self.is_settled() => {
                 Outcome::Plan { plan: plan.clone(), schedule: schedule.clone(), left_out: left_out.clone() }
             }

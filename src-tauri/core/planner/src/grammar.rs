@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use belay_intent::{
+use belay_plan::{
     Aggregate, Flow, Function, Manifest, Outline, Package, Param, ParamKind, Statement, TableOutline, spelling,
 };
 
@@ -135,7 +135,8 @@ impl Grammar<'_> {
         } else {
             fields.push(self.fields(table, 0));
             for (link, parent) in table.columns.iter().flat_map(|column| &column.link) {
-                let parent = self.outline.tables.iter().find(|it| it.database == table.database && it.name == *parent);
+                let parent =
+                    self.outline.tables.iter().find(|other| other.database == table.database && other.name == *parent);
                 fields.extend(
                     parent.map(|parent| format!("{} \".\" {}", any_case(link), self.fields(parent, depth - 1))),
                 );
@@ -150,22 +151,25 @@ impl Grammar<'_> {
     /// A table such as `files`.
     fn add_finder(&mut self, finder: &Manifest) {
         let Some(Statement::Table { name, .. }) = &finder.sql else { return };
-        let Some(within) = finder.params.first().filter(|it| self.outline.names_of(it.kind).next().is_some()) else {
+        let Some(within) = finder.params.first().filter(|param| self.outline.names_of(param.kind).next().is_some())
+        else {
             return;
         };
         let number = self.tables;
         self.add(&format!("WITHIN{number}"), &self.known(within.kind));
-        let names = self.package.fields_of(&finder.gives).iter().flat_map(|it| it.also.iter().chain([&it.name]));
+        let names =
+            self.package.fields_of(&finder.gives).iter().flat_map(|field| field.also.iter().chain([&field.name]));
         let fields = one_of(names.map(|name| literal(&spelling::name(name))));
         let assignment = |manifest: &Manifest| {
             let Some(Statement::Update { field: Some(field), param, under: None, .. }) = &manifest.sql else {
                 return None;
             };
-            let value = match manifest.params.iter().find(|own| Some(&own.name) == param.as_ref()).map(|it| it.kind) {
-                None => "FLAG",
-                Some(ParamKind::Destination) => r#"DESTINATION (" || " value#)?"#,
-                Some(_) => "value#",
-            };
+            let value =
+                match manifest.params.iter().find(|own| Some(&own.name) == param.as_ref()).map(|param| param.kind) {
+                    None => "FLAG",
+                    Some(ParamKind::Destination) => r#"DESTINATION (" || " value#)?"#,
+                    Some(_) => "value#",
+                };
             (manifest.takes == finder.gives).then(|| format!("{} \" = \" {value}", literal(field)))
         };
         let assignments = one_of(self.package.skills.iter().filter_map(assignment));
@@ -173,7 +177,8 @@ impl Grammar<'_> {
     }
 
     fn add_statements(&mut self) {
-        let (all, stored) = (self.tables, self.linked.tables.len());
+        let all = self.tables;
+        let stored = self.linked.tables.len();
         let each = |count, rule: &str| one_of((0..count).map(|number: usize| rule.replace('#', &number.to_string())));
         let joined = format!("source \" \" ALIAS ((\" LEFT\")? \" JOIN \" source \" \" ALIAS \" ON \" test{all})+");
         self.add("source", &each(all, "table#"));
@@ -195,9 +200,14 @@ impl Grammar<'_> {
         let places = self.outline.names_of(ParamKind::Folders).filter(|path| !path.contains('/'));
         let places = one_of(places.map(|place| literal(&place.replace('\'', "''"))));
         self.add("DESTINATION", &format!(r#""'" {places} /(\/([^'\n]|'')*)?'/"#));
-        let functions = Function::ALL.iter().map(|it| it.name()).filter(|name| name.starts_with(char::is_alphabetic));
-        self.add("FUNCTION", &one_of(functions.chain(Aggregate::ALL.iter().map(|it| it.name())).map(literal)));
-        let reading = self.package.skills.iter().filter(|it| is_callable(it) && !it.risk.needs_approval());
+        let functions =
+            Function::ALL.iter().map(|function| function.name()).filter(|name| name.starts_with(char::is_alphabetic));
+        self.add(
+            "FUNCTION",
+            &one_of(functions.chain(Aggregate::ALL.iter().map(|aggregate| aggregate.name())).map(literal)),
+        );
+        let reading =
+            self.package.skills.iter().filter(|manifest| is_callable(manifest) && !manifest.risk.needs_approval());
         let reading = one_of(reading.map(|manifest| self.call(manifest)));
         self.add("rows", &format!(r#"query ("; " {reading}){{0,{MOST_READING_STEPS}}}"#));
     }
@@ -208,7 +218,8 @@ impl Grammar<'_> {
             Flow::Nothing => self.call(manifest),
             _ => format!(r#"(rows "; "){} {}"#, if is_first { "" } else { "?" }, self.call(manifest)),
         };
-        let calls = self.package.skills.iter().filter(|it| is_callable(it) && family(it) == verb).map(call);
+        let calls =
+            self.package.skills.iter().filter(|manifest| is_callable(manifest) && family(manifest) == verb).map(call);
         one_of(calls.chain(self.package.manifest(verb).is_none().then(|| verb.to_lowercase())))
     }
 

@@ -1,7 +1,7 @@
 //! A request and its right reply, as the texts that the model would be given and should write.
 
-use belay_intent::Refusal;
 use belay_model::Text;
+use belay_plan::Refusal;
 use serde::Serialize;
 
 use crate::action::{Action, ActionKind};
@@ -33,8 +33,10 @@ impl Planner {
     ) -> Result<Vec<Lesson>, Refusal> {
         let continued = earlier.filter(|(_, continues)| *continues).map(|(earlier, _)| earlier);
         let words = Words::of(request)?.with(continued.map_or("", |earlier| &earlier.request));
-        let (outline, examples) = (surroundings.outline(&|text| words.compare(text)), Examples::default());
-        let (action, mut lessons) = (Action::of(reply, continued.is_some(), &self.package), Vec::new());
+        let outline = surroundings.outline(&|text| words.compare(text));
+        let examples = Examples::default();
+        let action = Action::of(reply, continued.is_some(), &self.package);
+        let mut lessons = Vec::new();
         // Whether to decline depends on the names, which are not shown for the action.
         let is_declined = Declined::read(reply).is_some();
         if !is_declined {

@@ -19,8 +19,9 @@ mod reply;
 mod words;
 mod writing;
 
-use belay_intent::{Compare, Outline, Package, Plan, Refusal};
+use belay_message::Message;
 use belay_model::{Engine, ModelError, Observer, Purpose};
+use belay_plan::{Compare, Outline, Package, Plan, Refusal};
 
 pub use action::Command;
 use action::{Action, ActionKind};
@@ -73,7 +74,7 @@ pub struct Decision {
     /// All that the model wrote, in order.
     pub readings: Vec<Reading>,
     /// Why a place could not be looked at.
-    pub obstacles: Vec<String>,
+    pub obstacles: Vec<Message>,
 }
 
 impl Planner {
@@ -119,7 +120,8 @@ impl Planner {
         if outline.names.is_empty() && outline.tools.is_empty() && outline.obstacles.is_empty() {
             return ended(Outcome::Declined(Declined::Cannot));
         }
-        let (package, examples) = (&self.package, &examples);
+        let package = &self.package;
+        let examples = &examples;
         let linked = &Linked::of(outline, &words, package);
         let mut writer =
             Writer { request, earlier, outline, linked, examples, package, surroundings, engine, observer };

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use belay_intent::{
+use belay_plan::{
     ColumnOutline, FieldKind, Match, Outline, Package, ParamKind, TableOutline, fold, listed, name_of, one_line,
     shortened, spelling,
 };
@@ -41,7 +41,8 @@ impl<'a> Linked<'a> {
         linked.add_tables(outline, words, package);
         NAMED_KINDS.into_iter().for_each(|kind| linked.add_names(kind, outline, words));
         for tool in &outline.tools {
-            let (name, service) = (spelling::text(&tool.name), spelling::text(&tool.service));
+            let name = spelling::text(&tool.name);
+            let service = spelling::text(&tool.service);
             linked.standing += &line(&format!("tool {name} service {service}: {}", listed(&tool.arguments)));
         }
         for (name, placeholders) in &outline.forms {
@@ -83,7 +84,8 @@ impl<'a> Linked<'a> {
     fn add_names(&mut self, kind: ParamKind, outline: &Outline, words: &Words) {
         let all: Vec<_> = outline.names_of(kind).collect();
         // Part of a level of folders would mislead too, so the first level that does not fit is left out.
-        let (mut fitting, mut used) = (0, 0);
+        let mut fitting = 0;
+        let mut used = 0;
         for level in all.chunk_by(|a, b| a.matches('/').count() == b.matches('/').count()) {
             used += level.iter().map(|name| name.len() + 2).sum::<usize>();
             fitting += if used <= ROOM_FOR_NAMES { level.len() } else { 0 };

@@ -1,7 +1,7 @@
 //! The two texts that the model continues. Lessons are made of the same ones, so a change here needs a new adapter.
 
-use belay_intent::{Outline, Package, ParamKind, listed, one_line, shortened};
 use belay_model::Text;
+use belay_plan::{Outline, Package, ParamKind, listed, one_line, shortened};
 
 use crate::Earlier;
 use crate::action::Action;
@@ -74,7 +74,8 @@ impl Examples {
 
     /// A few with different actions, and those actions.
     pub fn few(package: &Package) -> (Self, Vec<(&str, Action)>) {
-        let (mut examples, mut expected) = (Self::default(), Vec::<(_, Action)>::new());
+        let mut examples = Self::default();
+        let mut expected = Vec::<(_, Action)>::new();
         for (request, plan) in of_skills(package, |_| true) {
             let action = Action::of(plan, false, package);
             if expected.len() < EXAMPLES_IN_A_SELF_TEST && expected.iter().all(|(_, other)| *other != action) {
@@ -87,6 +88,7 @@ impl Examples {
 }
 
 fn of_skills(package: &Package, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (&str, &str)> {
-    let examples = package.skills.iter().filter(move |it| is_wanted(&it.id)).flat_map(|manifest| &manifest.examples);
+    let examples =
+        package.skills.iter().filter(move |manifest| is_wanted(&manifest.id)).flat_map(|manifest| &manifest.examples);
     examples.map(|example| (example.request.as_str(), example.plan.as_str()))
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use belay_intent::{Cause, Flow, Manifest, Package, ParamKind, Plan, Refusal, Risk, Statement, Step, spelling};
+use belay_message::message;
 use belay_model::{Choice, Token, Written};
+use belay_plan::{Cause, Flow, Manifest, Package, ParamKind, Plan, Refusal, Risk, Statement, Step, spelling};
 
 use crate::reply::{Declined, Reply};
 use crate::words::words_in;
@@ -27,8 +28,7 @@ pub struct Reading {
 
 impl Reading {
     pub(crate) fn of(written: Written, request: &str, package: &Package, surroundings: &dyn Surroundings) -> Self {
-        let unfinished =
-            || Cause::Impossible.because("I could not finish a plan for that. Ask for one thing at a time.");
+        let unfinished = || Cause::Impossible.because(message!("planner-unfinished"));
         let reply = if written.is_whole { Reply::read(&written.text, package) } else { Err(unfinished()) };
         let reply = reply.and_then(|reply| match &reply {
             Reply::Plan { plan, .. } => surroundings.vet(plan).map(|()| reply),
@@ -87,7 +87,9 @@ impl Reading {
 /// The starts of other replies: this one up to a token where the model wavered, and the rival there. Likeliest first,
 /// and none that is less likely than `least`.
 pub fn forks(written: &Written, least: f32, matters: impl Fn(&Choice) -> bool) -> Vec<Vec<Token>> {
-    let (mut forks, mut so_far, mut tokens) = (Vec::new(), 1.0, Vec::new());
+    let mut forks = Vec::new();
+    let mut so_far = 1.0;
+    let mut tokens = Vec::new();
     for choice in &written.choices {
         let rival = choice.rival.filter(|(_, probability)| so_far * probability >= least && matters(choice));
         forks.extend(rival.map(|(rival, probability)| (so_far * probability, [&tokens[..], &[rival]].concat())));
@@ -101,7 +103,8 @@ pub fn forks(written: &Written, least: f32, matters: impl Fn(&Choice) -> bool) -
 /// Its arguments that are sentences, as they are spelt.
 fn prose_of(step: &Step, package: &Package) -> Vec<String> {
     let params = package.manifest(&step.skill).into_iter().flat_map(|manifest| &manifest.params);
-    let texts = params.filter(|it| it.kind == ParamKind::Text).filter_map(|it| step.args.get(&it.name)?.as_str());
+    let texts =
+        params.filter(|param| param.kind == ParamKind::Text).filter_map(|param| step.args.get(&param.name)?.as_str());
     texts.filter(|text| words_in(text).count() >= WORDS_IN_A_SENTENCE).map(spelling::text).collect()
 }
 
@@ -130,9 +133,12 @@ pub fn is_sweeping(plan: &Plan, package: &Package) -> bool {
     let manifest = |index: usize| package.manifest(&plan.steps[index].skill);
     (1..plan.steps.len()).any(|index| {
         let query = manifest(index - 1).and_then(|search| search.query(&plan.steps[index - 1]));
-        let takes_all = query.is_some_and(|it| it.filter.is_none() && it.limit.is_none() && it.offset.is_none());
-        let is_final =
-            |it: &Manifest| it.takes != Flow::Nothing && (it.risk == Risk::Notify || it.sql == Some(Statement::Delete));
+        let takes_all =
+            query.is_some_and(|query| query.filter.is_none() && query.limit.is_none() && query.offset.is_none());
+        let is_final = |manifest: &Manifest| {
+            manifest.takes != Flow::Nothing
+                && (manifest.risk == Risk::Notify || manifest.sql == Some(Statement::Delete))
+        };
         takes_all && manifest(index).is_some_and(is_final)
     })
 }

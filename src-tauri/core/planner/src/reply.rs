@@ -1,6 +1,6 @@
 //! What the model wrote, parsed.
 
-use belay_intent::{Package, Plan, Refusal};
+use belay_plan::{Package, Plan, Refusal};
 
 use crate::action::ROUTINE;
 

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use belay_intent::{Cause, Overlap, Refusal, fold, is_an_ideograph};
+use belay_message::message;
+use belay_plan::{Cause, Overlap, Refusal, fold, is_an_ideograph};
 use foldhash::HashMap;
 
 const MOST_WORDS: usize = 128;
@@ -31,7 +32,7 @@ enum Class {
 impl Words {
     pub fn of(request: &str) -> Result<Self, Refusal> {
         if request.len() > MOST_BYTES {
-            return Err(Cause::Limit.because("A request can have 4,000 bytes. Say it in fewer words."));
+            return Err(Cause::Limit.because(message!("planner-request-too-long")));
         }
         Ok(Self::default().with(request))
     }
@@ -47,7 +48,11 @@ impl Words {
     }
 
     pub fn compare(&self, text: &str) -> Option<Overlap> {
-        let (mut words, mut count, mut shared, mut all, mut longest) = (0, 0, 0, 0, 0);
+        let mut words = 0;
+        let mut count = 0;
+        let mut shared = 0;
+        let mut all = 0;
+        let mut longest = 0;
         let has_capitals = text.starts_with(char::is_uppercase) && text.contains(' ');
         for word in words_in(text) {
             // Among words with capitals, a very short one without is seldom a name.

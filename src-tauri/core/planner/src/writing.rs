@@ -1,7 +1,7 @@
 //! Has the model write plans for one action, until one stands out or its likely ones run out.
 
-use belay_intent::{Outline, Package};
 use belay_model::{Completion, Engine, ModelError, Observer, Purpose, Token};
+use belay_plan::{Outline, Package};
 
 use crate::decide::{LEAST_FOR_A_CHOICE, Tally};
 use crate::link::Linked;

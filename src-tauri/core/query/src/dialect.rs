@@ -1,6 +1,6 @@
 //! How each database is made to compare values as Belay does.
 
-use belay_intent::{Case, FieldKind, Function, Value};
+use belay_plan::{Case, FieldKind, Function, Value};
 
 use crate::embedded::code_of;
 use crate::{Form, Term};
@@ -26,7 +26,9 @@ impl Dialect {
 
     /// Both are numbers.
     pub fn arithmetic(self, left: &Term, operator: Function, right: &Term) -> Term {
-        let (one, other, sign) = (left.sql(), right.sql(), operator.name());
+        let one = left.sql();
+        let other = right.sql();
+        let sign = operator.name();
         let sql = match (self, operator) {
             (Self::Sqlite, _) => format!(r#""belay_{sign}"({one}, {other})"#),
             // As many decimals as SQLite's side keeps.
@@ -75,7 +77,8 @@ impl Dialect {
     }
 
     pub(crate) fn key_with(self, term: &Term, is_exact: bool) -> String {
-        let (sql, is_text) = (term.sql(), term.kind() == FieldKind::Text);
+        let sql = term.sql();
+        let is_text = term.kind() == FieldKind::Text;
         match self {
             _ if let Some((key, _)) = term.key.as_ref().filter(|(_, own)| *own == is_exact) => key.clone(),
             Self::Sqlite if is_text && is_exact => format!("belay_text({sql}, 0)"),

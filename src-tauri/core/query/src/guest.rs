@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use belay_intent::{Field, Function, Item, Schema, Table, Value};
+use belay_plan::{Field, Function, Item, Schema, Table, Value};
 
 use crate::{Dialect, Form, Rows, Term};
 
@@ -23,7 +23,7 @@ pub struct Guest {
     pub product: Option<(&'static str, [usize; 2])>,
 }
 
-impl Cells for Vec<belay_intent::Row> {
+impl Cells for Vec<belay_plan::Row> {
     fn count(&self) -> usize {
         self.len()
     }
@@ -57,7 +57,8 @@ impl Guest {
         let mut columns: Vec<_> = self.schema.fields.iter().enumerate().map(term).collect();
         if let Some((name, [left, right])) = &self.product {
             let mut product = Dialect::Sqlite.arithmetic(&columns[*left], Function::Times, &columns[*right]);
-            (product.field.name, product.is_derived) = ((*name).to_owned(), true);
+            product.field.name = (*name).to_owned();
+            product.is_derived = true;
             columns.push(product);
         }
         Rows {

@@ -11,10 +11,10 @@ mod one_row;
 mod shaping;
 mod term;
 
-pub use compile::{Compiled, Purpose, Setting, compile};
+pub use compile::{Compiled, RowUse, Setting, compile};
 pub use dialect::Dialect;
 pub use embedded::{Embedded, Reader, decimal, in_memory};
 pub use guest::{Cells, Guest};
-pub use one_row::{Formula, Sieve};
+pub use one_row::{Formula, RowFilter};
 pub use shaping::{Found, run_in_memory, shape, watched, with_following};
 pub use term::{Form, Host, Related, Rows, Term};

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use belay_executor::Result;
-use belay_intent::{Expr, Filter, Row, Schema, Value};
+use belay_plan::{Expr, Filter, Row, Schema, Value};
 use jiff::civil::DateTime;
 use rusqlite::Connection;
 
@@ -18,7 +18,7 @@ pub struct Formula {
     compiled: OfOneRow,
 }
 
-pub struct Sieve {
+pub struct RowFilter {
     /// `None` if there is no condition.
     test: Option<Formula>,
 }
@@ -49,13 +49,13 @@ impl Formula {
             rows.next()?.map_or(Ok(Value::Null), |result| result.get_ref(0).map(|value| decode(value, *kind)))
         };
         Ok(match run().map_err(|error| self.failure.explain(error))? {
-            Value::Number(number) if *is_a_quotient => Value::Number(crate::compile::ended(number)),
+            Value::Number(number) if *is_a_quotient => Value::Number(crate::compile::rounded_quotient(number)),
             other => other,
         })
     }
 }
 
-impl Sieve {
+impl RowFilter {
     pub fn new(filter: &Filter, schema: &Schema) -> Result<Self> {
         Self::without(&[], filter, schema)
     }

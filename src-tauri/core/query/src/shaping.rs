@@ -4,9 +4,10 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use belay_executor::{Binding, Bound, Error, Limits, Previewing, Result, Stage, World};
-use belay_intent::{Cause, Schema, Select, Table};
+use belay_message::message;
+use belay_plan::{Cause, Schema, Select, Table};
 
-use crate::{Dialect, Embedded, Guest, Purpose, Setting, compile, in_memory};
+use crate::{Dialect, Embedded, Guest, RowUse, Setting, compile, in_memory};
 
 /// An answer keeps this many rows, and tells how many there are.
 const ROWS_ANSWERED: usize = 100_000;
@@ -21,9 +22,9 @@ pub struct Found {
 }
 
 impl Found {
-    /// How many rows to fetch. For an answer, as many as that mean that there may be more.
-    pub fn most(purpose: Purpose, limits: Limits) -> usize {
-        if purpose == Purpose::Answer { ROWS_ANSWERED } else { limits.rows + 1 }
+    /// How many rows to fetch. An answer that has this many may have more.
+    pub fn most(row_use: RowUse, limits: Limits) -> usize {
+        if row_use == RowUse::Answer { ROWS_ANSWERED } else { limits.rows + 1 }
     }
 
     /// `count` gives the true number of rows.
@@ -37,7 +38,9 @@ impl Found {
     }
 
     pub fn tell(self, previewing: &mut Previewing) -> Table {
-        self.total.into_iter().for_each(|total| previewing.stop_short_of(total));
+        if let Some(total) = self.total {
+            previewing.stop_short_of(total);
+        }
         self.table
     }
 }
@@ -45,39 +48,41 @@ impl Found {
 /// A step that is `select` of the rows that it takes.
 pub fn shape(select: Select, binding: &Binding) -> Result<Bound> {
     let guests = [Guest::empty(binding.input)];
-    let setting = Setting::in_sqlite(&guests, Purpose::Step, binding.world);
+    let setting = Setting::in_sqlite(&guests, RowUse::Step, binding.world);
     let schema = compile(&select, setting, None)?.schema;
     let own = select.clone();
     let work = move |table: Table, previewing: &mut Previewing| {
-        let (select, purpose) = with_following(own, previewing);
-        let (world, watch) = (previewing.world, previewing.watch);
+        let (select, row_use) = with_following(own, previewing);
+        let world = previewing.world;
+        let watch = previewing.watch;
         let found =
-            run_in_memory(&select, &[table.into()], purpose, world, &|| watch.advance(Stage::Looking, 0, None))?;
+            run_in_memory(&select, &[table.into()], row_use, world, &|| watch.advance(Stage::Looking, 0, None))?;
         Ok(found.tell(previewing))
     };
     Ok(Bound::new(schema, work).shaping(select))
 }
 
 /// `select` with the shapes that the next steps give its rows, and what those rows are then for.
-pub fn with_following(select: Select, previewing: &mut Previewing) -> (Select, Purpose) {
+pub fn with_following(select: Select, previewing: &mut Previewing) -> (Select, RowUse) {
     let following = previewing.absorb_following();
-    let purpose = if previewing.is_for_show() { Purpose::Answer } else { Purpose::Step };
-    (following.into_iter().fold(select, |inner, outer| outer.over(inner)), purpose)
+    let row_use = if previewing.is_for_show() { RowUse::Answer } else { RowUse::Step };
+    (following.into_iter().fold(select, |inner, outer| outer.over(inner)), row_use)
 }
 
 /// Runs a query that reads only guests. It stops once `carry_on` fails.
 pub fn run_in_memory(
     select: &Select,
     guests: &[Guest],
-    purpose: Purpose,
+    row_use: RowUse,
     world: &World,
     carry_on: &dyn Fn() -> Result<()>,
 ) -> Result<Found> {
-    let query = compile(select, Setting::in_sqlite(guests, purpose, world), None)?;
-    let (connection, limits) = (in_memory()?, world.limits);
+    let query = compile(select, Setting::in_sqlite(guests, row_use, world), None)?;
+    let connection = in_memory()?;
+    let limits = world.limits;
     let handle = connection.get_interrupt_handle();
     watched(&|| handle.interrupt(), carry_on, move || {
-        Embedded::new(&connection, guests, None)?.find(&query, Found::most(purpose, limits), limits, &|_| None)
+        Embedded::new(&connection, guests, None)?.find(&query, Found::most(row_use, limits), limits, &|_| None)
     })
 }
 
@@ -87,10 +92,11 @@ pub fn watched<T: Send>(
     carry_on: &dyn Fn() -> Result<()>,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    let (start, (sender, receiver)) = (Instant::now(), channel());
+    let start = Instant::now();
+    let (sender, receiver) = channel();
     let in_time = || match start.elapsed() < TIME_LIMIT {
         true => Ok(()),
-        false => Err(Cause::Limit.because("The database took more than five minutes. Add a condition.").into()),
+        false => Err(Cause::Limit.because(message!("query-too-slow")).into()),
     };
     std::thread::scope(|scope| {
         scope.spawn(move || sender.send(work()));
@@ -101,13 +107,15 @@ pub fn watched<T: Send>(
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::Cancelled),
                 Err(RecvTimeoutError::Timeout) => reason = reason.or_else(|| carry_on().and_then(|()| in_time()).err()),
             }
-            reason.iter().for_each(|_| stop());
+            if reason.is_some() {
+                stop();
+            }
         }
     })
 }
 
 impl<'a> Setting<'a> {
-    pub fn in_sqlite(guests: &'a [Guest], purpose: Purpose, world: &World) -> Self {
-        Self { dialect: Dialect::Sqlite, now: world.now.datetime(), guests, purpose }
+    pub fn in_sqlite(guests: &'a [Guest], row_use: RowUse, world: &World) -> Self {
+        Self { dialect: Dialect::Sqlite, now: world.now.datetime(), guests, row_use }
     }
 }

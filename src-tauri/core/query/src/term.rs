@@ -1,7 +1,7 @@
 //! Pieces of SQL, with what the compiler knows about the values that they give.
 
 use belay_executor::Result;
-use belay_intent::{Facts, Field, FieldKind, Schema};
+use belay_plan::{Facts, Field, FieldKind, Schema};
 
 /// The database whose own tables a query reads.
 pub trait Host {
@@ -35,7 +35,7 @@ pub struct Term {
     pub(crate) currency: Option<String>,
     /// Its key, where that is already a column and so can be indexed, with whether it is of the exact text.
     pub(crate) key: Option<(String, bool)>,
-    /// It may have more decimals than anyone wants to see.
+    /// It comes of a division, so it is rounded when it is shown.
     pub(crate) is_a_quotient: bool,
 }
 
@@ -88,7 +88,7 @@ impl Term {
         Self { field, base: base.into(), form, ..Self::default() }
     }
 
-    /// A value that is worked out from `parts`. It is no more to be trusted than the least of them.
+    /// A value that is worked out from `parts`. It takes the least trusted of their origins.
     pub(crate) fn computed<'a>(kind: FieldKind, sql: String, parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let origin = parts.into_iter().map(|part| part.field.origin).max().unwrap_or_default();
         Self::new(Field { origin, ..Field::new("", kind) }, sql, Form::Value)

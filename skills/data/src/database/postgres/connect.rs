@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use belay_executor::{Error, Place, Result, World};
+use belay_message::message;
 use postgres::Config;
 use postgres::config::{Host, SslMode};
 use rustls::ClientConfig;
@@ -20,8 +21,8 @@ const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 pub fn settings(place: &Place, world: &World) -> Result<(Config, MakeRustlsConnect)> {
-    let (mut config, tls) =
-        parse(&place.address).map_err(|cause| Error::fault(format!("use {}", place.name), cause))?;
+    let (mut config, tls) = parse(&place.address)
+        .map_err(|cause| Error::fault(message!("database-doing-use", database = place.name), cause))?;
     if let Some(password) = world.secrets.of(place)? {
         config.password(password);
     }

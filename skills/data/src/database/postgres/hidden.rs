@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use belay_executor::Result;
-use belay_intent::Cause;
+use belay_message::message;
+use belay_plan::Cause;
 
 use crate::cell::Cell;
 use crate::database::engine::{Act, Engine};
@@ -31,8 +32,7 @@ impl Counts {
         let mut counts = BTreeMap::new();
         for row in engine.rows(&query, &[])? {
             if row[3].text() != Some("on") {
-                let problem =
-                    format!("Belay cannot see all of {}, and needs track_counts on to rule out a cascade.", row[0]);
+                let problem = message!("postgres-needs-track-counts", table = row[0].to_string());
                 return Err(Cause::Impossible.because(problem).into());
             }
             let number = |cell: &Cell| cell.to_string().parse().unwrap_or_default();
@@ -57,7 +57,7 @@ impl Counts {
         }
         for (table, [deleted, updated]) in Self::read(engine)?.0 {
             if expected.get(&table).is_none_or(|expected| deleted > expected[0] || updated > expected[1]) {
-                let problem = format!("This could cascade into {table}, whose rows Belay cannot read or restore.");
+                let problem = message!("postgres-cascade-unseen", table);
                 return Err(Cause::Impossible.because(problem).into());
             }
         }

@@ -13,7 +13,8 @@ use std::error::Error as _;
 use std::sync::Arc;
 
 use belay_executor::{Error, Place, Result, World};
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 use belay_query::Dialect;
 use jiff::ZonedDateTime;
 use postgres::Client;
@@ -22,7 +23,7 @@ use postgres::fallible_iterator::FallibleIterator;
 use postgres::types::Type;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
+use super::engine::{Act, Each, Engine, Trace, TransactionKind, Write, listed};
 use super::structure::{Column, Relation, quoted};
 use crate::cell::Cell;
 
@@ -47,8 +48,8 @@ pub struct Postgres {
     writable: bool,
     /// The person's own time zone, in which moments are shown.
     zone: String,
-    /// That of the open transaction.
-    purpose: Option<Purpose>,
+    /// The open one, if any.
+    transaction: Option<TransactionKind>,
     /// See [`hidden`].
     has_hidden_rows: bool,
 }
@@ -59,7 +60,8 @@ impl Postgres {
         let open = || {
             let mut client = config.connect(tls.clone())?;
             let abilities = client.query_typed_one(&format!("{ABILITIES}, EXISTS (SELECT {})", hidden::TABLES), &[])?;
-            let (is_unicode, has_icu): (bool, bool) = (abilities.try_get(0)?, abilities.try_get(1)?);
+            let is_unicode: bool = abilities.try_get(0)?;
+            let has_icu: bool = abilities.try_get(1)?;
             Ok(Self {
                 client,
                 tls,
@@ -67,7 +69,7 @@ impl Postgres {
                 dialect: Dialect::Postgres { has_icu: has_icu && is_unicode, is_unicode },
                 writable,
                 zone: zone_name(&world.now),
-                purpose: None,
+                transaction: None,
                 has_hidden_rows: abilities.try_get(2)?,
             })
         };
@@ -76,10 +78,10 @@ impl Postgres {
 
     /// Does `work` in the open transaction, or else in one of its own.
     fn in_a_transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.purpose.is_some() {
+        if self.transaction.is_some() {
             return work(self);
         }
-        let outcome = self.begin(Purpose::Read).and_then(|()| work(self));
+        let outcome = self.begin(TransactionKind::Read).and_then(|()| work(self));
         let ended = self.end(false);
         outcome.and_then(|value| ended.map(|()| value))
     }
@@ -129,22 +131,22 @@ impl Engine for Postgres {
     }
 
     /// Under repeatable read, a write to a row that someone else has just changed fails.
-    fn begin(&mut self, purpose: Purpose) -> Result<()> {
-        let access = if self.writable && purpose != Purpose::Read { "READ WRITE" } else { "READ ONLY" };
+    fn begin(&mut self, kind: TransactionKind) -> Result<()> {
+        let access = if self.writable && kind != TransactionKind::Read { "READ WRITE" } else { "READ ONLY" };
         let zone = self.zone.replace('\'', "''");
-        self.purpose = Some(purpose);
+        self.transaction = Some(kind);
         self.run(&format!(
             "BEGIN ISOLATION LEVEL REPEATABLE READ {access}; {SETTINGS}; SET LOCAL belay.zone = '{zone}'"
         ))
     }
 
     fn go_on_as_trial(&mut self) -> Result<()> {
-        self.purpose = Some(Purpose::Trial);
+        self.transaction = Some(TransactionKind::Trial);
         Ok(())
     }
 
     fn end(&mut self, commit: bool) -> Result<()> {
-        self.purpose = None;
+        self.transaction = None;
         self.run(if commit { "COMMIT" } else { "ROLLBACK" })
     }
 
@@ -163,7 +165,8 @@ impl Engine for Postgres {
         let counts = listed(0..parts.len(), |number| format!("(SELECT count(*) FROM part{number})"));
         let parts = listed(parts.iter().enumerate(), |(number, part)| format!("part{number} AS ({part} RETURNING 1)"));
         // A trial lets cascades run, and its trace accounts for them. What triggers do is marked as lasting.
-        let is_exact = self.purpose != Some(Purpose::Trial) && writes.iter().all(|write| !write.relation.has_triggers);
+        let is_exact =
+            self.transaction != Some(TransactionKind::Trial) && writes.iter().all(|write| !write.relation.has_triggers);
         let before = if is_exact { self.hidden_counts(writes)? } else { None };
         let arrays = arrays.iter().map(|array| (array, Type::TEXT_ARRAY));
         let rows = self.client.query_typed_raw(&format!("WITH {parts} SELECT {counts}"), arrays);
@@ -185,15 +188,18 @@ impl Engine for Postgres {
     }
 
     fn stopper(&self) -> Box<dyn Fn() + Send> {
-        let (token, tls) = (self.client.cancel_token(), self.tls.clone());
+        let token = self.client.cancel_token();
+        let tls = self.tls.clone();
         Box::new(move || drop(token.cancel_query(tls.clone())))
     }
 }
 
 /// Writes that differ only in their values, which go to `arrays` a column at a time.
 fn statement(batch: &[&Write], arrays: &mut Vec<Vec<Option<String>>>) -> String {
-    let (first, start) = (batch[0], arrays.len());
-    let (table, columns) = (&first.relation.sql, first.column_list());
+    let first = batch[0];
+    let start = arrays.len();
+    let table = &first.relation.sql;
+    let columns = first.column_list();
     let handle = if first.act == Act::Insert { &[][..] } else { &first.relation.handle };
     arrays.extend((0..columns.len()).map(|index| batch.iter().map(|write| write.cells[index].as_postgres()).collect()));
     arrays.extend((0..handle.len()).map(|index| batch.iter().map(|write| write.handle[index].shown()).collect()));
@@ -205,7 +211,8 @@ fn statement(batch: &[&Write], arrays: &mut Vec<Vec<Option<String>>>) -> String 
     let all = columns.iter().copied().chain(handle).enumerate();
     let values: Vec<_> = all.map(|(index, column)| format!("given.c{index}::{}", column.declared)).collect();
     let (values, wanted) = values.split_at(columns.len());
-    let (names, values) = (listed(&columns, |column| column.sql.clone()), values.join(", "));
+    let names = listed(&columns, |column| column.sql.clone());
+    let values = values.join(", ");
     let is_it = format!("({}) = ({})", listed(handle, |column| format!("t.{}", column.sql)), wanted.join(", "));
     match first.act {
         Act::Delete => format!("DELETE FROM {table} t USING {given} WHERE {is_it}"),
@@ -223,16 +230,21 @@ fn zone_name(now: &ZonedDateTime) -> String {
 
 fn explain(name: &str, error: &postgres::Error) -> Error {
     let Some(refusal) = error.as_db_error() else {
-        let cause = error.source().map_or(String::new(), |cause| format!(": {cause}"));
-        return Error::fault(format!("reach {name}"), format!("{error}{cause}"));
+        let cause = match error.source() {
+            Some(cause) => {
+                message!("postgres-error-with-cause", error = error.to_string(), cause = Message::of_cause(cause))
+            }
+            None => Message::verbatim(error),
+        };
+        return Error::fault(message!("database-doing-reach", database = name), cause);
     };
     let detail = refusal.detail().map_or(String::new(), |detail| format!(" ({})", detail.trim_end_matches('.')));
     let problem = format!("{}{detail}", refusal.message());
     // Bad data, a broken constraint, something that depends on it, a missing privilege, or a trigger's own objection.
     if ["22", "23", "2B", "42501", "P0"].iter().any(|class| refusal.code().code().starts_with(class)) {
-        return Cause::Impossible.because(format!("{name} does not allow this: {problem}.")).into();
+        return Cause::Impossible.because(message!("database-does-not-allow", database = name, problem)).into();
     }
     let is_busy = [SqlState::LOCK_NOT_AVAILABLE, SqlState::T_R_SERIALIZATION_FAILURE].contains(refusal.code());
-    let advice = if is_busy { "; another program is busy with it, so try again soon" } else { "" };
-    Error::fault(format!("use {name}"), problem + advice)
+    let cause = if is_busy { message!("database-busy", problem) } else { Message::verbatim(problem) };
+    Error::fault(message!("database-doing-use", database = name), cause)
 }

@@ -35,7 +35,8 @@ pub fn location() -> [Column; 2] {
 pub fn read(client: &mut Client) -> Result<Vec<Relation>, Error> {
     let mut relations = BTreeMap::<u32, _>::new();
     for row in client.query_typed(TABLES, &[])? {
-        let (schema, name): (&str, &str) = (row.try_get(1)?, row.try_get(2)?);
+        let schema: &str = row.try_get(1)?;
+        let name: &str = row.try_get(2)?;
         let relation = Relation {
             name: if row.try_get(3)? { name.to_owned() } else { format!("{schema}.{name}") },
             sql: format!("{}.{}", quoted(schema), quoted(name)),
@@ -56,8 +57,9 @@ pub fn read(client: &mut Client) -> Result<Vec<Relation>, Error> {
         relations.entry(row.try_get(0)?).or_default().columns.push(column);
     }
     for row in client.query_typed(KEYS, &[(&ids, Type::OID_ARRAY)])? {
-        let (parent_id, columns, parent_columns): (u32, Vec<String>, _) =
-            (row.try_get(1)?, row.try_get(2)?, row.try_get(3)?);
+        let parent_id: u32 = row.try_get(1)?;
+        let columns: Vec<String> = row.try_get(2)?;
+        let parent_columns = row.try_get(3)?;
         let parent = relations.get(&parent_id).map(|parent| parent.name.clone());
         let relation = relations.entry(row.try_get(0)?).or_default();
         if let Some(parent) = parent {

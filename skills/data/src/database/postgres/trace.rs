@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use belay_executor::Result;
-use belay_intent::Cause;
+use belay_message::message;
+use belay_plan::Cause;
 
 use crate::cell::{Cell, picked};
-use crate::database::blobs::Needed;
-use crate::database::engine::{Engine, Trace, Traced, Write};
+use crate::database::engine::{Engine, Trace, Traced, Write, needed_to_trace};
 use crate::database::structure::{Relation, Stored};
 
 const IS_OURS: &str = "age(t.xmin) <= 0";
@@ -20,7 +20,8 @@ const WRITTEN_TO: &str = r#"SELECT format('"%s"."%s"', replace(nspname, '"', '""
     WHERE pid = pg_backend_pid() AND mode = 'RowExclusiveLock' AND relkind IN ('r', 'p', 'f') AND nspname !~ '^pg_'"#;
 
 pub fn trace(engine: &mut dyn Engine, writes: &[Write], relations: &[Arc<Relation>]) -> Result<Trace> {
-    let (reachable, dialect) = (reachable(writes, relations), engine.dialect());
+    let reachable = reachable(writes, relations);
+    let dialect = engine.dialect();
     let versions = |table: &Relation, also: &str| {
         format!("SELECT {LOCATION}, {} FROM {} t WHERE {IS_OURS} OR {also}", table.stored_list(dialect), table.sql)
     };
@@ -32,12 +33,12 @@ pub fn trace(engine: &mut dyn Engine, writes: &[Write], relations: &[Arc<Relatio
     let written: HashSet<_> = engine.rows(WRITTEN_TO, &[])?.concat().iter().map(Cell::to_string).collect();
     let touched: Vec<_> = reachable.iter().enumerate().filter(|(_, table)| written.contains(&table.sql)).collect();
     let mut trace = Trace { fired_triggers: touched.iter().any(|(_, table)| table.has_triggers), rows: Vec::new() };
-    let is_seen = |name: &&String| relations.iter().any(|it| it.sql == **name && !it.handle.is_empty());
+    let is_seen = |name: &&String| relations.iter().any(|table| table.sql == **name && !table.handle.is_empty());
     if let Some(unseen) = written.iter().find(|name| !is_seen(name)).filter(|_| !trace.fired_triggers) {
-        let problem = format!("This could cascade into {unseen}, whose rows Belay cannot read or restore.");
+        let problem = message!("postgres-cascade-unseen", table = unseen);
         return Err(Cause::Impossible.because(problem).into());
     }
-    let needed = Needed::to_trace(writes, trace.fired_triggers);
+    let needed = needed_to_trace(writes, trace.fired_triggers);
     for (number, table) in touched {
         let mut read_versions = |sql: &str, parameters: &[Cell]| -> Result<Vec<Vec<Cell>>> {
             let mut rows = Vec::new();
@@ -92,9 +93,9 @@ fn paired(table: &Arc<Relation>, mut old: Vec<Stored>, mut new: Vec<Stored>, wri
     let mut rows = Vec::new();
     for columns in [table.positions(&table.key).filter(|key| !key.is_empty()), Some(steady)].into_iter().flatten() {
         let mut waiting: HashMap<_, VecDeque<_>> = HashMap::new();
-        new.iter()
-            .enumerate()
-            .for_each(|(index, row)| waiting.entry(picked(&row.cells, &columns)).or_default().push_back(index));
+        for (index, row) in new.iter().enumerate() {
+            waiting.entry(picked(&row.cells, &columns)).or_default().push_back(index);
+        }
         let mut unmatched: Vec<_> = new.into_iter().map(Some).collect();
         for before in std::mem::take(&mut old) {
             match waiting.get_mut(&picked(&before.cells, &columns)).and_then(VecDeque::pop_front) {

@@ -4,7 +4,7 @@
 //! `a` and `A`, then `ad`, `aD`, `Ad` and `AD` where they exist, and so on. It takes a few seeks for each letter.
 
 use belay_executor::Result;
-use belay_intent::fold;
+use belay_plan::fold;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::cell::Cell;
@@ -37,7 +37,8 @@ impl Index {
             return Ok(None);
         }
         let Some(collation) = collation(engine, relation, column)? else { return Ok(None) };
-        let (table, own) = (&relation.sql, format!("t.{} COLLATE {collation}", column.sql));
+        let table = &relation.sql;
+        let own = format!("t.{} COLLATE {collation}", column.sql);
         let seek = format!("SELECT {own} FROM {table} t WHERE {own} >= ?1 ORDER BY {own} LIMIT 1");
         let stored_as = format!("SELECT DISTINCT t.{} COLLATE BINARY FROM {table} t WHERE {own} = ?1", column.sql);
         Ok(Some(Self { seek, stored_as, ignores_ascii_case: collation.text() == Some("NOCASE") }))
@@ -46,7 +47,9 @@ impl Index {
     /// Every stored text that folds to `folded`.
     pub fn spellings(&self, engine: &mut dyn Engine, folded: &str) -> Result<Vec<String>> {
         let spelt_out = |text: &str| fold(text).nfkd().collect::<String>();
-        let (wanted, mut found, mut branches) = (spelt_out(folded), Vec::new(), vec![String::new()]);
+        let wanted = spelt_out(folded);
+        let mut found = Vec::new();
+        let mut branches = vec![String::new()];
         while let Some(start) = branches.pop() {
             let mut from = start.clone();
             while let Some(text) = self.first_from(engine, &from)?.filter(|text| text.starts_with(&start)) {

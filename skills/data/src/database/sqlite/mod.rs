@@ -8,14 +8,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use belay_executor::{Error, Place, Result};
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 use belay_query::Dialect;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params, ffi, params_from_iter};
 
 pub use index::Index;
 
-use super::engine::{Act, Each, Engine, Purpose, Trace, Write, listed};
+use super::engine::{Act, Each, Engine, Trace, TransactionKind, Write, listed};
 use super::structure::{Column, Relation, quoted};
 use crate::cell::Cell;
 
@@ -62,7 +63,8 @@ impl Sqlite {
     /// They have the same table, act and columns.
     fn write_alike(&self, writes: &[&Write]) -> rusqlite::Result<()> {
         let Write { relation, act, .. } = writes[0];
-        let (table, handle) = (&relation.sql, listed(&relation.handle, |column| column.sql.clone()));
+        let table = &relation.sql;
+        let handle = listed(&relation.handle, |column| column.sql.clone());
         let is_it = format!("({handle}) = ({})", listed(&relation.handle, |_| "?".into()));
         let names: Vec<_> = writes[0].column_list().into_iter().map(|column| &column.sql).collect();
         // ABORT overrides a table's own ON CONFLICT REPLACE, which would delete rows that nobody named.
@@ -73,12 +75,12 @@ impl Sqlite {
         let mut statement = self.connection.prepare(&match act {
             Act::Delete => format!("DELETE FROM {table} WHERE {is_it}"),
             Act::Update => {
-                format!("UPDATE OR ABORT {table} SET {} WHERE {is_it}", listed(&names, |it| format!("{it} = ?")))
+                format!("UPDATE OR ABORT {table} SET {} WHERE {is_it}", listed(&names, |name| format!("{name} = ?")))
             }
             Act::Insert => insert(&names),
         })?;
-        let (in_its_place, holder) =
-            (insert(&[&names[..], &[&handle]].concat()), format!("SELECT 1 FROM {table} WHERE {is_it}"));
+        let in_its_place = insert(&[&names[..], &[&handle]].concat());
+        let holder = format!("SELECT 1 FROM {table} WHERE {is_it}");
         for Write { cells, handle, .. } in writes {
             let with_handle = bound(cells.iter().chain(handle));
             if *act != Act::Insert {
@@ -131,14 +133,14 @@ impl Engine for Sqlite {
         self.explained(self.connection.execute_batch(statements))
     }
 
-    fn begin(&mut self, purpose: Purpose) -> Result<()> {
-        if purpose == Purpose::Read {
+    fn begin(&mut self, kind: TransactionKind) -> Result<()> {
+        if kind == TransactionKind::Read {
             return self.run("BEGIN");
         }
-        let has_consequences = purpose == Purpose::Trial;
+        let has_consequences = kind == TransactionKind::Trial;
         self.explained(self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, has_consequences))?;
         // A large change goes to the file as it is made, so that memory stays small. A trial must never reach it.
-        let is_final = purpose == Purpose::Commit;
+        let is_final = kind == TransactionKind::Commit;
         let mode = self.explained(self.connection.pragma_query_value(None, "journal_mode", |row| row.get(0)))?;
         if String::as_str(&mode) != "wal" {
             self.run(if is_final { "PRAGMA journal_mode = DELETE" } else { "PRAGMA journal_mode = MEMORY" })?;
@@ -182,22 +184,24 @@ fn bound<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> impl Params {
 }
 
 fn is_caused_by(error: &rusqlite::Error, code: i32) -> bool {
-    error.sqlite_error().is_some_and(|it| it.extended_code.get() == code)
+    error.sqlite_error().is_some_and(|error| error.extended_code.get() == code)
 }
 
 fn explain(name: &str, error: rusqlite::Error) -> Error {
-    let advice = match error.sqlite_error_code() {
+    let text = error.to_string();
+    let problem = text.trim_end_matches('.');
+    let cause = match error.sqlite_error_code() {
         Some(ErrorCode::ConstraintViolation | ErrorCode::TypeMismatch) => {
-            let is_a_link = is_caused_by(&error, ffi::SQLITE_CONSTRAINT_FOREIGNKEY);
-            let advice = if is_a_link { " Other rows still point at these, or these would point at none." } else { "" };
-            return Cause::Impossible.because(format!("{name} does not allow this: {error}.{advice}")).into();
+            let mut refusal = message!("database-does-not-allow", database = name, problem = text);
+            if is_caused_by(&error, ffi::SQLITE_CONSTRAINT_FOREIGNKEY) {
+                refusal = refusal.then(message!("sqlite-foreign-key-broken"));
+            }
+            return Cause::Impossible.because(refusal).into();
         }
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-            "; another program is busy with it, so try again soon"
-        }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => "; it is damaged, encrypted or not SQLite",
-        Some(ErrorCode::CannotOpen) => "; if it has moved, add it again",
-        _ => "",
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => message!("database-busy", problem),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => message!("sqlite-damaged", problem),
+        Some(ErrorCode::CannotOpen) => message!("sqlite-cannot-open", problem),
+        _ => Message::verbatim(problem),
     };
-    Error::fault(format!("use {name}"), format!("{}{advice}", error.to_string().trim_end_matches('.')))
+    Error::fault(message!("database-doing-use", database = name), cause)
 }

@@ -32,7 +32,8 @@ pub fn read(connection: &Connection) -> Result<Vec<Relation>> {
             _ => rowid(&columns),
         };
         let key = found.into_iter().map(|(name, ..)| name).collect();
-        let (sql, attachments) = (format!("main.{}", quoted(&name)), attachments as usize);
+        let sql = format!("main.{}", quoted(&name));
+        let attachments = attachments as usize;
         relations.push(Relation { name, sql, columns, key, handle, attachments, is_strict, ..Relation::default() });
     }
     for index in 0..relations.len() {
@@ -55,7 +56,7 @@ type LinkPart = (u32, String, String, Option<String>);
 fn link(parts: &[LinkPart], child: &Relation, relations: &[Relation]) -> Option<Link> {
     let parent = relations.iter().find(|relation| relation.name.eq_ignore_ascii_case(&parts[0].1))?;
     let exact = |relation: &Relation, name: &str| {
-        relation.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name)).map(|it| it.name.clone())
+        relation.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name)).map(|column| column.name.clone())
     };
     let target = |(index, part): (usize, &LinkPart)| exact(parent, part.3.as_ref().or(parent.key.get(index))?);
     Some(Link {

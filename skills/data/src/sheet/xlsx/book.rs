@@ -1,11 +1,12 @@
 //! A workbook that is being changed.
 
-use belay_intent::{Cause, Refusal, Value, fold};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, Value, fold};
 use jiff::civil::{DateTime, date};
 
 use super::calculator::Stored;
 use super::worksheet::{Worksheet, text_in};
-use crate::office::{Element, Package, lacking};
+use crate::office::{Element, Package, damaged, lacking};
 use crate::sheet::content::SIGNIFICANT_DIGITS;
 
 const SECONDS_A_DAY: f64 = 86_400.0;
@@ -29,8 +30,10 @@ pub struct Book<'a> {
 impl<'a> Book<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Refusal> {
         let mut package = Package::open(bytes)?;
-        let main = package.related("", "officeDocument")?.pop().ok_or_else(|| lacking("workbook"))?;
-        let (root, links) = (package.read(&main)?, package.relationships(&main)?);
+        let main =
+            package.related("", "officeDocument")?.pop().ok_or_else(|| damaged(message!("office-no-workbook")))?;
+        let root = package.read(&main)?;
+        let links = package.relationships(&main)?;
         let mut sheets = Vec::new();
         for sheet in root.list("sheets") {
             if let Some(link) =
@@ -53,8 +56,7 @@ impl<'a> Book<'a> {
     pub fn sheet_to_change(&self, name: &str) -> Result<usize, Refusal> {
         let at = self.sheets.iter().position(|sheet| fold(&sheet.name) == fold(name)).ok_or_else(|| lacking(name))?;
         if self.sheets[at].root.child("sheetProtection").is_some_and(|protection| protection.is_on("sheet")) {
-            return Err(Cause::Denied
-                .because(format!("The sheet “{name}” is protected. Unprotect it in a spreadsheet program first.")));
+            return Err(Cause::Denied.because(message!("workbook-sheet-protected", name)));
         }
         Ok(at)
     }
@@ -91,11 +93,12 @@ impl<'a> Book<'a> {
         if let Some((_, style)) = self.styles_added.iter().find(|(own, _)| *own == format) {
             return Ok(*style);
         }
-        let part = self.package.related(&self.main, "styles")?.pop().ok_or_else(|| lacking("styles"))?;
+        let no_styles = || damaged(message!("office-no-styles"));
+        let part = self.package.related(&self.main, "styles")?.pop().ok_or_else(no_styles)?;
         let mut styles = self.package.read(&part)?;
-        let list = styles.child_mut("cellXfs").ok_or_else(|| lacking("styles"))?;
-        let (usual, style) =
-            (list.children().next().cloned().ok_or_else(|| lacking("styles"))?, list.children().count());
+        let list = styles.child_mut("cellXfs").ok_or_else(no_styles)?;
+        let usual = list.children().next().cloned().ok_or_else(no_styles)?;
+        let style = list.children().count();
         list.push(usual.with("numFmtId", format).with("applyNumberFormat", 1));
         list.set("count", style + 1);
         self.package.write(&part, &styles);

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use belay_confine::{Helper, Patience};
+use belay_confine::{Helper, WaitLimit};
 use bitcode::{Decode, Encode};
 use ironcalc_base::Model;
 use ironcalc_base::cell::CellValue;
@@ -50,8 +50,8 @@ pub struct Table {
 impl Calculation {
     /// The result of each formula, in order. It is empty if the calculator fails.
     pub fn results(&self, is_cancelled: &dyn Fn() -> bool) -> Vec<Stored> {
-        let patience = Patience { time: MAX_TIME, is_cancelled };
-        Helper::start(ROLE).and_then(|mut helper| helper.ask(self, patience)).unwrap_or_default()
+        let wait_limit = WaitLimit { time: MAX_TIME, is_cancelled };
+        Helper::start(ROLE).and_then(|mut helper| helper.ask(self, wait_limit)).unwrap_or_default()
     }
 }
 
@@ -73,7 +73,8 @@ fn calculate(Calculation { sheets, cells, names, tables }: Calculation) -> Resul
     }
     let mut formulas = Vec::new();
     for ((sheet, row, column), input) in cells {
-        let (row, column) = (row as i32, column as i32);
+        let row = row as i32;
+        let column = column as i32;
         match input {
             Input::Value(Stored::Number(number)) => model.update_cell_with_number(sheet, row, column, number)?,
             Input::Value(Stored::Text(text)) => model.update_cell_with_text(sheet, row, column, &text)?,

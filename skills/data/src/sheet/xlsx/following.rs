@@ -1,6 +1,7 @@
 //! Moving a sheet's rows, and all that refers to them: formulas, formats, tables, names, charts and notes.
 
-use belay_intent::{Cause, Refusal, fold};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, fold};
 
 use super::book::Book;
 use super::references::{Area, cell_name, copied, rewritten};
@@ -31,7 +32,8 @@ pub fn move_rows(book: &mut Book, at: usize, change: &RowChange) -> Result<(), R
     if let Some(last) = sheet.rows.get(&change.last).filter(|_| change.is_a_record(change.last)).cloned() {
         sheet.rows.extend((1..=change.added).map(|down| (change.last + down, filled_down(&last, down))));
     }
-    (sheet.is_changed, book.has_moved_formulas) = (true, true);
+    sheet.is_changed = true;
+    book.has_moved_formulas = true;
     moving.in_other_parts(book, at)
 }
 
@@ -61,13 +63,15 @@ impl Move<'_> {
     }
 
     fn in_formulas(&self, sheet: &mut Worksheet) -> Result<(), Refusal> {
-        let (name, mut is_changed) = (sheet.name.clone(), false);
+        let name = sheet.name.clone();
+        let mut is_changed = false;
         let is_here = self.is_named(None, &name);
         for ((row, column), cell) in
             sheet.cells_mut().filter(|((row, _), _)| !is_here || self.change.row(*row).is_some())
         {
             let Some(formula) = cell.element.child_mut("f") else { continue };
-            let (old, mut is_broken) = (formula.text(), false);
+            let old = formula.text();
+            let mut is_broken = false;
             let new = rewritten(&old, |named, area| {
                 let moved =
                     if self.is_named(named, &name) { self.seen_from(is_here.then_some(row), area) } else { Some(area) };
@@ -78,9 +82,8 @@ impl Move<'_> {
             let moved = own.and_then(|own| self.change.area(own, Growth::Never));
             let height = |area: Option<Area>| area?.rows().map(|(top, bottom)| bottom - top);
             if is_broken || height(own) != height(moved) {
-                let problem =
-                    format!("That would break the formula in {name}!{}. Change it first.", cell_name(row, column));
-                return Err(Cause::Impossible.because(problem));
+                let cell = format!("{name}!{}", cell_name(row, column));
+                return Err(Cause::Impossible.because(message!("workbook-breaks-formula", cell)));
             }
             moved.into_iter().for_each(|moved| formula.set("ref", moved));
             if new != old {
@@ -110,7 +113,8 @@ impl Move<'_> {
     }
 
     fn in_formats(&self, sheet: &mut Worksheet) {
-        let (before, is_here) = (sheet.root.clone(), self.is_named(None, &sheet.name));
+        let before = sheet.root.clone();
+        let is_here = self.is_named(None, &sheet.name);
         sheet.root.visit(&mut |element| {
             if matches!(element.name(), "formula" | "formula1" | "formula2" | "f")
                 && element.children().next().is_none()
@@ -120,8 +124,9 @@ impl Move<'_> {
                 self.in_ranges(element);
             }
         });
-        let covers_nothing =
-            |element: &Element| ["ref", "sqref"].iter().any(|name| element.get(name).is_some_and(|it| it.is_empty()));
+        let covers_nothing = |element: &Element| {
+            ["ref", "sqref"].iter().any(|name| element.get(name).is_some_and(|area| area.is_empty()))
+        };
         sheet.root.visit(&mut |element| {
             if !element.take(covers_nothing).is_empty() && element.get("count").is_some() {
                 element.set("count", element.children().count());
@@ -165,7 +170,8 @@ impl Move<'_> {
     }
 
     fn in_other_parts(&self, book: &mut Book, at: usize) -> Result<(), Refusal> {
-        let (package, part) = (&mut book.package, &book.sheets[at].part);
+        let package = &mut book.package;
+        let part = &book.sheets[at].part;
         package.change(&book.main, |root| {
             for name in root.child_mut("definedNames").into_iter().flat_map(Element::children_mut) {
                 self.in_text(name, "");
@@ -176,7 +182,7 @@ impl Move<'_> {
                 "table" | "comments" | "threadedComment" => package.change(&link.target, |root| {
                     root.visit(&mut |element| self.in_ranges(element));
                     root.visit(&mut |element| {
-                        drop(element.take(|note| note.get("ref").is_some_and(|it| it.is_empty())))
+                        drop(element.take(|note| note.get("ref").is_some_and(|area| area.is_empty())))
                     });
                 })?,
                 "drawing" => package.change(&link.target, |root| self.in_anchors(root, "row"))?,

@@ -11,7 +11,8 @@ mod worksheet;
 
 use belay_disk::{Draft, Entry};
 use belay_executor::Result;
-use belay_intent::{Cause, FieldKind, Refusal, Value, one_line};
+use belay_message::message;
+use belay_plan::{Cause, FieldKind, Refusal, Value, one_line};
 use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 
@@ -54,9 +55,7 @@ pub fn propose(edit: &Edit, table: &WholeSheet, draft: &mut Draft) -> Result<()>
     editor.apply(edit).map_err(named)?;
     let Editor { mut book, mut shown, .. } = editor;
     if results::renew(&mut book, at, &mut shown, draft.previewing.watch)? == results::Renewed::NotAll {
-        draft.previewing.assume(
-            "Some formulas are saved without a result. A spreadsheet program works them out when it opens the file",
-        );
+        draft.previewing.assume(message!("workbook-results-left-out"));
     }
     replace(&table.entry, &table.bytes, book, shown, draft).map(drop)
 }
@@ -93,18 +92,17 @@ impl Editor<'_> {
     /// `index` is that of the record which the row held, unless it is new.
     fn set(&mut self, row: u32, patch: &Patch, index: Option<usize>) -> Result<(), Refusal> {
         for (at, cell, reading) in patch {
-            let (column, value) = (*at as u32 + 1, self.value(*at, cell, *reading));
+            let column = *at as u32 + 1;
+            let value = self.value(*at, cell, *reading);
             let title = self.table.layout().columns.iter().find(|(_, own)| own == at).map(|(title, _)| title);
             if title.is_none() && index == self.table.header() {
                 following::widen_table(&mut self.book, self.at, (row, column), &cell.to_string())?;
             }
             let sheet = &mut self.book.sheets[self.at];
             if sheet.is_in_an_array(row, column) {
-                let problem = format!(
-                    "{} is part of an array formula. Change it in a spreadsheet program.",
-                    cell_name(row, column)
+                return Err(
+                    Cause::Impossible.because(message!("workbook-array-formula", cell = cell_name(row, column)))
                 );
-                return Err(Cause::Impossible.because(problem));
             }
             if title.is_none() {
                 sheet.copy_style((row, column - 1), (row, column));
@@ -137,7 +135,7 @@ impl Editor<'_> {
             }
             _ if reading.kind() != FieldKind::Text
                 && column().any(is_text)
-                && column().all(|it| is_text(it) || it.is_empty()) =>
+                && column().all(|content| is_text(content) || content.is_empty()) =>
             {
                 Value::Text(text)
             }

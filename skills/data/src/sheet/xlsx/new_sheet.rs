@@ -2,12 +2,13 @@
 
 use belay_disk::{Draft, Entry};
 use belay_executor::Result;
-use belay_intent::{Cause, Refusal, Table, Value, fold, one_line};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, Table, Value, fold, one_line};
 
 use super::book::Book;
 use super::worksheet::Worksheet;
 use super::{Shown, replace};
-use crate::office::{Element, lacking};
+use crate::office::{Element, damaged};
 use crate::sheet::edit::LINES_SHOWN;
 use crate::sheet::{in_file, read_whole};
 
@@ -43,21 +44,18 @@ pub fn add_sheet(file: &Entry, name: &str, table: &Table, draft: &mut Draft) -> 
 fn add_empty(book: &mut Book, name: &str) -> Result<usize, Refusal> {
     let mut root = book.package.read(&book.main)?;
     if root.child("workbookProtection").is_some_and(|protection| protection.is_on("lockStructure")) {
-        return Err(
-            Cause::Denied.because("Its list of sheets is protected. Unprotect it in a spreadsheet program first.")
-        );
+        return Err(Cause::Denied.because(message!("workbook-structure-protected")));
     } else if root.list("sheets").any(|sheet| sheet.get("name").is_some_and(|own| fold(&own) == fold(name))) {
-        return Err(Cause::Impossible.because(format!("It already has a sheet “{name}”. Choose another name.")));
+        return Err(Cause::Impossible.because(message!("workbook-sheet-exists", name)));
     } else if rust_xlsxwriter::utility::check_sheet_name(name).is_err() {
-        return Err(
-            Cause::Impossible.because(format!("“{name}” cannot be a sheet's name. Use up to 31 letters and digits."))
-        );
+        return Err(Cause::Impossible.because(message!("workbook-bad-sheet-name", name)));
     }
     let taken = book.package.names();
     let part = (1..).map(|number| format!("xl/worksheets/sheet{number}.xml")).find(|part| !taken.contains(part));
-    let (part, empty) = (part.unwrap_or_default(), Element::parse(EMPTY_SHEET)?);
+    let part = part.unwrap_or_default();
+    let empty = Element::parse(EMPTY_SHEET)?;
     let id = book.package.add(&part, &empty, &book.main, [&format!("{RELATIONSHIPS}/worksheet"), CONTENT_TYPE])?;
-    let sheets = root.child_mut("sheets").ok_or_else(|| lacking("sheets"))?;
+    let sheets = root.child_mut("sheets").ok_or_else(|| damaged(message!("office-no-sheets")))?;
     let number = sheets.children().filter_map(|sheet| sheet.number("sheetId")).max().unwrap_or(0).saturating_add(1);
     let sheet = sheets.sibling("sheet").with("name", name).with("sheetId", number);
     sheets.push(sheet.with("xmlns:r", RELATIONSHIPS).with("r:id", id));

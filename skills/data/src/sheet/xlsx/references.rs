@@ -46,14 +46,17 @@ pub fn rewritten(formula: &str, mut change: impl FnMut(Option<&str>, Area) -> Op
             found.name("area").filter(|_| found.name("rest").is_none()).and_then(|area| Area::parse(area.as_str()));
         let Some(area) = area else { return found[0].to_owned() };
         let lead = found.name("sheet").map_or("", |sheet| sheet.as_str());
-        let sheet =
-            lead.strip_suffix('!').map(|name| match name.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')) {
-                Some(quoted) => quoted.replace("''", "'"),
-                None => name.to_owned(),
-            });
+        let sheet = lead.strip_suffix('!').map(unquoted);
         format!("{lead}{}", change(sheet.as_deref(), area).map_or("#REF!".to_owned(), |area| area.to_string()))
     };
     token.replace_all(formula, rewrite).into_owned()
+}
+
+fn unquoted(sheet: &str) -> String {
+    match sheet.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(quoted) => quoted.replace("''", "'"),
+        None => sheet.to_owned(),
+    }
 }
 
 /// The formula as it is when copied so many rows down and columns to the right.
@@ -66,8 +69,8 @@ pub fn copied(formula: &str, rows: i64, columns: i64) -> String {
         }
         other => Some(other),
     };
-    let corner = |it: Corner| {
-        Some(Corner { column: line(it.column, columns, LAST_COLUMN)?, row: line(it.row, rows, LAST_ROW)? })
+    let corner = |corner: Corner| {
+        Some(Corner { column: line(corner.column, columns, LAST_COLUMN)?, row: line(corner.row, rows, LAST_ROW)? })
     };
     rewritten(formula, |_, area| {
         let last = match area.last {
@@ -119,7 +122,8 @@ impl Corner {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let (letters, digits) = text.split_at(text.rfind(|it: char| it.is_ascii_uppercase()).map_or(0, |at| at + 1));
+        let (letters, digits) =
+            text.split_at(text.rfind(|letter: char| letter.is_ascii_uppercase()).map_or(0, |at| at + 1));
         let line = |text: &str, most: u32, number: fn(&str) -> Option<u32>| match text {
             "" => Some(None),
             _ => {

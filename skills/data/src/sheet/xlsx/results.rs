@@ -1,9 +1,9 @@
-//! No stale result is saved. A formula gets a new one only if the calculator agreed with its old one, and else has none.
+//! Renewing formulas' results. A formula gets a new one only if the calculator agreed with its old one, and else has none.
 
 use std::collections::BTreeSet;
 
 use belay_executor::{Result, Stage, Watch};
-use belay_intent::{Refusal, fold};
+use belay_plan::{Refusal, fold};
 
 use super::Shown;
 use super::book::Book;
@@ -36,11 +36,12 @@ pub fn check(book: &mut Book, at: usize, watch: &dyn Watch) -> Result<()> {
 
 /// After it.
 pub fn renew(book: &mut Book, at: usize, shown: &mut Shown, watch: &dyn Watch) -> Result<Renewed> {
-    let (mut results, affected) = (calculated(book, at, watch)?.into_iter(), affected_by(book, at)?);
+    let mut results = calculated(book, at, watch)?.into_iter();
+    let affected = affected_by(book, at)?;
     let mut renewed = Renewed::All;
     for (index, sheet) in book.sheets.iter_mut().enumerate() {
-        let (lead, arrays) =
-            (if index == at { String::new() } else { format!("{}!", sheet.name) }, sheet.arrays.clone());
+        let lead = if index == at { String::new() } else { format!("{}!", sheet.name) };
+        let arrays = sheet.arrays.clone();
         let mut is_changed = false;
         for ((row, column), cell) in sheet.cells_mut() {
             let formula = cell.formula();
@@ -48,8 +49,8 @@ pub fn renew(book: &mut Book, at: usize, shown: &mut Shown, watch: &dyn Watch) -
             if !affected.contains(&index) || formula.is_none() && !arrays.iter().any(|area| area.holds(row, column)) {
                 continue;
             }
-            let (old, new) =
-                (cell.stored(&book.shared_texts), result.filter(|it| cell.is_calculable && *it != Stored::Error));
+            let old = cell.stored(&book.shared_texts);
+            let new = result.filter(|result| cell.is_calculable && *result != Stored::Error);
             let name = format!("{lead}{}", cell_name(row, column));
             if new.is_none() {
                 renewed = Renewed::NotAll;
@@ -123,7 +124,8 @@ fn without_cells(book: &mut Book) -> Result<Calculation, Refusal> {
         sheets.iter().position(|own| *own == name).map(|index| index as u32)
     };
     let name = |name: &Element| Some((name.get("name")?, name.number("localSheetId").and_then(own_index), name.text()));
-    let (names, mut tables) = (root.list("definedNames").filter_map(name).collect(), Vec::new());
+    let names = root.list("definedNames").filter_map(name).collect();
+    let mut tables = Vec::new();
     for sheet in &book.sheets {
         for part in book.package.related(&sheet.part, "table")? {
             let table = book.package.read(&part)?;
@@ -150,7 +152,8 @@ fn affected_by(book: &mut Book, at: usize) -> Result<BTreeSet<usize>, Refusal> {
         .collect();
     // A range of sheets, as in Jan:Dec!B2, does not name those in between.
     let spans_sheets = |text: &str| book.sheets.iter().any(|sheet| text.contains(&format!("{}:", fold(&sheet.name))));
-    let (mut affected, mut waiting) = (BTreeSet::from([at]), vec![at]);
+    let mut affected = BTreeSet::from([at]);
+    let mut waiting = vec![at];
     while let Some(index) = waiting.pop() {
         let own = &book.sheets[index].name;
         let tables = tables.iter().filter(|table| table.sheet == *own).map(|table| table.name.as_str());

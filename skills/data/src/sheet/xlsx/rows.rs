@@ -47,7 +47,8 @@ impl RowChange {
             Growth::IfItHasSeveral => top <= self.first || top < bottom,
         };
         let added = if grows && bottom == self.last && area.last.is_some() { self.added } else { 0 };
-        let (top, bottom) = (self.row_or_next(top), self.row(bottom).unwrap_or_else(|| self.row_or_next(bottom) - 1));
+        let top = self.row_or_next(top);
+        let bottom = self.row(bottom).unwrap_or_else(|| self.row_or_next(bottom) - 1);
         (top <= bottom).then(|| area.with_rows(top, bottom + added))
     }
 

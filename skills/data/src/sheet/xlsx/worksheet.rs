@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use belay_intent::Refusal;
+use belay_message::message;
+use belay_plan::Refusal;
 
 use super::calculator::Stored;
 use super::references::{Area, Corner, cell_name, copied};
-use crate::office::{Element, lacking};
+use crate::office::{Element, damaged};
 
 pub struct Worksheet {
     pub name: String,
@@ -38,12 +39,19 @@ pub struct Cell {
 impl Worksheet {
     /// A formula that cells share is given to each, so that any of them can move or change.
     pub fn of(name: String, part: String, mut root: Element) -> Result<Self, Refusal> {
-        let stored = root.child_mut("sheetData").ok_or_else(|| lacking("cells"))?.take(|child| child.name() == "row");
-        let (mut rows, mut arrays, mut shared, mut row) = (BTreeMap::new(), Vec::new(), HashMap::new(), 0);
+        let stored = root
+            .child_mut("sheetData")
+            .ok_or_else(|| damaged(message!("office-no-cells")))?
+            .take(|child| child.name() == "row");
+        let mut rows = BTreeMap::new();
+        let mut arrays = Vec::new();
+        let mut shared = HashMap::new();
+        let mut row = 0;
         for mut element in stored {
             row = element.number("r").unwrap_or(row + 1);
-            Area::parse(&format!("A{row}")).ok_or_else(|| lacking("row number"))?;
-            let (mut cells, mut column) = (BTreeMap::new(), 0);
+            Area::parse(&format!("A{row}")).ok_or_else(|| damaged(message!("office-no-row-number")))?;
+            let mut cells = BTreeMap::new();
+            let mut column = 0;
             for mut cell in element.take(|child| child.name() == "c") {
                 column =
                     cell.get("r").and_then(|name| Area::parse(&name)?.columns()).map_or(column + 1, |(own, _)| own);
@@ -51,7 +59,7 @@ impl Worksheet {
                     match formula.get("t").as_deref() {
                         Some("shared") => unshare(formula, (row, column), &mut shared),
                         Some("array" | "dataTable") => {
-                            arrays.extend(formula.get("ref").and_then(|it| Area::parse(&it)))
+                            arrays.extend(formula.get("ref").and_then(|area| Area::parse(&area)))
                         }
                         _ => {}
                     }

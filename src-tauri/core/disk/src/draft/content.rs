@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use belay_executor::{Error, Result};
+use belay_message::message;
 
 use super::Draft;
 use crate::effect::transfer::Partial;
-use crate::effect::{Purpose, Version};
+use crate::effect::{MoveKind, Version};
 use crate::state::hash_of;
-use crate::{Entry, FileEffect, Spot, State, os};
+use crate::{Entry, FileEffect, Location, State, os};
 
 /// The date and permissions that a new file is to have, where they are not those of any new file.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +24,7 @@ impl Draft<'_, '_> {
     /// Proposes a new file that holds whatever `write` writes.
     pub fn create(
         &mut self,
-        (folder, name): (&Spot, &OsStr),
+        (folder, name): (&Location, &OsStr),
         stamped: Stamped,
         item: Option<&str>,
         write: impl FnOnce(&Self, &mut File) -> Result<()>,
@@ -32,16 +33,16 @@ impl Draft<'_, '_> {
         let (to, note) = self.free_name(folder, name)?;
         self.tree.folders.require_changeable(&to)?;
         let (from, state) = self.stage(&to, stamped, write)?;
-        let entry = Entry { spot: to.clone(), state: state.clone(), content: Some(from.clone()) };
-        self.propose(FileEffect::Move { from, to, state, purpose: Purpose::Create, note, ties: None }, item)?;
+        let entry = Entry { location: to.clone(), state: state.clone(), content: Some(from.clone()) };
+        self.propose(FileEffect::Move { from, to, state, purpose: MoveKind::Create, note, ties: None }, item)?;
         Ok(entry)
     }
 
     /// A file for a later step to send. It stays in Belay's own folder.
     pub fn stage_only(&mut self, name: &OsStr, write: impl FnOnce(&Self, &mut File) -> Result<()>) -> Result<Entry> {
-        let spot = self.slot().join(crate::names::usable(name, "", false));
-        let (content, state) = self.stage(&spot, Stamped::default(), write)?;
-        Ok(Entry { spot, state, content: Some(content) })
+        let location = self.slot().join(crate::names::usable(name, "", false));
+        let (content, state) = self.stage(&location, Stamped::default(), write)?;
+        Ok(Entry { location, state, content: Some(content) })
     }
 
     /// Proposes that `file`, which was read as `old`, hold `new`. The lines are what the preview shows of each.
@@ -52,49 +53,50 @@ impl Draft<'_, '_> {
         (new, new_lines): (&[u8], Vec<String>),
         item: Option<&str>,
     ) -> Result<Entry> {
-        self.tree.folders.require_changeable(&file.spot)?;
+        self.tree.folders.require_changeable(&file.location)?;
         self.warn_of_lost_owner(file)?;
-        let (old_copy, before) =
-            (self.slot(), State { hash: Some(blake3::hash(old).to_string()), ..file.state.clone() });
+        let old_copy = self.slot();
+        let before = State { hash: Some(blake3::hash(old).to_string()), ..file.state.clone() };
         self.tree.demand_space(&old_copy, (old.len() + new.len()) as u64)?;
-        let source = file.content.as_ref().unwrap_or(&file.spot);
+        let source = file.content.as_ref().unwrap_or(&file.location);
         Partial::copy(&self.tree.folders, source, &before, &old_copy, &|| Ok(()))
             .and_then(Partial::publish)
-            .map_err(staging_fault(&file.spot))?;
+            .map_err(staging_fault(&file.location))?;
         let stamped = Stamped { modified_ns: None, mode: Some(file.state.mode) };
-        let (new_copy, after) = self.stage(&file.spot, stamped, |draft, staged| {
+        let (new_copy, after) = self.stage(&file.location, stamped, |draft, staged| {
             // For when it is restored beside a newer version, and so cannot take them from the file that it replaces.
             let folders = &draft.tree.folders;
             let mut write = || {
                 staged.write_all(new)?;
                 os::set_attributes(staged, &folders.attributes(source, None)?, folders.holder(&old_copy)?.volume)
             };
-            write().map_err(staging_fault(&file.spot))
+            write().map_err(staging_fault(&file.location))
         })?;
-        let entry = Entry { spot: file.spot.clone(), state: after.clone(), content: Some(new_copy.clone()) };
+        let entry = Entry { location: file.location.clone(), state: after.clone(), content: Some(new_copy.clone()) };
         let before = Box::new(Version {
             copy: old_copy,
             state: before,
             lines: old_lines,
-            is_staged: file.content.as_ref().is_some_and(Spot::is_kept),
+            is_staged: file.content.as_ref().is_some_and(Location::is_kept),
         });
         let after = Box::new(Version { copy: new_copy, state: after, lines: new_lines, is_staged: false });
-        self.propose(FileEffect::Replace { at: file.spot.clone(), before, after }, item)?;
+        self.propose(FileEffect::Replace { at: file.location.clone(), before, after }, item)?;
         Ok(entry)
     }
 
     /// Refuses now if `bytes` of staged content would not fit.
     pub fn reserve(&mut self, bytes: u64) -> Result<()> {
-        self.tree.demand_space(&Spot::kept(self.previewing.task, 0), bytes)
+        self.tree.demand_space(&Location::kept(self.previewing.task, 0), bytes)
     }
 
     fn stage(
         &mut self,
-        target: &Spot,
+        target: &Location,
         stamped: Stamped,
         write: impl FnOnce(&Self, &mut File) -> Result<()>,
-    ) -> Result<(Spot, State)> {
-        let (slot, fault) = (self.slot(), staging_fault(target));
+    ) -> Result<(Location, State)> {
+        let slot = self.slot();
+        let fault = staging_fault(target);
         let holder = self.tree.folders.holder_for_writing(&slot).map_err(&fault)?;
         let mut file = os::create(&holder.dir, slot.name(), false).map_err(&fault)?;
         write(self, &mut file)?;
@@ -106,11 +108,11 @@ impl Draft<'_, '_> {
             Ok(State { hash: Some(hash_of(&file)?), holes: 0, ..state.unstamped() })
         };
         let state = finish().map_err(&fault)?;
-        self.tree.notice(&slot, state.clone())?;
+        self.tree.record_staged(&slot, state.clone())?;
         Ok((slot, state))
     }
 }
 
-fn staging_fault(target: &Spot) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::fault(format!("prepare {target} in Belay's own folder"), cause)
+fn staging_fault(target: &Location) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::fault(message!("disk-doing-stage", path = target), cause)
 }

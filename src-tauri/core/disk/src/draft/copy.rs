@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use belay_executor::Result;
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 
-use super::followers::{goes_with, spots_with};
+use super::followers::{goes_with, locations_with};
 use super::selection::Taking;
 use super::{Draft, Relocation};
 use crate::effect::Folder;
-use crate::{Entry, FileEffect, Kind, Spot};
+use crate::{Entry, FileEffect, Kind, Location};
 
 impl Draft<'_, '_> {
     /// Returns where the copy is, and then those of its followers. There are none if it had to be left out.
-    pub fn copy(&mut self, wanted: &Relocation) -> Result<Vec<Spot>> {
+    pub fn copy(&mut self, wanted: &Relocation) -> Result<Vec<Location>> {
         let Relocation { entry, folder, name, followers, item } = wanted;
-        if folder.is_within(&entry.spot) {
-            return Err(Cause::Impossible.because(format!("{} cannot be copied into itself.", entry.spot)).into());
+        if folder.is_within(&entry.location) {
+            return Err(Cause::Impossible.because(message!("disk-copy-into-itself", path = entry.location)).into());
         }
         let mut selections = Vec::new();
         for top in wanted.entries() {
@@ -28,30 +29,30 @@ impl Draft<'_, '_> {
         }
         self.ensure_folder(folder)?;
         let (to, note) = self.name_unless(folder, name, |tree, leader| {
-            let spots = spots_with(leader, followers, tree)?;
-            spots.iter().try_fold(false, |is_taken, spot| Ok(is_taken || tree.node(spot)?.is_some()))
+            let locations = locations_with(leader, followers, tree)?;
+            locations.iter().try_fold(false, |is_taken, location| Ok(is_taken || tree.node(location)?.is_some()))
         })?;
         if !self.tree.holds_attributes(&to)? {
-            self.previewing.assume("The copies may not keep owners, permissions, attributes or exact dates");
+            self.previewing.assume(message!("disk-copies-lose-attributes"));
         }
-        let spots = spots_with(&to, followers, &mut self.tree)?;
+        let locations = locations_with(&to, followers, &mut self.tree)?;
         let notes = std::iter::once(note).chain(std::iter::repeat_with(|| Some(goes_with(entry))));
-        for (selection, top) in selections.iter().zip(spots.iter().cloned().zip(notes)) {
+        for (selection, top) in selections.iter().zip(locations.iter().cloned().zip(notes)) {
             let bring = |draft: &mut Self, file: &Entry, to, note| draft.copy_file(file, to, note, item);
             self.rebuild(&selection.entries, top, open_to_its_owner, bring, item)?;
         }
-        Ok(spots)
+        Ok(locations)
     }
 
-    fn copy_file(&mut self, file: &Entry, to: Spot, note: Option<String>, item: &str) -> Result<()> {
+    fn copy_file(&mut self, file: &Entry, to: Location, note: Option<Message>, item: &str) -> Result<()> {
         let mut state = file.state.clone();
         // Undo takes the copy away only if it has this hash, since an edit can keep both size and date.
         if state.kind == Kind::File && state.hash.is_none() {
             state.hash = Some(self.tree.hash(file, u64::MAX)?);
-            self.tree.node(&file.spot)?.into_iter().for_each(|node| node.state.hash.clone_from(&state.hash));
+            self.tree.node(&file.location)?.into_iter().for_each(|node| node.state.hash.clone_from(&state.hash));
         }
         let slot = self.slot();
-        self.propose(FileEffect::Copy { from: file.spot.clone(), to, state, slot, note }, Some(item))
+        self.propose(FileEffect::Copy { from: file.location.clone(), to, state, slot, note }, Some(item))
     }
 }
 

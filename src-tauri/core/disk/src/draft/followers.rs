@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use belay_executor::Result;
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 
 use crate::names::MAX_NAME_BYTES;
-use crate::{Entry, Spot, Tree, split_extension};
+use crate::{Entry, Location, Tree, split_extension};
 
 /// Its new name is `prefix`, the new name of the leading file without its extension, and `ending`.
 pub struct Follower {
@@ -16,21 +17,21 @@ pub struct Follower {
 }
 
 /// `leader`, and then where each follower goes if the leading file goes there.
-pub fn spots_with(leader: &Spot, followers: &[Follower], tree: &mut Tree) -> Result<Vec<Spot>> {
-    let mut spots = vec![leader.clone()];
+pub fn locations_with(leader: &Location, followers: &[Follower], tree: &mut Tree) -> Result<Vec<Location>> {
+    let mut locations = vec![leader.clone()];
     for Follower { entry, prefix, ending } in followers {
         let folder = leader.parent().unwrap_or_else(|| leader.clone());
         let name = OsString::from([prefix, split_extension(&leader.name().to_string_lossy()).0, ending].concat());
         if name.len() > MAX_NAME_BYTES {
-            let problem =
-                format!("The new name is too long for {}, which goes with it. Choose another name.", entry.spot);
+            let problem = message!("disk-follower-name-too-long", path = entry.location);
             return Err(Cause::Impossible.because(problem).into());
         }
-        spots.push(folder.join(tree.usable_in(&folder, &name, "")?));
+        locations.push(folder.join(tree.usable_in(&folder, &name, "")?));
     }
-    Ok(spots)
+    Ok(locations)
 }
 
-pub fn goes_with(leader: &Entry) -> String {
-    format!("Goes with “{}”", leader.name())
+/// The note on a file that follows `leader`.
+pub fn goes_with(leader: &Entry) -> Message {
+    message!("disk-note-goes-with", name = leader.name())
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use belay_executor::Result;
+use belay_message::message;
 
 use super::Draft;
-use crate::{FileEffect, Spot};
+use crate::{FileEffect, Location};
 
 #[derive(Default)]
 pub struct HardLinks {
@@ -16,7 +17,7 @@ pub struct HardLinks {
 }
 
 struct Crossing {
-    first_name: Spot,
+    first_name: Location,
     names_left: u64,
     /// The index in `waiting` of the move of its latest name.
     latest: usize,
@@ -52,9 +53,7 @@ impl Draft<'_, '_> {
     pub(super) fn hand_over_hard_links(&mut self) -> Result<()> {
         let HardLinks { waiting, files } = std::mem::take(&mut self.hard_links);
         for Crossing { first_name, .. } in files.into_values().filter(|crossing| crossing.names_left > 0) {
-            self.remark(format!(
-                "{first_name} has other names (hard links) that stay behind, and undo cannot join them again"
-            ));
+            self.remark(message!("disk-hard-links-stay", path = first_name));
         }
         waiting.into_iter().try_for_each(|(effect, item)| self.previewing.propose(effect, item))
     }

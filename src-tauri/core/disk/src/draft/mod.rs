@@ -13,14 +13,16 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 
 use belay_executor::{Occasion, Previewing, Result, Stage};
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 
 pub use content::Stamped;
-pub use followers::Follower;
+pub use followers::{Follower, goes_with};
 pub use relocate::Relocation;
+pub use selection::unreadable;
 
-use crate::effect::{Folder, Purpose, Ties};
-use crate::{Entry, FileEffect, Kind, Spot, Tree, os};
+use crate::effect::{Folder, MoveKind, Ties};
+use crate::{Entry, FileEffect, Kind, Location, Tree, os};
 use hard_links::HardLinks;
 use remarks::Remarks;
 
@@ -29,7 +31,7 @@ pub struct Draft<'a, 'b> {
     pub previewing: &'a mut Previewing<'b>,
     earlier: Earlier,
     /// The last number tried after each taken name, so that many files of one name take linear time.
-    numbers: HashMap<Spot, usize>,
+    numbers: HashMap<Location, usize>,
     proposed: usize,
     hard_links: HardLinks,
     remarks: Remarks,
@@ -40,14 +42,14 @@ pub struct Draft<'a, 'b> {
 struct Earlier {
     numbers_used: usize,
     /// What a copy or an archive lacks, so that a later step must not trash it.
-    not_copied: HashSet<Spot>,
+    not_copied: HashSet<Location>,
 }
 
 /// Where one move leads, and why.
 struct Destination {
-    to: Spot,
-    purpose: Purpose,
-    note: Option<String>,
+    to: Location,
+    purpose: MoveKind,
+    note: Option<Message>,
 }
 
 /// What one step's draft leaves for the next.
@@ -76,40 +78,40 @@ impl<'a, 'b> Draft<'a, 'b> {
     }
 
     /// Makes `folder` and any missing folder above it.
-    pub fn ensure_folder(&mut self, folder: &Spot) -> Result<()> {
+    pub fn ensure_folder(&mut self, folder: &Location) -> Result<()> {
         self.make_folder(Folder::plain(folder.clone()))
     }
 
     /// The step's effects on `item`, or with none all of them, happen only while `file` is as it is now.
     pub fn rely_on(&mut self, file: &Entry, item: Option<&str>) -> Result<()> {
-        self.propose(FileEffect::Keep { at: file.spot.clone(), state: file.state.clone() }, item)
+        self.propose(FileEffect::Keep { at: file.location.clone(), state: file.state.clone() }, item)
     }
 
-    /// Builds the folders of `entries` again at `top`, hands each file and its new spot to `bring`, and dates the
+    /// Builds the folders of `entries` again at `top`, hands each file and its new location to `bring`, and dates the
     /// folders. `shape` gives each new folder its attributes. Returns where each folder was built.
     fn rebuild(
         &mut self,
         entries: &[Entry],
-        top: (Spot, Option<String>),
+        top: (Location, Option<Message>),
         shape: impl Fn(&Entry, &mut Folder),
-        mut bring: impl FnMut(&mut Self, &Entry, Spot, Option<String>) -> Result<()>,
+        mut bring: impl FnMut(&mut Self, &Entry, Location, Option<Message>) -> Result<()>,
         item: &str,
-    ) -> Result<HashMap<Spot, Spot>> {
-        let mut rebuilt: HashMap<Spot, Spot> = HashMap::new();
+    ) -> Result<HashMap<Location, Location>> {
+        let mut rebuilt: HashMap<Location, Location> = HashMap::new();
         let mut dates = Vec::new();
         for entry in entries {
-            let (to, note) = match entry.spot.parent().and_then(|parent| rebuilt.get(&parent)) {
-                Some(folder) => self.free_name(folder, entry.spot.name())?,
+            let (to, note) = match entry.location.parent().and_then(|parent| rebuilt.get(&parent)) {
+                Some(folder) => self.free_name(folder, entry.location.name())?,
                 None => top.clone(),
             };
             if entry.is_folder() {
                 let mut folder =
-                    Folder { attributes: self.tree.attributes(&entry.spot, None)?, ..Folder::plain(to.clone()) };
+                    Folder { attributes: self.tree.attributes(&entry.location, None)?, ..Folder::plain(to.clone()) };
                 shape(entry, &mut folder);
                 self.make_folder(folder)?;
                 dates
                     .extend(entry.folder_date().map(|modified_ns| FileEffect::SetDate { at: to.clone(), modified_ns }));
-                rebuilt.insert(entry.spot.clone(), to);
+                rebuilt.insert(entry.location.clone(), to);
             } else {
                 bring(self, entry, to, note)?;
             }
@@ -121,16 +123,16 @@ impl<'a, 'b> Draft<'a, 'b> {
     fn note_dates(&mut self, entries: &[Entry], item: &str) -> Result<()> {
         for entry in entries {
             if let Some(modified_ns) = entry.folder_date() {
-                self.propose(FileEffect::NoteDate { at: entry.spot.clone(), modified_ns }, Some(item))?;
+                self.propose(FileEffect::NoteDate { at: entry.location.clone(), modified_ns }, Some(item))?;
             }
         }
         Ok(())
     }
 
-    fn remove_folder(&mut self, folder: &Entry, counterpart: Option<Spot>, item: &str) -> Result<()> {
+    fn remove_folder(&mut self, folder: &Entry, counterpart: Option<Location>, item: &str) -> Result<()> {
         self.warn_of_lost_owner(folder)?;
-        let attributes = self.tree.attributes(&folder.spot, None)?;
-        let folder = Folder { attributes, counterpart, ..Folder::plain(folder.spot.clone()) };
+        let attributes = self.tree.attributes(&folder.location, None)?;
+        let folder = Folder { attributes, counterpart, ..Folder::plain(folder.location.clone()) };
         self.propose(FileEffect::RemoveFolder(folder), Some(item))
     }
 
@@ -143,14 +145,12 @@ impl<'a, 'b> Draft<'a, 'b> {
         item: &str,
     ) -> Result<()> {
         let Destination { to, purpose, note } = destination;
-        let from = entry.spot.clone();
+        let from = entry.location.clone();
         let mut state = entry.state.clone();
         if self.tree.crosses_volumes(&from, &to)? {
             self.warn_of_lost_owner(entry)?;
             if state.kind == Kind::File && !self.tree.holds_attributes(&to)? {
-                self.previewing.assume(
-                    "The destination may not keep owners, permissions, attributes or exact dates; undo restores them",
-                );
+                self.previewing.assume(message!("disk-destination-loses-attributes"));
                 state.attributes = self.tree.attributes(&from, None)?;
             }
         }
@@ -160,8 +160,8 @@ impl<'a, 'b> Draft<'a, 'b> {
 
     /// For something that Belay has to make anew, and could only give to its owner as the administrator.
     fn warn_of_lost_owner(&mut self, entry: &Entry) -> Result<()> {
-        if !os::can_give_to(entry.state.owner) && !self.tree.volume(&entry.spot)?.is_foreign {
-            self.remark(format!("{} will lose its owner or group, and undo cannot restore that", entry.spot));
+        if !os::can_give_to(entry.state.owner) && !self.tree.volume(&entry.location)?.is_foreign {
+            self.remark(message!("disk-loses-owner", path = entry.location));
         }
         Ok(())
     }
@@ -169,10 +169,8 @@ impl<'a, 'b> Draft<'a, 'b> {
     fn make_folder(&mut self, folder: Folder) -> Result<()> {
         match self.tree.entry(&folder.at)? {
             Some(entry) if entry.is_folder() => return Ok(()),
-            Some(Entry { spot, .. }) => {
-                let problem =
-                    format!("{spot} is a file or a link, so it cannot be used as a folder. Choose another name.");
-                return Err(Cause::Impossible.because(problem).into());
+            Some(Entry { location, .. }) => {
+                return Err(Cause::Impossible.because(message!("disk-file-as-folder", path = location)).into());
             }
             None => {}
         }
@@ -180,26 +178,32 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.propose(FileEffect::MakeFolder(folder), None)
     }
 
-    fn free_name(&mut self, folder: &Spot, wanted: &OsStr) -> Result<(Spot, Option<String>)> {
-        self.name_unless(folder, wanted, |tree, spot| Ok(tree.node(spot)?.is_some()))
+    fn free_name(&mut self, folder: &Location, wanted: &OsStr) -> Result<(Location, Option<Message>)> {
+        self.name_unless(folder, wanted, |tree, location| Ok(tree.node(location)?.is_some()))
     }
 
     /// The nearest usable name to `wanted` that is not taken, and a note if that is not `wanted`.
     fn name_unless(
         &mut self,
-        folder: &Spot,
+        folder: &Location,
         wanted: &OsStr,
-        mut is_taken: impl FnMut(&mut Tree, &Spot) -> Result<bool>,
-    ) -> Result<(Spot, Option<String>)> {
+        mut is_taken: impl FnMut(&mut Tree, &Location) -> Result<bool>,
+    ) -> Result<(Location, Option<Message>)> {
         let first = folder.join(self.tree.usable_in(folder, wanted, "")?);
-        let mut spot = first.clone();
-        while is_taken(&mut self.tree, &spot)? {
+        let mut location = first.clone();
+        while is_taken(&mut self.tree, &location)? {
             let number = self.numbers.entry(first.clone()).and_modify(|number| *number += 1).or_insert(2);
-            spot = folder.join(self.tree.usable_in(folder, wanted, &format!(" ({number})"))?);
+            location = folder.join(self.tree.usable_in(folder, wanted, &format!(" ({number})"))?);
         }
-        let why = if spot == first { "Name not usable there" } else { "Name taken" };
-        let note = (spot.name() != wanted).then(|| format!("{why}: saved as “{}”", spot.name().display()));
-        Ok((spot, note))
+        let note = (location.name() != wanted).then(|| {
+            let name = location.name().to_string_lossy();
+            if location == first {
+                message!("disk-note-name-unusable", name)
+            } else {
+                message!("disk-note-name-taken", name)
+            }
+        });
+        Ok((location, note))
     }
 
     /// No other in this task has it.
@@ -208,8 +212,8 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.earlier.numbers_used
     }
 
-    fn slot(&mut self) -> Spot {
-        Spot::kept(self.previewing.task, self.next_number())
+    fn slot(&mut self) -> Location {
+        Location::kept(self.previewing.task, self.next_number())
     }
 
     fn propose(&mut self, mut effect: FileEffect, item: Option<&str>) -> Result<()> {
@@ -217,7 +221,7 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.previewing.watch.advance(Stage::Preparing, self.proposed, None)?;
         self.tie_hard_link(&mut effect)?;
         if let Some(obstacle) = self.tree.play(&effect, Occasion::Later)? {
-            return Err(Cause::Impossible.because(format!("This cannot be done: {obstacle}")).into());
+            return Err(Cause::Impossible.because(message!("disk-cannot-be-done", obstacle)).into());
         }
         self.hand_over(effect, item.map(str::to_owned))
     }

@@ -3,17 +3,18 @@
 use std::ffi::OsString;
 
 use belay_executor::Result;
+use belay_message::{Message, message};
 use foldhash::HashSet;
 
-use super::followers::{Follower, goes_with, spots_with};
+use super::followers::{Follower, goes_with, locations_with};
 use super::selection::{Selection, Taking, read_only};
 use super::{Destination, Draft};
-use crate::effect::{Folder, Purpose};
-use crate::{Entry, Spot, Tree};
+use crate::effect::{Folder, MoveKind};
+use crate::{Entry, Location, Tree};
 
 pub struct Relocation {
     pub entry: Entry,
-    pub folder: Spot,
+    pub folder: Location,
     pub name: OsString,
     pub followers: Vec<Follower>,
     pub item: String,
@@ -30,48 +31,49 @@ struct Route<'a> {
     entry: &'a Entry,
     item: &'a str,
     group: Option<usize>,
-    to: Spot,
-    note: Option<String>,
+    to: Location,
+    note: Option<Message>,
     /// Where it waits while another file leaves the name that it wants.
-    parked_at: Option<Spot>,
+    parked_at: Option<Location>,
 }
 
 impl Draft<'_, '_> {
     /// Returns, for each in the order given, where it ends up and then where its followers do.
-    pub fn relocate(&mut self, relocations: &[Relocation]) -> Result<Vec<Vec<Spot>>> {
+    pub fn relocate(&mut self, relocations: &[Relocation]) -> Result<Vec<Vec<Location>>> {
         let mut ends = Vec::new();
         let mut moving = Vec::new();
         let mut leaving = HashSet::default();
         for (index, relocation) in relocations.iter().enumerate() {
-            ends.push(relocation.entries().map(|entry| entry.spot.clone()).collect::<Vec<_>>());
+            ends.push(relocation.entries().map(|entry| entry.location.clone()).collect::<Vec<_>>());
             if self.will_move(relocation)? {
                 self.ensure_folder(&relocation.folder)?;
                 moving.push((index, relocation));
                 for entry in relocation.entries() {
-                    leaving.insert(identity(&mut self.tree, &entry.spot)?);
+                    leaving.insert(identity(&mut self.tree, &entry.location)?);
                 }
             }
         }
 
-        let (mut claimed, mut routes) = (HashSet::default(), Vec::new());
+        let mut claimed = HashSet::default();
+        let mut routes = Vec::new();
         for (index, relocation) in moving {
             let Relocation { folder, name, followers, item, .. } = relocation;
             let (to, note) = self.name_unless(folder, name, |tree, leader| {
-                for spot in spots_with(leader, followers, tree)? {
-                    let identity = identity(tree, &spot)?;
-                    if claimed.contains(&identity) || !leaving.contains(&identity) && tree.node(&spot)?.is_some() {
+                for location in locations_with(leader, followers, tree)? {
+                    let identity = identity(tree, &location)?;
+                    if claimed.contains(&identity) || !leaving.contains(&identity) && tree.node(&location)?.is_some() {
                         return Ok(true);
                     }
                 }
                 Ok(false)
             })?;
-            ends[index] = spots_with(&to, followers, &mut self.tree)?;
+            ends[index] = locations_with(&to, followers, &mut self.tree)?;
             let group = (!followers.is_empty()).then(|| self.next_number());
             let notes = std::iter::once(note).chain(std::iter::repeat_with(|| Some(goes_with(&relocation.entry))));
             for ((entry, to), note) in relocation.entries().zip(&ends[index]).zip(notes) {
                 claimed.insert(identity(&mut self.tree, to)?);
-                if *to != entry.spot {
-                    let parked_at = self.tree.node(to)?.is_some().then(|| self.parking_spot(entry)).transpose()?;
+                if *to != entry.location {
+                    let parked_at = self.tree.node(to)?.is_some().then(|| self.parking_location(entry)).transpose()?;
                     routes.push(Route { entry, item, group, to: to.clone(), note, parked_at });
                 }
             }
@@ -79,15 +81,17 @@ impl Draft<'_, '_> {
 
         for Route { entry, item, group, to, note, parked_at } in &routes {
             let destination = match parked_at.clone() {
-                Some(spot) => Destination { to: spot, purpose: Purpose::Park { bound_for: to.clone() }, note: None },
-                None => Destination { to: to.clone(), purpose: Purpose::Move, note: note.clone() },
+                Some(location) => {
+                    Destination { to: location, purpose: MoveKind::Park { bound_for: to.clone() }, note: None }
+                }
+                None => Destination { to: to.clone(), purpose: MoveKind::Move, note: note.clone() },
             };
-            self.step(entry, destination, *group, item)?;
+            self.move_entry(entry, destination, *group, item)?;
         }
         for Route { entry, item, group, to, note, parked_at } in routes {
-            if let Some(spot) = parked_at {
-                let purpose = Purpose::Unpark { came_from: entry.spot.clone() };
-                self.step(&Entry { spot, ..entry.clone() }, Destination { to, purpose, note }, group, item)?;
+            if let Some(location) = parked_at {
+                let purpose = MoveKind::Unpark { came_from: entry.location.clone() };
+                self.move_entry(&Entry { location, ..entry.clone() }, Destination { to, purpose, note }, group, item)?;
             }
         }
         Ok(ends)
@@ -95,21 +99,22 @@ impl Draft<'_, '_> {
 
     fn will_move(&mut self, relocation: &Relocation) -> Result<bool> {
         let Relocation { entry, folder, name, followers, .. } = relocation;
-        let changes_folder = entry.spot.parent().as_ref() != Some(folder);
-        if !changes_folder && entry.spot.name() == name {
-            let spots = spots_with(&entry.spot, followers, &mut self.tree)?;
-            if relocation.entries().map(|entry| &entry.spot).eq(&spots) {
+        let changes_folder = entry.location.parent().as_ref() != Some(folder);
+        if !changes_folder && entry.location.name() == name {
+            let locations = locations_with(&entry.location, followers, &mut self.tree)?;
+            if relocation.entries().map(|entry| &entry.location).eq(&locations) {
                 return Ok(false);
             }
         }
         for entry in relocation.entries() {
-            self.tree.folders.require_changeable(&entry.spot)?;
-            self.tree.recall(entry)?;
+            self.tree.folders.require_changeable(&entry.location)?;
+            self.tree.trust_listing(entry)?;
             if let Some(why) = self.why_it_cannot_go(entry, folder)? {
                 self.leave_out(why);
                 return Ok(false);
             }
-            if self.tree.crosses_volumes(&entry.spot, folder)? && self.select(entry, Taking::MoveTo(folder))?.is_none()
+            if self.tree.crosses_volumes(&entry.location, folder)?
+                && self.select(entry, Taking::MoveTo(folder))?.is_none()
             {
                 return Ok(false);
             }
@@ -117,7 +122,7 @@ impl Draft<'_, '_> {
         Ok(true)
     }
 
-    fn why_it_cannot_go(&mut self, entry: &Entry, folder: &Spot) -> Result<Option<String>> {
+    fn why_it_cannot_go(&mut self, entry: &Entry, folder: &Location) -> Result<Option<Message>> {
         if let Some(why) = self.why_it_stays(entry)? {
             return Ok(Some(why));
         }
@@ -125,25 +130,25 @@ impl Draft<'_, '_> {
             return Ok(Some(read_only(folder)));
         }
         // A folder records its parent, so it must itself be written to get another.
-        let gets_new_parent = entry.is_folder() && entry.spot.parent().as_ref() != Some(folder);
-        let is_stuck = gets_new_parent && self.tree.node(&entry.spot)?.is_some_and(|own| own.is_read_only);
-        Ok(is_stuck.then(|| format!("{} is left alone: it is read-only", entry.spot)))
+        let gets_new_parent = entry.is_folder() && entry.location.parent().as_ref() != Some(folder);
+        let is_stuck = gets_new_parent && self.tree.node(&entry.location)?.is_some_and(|own| own.is_read_only);
+        Ok(is_stuck.then(|| message!("disk-stays-read-only", path = entry.location)))
     }
 
     /// Not hidden, so that it can be found even without Belay.
-    fn parking_spot(&mut self, entry: &Entry) -> Result<Spot> {
-        let folder = entry.spot.parent().unwrap_or_else(|| entry.spot.clone());
+    fn parking_location(&mut self, entry: &Entry) -> Result<Location> {
+        let folder = entry.location.parent().unwrap_or_else(|| entry.location.clone());
         let number = self.next_number();
         let name = format!("belay-{}-{number} {}", self.previewing.task, entry.name());
         Ok(folder.join(self.tree.usable_in(&folder, name.as_ref(), "")?))
     }
 
     /// One rename, except that a folder crosses to another volume file by file.
-    fn step(&mut self, entry: &Entry, destination: Destination, group: Option<usize>, item: &str) -> Result<()> {
+    fn move_entry(&mut self, entry: &Entry, destination: Destination, group: Option<usize>, item: &str) -> Result<()> {
         if !entry.is_folder() {
             return self.propose_move(entry, destination, group, item);
         }
-        if !self.tree.crosses_volumes(&entry.spot, &destination.to)? {
+        if !self.tree.crosses_volumes(&entry.location, &destination.to)? {
             let mut folder = entry.clone();
             folder.state.files_inside = Some(self.tree.count_files(entry)?);
             return self.propose_move(&folder, destination, group, item);
@@ -151,20 +156,24 @@ impl Draft<'_, '_> {
         let Some(Selection { entries, incomplete }) = self.select(entry, Taking::MoveTo(&destination.to))? else {
             return Ok(());
         };
-        let goes_whole = |entry: &&Entry| entry.is_folder() && !incomplete.contains(&entry.spot);
+        let goes_whole = |entry: &&Entry| entry.is_folder() && !incomplete.contains(&entry.location);
         let emptied: Vec<_> = entries.iter().filter(goes_whole).cloned().collect();
         self.note_dates(&emptied, item)?;
-        let shape = |original: &Entry, folder: &mut Folder| folder.counterpart = Some(original.spot.clone());
+        let shape = |original: &Entry, folder: &mut Folder| folder.counterpart = Some(original.location.clone());
         let bring = |draft: &mut Self, file: &Entry, to, note| {
-            draft.propose_move(file, Destination { to, purpose: Purpose::Move, note }, None, item)
+            draft.propose_move(file, Destination { to, purpose: MoveKind::Move, note }, None, item)
         };
         let rebuilt = self.rebuild(&entries, (destination.to, destination.note), shape, bring, item)?;
-        emptied.iter().rev().try_for_each(|folder| self.remove_folder(folder, rebuilt.get(&folder.spot).cloned(), item))
+        emptied
+            .iter()
+            .rev()
+            .try_for_each(|folder| self.remove_folder(folder, rebuilt.get(&folder.location).cloned(), item))
     }
 }
 
-/// Equal for two spots that the volume takes for one.
-fn identity(tree: &mut Tree, spot: &Spot) -> Result<(Option<Spot>, OsString)> {
-    let holder = spot.parent().map(|parent| tree.node(&parent)).transpose()?.flatten();
-    Ok((spot.parent(), holder.map_or_else(|| spot.name().to_owned(), |holder| holder.key(spot.name()).into_owned())))
+/// Equal for two locations that the volume takes for one.
+fn identity(tree: &mut Tree, location: &Location) -> Result<(Option<Location>, OsString)> {
+    let holder = location.parent().map(|parent| tree.node(&parent)).transpose()?.flatten();
+    let name = holder.map_or_else(|| location.name().to_owned(), |holder| holder.key(location.name()).into_owned());
+    Ok((location.parent(), name))
 }

@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 
 use belay_executor::Result;
+use belay_message::{Message, message};
 
 use super::Draft;
-use crate::{Contents, Entry, Kind, Spot, os};
+use crate::{Contents, Entry, Kind, Location, os};
 
 #[derive(Clone, Copy)]
 pub enum Taking<'a> {
     /// It is copied into this folder.
-    CopyTo(&'a Spot),
+    CopyTo(&'a Location),
     /// It leaves its place item by item, for this folder.
-    MoveTo(&'a Spot),
+    MoveTo(&'a Location),
     Archive,
 }
 
@@ -20,14 +21,36 @@ pub struct Selection {
     /// Each folder comes before what it holds.
     pub entries: Vec<Entry>,
     /// The folders that hold something which is left out.
-    pub incomplete: HashSet<Spot>,
+    pub incomplete: HashSet<Location>,
 }
 
 enum Problem {
     /// Only this item stays, or the bundle that it is in.
-    OfItem(String),
-    /// All that was to go with it stays too. The text follows its name.
-    OfAll(&'static str),
+    OfItem(Message),
+    /// All that was to go with it stays too.
+    OfAll(Hindrance),
+}
+
+#[derive(Clone, Copy)]
+enum Hindrance {
+    Special,
+    LinkNotSupported,
+    NotDownloaded,
+    InUse,
+}
+
+impl Hindrance {
+    /// Why `path` is left alone. `inner` has the hindrance, and is `path` itself or something in it.
+    fn remark(self, path: &Location, inner: &Location) -> Message {
+        let what =
+            if inner == path { message!("disk-stays-itself") } else { message!("disk-stays-inner", path = inner) };
+        match self {
+            Self::Special => message!("disk-stays-special", path, what),
+            Self::LinkNotSupported => message!("disk-stays-link", path, what),
+            Self::NotDownloaded => message!("disk-stays-not-downloaded", path, what),
+            Self::InUse => message!("disk-stays-in-use", path, what),
+        }
+    }
 }
 
 impl Draft<'_, '_> {
@@ -43,29 +66,29 @@ impl Draft<'_, '_> {
         for entry in &contents.entries {
             match self.problem(entry, &contents, taking)? {
                 None => {}
-                Some(Problem::OfAll(problem)) => {
-                    let inner = if top.spot == entry.spot { "it".to_owned() } else { entry.spot.to_string() };
-                    self.remark(format!("{} is left alone: {inner} {problem}", top.spot));
-                    left_out.insert(top.spot.clone());
+                Some(Problem::OfAll(hindrance)) => {
+                    self.remark(hindrance.remark(&top.location, &entry.location));
+                    left_out.insert(top.location.clone());
                     break;
                 }
                 Some(Problem::OfItem(why)) => {
                     self.leave_out(why);
-                    let bundle = entry.spot.ancestors().filter(|folder| contents.bundles.contains(folder)).last();
-                    bundle
-                        .iter()
-                        .for_each(|bundle| self.remark(format!("{bundle} only goes whole, so it is left out")));
-                    left_out.insert(bundle.unwrap_or_else(|| entry.spot.clone()));
+                    let bundle = entry.location.ancestors().filter(|folder| contents.bundles.contains(folder)).last();
+                    if let Some(bundle) = &bundle {
+                        self.remark(message!("disk-bundle-left-out", bundle));
+                    }
+                    left_out.insert(bundle.unwrap_or_else(|| entry.location.clone()));
                 }
             }
         }
         let mut entries = contents.entries;
         if !left_out.is_empty() {
             entries.retain(|entry| {
-                !left_out.contains(&entry.spot) && !entry.spot.ancestors().any(|folder| left_out.contains(&folder))
+                !left_out.contains(&entry.location)
+                    && !entry.location.ancestors().any(|folder| left_out.contains(&folder))
             });
         }
-        let incomplete = left_out.iter().flat_map(Spot::ancestors).collect();
+        let incomplete = left_out.iter().flat_map(Location::ancestors).collect();
         if !matches!(taking, Taking::MoveTo(_)) {
             self.earlier.not_copied.extend(left_out);
         }
@@ -73,10 +96,10 @@ impl Draft<'_, '_> {
     }
 
     fn problem(&mut self, entry: &Entry, contents: &Contents, taking: Taking) -> Result<Option<Problem>> {
-        let spot = &entry.spot;
-        let unreadable = || Some(Problem::OfItem(format!("{spot} could not be read and is left out")));
-        if contents.unreadable.contains(spot) {
-            return Ok(unreadable());
+        let location = &entry.location;
+        let cannot_read = || Some(Problem::OfItem(unreadable(location)));
+        if contents.unreadable.contains(location) {
+            return Ok(cannot_read());
         }
         let (is_copied, target) = match taking {
             Taking::CopyTo(folder) => (true, Some(folder)),
@@ -85,60 +108,61 @@ impl Draft<'_, '_> {
                 if let Some(why) = self.why_it_stays(entry)? {
                     return Ok(Some(Problem::OfItem(why)));
                 }
-                if folder.is_kept() && self.was_not_copied(spot) {
-                    return Ok(Some(Problem::OfItem(format!(
-                        "{spot} is left alone: an earlier step could not copy it"
-                    ))));
+                if folder.is_kept() && self.was_not_copied(location) {
+                    return Ok(Some(Problem::OfItem(message!("disk-stays-not-copied", path = location))));
                 }
-                (self.tree.crosses_volumes(spot, folder)?, Some(folder))
+                (self.tree.crosses_volumes(location, folder)?, Some(folder))
             }
         };
         let is_for_foreign =
             target.map(|folder| self.tree.volume(folder)).transpose()?.is_some_and(|volume| volume.is_foreign);
-        let problem = match entry.state.kind {
-            Kind::Special => "is a device, pipe or socket",
-            Kind::Link if is_for_foreign => "is a link, which the destination cannot hold",
-            Kind::File if is_copied && !self.tree.is_local(entry) => "is not downloaded to this computer",
+        let hindrance = match entry.state.kind {
+            Kind::Special => Hindrance::Special,
+            Kind::Link if is_for_foreign => Hindrance::LinkNotSupported,
+            Kind::File if is_copied && !self.tree.is_local(entry) => Hindrance::NotDownloaded,
             Kind::File if is_copied => match self.tree.open(entry) {
-                Err(_) => return Ok(unreadable()),
+                Err(_) => return Ok(cannot_read()),
                 // The program would go on writing to the original, which is deleted.
-                Ok(file) if matches!(taking, Taking::MoveTo(_)) && os::is_locked(&file) => {
-                    "is in use by another program"
-                }
+                Ok(file) if matches!(taking, Taking::MoveTo(_)) && os::is_locked(&file) => Hindrance::InUse,
                 Ok(_) => return Ok(None),
             },
             _ => return Ok(None),
         };
         Ok(Some(match taking {
-            Taking::Archive => Problem::OfItem(format!("{spot} is left alone: it {problem}")),
-            _ => Problem::OfAll(problem),
+            Taking::Archive => Problem::OfItem(hindrance.remark(location, location)),
+            _ => Problem::OfAll(hindrance),
         }))
     }
 
     /// For a file whose content a step should have saved elsewhere, and could not.
     pub fn protect_from_trash(&mut self, file: &Entry) {
-        self.earlier.not_copied.insert(file.spot.clone());
+        self.earlier.not_copied.insert(file.location.clone());
     }
 
-    fn was_not_copied(&self, spot: &Spot) -> bool {
+    fn was_not_copied(&self, location: &Location) -> bool {
         let not_copied = &self.earlier.not_copied;
         !not_copied.is_empty()
-            && (not_copied.contains(spot) || spot.ancestors().any(|above| not_copied.contains(&above)))
+            && (not_copied.contains(location) || location.ancestors().any(|above| not_copied.contains(&above)))
     }
 
     /// Why this user cannot take `entry` out of its folder, or put something else in its place.
-    pub fn why_it_stays(&mut self, entry: &Entry) -> Result<Option<String>> {
-        let Some(folder) = entry.spot.parent() else { return Ok(None) };
+    pub fn why_it_stays(&mut self, entry: &Entry) -> Result<Option<Message>> {
+        let Some(folder) = entry.location.parent() else { return Ok(None) };
         Ok(match self.tree.node(&folder)? {
             Some(holder) if holder.is_read_only => Some(read_only(&folder)),
             Some(holder) if os::is_reserved_for_its_owner(&entry.state, &holder.state) => {
-                Some(format!("{} is left alone: it belongs to another user", entry.spot))
+                Some(message!("disk-stays-other-user", path = entry.location))
             }
             _ => None,
         })
     }
 }
 
-pub fn read_only(folder: &Spot) -> String {
-    format!("The folder {folder} is read-only, so nothing goes into it or out of it")
+pub fn read_only(folder: &Location) -> Message {
+    message!("disk-folder-read-only", folder)
+}
+
+/// The remark on a file or folder that cannot be read.
+pub fn unreadable(location: &Location) -> Message {
+    message!("disk-unreadable", path = location)
 }

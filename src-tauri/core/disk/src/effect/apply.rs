@@ -3,43 +3,46 @@
 use std::io::{self, ErrorKind};
 
 use belay_executor::{Error, Result};
+use belay_message::message;
 use foldhash::HashSet;
 
-use super::transfer::{Partial, temporary_name};
+use super::describe::Activity;
+use super::transfer::{Partial, StopCheck, temporary_name};
 use super::{FileEffect, Folder};
 use crate::folders::Folders;
-use crate::{Kind, Spot, State, os};
+use crate::{Kind, Location, State, os};
 
 pub fn apply_wave(effects: &[&FileEffect], folders: &Folders, tick: &dyn Fn(usize) -> Result<()>) -> Result<()> {
     for (done, effect) in effects.iter().enumerate() {
         tick(done)?;
         // A long copy reports too, so that it can be stopped.
-        let carry_on = || tick(done).map_err(io::Error::other);
-        apply(effect, folders, &carry_on)
-            .map_err(|cause| cause.downcast::<Error>().unwrap_or_else(effect.fault("")))?;
+        let stop_check = || tick(done).map_err(io::Error::other);
+        apply(effect, folders, &stop_check)
+            .map_err(|cause| cause.downcast::<Error>().unwrap_or_else(effect.fault(Activity::Applying)))?;
     }
     let touched: HashSet<_> =
-        effects.iter().flat_map(|effect| effect.changed_spots()).filter_map(Spot::parent).collect();
+        effects.iter().flat_map(|effect| effect.changed_locations()).filter_map(Location::parent).collect();
     touched.iter().try_for_each(|folder| {
         let synced = folders.handle(folder).and_then(|handle| os::sync(&handle.dir));
-        synced.map_err(|cause| Error::fault(format!("write {folder} to disk"), cause))
+        synced.map_err(|cause| Error::fault(message!("disk-doing-flush", path = folder), cause))
     })
 }
 
-fn apply(effect: &FileEffect, folders: &Folders, carry_on: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
+fn apply(effect: &FileEffect, folders: &Folders, stop_check: StopCheck) -> io::Result<()> {
     match effect {
         FileEffect::Move { from, to, state, .. } => {
             match folders.state(from)? {
                 Some((found, volume)) if state.is_like(&found, volume) || effect.restores_grown(&found) => {}
                 _ => return Err(changed_meanwhile()),
             }
-            let (source, target) = (folders.holder(from)?, folders.holder_for_writing(to)?);
+            let source = folders.holder(from)?;
+            let target = folders.holder_for_writing(to)?;
             match os::rename_to_free_name(&source.dir, from.name(), &target.dir, to.name()) {
                 Err(error) if error.kind() == ErrorKind::CrossesDevices && state.kind != Kind::Folder => {
                     let ahead = effect.ties().and_then(|ties| ties.link_ahead.as_ref());
                     match ahead.and_then(|ahead| Partial::link(folders, from, state, ahead, to)) {
                         Some(link) => link.publish()?,
-                        None => Partial::copy(folders, from, state, to, carry_on)?.publish()?,
+                        None => Partial::copy(folders, from, state, to, stop_check)?.publish()?,
                     }
                     os::sync(&target.dir)?;
                     require(folders, from, state)
@@ -50,12 +53,12 @@ fn apply(effect: &FileEffect, folders: &Folders, carry_on: &dyn Fn() -> io::Resu
             }
         }
         FileEffect::Copy { from, to, state, .. } => {
-            let copy = Partial::copy(folders, from, state, to, carry_on)?;
+            let copy = Partial::copy(folders, from, state, to, stop_check)?;
             require(folders, from, state)?;
             copy.publish()
         }
         FileEffect::Replace { at, before, after } => {
-            let copy = Partial::next_version(folders, after, at, carry_on)?;
+            let copy = Partial::next_version(folders, after, at, stop_check)?;
             require(folders, at, &before.state)?;
             copy.replace()
         }
@@ -83,20 +86,20 @@ fn make_folder(Folder { at, mode, attributes, .. }: &Folder, folders: &Folders) 
 }
 
 /// Only its owner may date a folder. The preview has said so if that is someone else.
-pub(super) fn set_date(folder: &Spot, modified_ns: i64, folders: &Folders) -> io::Result<()> {
+pub(super) fn set_date(folder: &Location, modified_ns: i64, folders: &Folders) -> io::Result<()> {
     match folders.holder(folder).and_then(|holder| os::set_modified_at(&holder.dir, folder.name(), modified_ns)) {
         Err(error) if os::is_not_allowed(&error) || error.kind() == ErrorKind::NotFound => Ok(()),
         outcome => outcome,
     }
 }
 
-fn require(folders: &Folders, spot: &Spot, expected: &State) -> io::Result<()> {
-    match folders.state(spot)? {
+fn require(folders: &Folders, location: &Location, expected: &State) -> io::Result<()> {
+    match folders.state(location)? {
         Some((found, volume)) if expected.is_like(&found, volume) => Ok(()),
         _ => Err(changed_meanwhile()),
     }
 }
 
 fn changed_meanwhile() -> io::Error {
-    io::Error::other("it changed while Belay was working")
+    io::Error::other(message!("disk-cause-changed-meanwhile"))
 }

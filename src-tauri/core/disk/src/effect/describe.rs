@@ -3,30 +3,31 @@
 use std::io;
 
 use belay_executor::{Description, Detail, Error, Verb};
+use belay_message::{Message, message};
 
-use super::{FileEffect, Folder, Purpose};
-use crate::{Kind, Spot};
+use super::{FileEffect, Folder, MoveKind};
+use crate::{Kind, Location};
 
-const MOVE: Verb = Verb { doing: "Move", done: "Moved" };
-const RENAME: Verb = Verb { doing: "Rename", done: "Renamed" };
-const COPY: Verb = Verb { doing: "Copy", done: "Copied" };
-const TRASH: Verb = Verb { doing: "Trash", done: "Trashed" };
-const RESTORE: Verb = Verb { doing: "Restore", done: "Restored" };
-const CREATE: Verb = Verb { doing: "Create", done: "Created" };
-const REMOVE: Verb = Verb { doing: "Remove", done: "Removed" };
-const EDIT: Verb = Verb { doing: "Edit", done: "Edited" };
+const MOVE: Verb = Verb("verb-file-move");
+const RENAME: Verb = Verb("verb-file-rename");
+const COPY: Verb = Verb("verb-file-copy");
+const TRASH: Verb = Verb("verb-file-trash");
+const RESTORE: Verb = Verb("verb-file-restore");
+const CREATE: Verb = Verb("verb-file-create");
+const REMOVE: Verb = Verb("verb-file-remove");
+const EDIT: Verb = Verb("verb-file-edit");
 
 pub fn describe(effect: &FileEffect) -> Option<Description> {
     let folder = |kind, verb, at| Description { noun: "folder", whereto: None, ..single(kind, verb, at) };
     Some(match effect {
         FileEffect::Move { from, to, state, purpose, note, .. } => {
-            let origin = if let Purpose::Unpark { came_from } = purpose { came_from } else { from };
+            let origin = if let MoveKind::Unpark { came_from } = purpose { came_from } else { from };
             let description = match purpose {
-                Purpose::Park { .. } => return None,
-                Purpose::Trash => single("file.trash", TRASH, from),
-                Purpose::Remove => single("file.remove", REMOVE, from),
-                Purpose::Restore => single("file.restore", RESTORE, to),
-                Purpose::Create => single("file.create", CREATE, to),
+                MoveKind::Park { .. } => return None,
+                MoveKind::Trash => single("file.trash", TRASH, from),
+                MoveKind::Remove => single("file.remove", REMOVE, from),
+                MoveKind::Restore => single("file.restore", RESTORE, to),
+                MoveKind::Create => single("file.create", CREATE, to),
                 _ if origin.parent() != to.parent() => route("file.move", MOVE, origin, to),
                 _ => Description { whereto: None, ..route("file.rename", RENAME, origin, to) },
             };
@@ -50,33 +51,48 @@ pub fn describe(effect: &FileEffect) -> Option<Description> {
     })
 }
 
-fn single(kind: &'static str, verb: Verb, at: &Spot) -> Description {
-    let whereto = at.parent().map(|folder| format!("in {folder}"));
-    Description { kind, verb, noun: "file", count: 1, whereto, summary: at.to_string(), note: None, detail: None }
+fn single(kind: &'static str, verb: Verb, at: &Location) -> Description {
+    let whereto = at.parent().map(|folder| message!("disk-in-folder", folder));
+    Description { kind, verb, noun: "file", count: 1, whereto, summary: at.message(), note: None, detail: None }
 }
 
-fn route(kind: &'static str, verb: Verb, from: &Spot, to: &Spot) -> Description {
+fn route(kind: &'static str, verb: Verb, from: &Location, to: &Location) -> Description {
     Description {
-        whereto: to.parent().map(|folder| format!("to {folder}")),
-        summary: format!("{from} → {to}"),
+        whereto: to.parent().map(|folder| message!("disk-to-folder", folder)),
+        summary: message!("disk-route", from, to),
         detail: Some(Detail::Route { from: from.to_string(), to: to.to_string() }),
         ..single(kind, verb, to)
     }
 }
 
+/// What Belay was doing with an effect when a fault came.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    Applying,
+    Checking,
+    TidyingUp,
+}
+
 impl FileEffect {
-    /// For `map_err`. `doing` goes before this effect's own description, and may be empty.
-    pub(super) fn fault(&self, doing: &'static str) -> impl Fn(io::Error) -> Error {
-        move |cause| {
-            let spot = self.changed_spots().into_iter().chain(self.read_spot()).next();
-            let spot = spot.map(Spot::to_string).unwrap_or_default();
-            let what = match describe(self) {
-                Some(it) if doing.is_empty() => format!("{} {}", it.verb.doing.to_lowercase(), it.summary),
-                Some(it) => format!("{doing} {}", it.summary),
-                None if self.is_about_a_date() => format!("set the date of {spot}"),
-                None => format!("rename {spot}"),
+    /// For `map_err`.
+    pub(super) fn fault(&self, activity: Activity) -> impl Fn(io::Error) -> Error {
+        move |cause| Error::fault(self.doing(activity), cause)
+    }
+
+    fn doing(&self, activity: Activity) -> Message {
+        let Some(Description { verb, summary, .. }) = describe(self) else {
+            let location = self.changed_locations().into_iter().chain(self.read_location()).next();
+            let path = location.map(Location::message).unwrap_or_default();
+            return if self.is_about_a_date() {
+                message!("disk-doing-set-date", path)
+            } else {
+                message!("disk-doing-rename", path)
             };
-            Error::fault(what, cause)
+        };
+        match activity {
+            Activity::Applying => message!("disk-doing-change", verb = verb.0, summary),
+            Activity::Checking => message!("disk-doing-check", summary),
+            Activity::TidyingUp => message!("disk-doing-tidy-up", summary),
         }
     }
 }

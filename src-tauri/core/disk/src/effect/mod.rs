@@ -10,39 +10,41 @@ pub mod transfer;
 
 use std::sync::Arc;
 
-use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Outlook, Phase, Result, World};
+use belay_executor::{Description, Effect, Footprint, Impact, Occasion, Phase, Readiness, Result, World};
+use belay_message::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::attributes::Attributes;
 use crate::folders::Folders;
-use crate::{Spot, State};
+use crate::{Location, State};
+use describe::Activity;
 
 /// Creating and trashing are moves too: out of the task's snapshot folder, and into it. So nothing is ever deleted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FileEffect {
     Move {
-        from: Spot,
-        to: Spot,
+        from: Location,
+        to: Location,
         state: State,
-        purpose: Purpose,
+        purpose: MoveKind,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        note: Option<String>,
+        note: Option<Message>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         ties: Option<Box<Ties>>,
     },
     Copy {
-        from: Spot,
-        to: Spot,
+        from: Location,
+        to: Location,
         state: State,
         /// Where undo puts the copy.
-        slot: Spot,
+        slot: Location,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        note: Option<String>,
+        note: Option<Message>,
     },
     /// Both versions are in the snapshot folder, and one takes the other's place in a single rename.
     Replace {
-        at: Spot,
+        at: Location,
         before: Box<Version>,
         after: Box<Version>,
     },
@@ -50,17 +52,17 @@ pub enum FileEffect {
     RemoveFolder(Folder),
     /// Records a folder's date before it is emptied, so that undo can set it once the folder is full again.
     NoteDate {
-        at: Spot,
+        at: Location,
         modified_ns: i64,
     },
     /// Gives a folder its date, after all has been put into it.
     SetDate {
-        at: Spot,
+        at: Location,
         modified_ns: i64,
     },
     /// A guard: the file must still be as it was seen.
     Keep {
-        at: Spot,
+        at: Location,
         state: State,
     },
 }
@@ -73,16 +75,16 @@ pub struct Ties {
     pub group: Option<usize>,
     /// Another name of the same file, which has crossed to the other volume just before this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub link_ahead: Option<Spot>,
+    pub link_ahead: Option<Location>,
     /// Another name of the same file, which is to cross next. For undo, it is the one ahead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub link_behind: Option<Spot>,
+    pub link_behind: Option<Location>,
 }
 
 /// An empty folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Folder {
-    pub at: Spot,
+    pub at: Location,
     /// All that tasks from before `attributes` recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mode: Option<u32>,
@@ -90,18 +92,18 @@ pub struct Folder {
     pub attributes: Option<Arc<Attributes>>,
     /// For a folder that crosses to another volume: where it is on the other side.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub counterpart: Option<Spot>,
+    pub counterpart: Option<Location>,
 }
 
 impl Folder {
-    pub fn plain(at: Spot) -> Self {
+    pub fn plain(at: Location) -> Self {
         Self { at, mode: None, attributes: None, counterpart: None }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Version {
-    pub copy: Spot,
+    pub copy: Location,
     pub state: State,
     /// Some of the lines that the other version lacks.
     pub lines: Vec<String>,
@@ -112,7 +114,7 @@ pub struct Version {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Purpose {
+pub enum MoveKind {
     Move,
     Trash,
     Restore,
@@ -120,14 +122,14 @@ pub enum Purpose {
     Remove,
     /// To a temporary name, on the way to a name that another file is about to leave.
     Park {
-        bound_for: Spot,
+        bound_for: Location,
     },
     Unpark {
-        came_from: Spot,
+        came_from: Location,
     },
 }
 
-impl Purpose {
+impl MoveKind {
     fn inverse(&self) -> Self {
         match self.clone() {
             Self::Move => Self::Move,
@@ -148,7 +150,7 @@ impl FileEffect {
         Some((from.parent(), to.parent(), state.kind, state.files_inside, purpose))
     }
 
-    fn changed_spots(&self) -> Vec<&Spot> {
+    fn changed_locations(&self) -> Vec<&Location> {
         match self {
             Self::Move { from, to, .. } => vec![from, to],
             Self::Copy { to: at, .. } | Self::Replace { at, .. } => vec![at],
@@ -168,10 +170,10 @@ impl FileEffect {
 
     /// Whether this restores `found`, a trashed file that a program went on writing to.
     fn restores_grown(&self, found: &State) -> bool {
-        matches!(self, Self::Move { state, purpose: Purpose::Restore, .. } if state.has_grown_into(found))
+        matches!(self, Self::Move { state, purpose: MoveKind::Restore, .. } if state.has_grown_into(found))
     }
 
-    fn read_spot(&self) -> Option<&Spot> {
+    fn read_location(&self) -> Option<&Location> {
         match self {
             Self::Copy { from: at, .. } | Self::Keep { at, .. } => Some(at),
             _ => None,
@@ -194,12 +196,21 @@ impl Effect for FileEffect {
         matches!(self, Self::Keep { .. })
     }
 
+    fn path_written(&self) -> Option<String> {
+        match self {
+            Self::Move { to: at, .. } | Self::Copy { to: at, .. } | Self::Replace { at, .. } if !at.is_kept() => {
+                Some(at.to_string())
+            }
+            _ => None,
+        }
+    }
+
     fn footprint(&self) -> Footprint {
         // Treating two spellings as one target is safe on every volume: at worst it costs a wave.
-        let target = |spot: &Spot| belay_intent::fold(&spot.as_path().to_string_lossy());
-        let changed = self.changed_spots();
-        let read = self.read_spot().or_else(|| self.ties()?.link_ahead.as_ref());
-        let folders = changed.iter().copied().chain(read).flat_map(Spot::ancestors).map(|folder| target(&folder));
+        let target = |location: &Location| belay_plan::fold(&location.as_path().to_string_lossy());
+        let changed = self.changed_locations();
+        let read = self.read_location().or_else(|| self.ties()?.link_ahead.as_ref());
+        let folders = changed.iter().copied().chain(read).flat_map(Location::ancestors).map(|folder| target(&folder));
         Footprint {
             needs: folders.chain(read.map(target)).collect(),
             changes: changed.into_iter().map(target).collect(),
@@ -218,7 +229,7 @@ impl Effect for FileEffect {
                 from: to,
                 to: slot,
                 state: state.unstamped(),
-                purpose: Purpose::Remove,
+                purpose: MoveKind::Remove,
                 note: None,
                 ties: None,
             },
@@ -236,7 +247,7 @@ impl Effect for FileEffect {
     }
 
     fn lines(&self) -> usize {
-        let is_parking = matches!(self, Self::Move { purpose: Purpose::Park { .. }, .. });
+        let is_parking = matches!(self, Self::Move { purpose: MoveKind::Park { .. }, .. });
         usize::from(!(is_parking || self.is_guard() || self.is_about_a_date()))
     }
 
@@ -244,7 +255,7 @@ impl Effect for FileEffect {
         self.route().is_some_and(|route| Some(route) == other.route())
     }
 
-    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Outlook<Self>>> {
+    fn rehearse(effects: &[&Self], occasion: Occasion, world: &World) -> Result<Vec<Readiness<Self>>> {
         rehearse::rehearse(effects, occasion, world)
     }
 
@@ -254,11 +265,11 @@ impl Effect for FileEffect {
 
     fn probe(effects: &[&Self], world: &World) -> Result<Vec<Phase>> {
         let folders = Folders::new(world);
-        effects.iter().map(|effect| probe::probe(effect, &folders).map_err(effect.fault("check"))).collect()
+        effects.iter().map(|effect| probe::probe(effect, &folders).map_err(effect.fault(Activity::Checking))).collect()
     }
 
     fn settle(effects: &[&Self], world: &World) -> Result<()> {
         let folders = Folders::new(world);
-        effects.iter().try_for_each(|effect| probe::settle(effect, &folders).map_err(effect.fault("tidy up after")))
+        effects.iter().try_for_each(|effect| probe::settle(effect, &folders).map_err(effect.fault(Activity::TidyingUp)))
     }
 }

@@ -9,11 +9,11 @@ use super::transfer::temporary_name;
 use super::{FileEffect, Folder};
 use crate::folders::Folders;
 use crate::state::hash_of;
-use crate::{Kind, Spot, State};
+use crate::{Kind, Location, State};
 
 pub fn probe(effect: &FileEffect, folders: &Folders) -> io::Result<Phase> {
-    let holds = |spot, state| holds(folders, spot, state);
-    let is_free = |spot| folders.state(spot).map(|found| found.is_none());
+    let holds = |location, state| holds(folders, location, state);
+    let is_free = |location| folders.state(location).map(|found| found.is_none());
     let (before, after) = match effect {
         FileEffect::Move { from, to, state, .. } => match folders.state(to)? {
             Some((found, volume)) if state.has_inode_of(&found) && state.is_like(&found, volume) => (false, true),
@@ -73,20 +73,20 @@ pub fn settle(effect: &FileEffect, folders: &Folders) -> io::Result<()> {
     Ok(())
 }
 
-fn holds(folders: &Folders, spot: &Spot, expected: &State) -> io::Result<bool> {
-    let is_alike = folders.state(spot)?.is_some_and(|(found, volume)| expected.is_like(&found, volume));
+fn holds(folders: &Folders, location: &Location, expected: &State) -> io::Result<bool> {
+    let is_alike = folders.state(location)?.is_some_and(|(found, volume)| expected.is_like(&found, volume));
     match &expected.hash {
-        Some(hash) if is_alike => Ok(hash_of(folders.open(spot)?)? == *hash),
+        Some(hash) if is_alike => Ok(hash_of(folders.open(location)?)? == *hash),
         _ => Ok(is_alike),
     }
 }
 
 /// Two files with the same content, as opposed to two spellings of one name.
-fn is_duplicate(folders: &Folders, first: &Spot, second: &Spot, kind: Kind) -> io::Result<bool> {
+fn is_duplicate(folders: &Folders, first: &Location, second: &Location, kind: Kind) -> io::Result<bool> {
     if first.parent() == second.parent() {
         return Ok(false);
     }
-    let target = |link: &Spot| folders.holder(link)?.dir.read_link_contents(link.name());
+    let target = |link: &Location| folders.holder(link)?.dir.read_link_contents(link.name());
     let hash = |file| hash_of(folders.open(file)?);
     Ok(if kind == Kind::Link { target(first)? == target(second)? } else { hash(first)? == hash(second)? })
 }

@@ -3,7 +3,7 @@
 use belay_executor::Result;
 
 use super::{FileEffect, Folder};
-use crate::{Entry, Spot, Tree};
+use crate::{Entry, Location, Tree};
 
 impl Tree {
     /// `effect` with the folder's present attributes or date, if they are not those that it records.
@@ -22,7 +22,7 @@ impl Tree {
         })
     }
 
-    fn modelled_on(&mut self, model: &Spot, folder: &Folder) -> Result<Option<Folder>> {
+    fn modelled_on(&mut self, model: &Location, folder: &Folder) -> Result<Option<Folder>> {
         if !self.entry(model)?.as_ref().is_some_and(Entry::is_folder) {
             return Ok(None);
         }

@@ -2,69 +2,104 @@
 
 use std::io::ErrorKind;
 
-use belay_executor::{Error, Occasion, Outlook, Result, World};
+use belay_executor::{Error, Occasion, Readiness, Result, World};
+use belay_message::{Message, message};
 use foldhash::HashMap;
 
-use super::{FileEffect, Folder, Purpose};
+use super::{FileEffect, Folder, MoveKind};
 use crate::state::hash_of;
 use crate::tree::Node;
-use crate::{Kind, Spot, State, Tree};
+use crate::{Kind, Location, State, Tree};
 
 /// Why an effect cannot be played, if it cannot.
-type Obstacle = Option<String>;
+type Obstacle = Option<Message>;
 
-pub fn rehearse(effects: &[&FileEffect], occasion: Occasion, world: &World) -> Result<Vec<Outlook<FileEffect>>> {
-    let mut held_back: HashMap<usize, String> = HashMap::default();
+/// How what is at a location differs from what an effect expects there.
+#[derive(Clone, Copy)]
+enum Difference {
+    Gone,
+    Changed,
+    Unreadable,
+}
+
+impl Difference {
+    fn at(self, path: &Location) -> Message {
+        match self {
+            Self::Gone => message!("disk-obstacle-gone", path),
+            Self::Changed => message!("disk-obstacle-changed", path),
+            Self::Unreadable => message!("disk-obstacle-unreadable", path),
+        }
+    }
+
+    fn in_saved_copy_of(self, path: &Location) -> Message {
+        match self {
+            Self::Gone => message!("disk-obstacle-saved-copy-gone", path),
+            Self::Changed => message!("disk-obstacle-saved-copy-changed", path),
+            Self::Unreadable => message!("disk-obstacle-saved-copy-unreadable", path),
+        }
+    }
+}
+
+pub fn rehearse(effects: &[&FileEffect], occasion: Occasion, world: &World) -> Result<Vec<Readiness<FileEffect>>> {
+    let mut held_back: HashMap<usize, Message> = HashMap::default();
     loop {
         let mut tree = Tree::new(world);
-        let mut outlooks = Vec::with_capacity(effects.len());
+        let mut readinesses = Vec::with_capacity(effects.len());
         let mut staying_groups = HashMap::default();
         for (index, effect) in effects.iter().enumerate() {
-            let outlook = tree.outlook(effect, held_back.get(&index), occasion)?;
-            if let (Outlook::Blocked(why), FileEffect::Move { from, ties: Some(ties), .. }) = (&outlook, effect)
+            let readiness = tree.readiness(effect, held_back.get(&index), occasion)?;
+            if let (Readiness::Blocked(why), FileEffect::Move { from, ties: Some(ties), .. }) = (&readiness, effect)
                 && let Some(group) = ties.group
                 && tree.node(from)?.is_some()
             {
                 staying_groups.entry(group).or_insert_with(|| why.clone());
             }
-            outlooks.push(outlook);
+            readinesses.push(readiness);
         }
         let held_before = held_back.len();
-        hold_back_groups(effects, &outlooks, &staying_groups, &mut held_back);
-        hold_back_stranded(effects, &outlooks, &mut held_back);
+        hold_back_groups(effects, &readinesses, &staying_groups, &mut held_back);
+        hold_back_stranded(effects, &readinesses, &mut held_back);
         if held_back.len() == held_before {
-            return Ok(outlooks);
+            return Ok(readinesses);
         }
     }
 }
 
-/// A database does not go without its log, nor a photo without its sidecar.
+/// Files that belong together, such as a database and its log, all stay if one of them does.
 fn hold_back_groups(
     effects: &[&FileEffect],
-    outlooks: &[Outlook<FileEffect>],
-    staying: &HashMap<usize, String>,
-    held: &mut HashMap<usize, String>,
+    readinesses: &[Readiness<FileEffect>],
+    staying: &HashMap<usize, Message>,
+    held: &mut HashMap<usize, Message>,
 ) {
-    for (index, effect) in effects.iter().enumerate().filter(|(index, _)| matches!(outlooks[*index], Outlook::Clear)) {
+    for (index, effect) in
+        effects.iter().enumerate().filter(|(index, _)| matches!(readinesses[*index], Readiness::Clear))
+    {
         let why = effect.ties().and_then(|ties| staying.get(&ties.group?));
         held.extend(why.map(|why| (index, why.clone())));
     }
 }
 
 /// A file must not go to a temporary name that it cannot leave. Staying, it blocks the one bound for its name.
-fn hold_back_stranded(effects: &[&FileEffect], outlooks: &[Outlook<FileEffect>], held: &mut HashMap<usize, String>) {
-    let (mut parked_at, mut waiting_for, mut stranded) = (HashMap::default(), HashMap::default(), Vec::new());
-    for (index, (effect, outlook)) in effects.iter().zip(outlooks).enumerate() {
-        match (effect, outlook) {
-            (FileEffect::Move { to, purpose: Purpose::Park { .. }, .. }, Outlook::Blocked(why)) => {
+fn hold_back_stranded(
+    effects: &[&FileEffect],
+    readinesses: &[Readiness<FileEffect>],
+    held: &mut HashMap<usize, Message>,
+) {
+    let mut parked_at = HashMap::default();
+    let mut waiting_for = HashMap::default();
+    let mut stranded = Vec::new();
+    for (index, (effect, readiness)) in effects.iter().zip(readinesses).enumerate() {
+        match (effect, readiness) {
+            (FileEffect::Move { to, purpose: MoveKind::Park { .. }, .. }, Readiness::Blocked(why)) => {
                 parked_at.insert(to, Err(why));
             }
-            (FileEffect::Move { from, to, purpose: Purpose::Park { .. }, .. }, _) => {
+            (FileEffect::Move { from, to, purpose: MoveKind::Park { .. }, .. }, _) => {
                 parked_at.insert(to, Ok((index, from)));
             }
-            (FileEffect::Move { from, to, purpose: Purpose::Unpark { .. }, .. }, _) => {
+            (FileEffect::Move { from, to, purpose: MoveKind::Unpark { .. }, .. }, _) => {
                 waiting_for.insert(to, (index, from));
-                if let Outlook::Blocked(why) = outlook {
+                if let Readiness::Blocked(why) = readiness {
                     stranded.push((index, from, why.clone()));
                 }
             }
@@ -83,38 +118,38 @@ fn hold_back_stranded(effects: &[&FileEffect], outlooks: &[Outlook<FileEffect>],
     }
 }
 
-fn taken(spot: &Spot) -> String {
-    format!("something else is now called {spot}.")
+fn taken(location: &Location) -> Message {
+    message!("disk-obstacle-name-taken", path = location)
 }
 
 impl Tree {
-    fn outlook(
+    fn readiness(
         &mut self,
         effect: &FileEffect,
-        held: Option<&String>,
+        held: Option<&Message>,
         occasion: Occasion,
-    ) -> Result<Outlook<FileEffect>> {
+    ) -> Result<Readiness<FileEffect>> {
         let refreshed = self.refreshed(effect)?;
         let obstacle = match (held, &refreshed) {
             (Some(why), _) => Some(why.clone()),
             (None, Some(FileEffect::RemoveFolder(folder))) if occasion == Occasion::First => {
-                Some(format!("{} has changed since.", folder.at))
+                Some(Difference::Changed.at(&folder.at))
             }
             _ => self.play(refreshed.as_ref().unwrap_or(effect), occasion)?,
         };
         Ok(match (obstacle, refreshed) {
-            (None, Some(refreshed)) if occasion != Occasion::First => Outlook::Instead(vec![refreshed]),
-            (None, _) => Outlook::Clear,
+            (None, Some(refreshed)) if occasion != Occasion::First => Readiness::Instead(vec![refreshed]),
+            (None, _) => Readiness::Clear,
             (Some(why), _) if occasion == Occasion::Beside => {
-                self.play_beside(effect)?.map_or(Outlook::Blocked(why), Outlook::Instead)
+                self.play_beside(effect)?.map_or(Readiness::Blocked(why), Readiness::Instead)
             }
-            (Some(why), _) => Outlook::Blocked(why),
+            (Some(why), _) => Readiness::Blocked(why),
         })
     }
 
     /// Changes the tree as `effect` would change the disk, or says why it cannot.
     pub(crate) fn play(&mut self, effect: &FileEffect, occasion: Occasion) -> Result<Obstacle> {
-        effect.changed_spots().into_iter().try_for_each(|spot| self.folders.require_changeable(spot))?;
+        effect.changed_locations().into_iter().try_for_each(|location| self.folders.require_changeable(location))?;
         let obstacle = self.obstacle_to(effect, occasion)?;
         if obstacle.is_some() {
             return Ok(obstacle);
@@ -151,7 +186,7 @@ impl Tree {
         Ok(None)
     }
 
-    fn demand_space_for_copy(&mut self, from: &Spot, to: &Spot) -> Result<()> {
+    fn demand_space_for_copy(&mut self, from: &Location, to: &Location) -> Result<()> {
         let keeps_holes = !self.volume(to)?.is_foreign;
         let bytes = |state: &State| if keeps_holes { state.size.saturating_sub(state.holes) } else { state.size };
         let bytes = self.node(from)?.map_or(0, |node| bytes(&node.state));
@@ -159,91 +194,94 @@ impl Tree {
     }
 
     fn obstacle_to(&mut self, effect: &FileEffect, occasion: Occasion) -> Result<Obstacle> {
-        for spot in effect.changed_spots().into_iter().filter(|spot| !spot.is_kept() && !effect.is_about_a_date()) {
-            if let Some(folder) = self.read_only_holder(spot)? {
-                return Ok(Some(format!("the folder {folder} is read-only.")));
+        let needs_writable_folder = |location: &&Location| !location.is_kept() && !effect.is_about_a_date();
+        for location in effect.changed_locations().into_iter().filter(needs_writable_folder) {
+            if let Some(folder) = self.read_only_holder(location)? {
+                return Ok(Some(message!("disk-obstacle-read-only", folder)));
             }
         }
         match effect {
             FileEffect::Move { from, to, state, .. } | FileEffect::Copy { from, to, state, .. } => {
                 if to.is_within(from) {
-                    return Ok(Some(format!("{from} cannot go inside itself.")));
+                    return Ok(Some(message!("disk-obstacle-inside-itself", path = from)));
                 }
                 if from.is_kept() && self.node(from)?.is_some_and(|node| effect.restores_grown(&node.state)) {
-                    return self.lack_of_room(to);
+                    return self.obstacle_to_placing(to);
                 }
                 // The stamp shows an edit since the preview, and the copying checks the hash in any case.
                 let skips_hash = occasion == Occasion::First && matches!(effect, FileEffect::Copy { .. });
                 let expected = if skips_hash { &State { hash: None, ..state.clone() } } else { state };
                 match self.difference(from, expected, occasion)? {
-                    None => self.lack_of_room(to),
-                    Some(it) if from.is_kept() => Ok(Some(format!("Belay's saved copy of {to} {it}."))),
-                    Some(it) => Ok(Some(format!("{from} {it}."))),
+                    None => self.obstacle_to_placing(to),
+                    Some(difference) if from.is_kept() => Ok(Some(difference.in_saved_copy_of(to))),
+                    Some(difference) => Ok(Some(difference.at(from))),
                 }
             }
             FileEffect::Replace { at, before, after } => Ok(match self.difference(at, &before.state, occasion)? {
-                Some(difference) => Some(format!("{at} {difference}.")),
+                Some(difference) => Some(difference.at(at)),
                 None if self.node(at)?.is_some_and(|node| node.state.has_hard_links()) => {
-                    Some(format!("{at} has other names (hard links), which an edit would separate from it."))
+                    Some(message!("disk-obstacle-hard-links", path = at))
                 }
                 None => self
                     .difference(&after.copy, &after.state, Occasion::Later)?
-                    .map(|it| format!("Belay's saved copy of {at} {it}.")),
+                    .map(|difference| difference.in_saved_copy_of(at)),
             }),
-            FileEffect::MakeFolder(Folder { at, .. }) => self.lack_of_room(at),
+            FileEffect::MakeFolder(Folder { at, .. }) => self.obstacle_to_placing(at),
             FileEffect::RemoveFolder(Folder { at, .. }) => {
                 Ok(match self.difference(at, &State::new_folder(), occasion)? {
-                    Some(difference) => Some(format!("{at} {difference}.")),
-                    None => (!self.list(at)?.is_empty()).then(|| format!("{at} is not empty.")),
+                    Some(difference) => Some(difference.at(at)),
+                    None => (!self.list(at)?.is_empty()).then(|| message!("disk-obstacle-not-empty", path = at)),
                 })
             }
             FileEffect::NoteDate { at, .. } | FileEffect::SetDate { at, .. } => {
-                Ok(self.difference(at, &State::new_folder(), occasion)?.map(|difference| format!("{at} {difference}.")))
+                Ok(self.difference(at, &State::new_folder(), occasion)?.map(|difference| difference.at(at)))
             }
-            FileEffect::Keep { at, state } => Ok(self.difference(at, state, occasion)?.map(|it| format!("{at} {it}."))),
+            FileEffect::Keep { at, state } => {
+                Ok(self.difference(at, state, occasion)?.map(|difference| difference.at(at)))
+            }
         }
     }
 
-    fn difference(&mut self, spot: &Spot, expected: &State, occasion: Occasion) -> Result<Option<&'static str>> {
-        let Some(node) = self.node(spot)? else { return Ok(Some("is no longer there")) };
+    fn difference(&mut self, location: &Location, expected: &State, occasion: Occasion) -> Result<Option<Difference>> {
+        let Some(node) = self.node(location)? else { return Ok(Some(Difference::Gone)) };
         let restamped = occasion == Occasion::First && expected.stamp.is_some() && expected.stamp != node.state.stamp;
         if restamped || !expected.is_like(&node.state, node.volume) {
-            return Ok(Some("has changed since"));
+            return Ok(Some(Difference::Changed));
         }
         let unproven = expected.hash.as_ref().filter(|_| expected.hash != node.state.hash);
         let (Some(expected), Some(content)) = (unproven, node.content.clone()) else { return Ok(None) };
         let found = match self.folders.open(&content).and_then(hash_of) {
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => return Ok(Some("can no longer be read")),
-            found => found.map_err(|cause| Error::fault(format!("read {spot}"), cause))?,
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => return Ok(Some(Difference::Unreadable)),
+            found => found.map_err(|cause| Error::fault(message!("disk-doing-read", path = location), cause))?,
         };
         if found != *expected {
-            return Ok(Some("has changed since"));
+            return Ok(Some(Difference::Changed));
         }
         // One kept file may guard many duplicates, and is read once for all of them.
-        self.node(spot)?.into_iter().for_each(|node| node.state.hash = Some(found.clone()));
+        self.node(location)?.into_iter().for_each(|node| node.state.hash = Some(found.clone()));
         Ok(None)
     }
 
-    fn lack_of_room(&mut self, spot: &Spot) -> Result<Obstacle> {
-        let folder = spot.parent().unwrap_or_else(|| spot.clone());
+    fn obstacle_to_placing(&mut self, location: &Location) -> Result<Obstacle> {
+        let folder = location.parent().unwrap_or_else(|| location.clone());
         match self.node(&folder)?.map(|node| node.state.kind) {
             Some(Kind::Folder) => {}
-            None if spot.is_kept() => self.put_new(&folder, State::new_folder(), None)?,
-            None => return Ok(Some(format!("the folder {folder} is no longer there."))),
-            Some(_) => return Ok(Some(format!("{folder} is not a folder."))),
+            None if location.is_kept() => self.put_new(&folder, State::new_folder(), None)?,
+            None => return Ok(Some(message!("disk-obstacle-folder-gone", folder))),
+            Some(_) => return Ok(Some(message!("disk-obstacle-not-a-folder", path = folder))),
         }
-        Ok(self.node(spot)?.map(|_| taken(spot)))
+        Ok(self.node(location)?.map(|_| taken(location)))
     }
 
     /// Tells the tree of content that has just been staged, in a folder that it may have seen missing.
-    pub(crate) fn notice(&mut self, slot: &Spot, state: State) -> Result<()> {
-        self.lack_of_room(slot)?;
+    pub(crate) fn record_staged(&mut self, slot: &Location, state: State) -> Result<()> {
+        self.obstacle_to_placing(slot)?;
         self.put_new(slot, state, Some(slot.clone()))
     }
 
-    fn put_new(&mut self, spot: &Spot, state: State, content: Option<Spot>) -> Result<()> {
-        let node = Node::new(spot, state, content, self.volume(spot)?);
-        self.put(spot, Some(node)).map(drop)
+    fn put_new(&mut self, location: &Location, state: State, content: Option<Location>) -> Result<()> {
+        let node = Node::new(location, state, content, self.volume(location)?);
+        self.put(location, Some(node)).map(drop)
     }
 
     /// Plays effects that bring the older content back next to where it was, if there is any to bring.
@@ -254,12 +292,14 @@ impl Tree {
             _ => return Ok(None),
         };
         let (Some(found), Some(folder)) = (self.entry(source)?, wanted.parent()) else { return Ok(None) };
-        let (mut to, mut attempt) = (wanted.clone(), 1);
+        let mut to = wanted.clone();
+        let mut attempt = 1;
         while self.node(&to)?.is_some() {
             let mark = if attempt == 1 { " (restored)".to_owned() } else { format!(" (restored {attempt})") };
-            (to, attempt) = (folder.join(self.usable_in(&folder, wanted.name(), &mark)?), attempt + 1);
+            to = folder.join(self.usable_in(&folder, wanted.name(), &mark)?);
+            attempt += 1;
         }
-        let note = (to != *wanted).then(|| "Beside the newer version".to_owned());
+        let note = (to != *wanted).then(|| message!("disk-note-beside-newer"));
         let from = source.clone();
         // The hash lets a later undo tell whether the restored copy has been edited.
         let hash = if let FileEffect::Replace { .. } = effect { self.hash(&found, u64::MAX).ok() } else { None };

@@ -5,18 +5,20 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::rc::Rc;
 
+use belay_message::message;
+
 use super::Version;
 use crate::attributes::Attributes;
 use crate::folders::{Folders, Handle};
 use crate::state::hash_of;
-use crate::{Kind, Spot, State, os};
+use crate::{Kind, Location, State, os};
 
 const CHUNK_BYTES: u64 = 4 << 20;
 /// The smallest hole that a volume makes.
 const BLOCK_BYTES: usize = 4096;
 
 /// Called now and then during a long copy, which it may stop.
-type CarryOn<'a> = &'a dyn Fn() -> io::Result<()>;
+pub type StopCheck<'a> = &'a dyn Fn() -> io::Result<()>;
 
 /// A copy under a temporary name beside its target. Dropping it removes it.
 pub struct Partial {
@@ -26,12 +28,18 @@ pub struct Partial {
 }
 
 /// The same for each attempt, so that recovery can find it.
-pub fn temporary_name(target: &Spot) -> OsString {
+pub fn temporary_name(target: &Location) -> OsString {
     format!(".belay-{}.part", &blake3::hash(target.name().as_encoded_bytes()).to_hex()[..16]).into()
 }
 
 impl Partial {
-    pub fn copy(folders: &Folders, from: &Spot, state: &State, to: &Spot, carry_on: CarryOn) -> io::Result<Self> {
+    pub fn copy(
+        folders: &Folders,
+        from: &Location,
+        state: &State,
+        to: &Location,
+        stop_check: StopCheck,
+    ) -> io::Result<Self> {
         let partial = Self::beside(folders, to)?;
         let origin = folders.holder(from)?;
         if state.kind == Kind::Link {
@@ -43,17 +51,22 @@ impl Partial {
             // A volume without permissions cannot say what they were, but the journal can.
             attributes.mode = state.mode;
         }
-        partial.filled(&folders.open(from)?, state, &attributes, carry_on)
+        partial.filled(&folders.open(from)?, state, &attributes, stop_check)
     }
 
     /// Only the content changes: the owner, permissions and attributes are those that the file `at` has by now.
-    pub fn next_version(folders: &Folders, version: &Version, at: &Spot, carry_on: CarryOn) -> io::Result<Self> {
+    pub fn next_version(
+        folders: &Folders,
+        version: &Version,
+        at: &Location,
+        stop_check: StopCheck,
+    ) -> io::Result<Self> {
         let attributes = folders.attributes(at, None)?;
-        Self::beside(folders, at)?.filled(&folders.open(&version.copy)?, &version.state, &attributes, carry_on)
+        Self::beside(folders, at)?.filled(&folders.open(&version.copy)?, &version.state, &attributes, stop_check)
     }
 
     /// Another name for `twin` in place of a copy of `from`. `None` if they differ by now, or the volume has no links.
-    pub fn link(folders: &Folders, from: &Spot, state: &State, twin: &Spot, to: &Spot) -> Option<Self> {
+    pub fn link(folders: &Folders, from: &Location, state: &State, twin: &Location, to: &Location) -> Option<Self> {
         let hash = |file| folders.open(file).and_then(hash_of).ok();
         let (found, volume) = folders.state(twin).ok()??;
         if !state.is_like(&found, volume) || hash(from)? != hash(twin)? {
@@ -64,20 +77,20 @@ impl Partial {
         Some(partial)
     }
 
-    fn beside(folders: &Folders, target: &Spot) -> io::Result<Self> {
+    fn beside(folders: &Folders, target: &Location) -> io::Result<Self> {
         let holder = folders.holder_for_writing(target)?;
         Ok(Self { holder, temporary: temporary_name(target), name: target.name().to_owned() })
     }
 
-    fn filled(self, source: &File, state: &State, attributes: &Attributes, carry_on: CarryOn) -> io::Result<Self> {
+    fn filled(self, source: &File, state: &State, attributes: &Attributes, stop_check: StopCheck) -> io::Result<Self> {
         let mut copy = os::create(&self.holder.dir, &self.temporary, true)?;
-        let hash = pour(source, &mut copy, state.size, carry_on)?;
+        let hash = copy_content(source, &mut copy, state.size, stop_check)?;
         os::set_attributes(&copy, attributes, self.holder.volume)?;
         os::set_modified(&copy, state.modified_ns)?;
         copy.sync_all()?;
         copy.rewind()?;
         if hash_of(&copy)? != hash || state.hash.as_ref().is_some_and(|expected| *expected != hash) {
-            return Err(io::Error::other("the copy differs from the original"));
+            return Err(io::Error::other(message!("disk-cause-copy-differs")));
         }
         Ok(self)
     }
@@ -98,17 +111,19 @@ impl Drop for Partial {
 }
 
 /// Returns the hash of what was read, which must be `size` bytes: a cloud placeholder gives fewer.
-fn pour(source: &File, copy: &mut File, size: u64, carry_on: CarryOn) -> io::Result<String> {
-    let (mut hasher, mut chunk) = (blake3::Hasher::new(), Vec::new());
+fn copy_content(source: &File, copy: &mut File, size: u64, stop_check: StopCheck) -> io::Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    let mut chunk = Vec::new();
     let has_holes = os::state_of(&cap_std::fs::Metadata::from_file(source)?).holes > 0;
     while source.take(CHUNK_BYTES).read_to_end(&mut chunk)? > 0 {
         hasher.update(&chunk);
         if has_holes { write_with_holes(&chunk, copy) } else { copy.write_all(&chunk) }?;
         chunk.clear();
-        carry_on()?;
+        stop_check()?;
     }
     if hasher.count() != size {
-        return Err(io::Error::other(format!("it is listed at {size} bytes but gave {}", hasher.count())));
+        let cause = message!("disk-cause-wrong-size", listed = size.to_string(), read = hasher.count().to_string());
+        return Err(io::Error::other(cause));
     }
     if has_holes {
         copy.set_len(size)?;

@@ -10,13 +10,13 @@ use super::Entry;
 use crate::folders::Folders;
 use crate::os::Volume;
 use crate::spellings::Spellings;
-use crate::{Kind, Spot, State};
+use crate::{Kind, Location, State};
 
 #[derive(Debug)]
 pub(crate) struct Node {
     pub name: OsString,
     pub state: State,
-    pub content: Option<Spot>,
+    pub content: Option<Location>,
     pub volume: Volume,
     /// A folder in which this user can add or remove nothing.
     pub is_read_only: bool,
@@ -36,14 +36,15 @@ impl Node {
     pub(super) fn child(&mut self, name: &OsStr, folders: &Folders) -> io::Result<Option<&mut Node>> {
         let key = self.key(name);
         if !self.children.contains_key(&*key) {
-            let content = self.content.as_ref().filter(|_| self.state.kind == Kind::Folder).map(|it| it.join(name));
+            let content =
+                self.content.as_ref().filter(|_| self.state.kind == Kind::Folder).map(|folder| folder.join(name));
             let child = content.map(|content| Self::read(content, folders)).transpose()?.flatten();
             return Ok(self.children.entry(key.into_owned()).or_insert(child.map(Box::new)).as_deref_mut());
         }
         Ok(self.children.get_mut(&*key).and_then(Option::as_deref_mut))
     }
 
-    pub(super) fn read(content: Spot, folders: &Folders) -> io::Result<Option<Self>> {
+    pub(super) fn read(content: Location, folders: &Folders) -> io::Result<Option<Self>> {
         let Some((state, holder)) = folders.state(&content)? else { return Ok(None) };
         // A folder may be where another volume is mounted.
         let own = (state.kind == Kind::Folder).then(|| folders.handle(&content).ok()).flatten();
@@ -52,9 +53,9 @@ impl Node {
         Ok(Some(Self { is_read_only, ..Self::new(&content, state, Some(content.clone()), volume) }))
     }
 
-    pub fn new(spot: &Spot, state: State, content: Option<Spot>, volume: Volume) -> Self {
+    pub fn new(location: &Location, state: State, content: Option<Location>, volume: Volume) -> Self {
         Self {
-            name: spot.name().to_owned(),
+            name: location.name().to_owned(),
             state,
             content,
             volume,
@@ -64,12 +65,12 @@ impl Node {
         }
     }
 
-    pub(super) fn entry(&self, spot: Spot) -> Entry {
-        Entry { spot, state: self.state.clone(), content: self.content.clone() }
+    pub(super) fn entry(&self, location: Location) -> Entry {
+        Entry { location, state: self.state.clone(), content: self.content.clone() }
     }
 
-    pub(super) fn is_unmoved_from(&self, stored: Option<&Spot>) -> bool {
-        let folded = |spot: &Spot| spot.to_string().to_lowercase();
+    pub(super) fn is_unmoved_from(&self, stored: Option<&Location>) -> bool {
+        let folded = |location: &Location| location.to_string().to_lowercase();
         self.content.as_ref().is_some_and(|own| own.name() == self.name && stored.map(folded) == Some(folded(own)))
     }
 }

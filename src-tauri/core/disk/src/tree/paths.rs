@@ -1,63 +1,62 @@
-//! From the paths that a plan spells to the spots that they mean.
+//! From the paths that a plan spells to the locations that they mean.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
 use belay_executor::{PlaceKind, Result};
-use belay_intent::Cause;
+use belay_message::message;
+use belay_plan::Cause;
 
 use super::{Entry, MAX_DEPTH, Tree};
-use crate::Spot;
+use crate::Location;
 use crate::spellings::Spellings;
 
 impl Tree {
-    /// The spot that a plan means by `path`. Names that exist are matched forgivingly; the rest are made usable.
-    pub fn resolve(&mut self, path: &str) -> Result<Spot> {
+    /// The location that a plan means by `path`. Names that exist are matched forgivingly; the rest are made usable.
+    pub fn resolve(&mut self, path: &str) -> Result<Location> {
         let is_plain = |part: Component| !matches!(part, Component::ParentDir);
         let path: PathBuf = match Path::new(path) {
             path if !path.components().all(is_plain) || path.components().count() > MAX_DEPTH => None,
-            path if path.is_absolute() => self.folders.spot_of(path).map(|spot| spot.as_path().to_owned()),
+            path if path.is_absolute() => self.folders.location_of(path).map(|location| location.as_path().to_owned()),
             path => Some(path.components().filter(|part| *part != Component::CurDir).collect()),
         }
-        .ok_or_else(|| Cause::Denied.because(format!("“{path}” is outside the folders that were added to Belay.")))?;
+        .ok_or_else(|| Cause::Denied.because(message!("disk-outside-places", path)))?;
         let mut names = path.iter();
         let place = self.folders.world.place(PlaceKind::Folder, &names.next().unwrap_or_default().to_string_lossy())?;
-        let spot = names.try_fold(Spot::place(&place.name), |folder, name| self.resolve_name(&folder, name))?;
-        if self.folders.is_off_limits(&spot) {
-            return Err(Cause::Denied
-                .because(format!("{spot} holds Belay's own data, which no task may touch."))
-                .into());
+        let location = names.try_fold(Location::place(&place.name), |folder, name| self.resolve_name(&folder, name))?;
+        if self.folders.is_off_limits(&location) {
+            return Err(Cause::Denied.because(message!("disk-own-data", path = location)).into());
         }
-        Ok(spot)
+        Ok(location)
     }
 
     /// As [`Self::resolve`], for a folder that is to be written into.
-    pub fn resolve_for_writing(&mut self, path: &str) -> Result<Spot> {
-        let spot = self.resolve(path)?;
-        self.folders.place(&spot)?.require_writable()?;
-        Ok(spot)
+    pub fn resolve_for_writing(&mut self, path: &str) -> Result<Location> {
+        let location = self.resolve(path)?;
+        self.folders.place(&location)?.require_writable()?;
+        Ok(location)
     }
 
     /// The thing in `folder` that `name` means, or else a usable name for a new one.
-    pub fn resolve_name(&mut self, folder: &Spot, name: &OsStr) -> Result<Spot> {
+    pub fn resolve_name(&mut self, folder: &Location, name: &OsStr) -> Result<Location> {
         let alike = self.names_like(folder, name)?;
         match (alike.iter().find(|own| *own == name), &alike[..]) {
             (Some(own), _) | (None, [own]) => Ok(folder.join(own)),
             (None, []) => Ok(folder.join(self.usable_in(folder, name, "")?)),
             (None, [first, second, ..]) => {
-                let (first, second) = (folder.join(first), folder.join(second));
-                Err(Cause::Ambiguous.because(format!("Both {first} and {second} exist. Spell one exactly.")).into())
+                let problem = message!("disk-two-spellings", first = folder.join(first), second = folder.join(second));
+                Err(Cause::Ambiguous.because(problem).into())
             }
         }
     }
 
-    fn names_like(&mut self, folder: &Spot, name: &OsStr) -> Result<Vec<OsString>> {
+    fn names_like(&mut self, folder: &Location, name: &OsStr) -> Result<Vec<OsString>> {
         if self.folders.is_off_limits(folder) {
             return Ok(Vec::new());
         }
         if self.node(folder)?.is_some_and(|node| node.spellings.is_none()) {
             let mut spellings = Spellings::default();
-            self.list(folder)?.iter().for_each(|entry| spellings.add(entry.spot.name()));
+            self.list(folder)?.iter().for_each(|entry| spellings.add(entry.location.name()));
             if let Some(node) = self.node(folder)? {
                 node.spellings = Some(Box::new(spellings));
             }
@@ -67,8 +66,8 @@ impl Tree {
     }
 
     pub fn existing(&mut self, path: &str) -> Result<Entry> {
-        let spot = self.resolve(path)?;
-        self.entry(&spot)?
-            .ok_or_else(|| Cause::UnknownName.because(format!("There is no {spot}. Check the name.")).into())
+        let location = self.resolve(path)?;
+        self.entry(&location)?
+            .ok_or_else(|| Cause::UnknownName.because(message!("disk-no-such-path", path = location)).into())
     }
 }

@@ -1,48 +1,54 @@
-//! What a spot's volume can hold.
+//! What a location's volume can hold.
 
 use std::ffi::{OsStr, OsString};
 use std::sync::Arc;
 
 use belay_executor::{Error, Result};
-use belay_intent::Cause;
+use belay_message::message;
+use belay_plan::Cause;
 
 use super::Tree;
 use crate::attributes::Attributes;
 use crate::os::{self, Volume};
-use crate::{Spot, names};
+use crate::{Location, names};
 
 impl Tree {
-    /// The volume that `spot` is on, or would be on.
-    pub(crate) fn volume(&mut self, spot: &Spot) -> Result<Volume> {
-        for near in std::iter::once(spot.clone()).chain(spot.ancestors()) {
+    /// The volume that `location` is on, or would be on.
+    pub(crate) fn volume(&mut self, location: &Location) -> Result<Volume> {
+        for near in std::iter::once(location.clone()).chain(location.ancestors()) {
             if let Some(node) = self.node(&near)? {
                 return Ok(node.volume);
             }
         }
-        Err(Error::fault(format!("reach {spot}"), "its folder is missing"))
+        Err(Error::fault(message!("disk-doing-reach", path = location), message!("disk-cause-folder-missing")))
     }
 
     /// Whether taking `from` to `to` has to copy it.
-    pub(crate) fn crosses_volumes(&mut self, from: &Spot, to: &Spot) -> Result<bool> {
+    pub(crate) fn crosses_volumes(&mut self, from: &Location, to: &Location) -> Result<bool> {
         Ok(self.volume(from)?.device != self.volume(to)?.device)
     }
 
-    /// Whether something that is put at `spot` can have an owner, permissions and extended attributes.
-    pub(crate) fn holds_attributes(&mut self, spot: &Spot) -> Result<bool> {
-        let nearest = spot.ancestors().find_map(|near| self.folders.handle(&near).ok());
-        Ok(!self.volume(spot)?.is_foreign && nearest.is_none_or(|handle| os::holds_extended_attributes(&handle.dir)))
+    /// Whether something that is put at `location` can have an owner, permissions and extended attributes.
+    pub(crate) fn holds_attributes(&mut self, location: &Location) -> Result<bool> {
+        let nearest = location.ancestors().find_map(|near| self.folders.handle(&near).ok());
+        Ok(!self.volume(location)?.is_foreign
+            && nearest.is_none_or(|handle| os::holds_extended_attributes(&handle.dir)))
     }
 
     /// As [`Folders::attributes`]. `None` if it cannot be read, or is a plain folder that is yet to be made.
-    pub(crate) fn attributes(&mut self, spot: &Spot, recorded: Option<&Attributes>) -> Result<Option<Arc<Attributes>>> {
-        let Some(node) = self.node(spot)? else { return Ok(None) };
+    pub(crate) fn attributes(
+        &mut self,
+        location: &Location,
+        recorded: Option<&Attributes>,
+    ) -> Result<Option<Arc<Attributes>>> {
+        let Some(node) = self.node(location)? else { return Ok(None) };
         let Some(content) = node.content.clone() else { return Ok(node.state.attributes.clone()) };
         Ok(self.folders.attributes(&content, recorded).ok().map(Arc::new))
     }
 
-    /// The folder that keeps this user from putting something at `spot`, or taking it away.
-    pub(crate) fn read_only_holder(&mut self, spot: &Spot) -> Result<Option<Spot>> {
-        for near in spot.ancestors() {
+    /// The folder that keeps this user from putting something at `location`, or taking it away.
+    pub(crate) fn read_only_holder(&mut self, location: &Location) -> Result<Option<Location>> {
+        for near in location.ancestors() {
             if let Some(node) = self.node(&near)? {
                 return Ok(node.is_read_only.then_some(near));
             }
@@ -50,27 +56,26 @@ impl Tree {
         Ok(None)
     }
 
-    pub(crate) fn usable_in(&mut self, folder: &Spot, name: &OsStr, mark: &str) -> Result<OsString> {
+    pub(crate) fn usable_in(&mut self, folder: &Location, name: &OsStr, mark: &str) -> Result<OsString> {
         Ok(names::usable(name, mark, self.volume(folder)?.is_foreign))
     }
 
-    /// Counts `bytes` against the free space of the volume that will hold `spot`.
-    pub(crate) fn demand_space(&mut self, spot: &Spot, bytes: u64) -> Result<()> {
-        let device = self.volume(spot)?.device;
+    /// Counts `bytes` against the free space of the volume that will hold `location`.
+    pub(crate) fn demand_space(&mut self, location: &Location, bytes: u64) -> Result<()> {
+        let device = self.volume(location)?.device;
         let folders = &self.folders;
-        let free = || spot.ancestors().find_map(|near| os::free_bytes(&folders.handle(&near).ok()?.dir).ok());
+        let free = || location.ancestors().find_map(|near| os::free_bytes(&folders.handle(&near).ok()?.dir).ok());
         let (needed, free) = self.demands.entry(device).or_insert_with(|| (0, free().unwrap_or(u64::MAX)));
         *needed = needed.saturating_add(bytes);
         if needed > free {
-            let holder = if spot.is_kept() {
-                "Belay's own folder, which keeps what undo needs,".into()
+            let needed = belay_plan::human_size(*needed);
+            let free = belay_plan::human_size(*free);
+            let problem = if location.is_kept() {
+                message!("disk-no-space-for-undo", free, needed)
             } else {
-                spot.root().to_string()
+                message!("disk-no-space", place = location.root(), free, needed)
             };
-            let (needed, free) = (belay_intent::human_size(*needed), belay_intent::human_size(*free));
-            return Err(Cause::Limit
-                .because(format!("{holder} has {free} free and this needs {needed}. Free some space."))
-                .into());
+            return Err(Cause::Limit.because(problem).into());
         }
         Ok(())
     }

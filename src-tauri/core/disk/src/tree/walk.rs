@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use belay_executor::Result;
-use belay_intent::Cause;
+use belay_message::message;
+use belay_plan::Cause;
 use foldhash::HashSet;
 
 use super::{Entry, MAX_DEPTH, Tree};
-use crate::Spot;
+use crate::Location;
 use crate::bundles::{is_a_bundle, marks_a_repository};
 
 /// A file, or a folder with all that is inside it.
@@ -16,9 +17,9 @@ pub struct Contents {
     /// Each folder comes before what it holds.
     pub entries: Vec<Entry>,
     /// The folders among them that could not be listed.
-    pub unreadable: BTreeSet<Spot>,
+    pub unreadable: BTreeSet<Location>,
     /// The bundles and repositories among them.
-    pub(crate) bundles: HashSet<Spot>,
+    pub(crate) bundles: HashSet<Location>,
 }
 
 /// What a walk meets: a folder's whole listing, or the reason that it could not be listed.
@@ -31,7 +32,7 @@ pub struct Visit {
 impl Visit {
     pub fn is_a_bundle(&self) -> bool {
         let listing = self.listing.as_deref().unwrap_or_default();
-        let holds = |name: &str| listing.binary_search_by(|entry| entry.spot.name().cmp(name.as_ref())).is_ok();
+        let holds = |name: &str| listing.binary_search_by(|entry| entry.location.name().cmp(name.as_ref())).is_ok();
         is_a_bundle(&self.folder.name(), holds)
     }
 
@@ -46,11 +47,9 @@ impl Tree {
         let mut waiting = std::collections::VecDeque::from([(start, 0)]);
         while let Some((folder, depth)) = waiting.pop_front() {
             if depth > MAX_DEPTH {
-                return Err(Cause::Limit
-                    .because(format!("Folders are nested more than {MAX_DEPTH} deep there."))
-                    .into());
+                return Err(Cause::Limit.because(message!("disk-nested-too-deep", depth = MAX_DEPTH)).into());
             }
-            let listing = self.list(&folder.spot);
+            let listing = self.list(&folder.location);
             waiting.extend(visit(Visit { folder, depth, listing })?.into_iter().map(|inner| (inner, depth + 1)));
         }
         Ok(())
@@ -64,9 +63,9 @@ impl Tree {
         let limits = self.folders.world.limits;
         self.walk(top.clone(), |visit| {
             let is_whole = visit.is_a_bundle() || visit.is_a_repository();
-            contents.bundles.extend(is_whole.then(|| visit.folder.spot.clone()));
+            contents.bundles.extend(is_whole.then(|| visit.folder.location.clone()));
             let Ok(listing) = visit.listing else {
-                contents.unreadable.insert(visit.folder.spot);
+                contents.unreadable.insert(visit.folder.location);
                 return Ok(Vec::new());
             };
             contents.entries.extend(listing.iter().cloned());

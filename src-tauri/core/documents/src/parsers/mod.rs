@@ -36,7 +36,8 @@ pub fn parse((format, bytes): (Format, Vec<u8>)) -> Result<Vec<Page>, Unreadable
 
 /// A line for each row.
 fn cells(bytes: &[u8]) -> Result<String, Box<dyn std::error::Error>> {
-    let (mut workbook, mut text) = (calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?, String::new());
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?;
+    let mut text = String::new();
     let shown = |cell: &calamine::Data| match cell.get_datetime().map(|moment| moment.to_ymd_hms_milli()) {
         Some((year, month, day, ..)) => format!("{year}-{month:02}-{day:02}"),
         None => cell.to_string(),

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::{BufRead, BufReader, Cursor};
 
-use belay_intent::Value;
+use belay_plan::Value;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
@@ -25,7 +25,8 @@ pub const OPEN_DOCUMENT: Dialect = Dialect { parts: &["styles.xml", "content.xml
 
 /// It stops once there is more text than its caller takes.
 pub fn text(bytes: &[u8], dialect: Dialect) -> Result<String, Box<dyn Error>> {
-    let (mut archive, mut text) = (zip::ZipArchive::new(Cursor::new(bytes))?, String::new());
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let mut text = String::new();
     let names = archive.file_names().map(|name| name.map(|name| name.to_string())).collect::<Result<Vec<_>, _>>()?;
     let rank = |name: &str| dialect.parts.iter().position(|start| name.starts_with(start));
     let mut parts: Vec<_> = names.iter().filter(|name| rank(name).is_some()).collect();
@@ -39,8 +40,10 @@ pub fn text(bytes: &[u8], dialect: Dialect) -> Result<String, Box<dyn Error>> {
 
 /// A paragraph is a line, except in a table, where a row is.
 fn add_text(part: impl BufRead, dialect: Dialect, text: &mut String) -> Result<(), Box<dyn Error>> {
-    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(part), Vec::new());
-    let (mut open_texts, mut open_rows) = (0_usize, 0_usize);
+    let mut xml = quick_xml::Reader::from_reader(part);
+    let mut buffer = Vec::new();
+    let mut open_texts = 0_usize;
+    let mut open_rows = 0_usize;
     let is_a_row = |name: &str| matches!(name, "tr" | "table-row");
     while text.len() <= MAX_TEXT_BYTES {
         buffer.clear();

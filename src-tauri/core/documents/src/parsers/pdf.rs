@@ -37,9 +37,12 @@ pub fn pages(bytes: Vec<u8>) -> Result<Vec<Page>, Unreadable> {
         LoadPdfError::Decryption(_) => Unreadable::Locked,
         LoadPdfError::Invalid => Unreadable::Damaged,
     })?;
-    let (cache, mut collected, mut length) = (InterpreterCache::new(), Vec::new(), 0);
+    let cache = InterpreterCache::new();
+    let mut collected = Vec::new();
+    let mut length = 0;
     for page in pdf.pages().iter() {
-        let (everywhere, mut collector) = (Rect::new(-1e5, -1e5, 1e5, 1e5), Collector::default());
+        let everywhere = Rect::new(-1e5, -1e5, 1e5, 1e5);
+        let mut collector = Collector::default();
         let mut context =
             Context::new(Affine::IDENTITY, everywhere, &cache, pdf.xref(), InterpreterSettings::default());
         interpret_page(page, &mut context, &mut collector);
@@ -49,7 +52,7 @@ pub fn pages(bytes: Vec<u8>) -> Result<Vec<Page>, Unreadable> {
         }
         collected.push((page, collector));
     }
-    // In a long book, the pages without text are its plates.
+    // In a long book that is mostly text, the other pages are illustrations and are skipped.
     let scans = collected.iter().filter(|(_, collector)| collector.is_a_scan()).count();
     if scans > MOST_SCANS && 2 * scans > collected.len() {
         return Err(Unreadable::TooManyScans);
@@ -76,7 +79,7 @@ impl Collector {
         self.has_pictures && self.text.trim().len() < LETTERS_OF_A_STAMP || 3 * self.unknown_glyphs > self.text.len()
     }
 
-    /// A PDF has no spaces or lines, only places.
+    /// A PDF stores only where each glyph is, so spaces and line ends are inferred from the gaps.
     fn separate(&mut self, place: Affine) {
         let Some((last, width)) = self.last else { return };
         let Point { x, y } = last.inverse() * place * Point::ZERO;

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use belay_message::{Message, message};
+use belay_plan::Cause;
+
 use super::counting::{count, reasons, skipped, tally};
 use super::outbox::trouble;
 use super::{Previewed, Run, another_preview};
@@ -10,7 +13,8 @@ use crate::erased::AnyEffect;
 use crate::journal::ChangeLock;
 use crate::road::{Change, State, by_domain};
 use crate::{
-    Error, Lap, Leg, Occasion, Outlook, Phase, Result, Ruling, Stage, Status, Task, TaskKind, Timing, snapshots,
+    Error, Occasion, Phase, Readiness, Result, Ruling, Stage, Status, Task, TaskKind, Timing, TraceEntry, TracedStage,
+    snapshots,
 };
 
 /// Effects that were agreed to and have just been checked against the world. Nothing else can be applied.
@@ -37,7 +41,7 @@ impl Run<'_> {
         let start = Instant::now();
         let why_stale = |task: &Task| if is_rehearsed { Ok(None) } else { self.why_stale(task, &changes) };
         let staleness = self.require_leave(&mut task, &changes).and_then(|()| why_stale(&task));
-        task.note(Lap::of(Leg::Recheck, start.elapsed(), matches!(staleness, Ok(None))));
+        task.note(TraceEntry::of(TracedStage::Recheck, start.elapsed(), matches!(staleness, Ok(None))));
         match staleness {
             Ok(None) => self.apply(Approved { task, changes }, lock),
             Ok(Some(why)) => self.out_of_date(task, &why),
@@ -52,7 +56,10 @@ impl Run<'_> {
         }
         self.world.rules.policy.as_ref().map_err(Clone::clone)?;
         let ruling = self.leave_for(task, changes)?;
-        task.verdict.as_ref().filter(|_| ruling == Ruling::Observe).map_or(Ok(()), |it| Err(it.refusal().into()))
+        task.verdict
+            .as_ref()
+            .filter(|_| ruling == Ruling::Observe)
+            .map_or(Ok(()), |verdict| Err(verdict.refusal().into()))
     }
 
     /// The approval of an interrupted task still stands for whatever is as it was.
@@ -61,14 +68,14 @@ impl Run<'_> {
         self.apply(Approved { task, changes }, lock)
     }
 
-    fn why_stale(&self, task: &Task, changes: &[Change]) -> Result<Option<String>> {
+    fn why_stale(&self, task: &Task, changes: &[Change]) -> Result<Option<Message>> {
         if self.journal.is_overtaken(&task.id)? {
-            return Ok(Some("another task has already done this.".to_owned()));
+            return Ok(Some(message!("stale-already-done")));
         }
         let occasion = if task.original.is_none() { Occasion::First } else { Occasion::Later };
-        let mut outlooks = self.outlooks(task, changes, occasion)?.into_iter();
+        let mut readinesses = self.readinesses(task, changes, occasion)?.into_iter();
         snapshots::sync(&self.world.home, &task.id)?;
-        Ok(outlooks.find_map(|outlook| if let Outlook::Blocked(why) = outlook { Some(why) } else { None }))
+        Ok(readinesses.find_map(|readiness| if let Readiness::Blocked(why) = readiness { Some(why) } else { None }))
     }
 
     fn apply(&self, Approved { mut task, mut changes }: Approved, lock: &ChangeLock) -> Result<Task> {
@@ -80,8 +87,8 @@ impl Run<'_> {
         let outcome = self.apply_waves(&task, &mut changes, &mut read_back);
         if changes_things {
             let applying = start.elapsed().saturating_sub(read_back.took);
-            task.note(Lap::of(Leg::Apply, applying, outcome.is_ok() || read_back.found_a_mismatch));
-            task.note(Lap::of(Leg::Verify, read_back.took, outcome.is_ok()));
+            task.note(TraceEntry::of(TracedStage::Apply, applying, outcome.is_ok() || read_back.found_a_mismatch));
+            task.note(TraceEntry::of(TracedStage::Verify, read_back.took, outcome.is_ok()));
         }
         task.timing.execute_ms += Timing::since(start);
         if let Err(error) = outcome {
@@ -93,22 +100,22 @@ impl Run<'_> {
         count(&mut task, &changes);
         if changes.iter().any(Change::is_waiting_to_go) {
             // What is sent may speak of the rest as done.
-            return match reasons(&changes)
-                .first()
-                .map(|(why, _)| Error::fault("finish what comes before the sending", why.trim_end_matches('.')))
-            {
-                Some(error) => self.fail(task, changes, &error, lock),
-                None => {
-                    let applied = changes.iter().filter(|it| it.state == State::Applied && !it.effect.is_send());
-                    if changes_things {
-                        self.renew_premises(&task, applied.count())?;
-                    }
-                    self.hold(task, &changes)
-                }
-            };
+            if let Some((why, _)) = reasons(&changes).first() {
+                let error = Cause::Impossible.because(message!("send-lacks-earlier-changes", why));
+                return self.fail(task, changes, &error.into(), lock);
+            }
+            if changes_things {
+                let applied =
+                    changes.iter().filter(|change| change.state == State::Applied && !change.effect.is_send());
+                self.renew_premises(&task, applied.count())?;
+            }
+            return self.hold(task, &changes);
         }
         let status = if task.skipped == 0 { Status::Done } else { Status::Conflict };
-        task.end(status, tally(&changes, State::Applied).achieved() + &skipped(&changes) + &trouble(&changes));
+        task.end(
+            status,
+            Message::sentences([tally(&changes, State::Applied).achieved(), skipped(&changes), trouble(&changes)]),
+        );
         self.journal.atomically(|| {
             self.journal.save(&task)?;
             self.close_interrupted_relatives(&task)
@@ -126,7 +133,8 @@ impl Run<'_> {
             _ => (Stage::Applying, Stage::Verifying),
         };
         let steps = |effect: &dyn AnyEffect| effect.lines().max(1);
-        let (mut done, total) = (0, Some(waves.values().flatten().map(|&at| steps(&*changes[at].effect)).sum()));
+        let mut done = 0;
+        let total = Some(waves.values().flatten().map(|&at| steps(&*changes[at].effect)).sum());
         self.journal.set_open_wave(&task.id, waves.keys().next().copied())?;
         while let Some((_, wave)) = waves.pop_first() {
             for batch in by_domain(changes, wave.iter().copied()) {
@@ -134,12 +142,13 @@ impl Run<'_> {
                 batches.apply(&batch.effects, &self.world, &|more| self.watch.advance(applying, done + more, total))?;
                 done += batch.effects.iter().copied().map(steps).sum::<usize>();
                 self.watch.advance(verifying, done, total)?;
-                let (start, phases) = (Instant::now(), batches.probe(&batch.effects, &self.world)?);
+                let start = Instant::now();
+                let phases = batches.probe(&batch.effects, &self.world)?;
                 read_back.took += start.elapsed();
                 if let Some(wrong) = (0..batch.effects.len()).find(|&index| phases.get(index) != Some(&Phase::After)) {
                     read_back.found_a_mismatch = true;
                     let what = changes[batch.indices[wrong]].summary();
-                    return Err(Error::fault(format!("verify {what}"), "it did not read back as previewed"));
+                    return Err(Error::fault(message!("doing-verify", what), message!("cause-read-back-differs")));
                 }
             }
             wave.iter().for_each(|&index| changes[index].state = State::Applied);
@@ -160,12 +169,13 @@ impl Run<'_> {
         lock: &ChangeLock,
     ) -> Result<Task> {
         if let Err(unsettled) = self.settle(&task, &mut changes) {
-            task.end(Status::Interrupted, format!("{error} {unsettled} Resume or undo this task once that is mended."));
+            let advice = message!("task-mend-then-resume");
+            task.end(Status::Interrupted, Message::sentences([error.message(), unsettled.message(), advice]));
             return self.saved(task);
         }
         count(&mut task, &changes);
         if task.kind == TaskKind::Rollback {
-            task.end(Status::Failed, error.to_string());
+            task.end(Status::Failed, error.message());
             return self.saved(task);
         }
         let unclear = skipped(&changes);
@@ -174,14 +184,12 @@ impl Run<'_> {
         let is_reversible = applied.iter().all(|change| change.effect.can_undo());
         let rollback = (!applied.is_empty()).then(|| self.roll_back(&task, applied, lock)).transpose()?;
         let (outcome, all_back) = match rollback {
-            None => ("Nothing was changed.".to_owned(), true),
-            Some(_) if !is_reversible => {
-                ("What could be undone was rolled back, and the rest stays.".to_owned(), false)
-            }
-            Some(rollback) if rollback.status == Status::Done => ("All before that was rolled back.".to_owned(), true),
-            Some(rollback) => (format!("The rollback is incomplete: {} Undo tries again.", rollback.message), false),
+            None => (message!("task-nothing-changed"), true),
+            Some(_) if !is_reversible => (message!("rollback-partial"), false),
+            Some(rollback) if rollback.status == Status::Done => (message!("rollback-whole"), true),
+            Some(rollback) => (message!("rollback-incomplete", ending = rollback.message), false),
         };
-        task.end(Status::Failed, format!("{error} {outcome}{unclear}"));
+        task.end(Status::Failed, Message::sentences([error.message(), outcome, unclear]));
         if all_back && all_accounted_for { self.abandon(task) } else { self.saved(task) }
     }
 }

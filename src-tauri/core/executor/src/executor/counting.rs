@@ -1,5 +1,7 @@
 //! How much a task's changes come to.
 
+use belay_message::Message;
+
 use crate::road::{Change, State};
 use crate::wording::{Tally, left_alone};
 use crate::{Description, Impact, Task};
@@ -8,7 +10,7 @@ use crate::{Description, Impact, Task};
 fn runs(changes: &[Change], state: State) -> impl Iterator<Item = (&Change, Description)> {
     let runs = changes.chunk_by(|a, b| a.state == b.state && a.effect.is_alike(&*b.effect));
     runs.filter(move |run| run[0].state == state).filter_map(|run| {
-        run[0].effect.describe().map(|it| (&run[0], Description { count: it.count * run.len(), ..it }))
+        run[0].effect.describe().map(|first| (&run[0], Description { count: first.count * run.len(), ..first }))
     })
 }
 
@@ -30,19 +32,21 @@ pub fn add_impact(task: &mut Task, step: u32, impact: &Impact, count: usize) {
 }
 
 /// Why each shown change was skipped, with its number of lines.
-pub fn reasons(changes: &[Change]) -> Vec<(&str, usize)> {
+pub fn reasons(changes: &[Change]) -> Vec<(&Message, usize)> {
     let explained = changes.iter().filter(|change| !change.effect.is_send());
-    let reasons = explained.filter_map(|change| Some((change.reason.as_deref()?, change.effect.lines())));
+    let reasons = explained.filter_map(|change| Some((change.reason.as_ref()?, change.effect.lines())));
     reasons.filter(|(_, lines)| *lines > 0).collect()
 }
 
 /// A sentence on what was skipped, if anything was.
-pub fn skipped(changes: &[Change]) -> String {
+pub fn skipped(changes: &[Change]) -> Message {
     left_alone(&reasons(changes))
 }
 
 pub fn count(task: &mut Task, changes: &[Change]) {
-    (task.total_effects, task.applied, task.skipped) = (0, 0, 0);
+    task.total_effects = 0;
+    task.applied = 0;
+    task.skipped = 0;
     for change in changes {
         let lines = change.effect.lines();
         task.total_effects += lines;

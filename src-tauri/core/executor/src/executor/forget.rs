@@ -1,6 +1,7 @@
 //! Giving up what is kept: a task's contents, or the files that its undo needs. Only a person asks for either.
 
-use belay_intent::{Cause, counted, human_size};
+use belay_message::{counted, message};
+use belay_plan::{Cause, human_size};
 use jiff::SignedDuration;
 
 use super::Run;
@@ -10,13 +11,13 @@ impl Run<'_> {
     pub(super) fn erase(&self, id: &str) -> Result<Task> {
         let _lock = self.lock()?;
         let family = self.journal.family(self.journal.task(id)?.family())?;
-        if !family.iter().all(is_over) {
-            return Err(Cause::Denied.because("This task is not over. Finish or cancel it first.").into());
+        if !family.iter().all(|task| task.status.is_over()) {
+            return Err(Cause::Denied.because(message!("task-not-over")).into());
         }
         self.journal.atomically(|| {
             family.iter().try_for_each(|task| {
                 let Task { id, status, kind, created, caller, original, backward, .. } = task.clone();
-                let message = "Its contents were erased.".to_owned();
+                let message = message!("task-erased");
                 self.journal.erase(&id)?;
                 self.journal.save(&Task {
                     id,
@@ -38,15 +39,17 @@ impl Run<'_> {
     }
 
     pub(super) fn free(&self, days: u32) -> Result<Task> {
-        let (_lock, home) = (self.lock()?, &self.world.home);
+        let _lock = self.lock()?;
+        let home = &self.world.home;
         let is_old = |task: &Task| {
             self.world.now.timestamp().duration_since(task.created) >= SignedDuration::from_hours(24 * i64::from(days))
         };
-        let (before, mut count) = (snapshots::size(home), 0);
+        let before = snapshots::size(home);
+        let mut count = 0;
         for id in snapshots::tasks(home) {
             let Ok(keeper) = self.journal.task(&id) else { continue };
             let family = self.journal.family(keeper.family())?;
-            if !family.iter().all(|task| is_over(task) && is_old(task)) || !snapshots::holds_any(home, &id) {
+            if !family.iter().all(|task| task.status.is_over() && is_old(task)) || !snapshots::holds_any(home, &id) {
                 continue;
             }
             // The journal first, so that a crash leaves no undo that looks possible and is not.
@@ -58,16 +61,14 @@ impl Run<'_> {
             count += 1;
         }
         let freed = human_size(before.saturating_sub(snapshots::size(home)));
-        let message = format!("Freed {freed}. {} can no longer be undone.", counted(count, "task"));
+        let message = message!("space-freed", freed, tasks = counted(count, "task"));
+        let title = message!("task-title-free-space");
         self.saved(self.stamped(Task {
             status: Status::Done,
-            request: "Free the space that undo holds".into(),
+            request: title.to_string(),
+            unasked_title: Some(title),
             message,
             ..Task::default()
         })?)
     }
-}
-
-fn is_over(task: &Task) -> bool {
-    !matches!(task.status, Status::AwaitingApproval | Status::Running | Status::Held | Status::Interrupted)
 }

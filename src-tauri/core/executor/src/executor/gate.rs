@@ -2,58 +2,71 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use belay_intent::fold;
+use belay_message::{Message, message};
+use belay_plan::fold;
 
 use super::Run;
 use crate::erased::Boxed;
 use crate::road::{BoundPlan, Change, Checked, Missing, Premise, Reliance, State, by_domain, rehearse};
-use crate::{Occasion, Outlook, Phase, Result, Role, Task, TaskKind, World};
+use crate::{Occasion, Phase, Readiness, Result, Role, Task, TaskKind, World};
 
 /// Why changes are held back, by their index.
-type HeldBack = BTreeMap<usize, String>;
+type HeldBack = BTreeMap<usize, Message>;
 
 impl Run<'_> {
-    /// An outlook for each change. Those that are not due are clear.
-    pub(super) fn outlooks(&self, task: &Task, changes: &[Change], occasion: Occasion) -> Result<Vec<Outlook<Boxed>>> {
-        let (mut missing, mut held) = (Missing::default(), HeldBack::new());
+    /// Whether each change can run. Those that are not due are clear.
+    pub(super) fn readinesses(
+        &self,
+        task: &Task,
+        changes: &[Change],
+        occasion: Occasion,
+    ) -> Result<Vec<Readiness<Boxed>>> {
+        let mut missing = Missing::default();
+        let mut held = HeldBack::new();
         if task.backward {
-            self.journal.lasting(task.family(), self.registry)?.iter().for_each(|change| missing.add(change, ""));
+            self.journal
+                .lasting(task.family(), self.registry)?
+                .iter()
+                .for_each(|change| missing.add(change, &Message::default()));
         } else if task.kind != TaskKind::Rollback {
             let applied = self.journal.applied(task.family(), self.registry)?;
             held = self.on_other_rows(task, changes, &applied)?;
-            self.lapsed(&applied, changes)?.into_iter().for_each(|change| missing.add(change, ""));
+            self.lapsed(&applied, changes)?.into_iter().for_each(|change| missing.add(change, &Message::default()));
         }
-        changes.iter().filter(|change| change.state == State::Skipped).for_each(|change| missing.add(change, ""));
+        changes
+            .iter()
+            .filter(|change| change.state == State::Skipped)
+            .for_each(|change| missing.add(change, &Message::default()));
         // Holding one effect back can put others in each other's way, so they are rehearsed until nothing more is held.
         loop {
             hold_units_whole(changes, &mut held);
-            let mut outlooks = rehearse(changes, |index| !held.contains_key(&index), occasion, &self.world)?;
-            held.iter().for_each(|(&index, why)| outlooks[index] = Outlook::Blocked(why.clone()));
-            for (change, outlook) in changes.iter().zip(&mut outlooks) {
-                if let Outlook::Blocked(why) = outlook {
+            let mut readinesses = rehearse(changes, |index| !held.contains_key(&index), occasion, &self.world)?;
+            held.iter().for_each(|(&index, why)| readinesses[index] = Readiness::Blocked(why.clone()));
+            for (change, readiness) in changes.iter().zip(&mut readinesses) {
+                if let Readiness::Blocked(why) = readiness {
                     missing.add(change, why);
                 }
                 if change.effect.is_guard() {
-                    *outlook = Outlook::Clear;
+                    *readiness = Readiness::Clear;
                 }
             }
             let count = held.len();
             for (index, change) in changes.iter().enumerate().filter(|_| !missing.is_empty()) {
-                if change.is_due() && !matches!(outlooks[index], Outlook::Blocked(_)) {
+                if change.is_due() && !matches!(readinesses[index], Readiness::Blocked(_)) {
                     held.extend(missing.obstacle(change, task.backward).map(|why| (index, why)));
                 }
             }
             if held.len() == count {
-                return Ok(outlooks);
+                return Ok(readinesses);
             }
         }
     }
 
     /// Skips what may not run, for good.
     pub(super) fn skip_the_stale(&self, task: &Task, changes: &mut [Change]) -> Result<()> {
-        let outlooks = self.outlooks(task, changes, Occasion::Later)?;
-        for (change, outlook) in changes.iter_mut().zip(outlooks) {
-            if let Outlook::Blocked(why) = outlook {
+        let readinesses = self.readinesses(task, changes, Occasion::Later)?;
+        for (change, readiness) in changes.iter_mut().zip(readinesses) {
+            if let Readiness::Blocked(why) = readiness {
                 change.skip(why);
             }
         }
@@ -80,9 +93,9 @@ impl Run<'_> {
     fn on_other_rows(&self, task: &Task, changes: &[Change], applied: &[Change]) -> Result<HeldBack> {
         let due = || changes.iter().enumerate().filter(|(_, change)| change.is_due());
         if task.relies_on.is_some() {
-            let why = "it was previewed by an earlier Belay, so ask for it again.";
+            let why = |change: &Change| message!("skipped-earlier-release", change = change.summary());
             let sends = due().filter(|(_, change)| change.effect.is_send());
-            return Ok(sends.map(|(index, change)| (index, format!("{}: {why}", change.summary()))).collect());
+            return Ok(sends.map(|(index, change)| (index, why(change))).collect());
         }
         if self.has_just_read(task)? {
             return Ok(HeldBack::new());
@@ -93,7 +106,8 @@ impl Run<'_> {
             return Ok(HeldBack::new());
         }
         let (plan, world) = self.bound_again(&original)?;
-        let (reliances, now) = (plan.reliances(), plan.premises(&world, self.watch)?);
+        let reliances = plan.reliances();
+        let now = plan.premises(&world, self.watch)?;
         let mut held = HeldBack::new();
         for Reliance { acting, reading, is_a_send } in reliances {
             let [before, now] = [&before, &now].map(|all| all.iter().find(|premise| premise.step == reading));
@@ -110,11 +124,11 @@ impl Run<'_> {
                 None => difference.has_lost_rows,
             };
             let stale = due().filter(|(_, change)| is_stale(change));
-            let why = match is_a_send {
-                true => "the rows that its mail was written from have changed.",
-                false => "the rows that it was made from have changed.",
+            let why = |change: &Change| match is_a_send {
+                true => message!("skipped-mail-rows-changed", change = change.summary()),
+                false => message!("skipped-rows-changed", change = change.summary()),
             };
-            held.extend(stale.map(|(index, change)| (index, format!("{}: {why}", change.summary()))));
+            held.extend(stale.map(|(index, change)| (index, why(change))));
         }
         Ok(held)
     }
@@ -156,10 +170,12 @@ impl Run<'_> {
         let Some(last_step) = resting.map(|change| change.step).max() else { return Ok(Vec::new()) };
 
         // What the task itself went on to change has not lapsed.
-        let (mut changed_later, mut needed) = (HashSet::new(), Vec::new());
+        let mut changed_later = HashSet::new();
+        let mut needed = Vec::new();
         for (index, change) in applied.iter().enumerate().rev() {
             let footprint = change.effect.footprint();
-            let is_superseded = footprint.changes.iter().chain(&footprint.needs).any(|it| changed_later.contains(it));
+            let is_superseded =
+                footprint.changes.iter().chain(&footprint.needs).any(|target| changed_later.contains(target));
             needed.extend((change.step < last_step && !is_superseded).then_some(index));
             changed_later.extend(footprint.changes);
         }

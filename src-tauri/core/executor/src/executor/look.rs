@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use belay_intent::{Cause, Plan, Row};
+use belay_message::message;
+use belay_plan::{Cause, Plan, Row};
 
 use super::Executor;
 use super::counting::add_impact;
@@ -30,7 +31,7 @@ impl Executor {
         bound.reads().for_each(|(step, impact)| add_impact(&mut task, step, impact, 1));
         let ruling = world.rules.policy.as_ref().map(|policy| policy.judge(&task).ruling);
         if matches!(ruling, Ok(Ruling::Deny | Ruling::Ask)) {
-            return Err(Cause::Denied.because("Your rules do not let me look there unasked.").into());
+            return Err(Cause::Denied.because(message!("rules-forbid-looking")).into());
         }
         let (table, answer) = bound.finds(world, watch)?;
         let key = |row: &Row| row.item.as_ref().map_or_else(|| format!("{:?}", row.cells), |item| item.key());

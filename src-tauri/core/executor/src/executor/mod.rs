@@ -15,7 +15,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use belay_intent::{Cause, Field, Plan};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Field, Plan};
 
 pub use look::Findings;
 
@@ -69,7 +70,7 @@ pub enum Command {
 pub struct Proposal {
     pub request: String,
     pub plan: Plan,
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Message>,
     pub timing: Timing,
     /// The name of the routine or the agent.
     pub by: Option<String>,
@@ -186,7 +187,7 @@ impl Executor {
             | Command::Free { .. }
                 if caller == Caller::Agent =>
             {
-                Err(Cause::Denied.because("Another agent can only propose.").into())
+                Err(Cause::Denied.because(message!("agent-can-only-propose")).into())
             }
             Command::Erase { id } => run.erase(&id),
             Command::Free { days } => run.free(days),
@@ -228,16 +229,16 @@ impl Run<'_> {
         self.approve_previewed(Previewed::new(task, self.journal.changes(id, self.registry)?), &lock)
     }
 
-    fn out_of_date(&self, mut task: Task, why: &str) -> Result<Task> {
+    fn out_of_date(&self, mut task: Task, why: &Message) -> Result<Task> {
         task.skipped = task.total_effects;
-        task.end(Status::Conflict, format!("Nothing was changed, because the preview is out of date: {why}"));
+        task.end(Status::Conflict, message!("preview-out-of-date", why));
         self.abandon(task)
     }
 
     fn reject(&self, id: &str) -> Result<Task> {
         let _lock = self.lock()?;
         let mut task = self.awaiting(id)?;
-        task.end(Status::Rejected, "Cancelled. Nothing was changed.");
+        task.end(Status::Rejected, message!("task-cancelled").then(message!("task-nothing-changed")));
         self.abandon(task)
     }
 
@@ -245,7 +246,7 @@ impl Run<'_> {
         let _lock = self.lock()?;
         let mut task = self.awaiting(id)?;
         if task.original.is_some() || task.preview.is_none() {
-            return Err(Cause::Denied.because("An undo is approved or cancelled as a whole.").into());
+            return Err(Cause::Denied.because(message!("undo-is-whole")).into());
         }
         task.unticked = items;
         snapshots::discard(&self.world.home, id);
@@ -255,7 +256,7 @@ impl Run<'_> {
     fn awaiting(&self, id: &str) -> Result<Task> {
         let task = self.journal.task(id)?;
         if task.status != Status::AwaitingApproval {
-            let problem = format!("Task {id} is not waiting for approval. It ended with: {}", task.message);
+            let problem = message!("task-not-awaiting", id, ending = task.message);
             return Err(Cause::Denied.because(problem).into());
         }
         Ok(task)
@@ -287,8 +288,10 @@ impl Run<'_> {
                 let is_a_question = task.is_in_words && refusal.cause == Cause::Ambiguous;
                 task.end(if is_a_question { Status::NeedsAnswer } else { Status::Refused }, refusal.message);
             }
-            Error::Cancelled => task.end(Status::Rejected, "Stopped. Nothing was changed."),
-            other => task.end(Status::Failed, format!("{other} Nothing was changed.")),
+            Error::Cancelled => {
+                task.end(Status::Rejected, message!("task-stopped").then(message!("task-nothing-changed")))
+            }
+            other => task.end(Status::Failed, other.message().then(message!("task-nothing-changed"))),
         }
         self.abandon(task)
     }
@@ -301,5 +304,5 @@ impl Run<'_> {
 }
 
 fn another_preview() -> Error {
-    Cause::Denied.because("This is no longer the preview that you saw. Look at it again.").into()
+    Cause::Denied.because(message!("preview-replaced")).into()
 }

@@ -1,29 +1,30 @@
 //! Sends wait in the outbox with the lock released. Under the lock, held then becomes either sending or cancelled.
 
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 
 use super::Run;
 use super::counting::{count, tally};
 use crate::journal::{ChangeLock, HoldLock};
 use crate::road::{Change, State, by_domain};
-use crate::{Delivery, Error, Lap, Leg, Outbox, Result, Stage, Status, Task};
+use crate::{Delivery, Error, Outbox, Result, Stage, Status, Task, TraceEntry, TracedStage};
 
-const UNKNOWN: &str = "may have been sent. Belay will not send it again, so check with the recipient";
+const SENDS_EXPLAINED: usize = 3;
 
 /// One domain's sends on their way.
 struct Sending<'a> {
     run: &'a Run<'a>,
     /// Their rows in the journal.
     ids: Vec<i64>,
-    results: Vec<(usize, State, Option<String>)>,
+    results: Vec<(usize, State, Option<Message>)>,
     reached: Vec<Vec<String>>,
     /// A server turned a recipient down for good.
     was_refused: bool,
 }
 
 impl Sending<'_> {
-    fn record(&mut self, index: usize, state: State, result: Option<String>) -> Result<()> {
-        self.run.journal.set_state(self.ids[index], state, result.as_deref())?;
+    fn record(&mut self, index: usize, state: State, result: Option<Message>) -> Result<()> {
+        self.run.journal.set_state(self.ids[index], state, result.as_ref())?;
         self.results.push((index, state, result));
         Ok(())
     }
@@ -36,7 +37,7 @@ impl Outbox for Sending<'_> {
 
     fn begin(&mut self, index: usize) -> Result<()> {
         self.run.watch.advance(Stage::Sending, index, Some(self.ids.len()))?;
-        self.record(index, State::Unknown, Some(format!("It {UNKNOWN}.")))
+        self.record(index, State::Unknown, Some(message!("send-unknown")))
     }
 
     fn end(&mut self, index: usize, delivery: Delivery) -> Result<()> {
@@ -58,7 +59,7 @@ impl Outbox for Sending<'_> {
                 self.reached[index] = reached;
                 Ok(())
             }
-            Delivery::Unknown(why) => self.record(index, State::Unknown, Some(format!("It {UNKNOWN} ({why})."))),
+            Delivery::Unknown(why) => self.record(index, State::Unknown, Some(message!("send-unknown-because", why))),
         }
     }
 }
@@ -66,10 +67,9 @@ impl Outbox for Sending<'_> {
 impl Run<'_> {
     /// All else is applied and verified.
     pub(super) fn hold(&self, mut task: Task, changes: &[Change]) -> Result<Task> {
-        let (done, waiting) = (tally(changes, State::Applied), tally(changes, State::Pending));
-        let so_far = if done.action().is_some() { done.achieved() + " " } else { String::new() };
+        let waiting = tally(changes, State::Pending).proposed();
         task.held_until = jiff::Timestamp::now().checked_add(self.world.limits.hold).ok();
-        task.end(Status::Held, format!("{so_far}In the outbox: {}", waiting.proposed()));
+        task.end(Status::Held, done_so_far(changes).then(message!("outbox-holds", waiting)));
         self.holds.borrow_mut().insert(task.id.clone(), HoldLock::acquire(&self.world.home, &task.id)?);
         self.saved(task)
     }
@@ -78,7 +78,7 @@ impl Run<'_> {
     pub(super) fn release(&self, id: &str) -> Result<Task> {
         let task = self.journal.task(id)?;
         if task.status == Status::Held && task.held_until.is_some_and(|time| time > jiff::Timestamp::now()) {
-            return Err(Cause::Denied.because("Its time in the outbox is not over.").into());
+            return Err(Cause::Denied.because(message!("outbox-time-not-over")).into());
         }
         self.send_held(id)
     }
@@ -95,24 +95,26 @@ impl Run<'_> {
         if let Err(error) =
             self.require_leave(&mut task, &changes).and_then(|()| self.skip_the_stale(&task, &mut changes))
         {
-            task.end(Status::Interrupted, format!("{error} Resume this task to send the rest."));
+            task.end(Status::Interrupted, error.message().then(message!("send-resume-rest")));
             return self.saved(task);
         }
         if !changes.iter().any(Change::is_waiting_to_go) {
             count(&mut task, &changes);
-            task.end(Status::Conflict, tally(&changes, State::Applied).achieved() + &trouble(&changes));
+            task.end(Status::Conflict, tally(&changes, State::Applied).achieved().then(trouble(&changes)));
             return self.saved(task);
         }
         task.status = Status::Running;
         self.journal.save(&task)?;
         let start = std::time::Instant::now();
         let (outcome, was_refused) = self.send_all(&mut changes);
-        task.note(Lap::of(Leg::Send, start.elapsed(), outcome.is_ok()));
+        task.note(TraceEntry::of(TracedStage::Send, start.elapsed(), outcome.is_ok()));
         self.conclude(task, changes, outcome.err(), was_refused, &lock)
     }
 
     fn send_all(&self, changes: &mut [Change]) -> (Result<()>, bool) {
-        let (mut results, mut outcome, mut was_refused) = (Vec::new(), Ok(()), false);
+        let mut results = Vec::new();
+        let mut outcome = Ok(());
+        let mut was_refused = false;
         for batch in by_domain(changes, (0..changes.len()).filter(|&index| changes[index].is_waiting_to_go())) {
             let ids = batch.indices.iter().map(|&index| changes[index].id).collect();
             let reached = batch.indices.iter().map(|&index| changes[index].reached.clone()).collect();
@@ -123,9 +125,10 @@ impl Run<'_> {
                 sending.results.into_iter().map(|(index, state, result)| (batch.indices[index], state, result)),
             );
         }
-        results
-            .into_iter()
-            .for_each(|(index, state, result)| (changes[index].state, changes[index].reason) = (state, result));
+        for (index, state, result) in results {
+            changes[index].state = state;
+            changes[index].reason = result;
+        }
         (outcome, was_refused)
     }
 
@@ -138,40 +141,39 @@ impl Run<'_> {
         lock: &ChangeLock,
     ) -> Result<Task> {
         let sends = || changes.iter().filter(|change| change.effect.is_send());
-        let (any, trouble) = (|state| sends().any(|change| change.state == state), trouble(&changes));
+        let any = |state| sends().any(|change| change.state == state);
+        let trouble = trouble(&changes);
         let is_deferred = sends().any(|change| change.is_due() && change.reason.is_some());
         if !any(State::Applied) && !any(State::Unknown) && !is_deferred {
             let error =
-                error.unwrap_or_else(|| Cause::Impossible.because(format!("Nothing was sent.{trouble}")).into());
+                error.unwrap_or_else(|| Cause::Impossible.because(message!("send-nothing-sent").then(trouble)).into());
             return self.fail(task, changes, &error, lock);
         }
         // Once a send has begun, nothing is rolled back unasked.
         let (status, rest) = match error.filter(|_| any(State::Pending)) {
-            Some(error) => (Status::Interrupted, format!(" {error} Resume this task to send the rest.")),
-            None if any(State::Pending) => (Status::Interrupted, " Resume this task to send the rest.".to_owned()),
-            None if any(State::Unknown) => (Status::SendUnknown, String::new()),
-            None if was_refused => (Status::Failed, String::new()),
-            None if any(State::Skipped) => (Status::Conflict, String::new()),
-            None => (Status::Done, String::new()),
+            Some(error) => (Status::Interrupted, error.message().then(message!("send-resume-rest"))),
+            None if any(State::Pending) => (Status::Interrupted, message!("send-resume-rest")),
+            None if any(State::Unknown) => (Status::SendUnknown, Message::default()),
+            None if was_refused => (Status::Failed, Message::default()),
+            None if any(State::Skipped) => (Status::Conflict, Message::default()),
+            None => (Status::Done, Message::default()),
         };
-        let done = tally(&changes, State::Applied);
-        let done = if done.action().is_some() { done.achieved() } else { String::new() };
         count(&mut task, &changes);
-        task.end(status, format!("{done}{trouble}{rest}").trim());
+        task.end(status, Message::sentences([done_so_far(&changes), trouble, rest]));
         self.saved(task)
     }
 
     /// Returns what to tell the person.
-    pub(super) fn cancel_sends(&self, mut task: Task) -> Result<String> {
+    pub(super) fn cancel_sends(&self, mut task: Task) -> Result<Message> {
         let mut changes = self.journal.changes(&task.id, self.registry)?;
         let action = tally(&changes, State::Pending).action().unwrap_or_default();
         changes
             .iter_mut()
-            .filter(|it| it.is_waiting_to_go())
-            .for_each(|change| change.skip("Cancelled in the outbox.".into()));
+            .filter(|change| change.is_waiting_to_go())
+            .for_each(|change| change.skip(message!("outbox-cancelled")));
         count(&mut task, &changes);
         task.held_until = None;
-        task.end(Status::Rejected, format!("Cancelled in the outbox: {action}."));
+        task.end(Status::Rejected, message!("outbox-cancelled-action", action));
         self.journal.atomically(|| {
             self.journal.update_states(changes.iter().filter(|change| change.effect.is_send()))?;
             self.journal.save(&task)
@@ -182,12 +184,21 @@ impl Run<'_> {
 }
 
 /// What went otherwise than planned, in the words of the first few sends that did.
-pub(super) fn trouble(changes: &[Change]) -> String {
-    let words = |change: &Change| match (change.state, change.reason.as_deref()?) {
-        (State::Unknown, _) => Some(format!(" {} {UNKNOWN}.", change.summary())),
-        (_, result) => Some(format!(" {result}")),
+pub(super) fn trouble(changes: &[Change]) -> Message {
+    let words = |change: &Change| match (change.state, change.reason.as_ref()?) {
+        (State::Unknown, _) => Some(message!("send-unknown-named", send = change.summary())),
+        (_, result) => Some(result.clone()),
     };
-    let all: Vec<_> = changes.iter().filter(|change| change.effect.is_send()).filter_map(words).collect();
-    let more = if all.len() > 3 { format!(" {} more are listed with the task.", all.len() - 3) } else { String::new() };
-    all[..all.len().min(3)].concat() + &more
+    let mut all: Vec<_> = changes.iter().filter(|change| change.effect.is_send()).filter_map(words).collect();
+    if all.len() > SENDS_EXPLAINED {
+        let count = all.split_off(SENDS_EXPLAINED).len();
+        all.push(message!("send-more-troubles", count));
+    }
+    Message::sentences(all)
+}
+
+/// Empty if nothing has been done.
+fn done_so_far(changes: &[Change]) -> Message {
+    let done = tally(changes, State::Applied);
+    if done.is_empty() { Message::default() } else { done.achieved() }
 }

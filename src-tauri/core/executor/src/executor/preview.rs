@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use belay_intent::{Phrase, Plan, Risk, sentence};
+use belay_message::{Message, message};
+use belay_plan::{Phrase, Plan, Risk, sentence};
 
 use super::counting::{add_impact, add_impacts, count, skipped, tally};
 use super::{Previewed, Run};
 use crate::policy::reach;
 use crate::road::{Change, Checked, Preview, State, assign_waves};
 use crate::{
-    Caller, Consent, Extent, Lap, Leg, Policy, Proposal, Result, Ruling, Status, Task, TaskKind, Timing, World,
-    snapshots,
+    Caller, Consent, Extent, Policy, Proposal, Result, Ruling, Status, Task, TaskKind, Timing, TraceEntry, TracedStage,
+    World, snapshots,
 };
 
 impl Run<'_> {
@@ -26,13 +27,19 @@ impl Run<'_> {
     }
 
     fn start(&self, task: Task, plan: Plan, consent: Consent) -> Result<Task> {
-        let (timing, mut task) = (task.timing, self.stamped(task)?);
+        let timing = task.timing;
+        let mut task = self.stamped(task)?;
         task.sentence = sentence(&plan, self.registry.package());
         task.plan = plan.numbered_for(&task.id);
         if task.request.is_empty() {
             task.request = Phrase::line(&task.sentence);
+            task.unasked_title = Some(in_one_line(&task.sentence));
         } else if timing.load_ms + timing.plan_ms > 0 {
-            task.note(Lap::of(Leg::Plan, Duration::from_millis((timing.load_ms + timing.plan_ms).into()), true));
+            task.note(TraceEntry::of(
+                TracedStage::Plan,
+                Duration::from_millis((timing.load_ms + timing.plan_ms).into()),
+                true,
+            ));
         }
         let previewed = self.preview(task, consent)?;
         let task = &previewed.task;
@@ -87,21 +94,23 @@ impl Run<'_> {
 
     /// `None` if it only reads, and a rule wants a person's leave for that first.
     fn work_out(&self, task: &mut Task) -> Result<Option<Preview>> {
-        let (world, plan) = (self.visible_world(task), task.plan.clone());
-        let checked = task.lap(Leg::Check, |_| Checked::check(&plan, self.registry, &world.limits))?;
-        (task.reach, task.extent) = (reach(&plan, self.registry.package(), &world), Extent::default());
+        let world = self.visible_world(task);
+        let plan = task.plan.clone();
+        let checked = task.traced(TracedStage::Check, |_| Checked::check(&plan, self.registry, &world.limits))?;
+        task.reach = reach(&plan, self.registry.package(), &world);
+        task.extent = Extent::default();
         let waits = |task: &mut Task| {
             Ok::<_, crate::Error>(self.judge(task)? == Ruling::Ask && !acts(task) && task.approved_by.is_none())
         };
         if waits(task)? {
             return Ok(None);
         }
-        let bound = task.lap(Leg::Bind, |_| checked.bind(&world))?;
+        let bound = task.traced(TracedStage::Bind, |_| checked.bind(&world))?;
         bound.reads().for_each(|(step, impact)| add_impact(task, step, impact, 1));
         if waits(task)? {
             return Ok(None);
         }
-        task.lap(Leg::Preview, |task| bound.preview(task, &world, self.watch)).map(Some)
+        task.traced(TracedStage::Preview, |task| bound.preview(task, &world, self.watch)).map(Some)
     }
 
     /// Notes the policy's verdict on the task, and fails if that is to deny it.
@@ -112,9 +121,14 @@ impl Run<'_> {
             policy => policy.as_ref().unwrap_or(&lenient),
         };
         let verdict = policy.judge(task);
-        task.levels = policy.levels(task.reach.iter().map(|it| it.risk).max().unwrap_or(Risk::Generate));
-        task.shadow =
-            self.world.rules.shadow.as_ref().map(|it| it.judge(task)).filter(|it| it.ruling != verdict.ruling);
+        task.levels = policy.levels(task.reach.iter().map(|touch| touch.risk).max().unwrap_or(Risk::Generate));
+        task.shadow = self
+            .world
+            .rules
+            .shadow
+            .as_ref()
+            .map(|shadow| shadow.judge(task))
+            .filter(|other| other.ruling != verdict.ruling);
         match task.verdict.insert(verdict) {
             verdict if verdict.ruling == Ruling::Deny => Err(verdict.refusal().into()),
             verdict => Ok(verdict.ruling),
@@ -135,9 +149,10 @@ impl Run<'_> {
     }
 
     fn ask_to_read(&self, mut task: Task) -> Result<Previewed> {
-        (task.action, task.undoable) = (Some("Look".to_owned()), true);
+        task.action = Some(message!("task-action-look"));
+        task.undoable = true;
         task.needs_a_person = vec![asked_by_a_rule(&task)];
-        task.end(Status::AwaitingApproval, "This only reads, and changes nothing.");
+        task.end(Status::AwaitingApproval, message!("task-only-reads"));
         Ok(Previewed::new(self.saved(task)?, Vec::new()))
     }
 
@@ -152,7 +167,7 @@ impl Run<'_> {
     /// The task speaks of places as it knows them, so the person is told what they are called now.
     pub(super) fn note_new_names(&self, task: &mut Task) {
         for (then, place) in task.places.renamed(self.present) {
-            let note = format!("“{then}” is now called “{}”", place.name);
+            let note = message!("place-renamed-since", then, now = place.name);
             let is_reached = task.reach.iter().flat_map(|touch| &touch.places).any(|name| name == then);
             if is_reached && !task.assumptions.contains(&note) {
                 task.assumptions.push(note);
@@ -175,20 +190,21 @@ impl Run<'_> {
                 return Ok(Previewed::new(self.give_up(Task { total_effects: 0, ..task }, error)?, Vec::new()));
             }
         };
-        let (tally, left_alone) = (tally(&changes, State::Pending), skipped(&changes));
+        let tally = tally(&changes, State::Pending);
+        let left_alone = skipped(&changes);
         task.action = tally.action();
-        task.undoable = changes.iter().filter(|it| it.is_due()).all(|it| it.effect.can_undo());
+        task.undoable = changes.iter().filter(|change| change.is_due()).all(|change| change.effect.can_undo());
         if !changes.iter().any(Change::is_due) {
             if task.skipped > 0 {
-                task.end(Status::Conflict, tally.achieved() + &left_alone);
+                task.end(Status::Conflict, tally.achieved().then(left_alone));
             }
         } else if ruling == Ruling::Observe {
-            task.end(Status::Previewed, format!("{} It was only observed, so nothing was changed.", tally.proposed()));
+            task.end(Status::Previewed, tally.proposed().then(message!("task-only-observed")));
         } else {
             let status = if consent == Consent::DryRun { Status::Previewed } else { Status::AwaitingApproval };
             let why = (ruling == Ruling::Ask).then(|| asked_by_a_rule(&task));
             task.needs_a_person.extend(why);
-            task.end(status, tally.proposed() + &left_alone);
+            task.end(status, tally.proposed().then(left_alone));
         }
         if task.status != Status::AwaitingApproval {
             snapshots::discard(&self.world.home, &task.id);
@@ -201,10 +217,15 @@ impl Run<'_> {
     }
 }
 
+fn in_one_line(sentence: &[Phrase]) -> Message {
+    let step = |Phrase(parts): &Phrase| Message::joined("between-words", parts.iter().map(|part| part.text().clone()));
+    Message::joined("between-steps", sentence.iter().map(step))
+}
+
 fn acts(task: &Task) -> bool {
     task.reach.iter().any(|touch| touch.risk.needs_approval())
 }
 
-fn asked_by_a_rule(task: &Task) -> String {
-    format!("Your rule “{}” asks for a person’s approval.", task.verdict.as_ref().map_or("", |it| &it.rule))
+fn asked_by_a_rule(task: &Task) -> Message {
+    message!("rule-asks", rule = task.verdict.as_ref().map_or("", |verdict| &verdict.rule))
 }

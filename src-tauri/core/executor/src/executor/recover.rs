@@ -1,12 +1,12 @@
 //! After a crash or a failure: what was done, and finishing the rest.
 
-use belay_intent::Cause;
+use belay_message::{Message, message};
+use belay_plan::Cause;
 
 use super::Run;
 use super::counting::count;
 use super::outbox::trouble;
 use crate::journal::{ChangeLock, HoldLock};
-use crate::records::INTERRUPTED;
 use crate::road::{Change, State, by_domain};
 use crate::{Phase, Result, Status, Task};
 
@@ -17,19 +17,20 @@ impl Run<'_> {
             .journal
             .with_status(Status::Held)?
             .into_iter()
-            .filter(|it| !HoldLock::is_held(&self.world.home, &it.id));
+            .filter(|task| !HoldLock::is_held(&self.world.home, &task.id));
         for mut task in self.journal.with_status(Status::Running)?.into_iter().chain(orphans) {
             let mut changes = self.journal.changes(&task.id, self.registry)?;
             // A place that is away must not stop other work. Its wave stays open until a resume or undo.
             let settled = self.with_names(&task.places).settle(&task, &mut changes);
-            let problem = settled.err().map_or(String::new(), |error| format!(" {error}"));
+            let problem = settled.err().map(|error| error.message()).unwrap_or_default();
             count(&mut task, &changes);
-            let (unknown, trouble) = (changes.iter().any(|change| change.state == State::Unknown), trouble(&changes));
+            let unknown = changes.iter().any(|change| change.state == State::Unknown);
+            let trouble = trouble(&changes);
             task.held_until = None;
             if unknown && !changes.iter().any(Change::is_due) {
-                task.end(Status::SendUnknown, format!("Belay was stopped while it was sending.{trouble}"));
+                task.end(Status::SendUnknown, message!("task-interrupted-sending").then(trouble));
             } else {
-                task.end(Status::Interrupted, format!("{INTERRUPTED}{problem}{trouble}"));
+                task.end(Status::Interrupted, Message::sentences([message!("task-interrupted"), problem, trouble]));
             }
             self.journal.save(&task)?;
         }
@@ -50,7 +51,7 @@ impl Run<'_> {
             match phase {
                 Phase::Before => {}
                 Phase::After => change.state = State::Applied,
-                Phase::Neither => change.skip(format!("{} is neither as it was nor as planned.", change.summary())),
+                Phase::Neither => change.skip(message!("skipped-neither", change = change.summary())),
             }
         }
         self.journal.atomically(|| {
@@ -65,12 +66,10 @@ impl Run<'_> {
         if task.status == Status::SendUnknown {
             return Ok(task);
         } else if task.status != Status::Interrupted {
-            return Err(Cause::Denied
-                .because(format!("Task {id} was not interrupted, so there is nothing to resume."))
-                .into());
+            return Err(Cause::Denied.because(message!("resume-not-interrupted", id)).into());
         }
         if let Some(later) = self.interrupted(task.family())?.pop().filter(|latest| latest.id != task.id) {
-            let problem = format!("Task {} had begun to take this one back. Resume that one.", later.id);
+            let problem = message!("resume-the-later-task", id = later.id);
             return Err(Cause::Denied.because(problem).into());
         }
         let mut changes = self.journal.changes(id, self.registry)?;
@@ -87,8 +86,12 @@ impl Run<'_> {
     /// Once a later task of the same family has run, an interrupted one can no longer be resumed.
     pub(super) fn close_interrupted_relatives(&self, later: &Task) -> Result<()> {
         for mut task in self.interrupted(later.family())? {
-            let fate = if task.backward == later.backward { "finished" } else { "rolled back" };
-            task.end(Status::Failed, format!("Interrupted, then {fate} by task {}.", later.id));
+            let ending = if task.backward == later.backward {
+                message!("task-finished-by", id = later.id)
+            } else {
+                message!("task-rolled-back-by", id = later.id)
+            };
+            task.end(Status::Failed, ending);
             self.journal.save(&task)?;
         }
         Ok(())

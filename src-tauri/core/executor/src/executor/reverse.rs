@@ -1,13 +1,12 @@
 //! Undo, redo and rollback: each is a new task of inverse effects, on the same road as any other.
 
-use belay_intent::{Cause, name_of};
+use belay_message::message;
+use belay_plan::{Cause, name_of};
 
 use super::{Previewed, Run};
 use crate::journal::ChangeLock;
 use crate::road::Change;
-use crate::{Consent, Error, Occasion, Outlook, Result, Reversal, Status, Task, TaskKind};
-
-const WHAT_STAYS: &str = "What was sent, or cannot be undone, stays as it is";
+use crate::{Consent, Error, Occasion, Readiness, Result, Reversal, Status, Task, TaskKind};
 
 impl Run<'_> {
     pub(super) fn reverse(&self, reversal: &Reversal, consent: Consent) -> Result<Task> {
@@ -36,11 +35,11 @@ impl Run<'_> {
         consent: Consent,
         lock: &ChangeLock,
     ) -> Result<Task> {
-        let (redo, is_dry) = (kind == TaskKind::Redo, consent == Consent::DryRun);
+        let redo = kind == TaskKind::Redo;
+        let is_dry = consent == Consent::DryRun;
         let mut task = self.relative_of(original, kind, !redo)?;
         if original.is_freed || original.is_erased {
-            return self
-                .give_up(task, Cause::Impossible.because("What this task kept for undo has been given up.").into());
+            return self.give_up(task, Cause::Impossible.because(message!("undo-given-up")).into());
         }
         let is_held = original.status == Status::Held && !redo;
         let cancelled = (is_held && !is_dry).then(|| self.cancel_sends(original.clone())).transpose()?;
@@ -51,7 +50,7 @@ impl Run<'_> {
         let in_force = self.journal.in_force(&original.id, redo, self.registry)?;
         let has_lasting = !redo && !self.journal.lasting(&original.id, self.registry)?.is_empty();
         if has_lasting {
-            task.assumptions.push(WHAT_STAYS.to_owned());
+            task.assumptions.push(message!("undo-what-stays"));
         }
         if redo && original.status == Status::Failed {
             return self.give_up(task, nothing_to(kind));
@@ -62,15 +61,12 @@ impl Run<'_> {
         if let Some(message) = cancelled {
             task.end(Status::Done, message);
         } else if is_dry && (is_held || !interrupted.is_empty()) {
-            task.end(Status::Previewed, "This would cancel the rest of the task. There is nothing to take back.");
+            task.end(Status::Previewed, message!("undo-would-cancel"));
         } else if !interrupted.is_empty() {
-            task.end(Status::Done, format!("The interrupted task had left nothing to {}.", name_of(kind)));
+            task.end(Status::Done, message!("undo-interrupted-left-nothing", kind = name_of(kind)));
             self.close_interrupted_relatives(&task)?;
         } else if has_lasting {
-            let problem = format!(
-                "Task {} cannot be undone: {} To undo an earlier task, choose it in the history.",
-                original.id, original.message
-            );
+            let problem = message!("undo-impossible", id = original.id, ending = original.message);
             return self.give_up(Task { assumptions: Vec::new(), ..task }, Cause::Impossible.because(problem).into());
         } else {
             return self.give_up(task, nothing_to(kind));
@@ -86,11 +82,13 @@ impl Run<'_> {
     }
 
     fn relative_of(&self, other: &Task, kind: TaskKind, backward: bool) -> Result<Task> {
-        let (request, original) = (other.request.clone(), Some(other.family().to_owned()));
+        let request = other.request.clone();
+        let original = Some(other.family().to_owned());
         let stamped = self.stamped(Task {
             kind,
             backward,
             request,
+            unasked_title: other.unasked_title.clone(),
             original,
             levels: other.levels.clone(),
             reach: other.reach.clone(),
@@ -134,13 +132,13 @@ impl Run<'_> {
             inverses.extend(self.journal.guards(task.family(), self.registry)?);
             inverses.sort_by_key(|change| change.lineage);
         }
-        let outlooks = self.outlooks(task, &inverses, occasion)?;
+        let readinesses = self.readinesses(task, &inverses, occasion)?;
         let mut changes = Vec::new();
-        for (mut change, outlook) in inverses.into_iter().zip(outlooks) {
-            match outlook {
-                Outlook::Clear => {}
-                Outlook::Blocked(why) => change.skip(why),
-                Outlook::Instead(mut others) => {
+        for (mut change, readiness) in inverses.into_iter().zip(readinesses) {
+            match readiness {
+                Readiness::Clear => {}
+                Readiness::Blocked(why) => change.skip(why),
+                Readiness::Instead(mut others) => {
                     // The last one does the taking back; those before it make room.
                     change.effect = others.pop().unwrap_or(change.effect);
                     let Change { lineage, step, .. } = change;
@@ -154,5 +152,5 @@ impl Run<'_> {
 }
 
 fn nothing_to(kind: TaskKind) -> Error {
-    Cause::Impossible.because(format!("There is nothing to {}.", name_of(kind))).into()
+    Cause::Impossible.because(message!("undo-nothing", kind = name_of(kind))).into()
 }

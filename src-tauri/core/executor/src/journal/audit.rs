@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use belay_message::{Message, message};
 use rusqlite::{OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -31,10 +32,34 @@ pub struct AuditSummary {
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
-#[error("Entry {entry} of the audit log {problem}.")]
+#[error("{}", self.message())]
 pub struct AuditFault {
     pub entry: i64,
-    pub problem: &'static str,
+    pub problem: AuditProblem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AuditProblem {
+    Missing,
+    CutShort,
+    Altered,
+    Rewritten,
+    NotInHistory,
+    OtherEffects,
+}
+
+impl AuditFault {
+    pub fn message(&self) -> Message {
+        let entry = self.entry.to_string();
+        match self.problem {
+            AuditProblem::Missing => message!("audit-missing", entry),
+            AuditProblem::CutShort => message!("audit-cut-short", entry),
+            AuditProblem::Altered => message!("audit-altered", entry),
+            AuditProblem::Rewritten => message!("audit-rewritten", entry),
+            AuditProblem::NotInHistory => message!("audit-not-in-history", entry),
+            AuditProblem::OtherEffects => message!("audit-other-effects", entry),
+        }
+    }
 }
 
 struct Entry {
@@ -62,7 +87,9 @@ impl Entry {
 impl Journal {
     pub(super) fn append(&self, task: &str, content: &str) -> Result<i64> {
         let previous = self.head()?;
-        let (seq, time, salt) = (previous.seq + 1, jiff::Timestamp::now().to_string(), hex::encode(random::<16>()?));
+        let seq = previous.seq + 1;
+        let time = jiff::Timestamp::now().to_string();
+        let salt = hex::encode(random::<16>()?);
         let (digest, hash) = Default::default();
         let mut entry = Entry { seq, time, task: task.to_owned(), salt, content: content.to_owned(), digest, hash };
         entry.digest = entry.true_digest();
@@ -86,7 +113,8 @@ impl Journal {
 
     /// A checkpoint that the chain no longer holds is evidence, so it is never moved.
     pub fn advance(&self, checkpoint: &dyn Checkpoint) -> Result<()> {
-        let (old, new) = (checkpoint.load(), self.head()?);
+        let old = checkpoint.load();
+        let new = self.head()?;
         if new.seq > 0 && old.map_or(Ok(true), |old| self.holds(&old).map(|held| held && old != new))? {
             checkpoint.store(&new);
         }
@@ -94,7 +122,8 @@ impl Journal {
     }
 
     pub fn verify(&self, checkpoints: &[Head]) -> Result<Result<AuditSummary, AuditFault>> {
-        let (mut previous, mut fault) = (Head::default(), None);
+        let mut previous = Head::default();
+        let mut fault = None;
         self.each_entry(|entry, is_latest| {
             if fault.is_none() {
                 let problem = self.problem_with(&entry, &previous, is_latest, checkpoints)?;
@@ -106,7 +135,7 @@ impl Journal {
         let vouched = checkpoints.iter().map(|head| head.seq).max().unwrap_or(0);
         let indexed: Option<i64> = self.connection.query_row("SELECT max(entry) FROM tasks", [], |row| row.get(0))?;
         if vouched.max(indexed.unwrap_or(0)) > previous.seq {
-            fault.get_or_insert(AuditFault { entry: previous.seq + 1, problem: "is missing: the log was cut short" });
+            fault.get_or_insert(AuditFault { entry: previous.seq + 1, problem: AuditProblem::CutShort });
         }
         Ok(fault.map_or(Ok(AuditSummary { entries: previous.seq, past_checkpoint: previous.seq - vouched }), Err))
     }
@@ -117,26 +146,26 @@ impl Journal {
         previous: &Head,
         is_latest: bool,
         checkpoints: &[Head],
-    ) -> Result<Option<&'static str>> {
+    ) -> Result<Option<AuditProblem>> {
         // A blank entry is in order only if its task's latest, which is checked in its turn, says that it was erased.
         let is_erased =
             entry.content.is_empty() && !is_latest && self.task(&entry.task).is_ok_and(|task| task.is_erased);
         if entry.seq != previous.seq + 1 {
-            return Ok(Some("is missing"));
+            return Ok(Some(AuditProblem::Missing));
         } else if !is_erased && entry.digest != entry.true_digest() || entry.hash != entry.true_hash(&previous.hash) {
-            return Ok(Some("was altered or moved"));
+            return Ok(Some(AuditProblem::Altered));
         } else if checkpoints.iter().any(|head| head.seq == entry.seq && head.hash != entry.hash) {
-            return Ok(Some("is not the one that the checkpoint saw: the log was rewritten at or before it"));
+            return Ok(Some(AuditProblem::Rewritten));
         } else if !is_latest {
             return Ok(None);
         }
         let task: Task = serde_json::from_str(&entry.content)?;
         let mut indexed = self.connection.prepare_cached("SELECT 1 FROM tasks WHERE id = ? AND entry = ?")?;
         if !indexed.exists(params![entry.task, entry.seq])? {
-            return Ok(Some("is not what history shows for its task"));
+            return Ok(Some(AuditProblem::NotInHistory));
         }
         let effects_differ = task.preview.is_some() && task.preview != Some(self.preview_hash(&task.id)?);
-        Ok(effects_differ.then_some("lists other effects than the journal holds"))
+        Ok(effects_differ.then_some(AuditProblem::OtherEffects))
     }
 
     /// One line of JSON for each entry. A task's latest entry carries its effects.
@@ -152,7 +181,7 @@ impl Journal {
             let content = (!content.is_empty()).then(|| RawValue::from_string(content)).transpose()?;
             let line = json!({"seq": seq, "time": time, "task": task, "salt": salt, "digest": digest, "hash": hash,
                 "content": content, "effects": effects});
-            writeln!(out, "{line}").map_err(|cause| Error::fault("write the log", cause))
+            writeln!(out, "{line}").map_err(|cause| Error::fault(message!("doing-write-log"), cause))
         })
     }
 
@@ -163,8 +192,12 @@ impl Journal {
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
             let text = |index| row.get::<_, String>(index);
-            let (time, task, salt, content, digest, hash) =
-                (text(1)?, text(2)?, text(3)?, text(4)?, text(5)?, text(6)?);
+            let time = text(1)?;
+            let task = text(2)?;
+            let salt = text(3)?;
+            let content = text(4)?;
+            let digest = text(5)?;
+            let hash = text(6)?;
             each(Entry { seq: row.get(0)?, time, task, salt, content, digest, hash }, row.get(7)?)?;
         }
         Ok(())

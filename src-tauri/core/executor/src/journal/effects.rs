@@ -1,6 +1,8 @@
 //! Each task's effects and how far they have come.
 
+use belay_message::Message;
 use rusqlite::{Params, Row, params};
+use serde::de::DeserializeOwned;
 
 use super::Journal;
 use super::tasks::clamp;
@@ -22,16 +24,22 @@ pub struct Line {
 impl Journal {
     /// Makes `changes` the task's effects and gives each its row. Returns their hash, if there are any.
     pub fn replace_changes(&self, task: &Task, changes: &mut [Change]) -> Result<Option<String>> {
-        let (id, is_empty, mut hash) = (&task.id, changes.is_empty(), PreviewHash::of(&task.id));
+        let id = &task.id;
+        let is_empty = changes.is_empty();
+        let mut hash = PreviewHash::of(&task.id);
         self.connection.execute(&format!("DELETE FROM effects WHERE {OF_TASK}"), [id])?;
         let task = self.index(task, 0)?;
         let mut insert =
             self.connection.prepare("INSERT INTO effects VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)")?;
         for change in changes {
             let Change { effect, item, wave, state, reason, reverses, lineage, step, .. } = &*change;
-            let (lines, undoable) = (clamp(effect.lines()), effect.can_undo());
-            let (domain, body, state) = (effect.domain().name, effect.encode()?, *state as u8);
+            let lines = clamp(effect.lines());
+            let undoable = effect.can_undo();
+            let domain = effect.domain().name;
+            let body = effect.encode()?;
+            let state = *state as u8;
             hash.add(domain, &body);
+            let reason = encoded(reason.as_ref())?;
             change.id = insert.insert(params![
                 task, domain, body, item, lines, undoable, wave, state, reason, reverses, lineage, step
             ])?;
@@ -41,9 +49,10 @@ impl Journal {
 
     /// Stores the changes' states. One that is applied marks the effect that it takes back.
     pub fn update_states<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> Result<()> {
-        let (mut marks, mut reversed) = (Vec::new(), Vec::new());
+        let mut marks = Vec::new();
+        let mut reversed = Vec::new();
         for change in changes {
-            marks.push((change.id, change.state, change.reason.as_deref()));
+            marks.push((change.id, change.state, change.reason.as_ref()));
             reversed.extend(change.reverses.filter(|_| change.state == State::Applied));
         }
         reversed.sort_unstable();
@@ -51,13 +60,13 @@ impl Journal {
         let mut update = self.connection.prepare_cached(UPDATE)?;
         for run in marks.chunk_by(|a, b| (a.0 + 1, a.1, a.2) == *b) {
             let (first, state, reason) = run[0];
-            update.execute(params![state as u8, reason, first, run[run.len() - 1].0])?;
+            update.execute(params![state as u8, encoded(reason)?, first, run[run.len() - 1].0])?;
         }
         Ok(())
     }
 
-    pub fn set_state(&self, id: i64, state: State, reason: Option<&str>) -> Result<()> {
-        self.connection.prepare_cached(UPDATE)?.execute(params![state as u8, reason, id, id])?;
+    pub fn set_state(&self, id: i64, state: State, reason: Option<&Message>) -> Result<()> {
+        self.connection.prepare_cached(UPDATE)?.execute(params![state as u8, encoded(reason)?, id, id])?;
         Ok(())
     }
 
@@ -83,7 +92,8 @@ impl Journal {
 
     fn lines_where(&self, condition: &str, id: &str, count: usize) -> Result<Vec<Line>> {
         let query = format!("SELECT id, lines FROM effects WHERE {OF_TASK} AND {condition} ORDER BY id");
-        let (mut statement, mut found) = (self.connection.prepare_cached(&query)?, Vec::new());
+        let mut statement = self.connection.prepare_cached(&query)?;
+        let mut found = Vec::new();
         let mut rows = statement.query([id])?;
         while found.len() < count
             && let Some(row) = rows.next()?
@@ -97,7 +107,8 @@ impl Journal {
     /// One change for each of these lines, which are in their order.
     pub fn changes_on(&self, lines: &[Line], registry: &Registry) -> Result<Vec<Change>> {
         let effects: Vec<_> = lines.chunk_by(|a, b| a.effect == b.effect).map(|run| run[0].effect).collect();
-        let (clauses, mut found) = ("id IN (SELECT value FROM json_each(?)) ORDER BY id", Vec::new());
+        let clauses = "id IN (SELECT value FROM json_each(?)) ORDER BY id";
+        let mut found = Vec::new();
         for change in self.select_changes(clauses, [serde_json::to_string(&effects)?], registry)? {
             let is_wanted = |part: &usize, effect| lines.binary_search(&Line { effect, part: *part }).is_ok();
             let parts = change.into_lines()?.into_iter().enumerate();
@@ -186,13 +197,11 @@ impl Journal {
                 item: row.get(3)?,
                 wave: row.get(4)?,
                 state: State::from_code(row.get(5)?),
-                reason: row.get(6)?,
+                reason: decoded(row, 6)?,
                 reverses: row.get(7)?,
                 lineage: row.get(8)?,
                 step: row.get(9)?,
-                reached: row
-                    .get::<_, Option<String>>(10)?
-                    .map_or(Ok(Vec::new()), |list| serde_json::from_str(&list))?,
+                reached: decoded(row, 10)?.unwrap_or_default(),
             })
         })?;
         changes.collect()
@@ -214,6 +223,16 @@ impl PreviewHash {
     fn finish(self) -> String {
         self.0.finalize().to_string()
     }
+}
+
+fn encoded(reason: Option<&Message>) -> Result<Option<String>> {
+    Ok(reason.map(serde_json::to_string).transpose()?)
+}
+
+/// A cell that holds JSON, or nothing.
+fn decoded<T: DeserializeOwned>(row: &Row, column: usize) -> Result<Option<T>> {
+    let json: Option<String> = row.get(column)?;
+    Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
 fn text<'a>(row: &'a Row, column: usize) -> rusqlite::Result<&'a str> {

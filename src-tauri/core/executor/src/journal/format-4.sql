@@ -24,3 +24,6 @@ CREATE TABLE premises (
     rows    BLOB NOT NULL,    -- for each row, the XXH3 of its key and of its cells, little-endian
     PRIMARY KEY (task, applied, step)
 ) STRICT;
+
+-- A reason is a message, as JSON. A sentence is a message too, once it is a JSON string.
+UPDATE effects SET reason = json_quote(reason) WHERE reason IS NOT NULL;

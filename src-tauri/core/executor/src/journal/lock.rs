@@ -2,6 +2,8 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use belay_message::message;
+
 use crate::{Error, Result, Stage, Watch};
 
 const RETRY: Duration = Duration::from_millis(25);
@@ -16,7 +18,7 @@ impl ChangeLock {
             match file.try_lock() {
                 Ok(()) => return Ok(Self(file)),
                 Err(TryLockError::WouldBlock) => watch.advance(Stage::Waiting, 0, None)?,
-                Err(TryLockError::Error(cause)) => return Err(Error::fault("lock Belay's own folder", cause)),
+                Err(TryLockError::Error(cause)) => return Err(Error::fault(message!("doing-lock-home"), cause)),
             }
             std::thread::sleep(RETRY);
         }
@@ -29,7 +31,7 @@ impl ChangeLock {
 
 fn open(home: &Path) -> Result<File> {
     let file = File::options().create(true).append(true).read(true).open(home.join("change.lock"));
-    file.map_err(|cause| Error::fault("lock Belay's own folder", cause))
+    file.map_err(|cause| Error::fault(message!("doing-lock-home"), cause))
 }
 
 /// Held by the process that will send a task's mail. Without it, the mail is an orphan that nobody sends unasked.
@@ -42,7 +44,7 @@ impl HoldLock {
     pub fn acquire(home: &Path, task: &str) -> Result<Self> {
         let path = Self::path(home, task);
         let file = File::create(&path).and_then(|file| file.lock().map(|()| file));
-        Ok(Self { _file: file.map_err(|cause| Error::fault("use the outbox", cause))?, path })
+        Ok(Self { _file: file.map_err(|cause| Error::fault(message!("doing-use-outbox"), cause))?, path })
     }
 
     pub fn is_held(home: &Path, task: &str) -> bool {

@@ -10,12 +10,13 @@ mod tasks;
 use std::path::Path;
 use std::time::Duration;
 
+use belay_message::message;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-pub use audit::{AuditFault, AuditSummary, Checkpoint, Head};
+pub use audit::{AuditFault, AuditProblem, AuditSummary, Checkpoint, Head};
 pub use effects::Line;
 pub use lock::{ChangeLock, HoldLock};
-pub use search::{Day, Search, Sort};
+pub use search::{Day, HistorySearch, Sort};
 
 use crate::{Error, Result};
 
@@ -89,6 +90,7 @@ impl Journal {
 
 fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::fault("get random numbers", cause.to_string()))?;
+    getrandom::fill(&mut bytes)
+        .map_err(|cause| Error::fault(message!("doing-get-random-numbers"), cause.to_string()))?;
     Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! Searching history, a page at a time.
 
-use belay_intent::fold;
+use belay_plan::fold;
 use rusqlite::params_from_iter;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -10,7 +10,7 @@ use super::tasks::clamp;
 use crate::{Result, Status, Task};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
-pub struct Search {
+pub struct HistorySearch {
     /// All of these words.
     pub text: String,
     /// Its id.
@@ -42,8 +42,8 @@ impl Sort {
         let has = |risk| task.reach.iter().any(|touch| touch.risk == risk);
         match task.original {
             Some(_) => Self::Undo,
-            None if has(belay_intent::Risk::Notify) => Self::Send,
-            None if has(belay_intent::Risk::Change) => Self::Change,
+            None if has(belay_plan::Risk::Notify) => Self::Send,
+            None if has(belay_plan::Risk::Change) => Self::Change,
             None => Self::Question,
         }
     }
@@ -58,7 +58,7 @@ impl Sort {
     }
 }
 
-impl Search {
+impl HistorySearch {
     /// A WHERE clause and its parameters.
     fn filter(&self) -> (String, Vec<String>) {
         let mut tests: Vec<_> =
@@ -74,7 +74,7 @@ impl Search {
 
 impl Journal {
     /// Newest first.
-    pub fn days(&self, search: &Search) -> Result<Vec<Day>> {
+    pub fn days(&self, search: &HistorySearch) -> Result<Vec<Day>> {
         let (filter, parameters) = search.filter();
         let query = format!("SELECT day, count(*) FROM tasks WHERE {filter} GROUP BY day ORDER BY day DESC");
         let mut statement = self.connection.prepare_cached(&query)?;
@@ -84,8 +84,10 @@ impl Journal {
     }
 
     /// In the order of [`Self::days`].
-    pub fn matching(&self, search: &Search, skip: usize, count: usize) -> Result<Vec<Task>> {
-        let ((filter, parameters), (skip, count)) = (search.filter(), (clamp(skip), clamp(count)));
+    pub fn matching(&self, search: &HistorySearch, skip: usize, count: usize) -> Result<Vec<Task>> {
+        let (filter, parameters) = search.filter();
+        let skip = clamp(skip);
+        let count = clamp(count);
         let page =
             format!("SELECT seq FROM tasks WHERE {filter} ORDER BY day DESC, seq DESC LIMIT {count} OFFSET {skip}");
         self.tasks(

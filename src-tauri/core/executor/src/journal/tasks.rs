@@ -1,6 +1,6 @@
 //! Task records and answers.
 
-use belay_intent::fold;
+use belay_plan::fold;
 use rusqlite::{OptionalExtension, Params, params};
 
 use super::{Journal, Sort, random};
@@ -24,7 +24,15 @@ impl Journal {
     /// Appends the task as it now stands to the audit log.
     pub fn save(&self, task: &Task) -> Result<()> {
         tracing::info!(task = task.id, status = task.status.name(), "recorded");
+        debug_assert!(self.may_record(task), "task {} cannot become {:?}", task.id, task.status);
         self.atomically(|| self.index(task, self.append(&task.id, &serde_json::to_string(task)?)?)).map(drop)
+    }
+
+    fn may_record(&self, task: &Task) -> bool {
+        let query = "SELECT content ->> 'status' FROM audit WHERE task = ? AND content != '' ORDER BY seq DESC LIMIT 1";
+        let last = self.connection.query_row(query, [&task.id], |row| row.get::<_, String>(0)).ok();
+        let last: Option<Status> = last.and_then(|name| serde_json::from_value(name.into()).ok());
+        last.is_none_or(|last| last.leads_to(task.status))
     }
 
     /// Points the task's row at an audit entry, and returns the row's number.

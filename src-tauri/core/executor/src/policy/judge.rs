@@ -1,6 +1,7 @@
 //! A policy's verdict on a task.
 
-use belay_intent::{Cause, Refusal, fold, loosely};
+use belay_message::message;
+use belay_plan::{Cause, Refusal, fold, loosely};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -23,7 +24,11 @@ pub enum Ruling {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Verdict {
     pub ruling: Ruling,
+    /// Its name, or how `policy.toml` spells it.
     pub rule: String,
+    #[serde(skip)]
+    #[ts(skip)]
+    is_a_limit: bool,
 }
 
 /// How much a task's preview changes.
@@ -43,24 +48,22 @@ impl Policy {
         let acts = task.reach.iter().any(|touch| touch.risk.needs_approval());
         let by_rule = |touch: &Touch, place: Option<&String>| {
             let (at, rule) = self.rules.iter().enumerate().find(|(_, rule)| rule.matches(touch, place, task))?;
-            Some((rule.verdict, rule.name.clone().unwrap_or_else(|| format!("rule {}", at + 1))))
+            Some(Verdict::new(rule.verdict, rule.name.clone().unwrap_or_else(|| format!("rule {}", at + 1))))
         };
         let by_rules = task.reach.iter().flat_map(|touch| {
             let places = touch.places.iter().map(Some).chain(touch.places.is_empty().then_some(None));
             places.filter_map(move |place| by_rule(touch, place))
         });
-        let by_level =
-            task.reach.iter().find(|it| !it.risk.needs_approval() && !acts && self.levels(it.risk).contains(&3));
+        let reading_needs_approval = !acts && task.reach.iter().any(|touch| self.levels(touch.risk).contains(&3));
         let others = [
-            self.observe.then(|| (Ruling::Observe, "observe".to_owned())),
-            by_level.map(|_| (Ruling::Ask, "levels".to_owned())),
-            self.breach(task).map(|rule| (Ruling::Deny, rule)),
+            self.observe.then(|| Verdict::new(Ruling::Observe, "observe")),
+            reading_needs_approval.then(|| Verdict::new(Ruling::Ask, "levels")),
+            self.exceeded_limit(task).or_else(|| self.protected_column(task)),
         ];
-        let verdicts =
-            by_rules.chain(others.into_iter().flatten()).filter(|(ruling, _)| acts || *ruling != Ruling::Observe);
-        let strictest = verdicts.reduce(|first, next| if next.0 > first.0 { next } else { first });
-        let (ruling, rule) = strictest.unwrap_or((Ruling::Allow, "default".to_owned()));
-        Verdict { ruling, rule }
+        let verdicts = by_rules.chain(others.into_iter().flatten());
+        let verdicts = verdicts.filter(|verdict| acts || verdict.ruling != Ruling::Observe);
+        let strictest = verdicts.reduce(|first, next| if next.ruling > first.ruling { next } else { first });
+        strictest.unwrap_or_else(|| Verdict::new(Ruling::Allow, "default"))
     }
 
     /// Refuses a change to a database whose file is in a protected path.
@@ -68,14 +71,14 @@ impl Policy {
         let Ok(place) = world.place(crate::PlaceKind::Database, name) else { return Ok(()) };
         let spelt = |path: &str| std::path::PathBuf::from(fold(&plainly(path, world)));
         match self.protected.paths.iter().find(|path| spelt(&place.address).starts_with(spelt(path))) {
-            Some(path) => Err(Verdict { ruling: Ruling::Deny, rule: format!("protected.paths: {path}") }.refusal()),
+            Some(path) => Err(Verdict::new(Ruling::Deny, format!("protected.paths: {path}")).refusal()),
             None => Ok(()),
         }
     }
 
-    /// The limit or the protected column that the task would breach.
-    fn breach(&self, task: &Task) -> Option<String> {
-        let (limits, extent) = (&self.limits, &task.extent);
+    fn exceeded_limit(&self, task: &Task) -> Option<Verdict> {
+        let limits = &self.limits;
+        let extent = &task.extent;
         let days = task.reach.iter().filter_map(|touch| touch.days).max().unwrap_or(0) as usize;
         let amounts = [
             ("files", limits.files, extent.files),
@@ -83,16 +86,22 @@ impl Policy {
             ("recipients", limits.recipients, extent.recipients),
             ("days", limits.days, days),
         ];
-        let over = amounts.into_iter().find_map(|(name, limit, amount)| {
-            limit.filter(|it| amount > *it as usize).map(|it| format!("limits.{name} = {it}"))
-        });
-        let changed = || task.reach.iter().flat_map(|touch| &touch.columns).chain(&extent.columns);
-        let is_changed = |column: &&String| {
-            changed().any(|it| is_match(&loosely(it), &loosely(column)) || is_match(&loosely(column), &loosely(it)))
-        };
-        over.or_else(|| {
-            self.protected.columns.iter().find(is_changed).map(|column| format!("protected.columns: {column}"))
+        amounts.into_iter().find_map(|(name, limit, amount)| {
+            let limit = limit.filter(|limit| amount > *limit as usize)?;
+            Some(Verdict { is_a_limit: true, ..Verdict::new(Ruling::Deny, format!("limits.{name} = {limit}")) })
         })
+    }
+
+    fn protected_column(&self, task: &Task) -> Option<Verdict> {
+        let changed = || task.reach.iter().flat_map(|touch| &touch.columns).chain(&task.extent.columns);
+        let is_changed = |protected: &&String| {
+            let protected = loosely(protected);
+            changed()
+                .map(|column| loosely(column))
+                .any(|column| is_match(&column, &protected) || is_match(&protected, &column))
+        };
+        let column = self.protected.columns.iter().find(is_changed)?;
+        Some(Verdict::new(Ruling::Deny, format!("protected.columns: {column}")))
     }
 }
 
@@ -106,7 +115,7 @@ impl Rule {
         // A rule that restricts sending also restricts replying, but one that allows sending allows no more than that.
         let does_the_same = self.verdict != Ruling::Allow && touch.same_as.iter().any(|skill| self.is_about(skill));
         (self.is_about(&touch.skill) || does_the_same)
-            && self.place.as_ref().is_none_or(|wanted| place.is_some_and(|it| fold(it) == fold(wanted)))
+            && self.place.as_ref().is_none_or(|wanted| place.is_some_and(|place| fold(place) == fold(wanted)))
             && self.caller.as_ref().is_none_or(is_the_caller)
     }
 
@@ -138,9 +147,13 @@ fn is_match(pattern: &str, text: &str) -> bool {
 }
 
 impl Verdict {
+    fn new(ruling: Ruling, rule: impl Into<String>) -> Self {
+        Self { ruling, rule: rule.into(), is_a_limit: false }
+    }
+
     pub(crate) fn refusal(&self) -> Refusal {
-        let cause = if self.rule.starts_with("limits.") { Cause::Limit } else { Cause::Denied };
-        cause.because(format!("Your rule “{}” does not allow this. Change the request, or the rule.", self.rule))
+        let cause = if self.is_a_limit { Cause::Limit } else { Cause::Denied };
+        cause.because(message!("rule-denies", rule = self.rule))
     }
 }
 

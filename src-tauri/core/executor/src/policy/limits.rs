@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use belay_intent::{Cause, Refusal, counted};
+use belay_message::{Message, counted, message};
+use belay_plan::{Cause, Refusal};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -23,25 +24,25 @@ impl Default for Limits {
 
 impl Limits {
     pub fn admit_steps(&self, count: usize) -> Result<(), Refusal> {
-        at_most(self.steps, count, "step", "Split it into several tasks")
+        at_most(self.steps, count, "step", || message!("advice-split-task"))
     }
 
     pub fn admit_rows(&self, count: usize) -> Result<(), Refusal> {
-        at_most(self.rows, count, "item", "Add a condition or name a smaller place")
+        at_most(self.rows, count, "item", || message!("advice-narrow-search"))
     }
 
     pub fn admit_recipients(&self, count: usize) -> Result<(), Refusal> {
-        at_most(self.recipients, count, "recipient", "Send it in parts, or raise mail.max_recipients")
+        at_most(self.recipients, count, "recipient", || message!("advice-send-in-parts"))
     }
 
     pub fn admit_effects(&self, count: usize) -> Result<(), Refusal> {
-        at_most(self.effects, count, "change", "Do it in parts")
+        at_most(self.effects, count, "change", || message!("advice-do-in-parts"))
     }
 }
 
-fn at_most(limit: usize, count: usize, noun: &str, advice: &str) -> Result<(), Refusal> {
+fn at_most(limit: usize, count: usize, noun: &str, advice: impl FnOnce() -> Message) -> Result<(), Refusal> {
     if count > limit {
-        return Err(Cause::Limit.because(format!("This needs more than {}. {advice}.", counted(limit, noun))));
+        return Err(Cause::Limit.because(message!("task-over-limit", limit = counted(limit, noun)).then(advice())));
     }
     Ok(())
 }

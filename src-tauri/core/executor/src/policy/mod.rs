@@ -7,7 +7,7 @@ mod references;
 
 use std::collections::BTreeMap;
 
-use belay_intent::{Refusal, Risk, fold};
+use belay_plan::{Refusal, Risk, fold};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -136,7 +136,7 @@ impl TryFrom<BTreeMap<Risk, Vec<u8>>> for Levels {
 
     fn try_from(levels: BTreeMap<Risk, Vec<u8>>) -> Result<Self, String> {
         let is_sound = |risk: Risk, given: &[u8]| {
-            floor(risk).iter().all(|it| given.contains(it)) && given.iter().all(|it| (1..=4).contains(it))
+            floor(risk).iter().all(|level| given.contains(level)) && given.iter().all(|level| (1..=4).contains(level))
         };
         match levels.iter().find(|(risk, given)| !is_sound(**risk, given)) {
             Some((risk, _)) => Err(format!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path};
 
-use belay_intent::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Select, Step};
+use belay_plan::{Condition, Flow, Manifest, Op, Package, ParamKind, Period, Plan, Risk, Select, Step};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -44,26 +44,27 @@ pub(super) fn add_new(known: &mut Vec<String>, more: &[String]) {
 }
 
 pub fn reach(plan: &Plan, package: &Package, world: &World) -> Vec<Touch> {
-    let (mut touches, mut tables) = (Vec::<Touch>::new(), Vec::<Option<String>>::new());
+    let mut touches = Vec::<Touch>::new();
+    let mut tables = Vec::<Option<String>>::new();
     for (step, manifest) in plan.steps.iter().filter_map(|step| Some((step, package.manifest(&step.skill)?))) {
         let source = step.from.unwrap_or(touches.len()).checked_sub(1).filter(|_| manifest.takes != Flow::Nothing);
         let mut places: BTreeSet<_> =
-            source.and_then(|at| touches.get(at)).into_iter().flat_map(|it| it.places.clone()).collect();
+            source.and_then(|at| touches.get(at)).into_iter().flat_map(|touch| touch.places.clone()).collect();
         let query = manifest.query(step);
         let earlier = query.iter().flat_map(|select| select.steps()).filter_map(|at| touches.get(at));
         places.extend(earlier.flat_map(|touch| touch.places.clone()));
         let is_from_a_database = places.iter().any(|name| world.place(PlaceKind::Database, name).is_ok());
         for param in &manifest.params {
             let kinds = PlaceKind::named_by(param.kind);
-            let (named, of_the_kind) =
-                (texts(step.args.get(&param.name)), || world.places.iter().filter(|it| kinds.contains(&it.kind)));
+            let named = texts(step.args.get(&param.name));
+            let of_the_kind = || world.places.iter().filter(|place| kinds.contains(&place.kind));
             let is_named = |place: &&Place| {
                 named.iter().any(|path| after_name(&plainly(path, world), &place.name, place.kind).is_some())
             };
             let found: Vec<_> = of_the_kind().filter(is_named).collect();
-            let has_its_own = of_the_kind().any(|it| places.contains(&it.name)) && !is_from_a_database;
+            let has_its_own = of_the_kind().any(|place| places.contains(&place.name)) && !is_from_a_database;
             let is_unsaid = found.is_empty() && (named.is_empty() || param.kind == ParamKind::Mailbox) && !has_its_own;
-            places.extend(found.into_iter().chain(of_the_kind().filter(|_| is_unsaid)).map(|it| it.name.clone()));
+            places.extend(found.into_iter().chain(of_the_kind().filter(|_| is_unsaid)).map(|place| place.name.clone()));
         }
         let own_table = argument(manifest, step, ParamKind::Table)
             .and_then(Json::as_str)
@@ -98,7 +99,7 @@ fn argument<'a>(manifest: &Manifest, step: &'a Step, kind: ParamKind) -> Option<
 }
 
 fn texts(value: Option<&Json>) -> Vec<&str> {
-    let all = value.map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+    let all = value.map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
     all.into_iter().flatten().filter_map(Json::as_str).collect()
 }
 
@@ -106,10 +107,10 @@ fn texts(value: Option<&Json>) -> Vec<&str> {
 pub(super) fn plainly(path: &str, world: &World) -> String {
     let inside = world
         .places_of(PlaceKind::Folder)
-        .find_map(|it| Some(Path::new(&it.name).join(Path::new(path).strip_prefix(&it.address).ok()?)));
+        .find_map(|place| Some(Path::new(&place.name).join(Path::new(path).strip_prefix(&place.address).ok()?)));
     let path = inside.as_deref().unwrap_or(Path::new(path));
-    let names = path.components().filter(|it| matches!(it, Component::Normal(_)));
-    names.map(|it| it.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    let names = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    names.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// A stretch with no end runs to today, and one with no start is endless.
@@ -117,7 +118,7 @@ fn days(conditions: &[Condition], now: DateTime) -> Option<u32> {
     fn bounds(condition: &Condition, now: DateTime, all: &mut Vec<(Option<DateTime>, Option<DateTime>)>) {
         match condition {
             Condition::All { all: inner } | Condition::Any { any: inner } => {
-                inner.iter().for_each(|it| bounds(it, now, all))
+                inner.iter().for_each(|condition| bounds(condition, now, all))
             }
             Condition::Value { op, value, .. } => {
                 let period = value.as_str().and_then(|text| Period::parse(text, now));
@@ -134,6 +135,7 @@ fn days(conditions: &[Condition], now: DateTime) -> Option<u32> {
     let mut all = Vec::new();
     conditions.iter().for_each(|condition| bounds(condition, now, &mut all));
     all.first()?;
-    let (start, end) = (all.iter().filter_map(|it| it.0).min(), all.iter().filter_map(|it| it.1).max().unwrap_or(now));
+    let start = all.iter().filter_map(|bound| bound.0).min();
+    let end = all.iter().filter_map(|bound| bound.1).max().unwrap_or(now);
     Some(start.map_or(u32::MAX, |start| u32::try_from(end.duration_since(start).as_hours() / 24).unwrap_or(0)))
 }

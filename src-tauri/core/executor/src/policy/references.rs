@@ -50,7 +50,8 @@ impl Policy {
             Some((place, rest)) => names.name_of(place).map(|name| format!("{name}{rest}")),
             None => Some(entry.clone()),
         };
-        let all = |reference, entries: &[String]| entries.iter().filter_map(|it| translated(reference, it)).collect();
+        let all =
+            |reference, entries: &[String]| entries.iter().filter_map(|entry| translated(reference, entry)).collect();
         let mut policy = self.clone();
         policy.protected.paths = all(Reference::Path, &self.protected.paths);
         policy.protected.columns = all(Reference::Column, &self.protected.columns);

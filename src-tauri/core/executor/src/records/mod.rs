@@ -6,18 +6,19 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use belay_message::{Audience, message};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::journal::{ChangeLock, HoldLock, Journal, Line};
 use crate::road::{Change, State};
-use crate::{Answer, AuditFault, AuditSummary, Day, Detail, Head, Registry, Result, Search, Status, Task};
+use crate::{
+    Answer, AuditFault, AuditSummary, Day, Detail, Head, HistorySearch, Registry, Result, Status, Task, TaskView,
+};
 
 pub use pages::{EffectPage, Sorting};
 
 const LINES_AT_ONCE: usize = 10_000;
-pub(crate) const INTERRUPTED: &str =
-    "Belay was stopped in the middle of this task. Resume it, or undo it to roll it back.";
 
 pub struct Records {
     pub(crate) journal: Journal,
@@ -30,7 +31,7 @@ pub struct Records {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Report {
     #[serde(flatten)]
-    pub task: Task,
+    pub task: TaskView,
     pub title: String,
     pub tables: Vec<Answer>,
     pub effects: Vec<EffectView>,
@@ -59,22 +60,43 @@ impl Records {
     }
 
     /// The task with at most `limit` of its rows and of its effects.
-    pub fn report(&self, id: &str, limit: usize) -> Result<Report> {
+    pub fn report(&self, id: &str, limit: usize, audience: Audience) -> Result<Report> {
         self.journal.consistently(|| {
-            let report = self.outline(self.journal.task(id)?)?;
-            let effects = self.views(&self.first_lines(&report.task, limit)?)?;
+            let task = self.journal.task(id)?;
+            let effects = self.views(&self.first_lines(&task, limit)?, audience)?;
+            let report = self.outline(task, audience)?;
             Ok(Report { effects, tables: self.journal.answer(id, limit)?.into_iter().collect(), ..report })
         })
     }
 
     /// Newest first, without rows and effects.
-    pub fn history(&self, search: &Search, skip: usize, count: usize) -> Result<Vec<Report>> {
-        self.journal.consistently(|| {
-            self.journal.matching(search, skip, count)?.into_iter().map(|it| self.outline(it)).collect()
-        })
+    pub fn history(
+        &self,
+        search: &HistorySearch,
+        skip: usize,
+        count: usize,
+        audience: Audience,
+    ) -> Result<Vec<Report>> {
+        self.journal.consistently(|| self.outlines(self.tasks(search, skip, count)?, audience))
     }
 
-    pub fn days(&self, search: &Search) -> Result<Vec<Day>> {
+    /// As it is stored.
+    pub fn task(&self, id: &str) -> Result<Task> {
+        self.journal.task(id)
+    }
+
+    /// As they are stored, newest first.
+    pub fn tasks(&self, search: &HistorySearch, skip: usize, count: usize) -> Result<Vec<Task>> {
+        self.journal.matching(search, skip, count)
+    }
+
+    /// The paths of the files that a task made, changed or put somewhere.
+    pub fn paths_written(&self, id: &str) -> Result<Vec<String>> {
+        let changes = self.journal.changes(id, &self.registry)?;
+        Ok(changes.iter().filter_map(|change| change.effect.path_written()).collect())
+    }
+
+    pub fn days(&self, search: &HistorySearch) -> Result<Vec<Day>> {
         self.journal.days(search)
     }
 
@@ -87,8 +109,8 @@ impl Records {
         self.journal.since(entry)
     }
 
-    pub fn with_status(&self, status: Status) -> Result<Vec<Report>> {
-        self.journal.consistently(|| self.journal.with_status(status)?.into_iter().map(|it| self.outline(it)).collect())
+    pub fn with_status(&self, status: Status, audience: Audience) -> Result<Vec<Report>> {
+        self.journal.consistently(|| self.outlines(self.journal.with_status(status)?, audience))
     }
 
     pub fn verify_audit(&self, checkpoints: &[Head]) -> Result<Result<AuditSummary, AuditFault>> {
@@ -113,43 +135,52 @@ impl Records {
         Ok(lines)
     }
 
-    fn views(&self, lines: &[Line]) -> Result<Vec<EffectView>> {
+    fn views(&self, lines: &[Line], audience: Audience) -> Result<Vec<EffectView>> {
         let mut views = Vec::new();
         for some in lines.chunks(LINES_AT_ONCE) {
-            views.extend(self.journal.changes_on(some, &self.registry)?.into_iter().filter_map(view));
+            views.extend(
+                self.journal.changes_on(some, &self.registry)?.into_iter().filter_map(|change| view(change, audience)),
+            );
         }
         Ok(views)
     }
 
-    fn outline(&self, mut task: Task) -> Result<Report> {
+    fn outlines(&self, tasks: Vec<Task>, audience: Audience) -> Result<Vec<Report>> {
+        tasks.into_iter().map(|task| self.outline(task, audience)).collect()
+    }
+
+    /// A report without rows and effects.
+    fn outline(&self, mut task: Task, audience: Audience) -> Result<Report> {
         let is_orphan = task.status == Status::Held && !HoldLock::is_held(&self.home, &task.id);
         if is_orphan || task.status == Status::Running && !ChangeLock::is_held(&self.home) {
             task.held_until = None;
-            task.end(Status::Interrupted, INTERRUPTED);
+            task.end(Status::Interrupted, message!("task-interrupted"));
         }
         let in_force = |backward| -> Result<bool> {
             Ok(task.original.is_none()
                 && task.status != Status::Running
                 && self.journal.any_in_force(&task.id, backward)?)
         };
-        let (can_undo, can_redo) =
-            (in_force(false)? || task.status == Status::Held, task.status != Status::Failed && in_force(true)?);
-        Ok(Report { title: task.title(), task, tables: Vec::new(), effects: Vec::new(), can_undo, can_redo })
+        let can_undo = in_force(false)? || task.status == Status::Held;
+        let can_redo = task.status != Status::Failed && in_force(true)?;
+        let title = audience.say(&task.title());
+        let task = TaskView::of(task, audience);
+        Ok(Report { title, task, tables: Vec::new(), effects: Vec::new(), can_undo, can_redo })
     }
 }
 
-fn view(change: Change) -> Option<EffectView> {
+fn view(change: Change, audience: Audience) -> Option<EffectView> {
     let description = change.effect.describe()?;
     let (skipped, result) = if change.state == State::Skipped { (change.reason, None) } else { (None, change.reason) };
     Some(EffectView {
         kind: description.kind.to_owned(),
-        verb: description.verb.doing.to_owned(),
-        summary: description.summary,
+        verb: audience.say(&description.verb.doing()),
+        summary: audience.say(&description.summary),
         undoable: change.effect.can_undo(),
-        note: result.or(description.note),
+        note: result.or(description.note).map(|note| audience.say(&note)),
         detail: description.detail,
         item: change.item,
         applied: matches!(change.state, State::Applied | State::Reversed),
-        skipped,
+        skipped: skipped.map(|why| audience.say(&why)),
     })
 }

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use belay_intent::{FieldKind, fold};
+use belay_message::Audience;
+use belay_plan::{FieldKind, fold};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -36,28 +37,33 @@ type AnswerOrder = (String, Option<Sorting>);
 
 impl Records {
     /// Of the effects whose summary has `text` in it.
-    pub fn effects(&self, id: &str, text: &str, skip: usize, count: usize) -> Result<EffectPage> {
+    pub fn effects(&self, id: &str, text: &str, skip: usize, count: usize, audience: Audience) -> Result<EffectPage> {
         self.journal.consistently(|| {
             let search = (id.to_owned(), self.journal.task(id)?.preview, fold(text.trim()));
             let lines = match self.pages.matches.take().filter(|(known, _)| *known == search) {
                 Some((_, lines)) => lines,
-                None => self.lines_with(id, &search.2)?,
+                None => self.lines_with(id, &search.2, audience)?,
             };
             let page: Vec<_> = lines.iter().skip(skip).take(count).copied().collect();
-            let page = EffectPage { total: lines.len(), effects: self.views(&page)? };
+            let page = EffectPage { total: lines.len(), effects: self.views(&page, audience)? };
             self.pages.matches.replace(Some((search, lines)));
             Ok(page)
         })
     }
 
-    fn lines_with(&self, id: &str, text: &str) -> Result<Vec<Line>> {
-        let (all, mut found) = (self.journal.lines(id, usize::MAX)?, Vec::new());
+    fn lines_with(&self, id: &str, text: &str, audience: Audience) -> Result<Vec<Line>> {
+        let all = self.journal.lines(id, usize::MAX)?;
+        let mut found = Vec::new();
         if text.is_empty() {
             return Ok(all);
         }
         for lines in all.chunks(LINES_AT_ONCE) {
             let changes = lines.iter().zip(self.journal.changes_on(lines, &self.registry)?);
-            found.extend(changes.filter(|(_, change)| fold(&change.summary()).contains(text)).map(|(line, _)| line));
+            found.extend(
+                changes
+                    .filter(|(_, change)| fold(&audience.say(&change.summary())).contains(text))
+                    .map(|(line, _)| line),
+            );
         }
         Ok(found)
     }

@@ -1,9 +1,9 @@
 //! L2: names become handles and values become typed, before any row is read.
 
-use belay_intent::{Field, Flow, Origin, ParamKind, Risk, Schema};
+use belay_plan::{Field, Flow, Origin, ParamKind, Risk, Schema};
 
 use super::Checked;
-use super::sway::Sway;
+use super::influence::ModelInfluence;
 use crate::{Binding, Bound, Impact, Result, World};
 
 pub struct BoundPlan {
@@ -16,7 +16,7 @@ pub(super) struct BoundStep {
     pub risk: Risk,
     pub source: Option<usize>,
     pub others: Vec<usize>,
-    pub sway: Sway,
+    pub influence: ModelInfluence,
     /// It works on the things that its rows stand for, and not on their cells.
     takes_items: bool,
     /// Its rows come from reading alone, and no model had a part in them, so reading again gives the same.
@@ -66,10 +66,13 @@ impl BoundPlan {
 
 impl Checked<'_> {
     pub fn bind(self, world: &World) -> Result<BoundPlan> {
-        let fields_named: Vec<_> = self.steps.iter().flat_map(|it| it.manifest.fields_named(it.step)).collect();
-        let (mut steps, nothing) = (Vec::<BoundStep>::new(), Schema::default());
-        let fields_wanted: Vec<_> = self.steps.iter().flat_map(|it| it.skills.fields_wanted(it.step, world)).collect();
-        let skills: Vec<_> = self.steps.iter().map(|it| it.step.skill.as_str()).collect();
+        let fields_named: Vec<_> =
+            self.steps.iter().flat_map(|checked| checked.manifest.fields_named(checked.step)).collect();
+        let mut steps = Vec::<BoundStep>::new();
+        let nothing = Schema::default();
+        let fields_wanted: Vec<_> =
+            self.steps.iter().flat_map(|checked| checked.skills.fields_wanted(checked.step, world)).collect();
+        let skills: Vec<_> = self.steps.iter().map(|checked| checked.step.skill.as_str()).collect();
         let planned: Vec<_> = self.steps.iter().map(|checked| checked.step).collect();
         for checked in &self.steps {
             let input_from = |source: Option<usize>| source.map_or(&nothing, |source| &steps[source].bound.output);
@@ -89,10 +92,11 @@ impl Checked<'_> {
                 after_a_change: steps.iter().any(|earlier| earlier.risk.needs_approval()),
             };
             let bound = checked.skills.bind(checked.step, &binding)?;
-            let (risk, named) = (checked.manifest.risk, checked.manifest.fields_named(checked.step));
+            let risk = checked.manifest.risk;
+            let named = checked.manifest.fields_named(checked.step);
             let inputs = || checked.source.iter().chain(&checked.others).map(|&at| &steps[at]);
-            let sways = inputs().map(|input| input.sway.then(risk, &named, &input.bound.output));
-            let sway = sways.fold(Sway::default(), Sway::or);
+            let sways = inputs().map(|input| input.influence.then(risk, &named, &input.bound.output));
+            let influence = sways.fold(ModelInfluence::default(), ModelInfluence::or);
             let asks_the_model = bound.output.fields.iter().any(|field| field.origin == Origin::Model);
             let names_a_table = checked.manifest.has(ParamKind::Table) || checked.manifest.has(ParamKind::Query);
             steps.push(BoundStep {
@@ -103,7 +107,7 @@ impl Checked<'_> {
                 others: checked.others.clone(),
                 bound,
                 risk,
-                sway,
+                influence,
             });
         }
         Ok(BoundPlan { steps, fields_named })

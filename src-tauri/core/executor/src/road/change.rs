@@ -1,7 +1,9 @@
 //! An effect together with what the journal knows of it.
 
+use belay_message::{Message, message};
+
 use crate::erased::{AnyEffect, Boxed};
-use crate::{Domain, Error, Occasion, Outlook, Part, Result, World};
+use crate::{Domain, Error, Occasion, Part, Readiness, Result, World};
 
 pub struct Change {
     /// Its row in the journal, once it has one.
@@ -11,7 +13,7 @@ pub struct Change {
     pub wave: u32,
     pub state: State,
     /// Why it was skipped, or how a send went.
-    pub reason: Option<String>,
+    pub reason: Option<Message>,
     /// The row of the effect that this one takes back.
     pub reverses: Option<i64>,
     /// The position of its first ancestor in the original task, which orders every undo and redo.
@@ -61,8 +63,8 @@ impl Change {
         self.is_due() && self.effect.is_send()
     }
 
-    pub fn summary(&self) -> String {
-        self.effect.describe().map_or_else(|| "a temporary name".to_owned(), |description| description.summary)
+    pub fn summary(&self) -> Message {
+        self.effect.describe().map_or_else(|| message!("effect-temporary-name"), |description| description.summary)
     }
 
     /// One change for each line that a preview gives it.
@@ -83,8 +85,9 @@ impl Change {
             .collect())
     }
 
-    pub fn skip(&mut self, reason: String) {
-        (self.state, self.reason) = (State::Skipped, Some(reason));
+    pub fn skip(&mut self, reason: Message) {
+        self.state = State::Skipped;
+        self.reason = Some(reason);
     }
 }
 
@@ -92,7 +95,7 @@ impl State {
     pub fn from_code(code: u8) -> Self {
         [Self::Pending, Self::Applied, Self::Reversed, Self::Unknown]
             .into_iter()
-            .find(|it| *it as u8 == code)
+            .find(|state| *state as u8 == code)
             .unwrap_or(Self::Skipped)
     }
 }
@@ -119,21 +122,21 @@ pub fn by_domain(changes: &[Change], indices: impl IntoIterator<Item = usize>) -
     batches
 }
 
-/// An outlook for every change. Those that are not pending, or not `is_included`, are clear.
+/// A readiness for every change. Those that are not pending, or not `is_included`, are clear.
 pub fn rehearse(
     changes: &[Change],
     is_included: impl Fn(usize) -> bool,
     occasion: Occasion,
     world: &World,
-) -> Result<Vec<Outlook<Boxed>>> {
+) -> Result<Vec<Readiness<Boxed>>> {
     let takes_part = |&index: &usize| changes[index].state == State::Pending && is_included(index);
-    let mut outlooks: Vec<_> = changes.iter().map(|_| Outlook::Clear).collect();
+    let mut readinesses: Vec<_> = changes.iter().map(|_| Readiness::Clear).collect();
     for batch in by_domain(changes, (0..changes.len()).filter(takes_part)) {
         let found = batch.domain.batches.rehearse(&batch.effects, occasion, world)?;
         if found.len() != batch.indices.len() {
-            return Err(Error::fault("check the changes", "some were not looked at"));
+            return Err(Error::fault(message!("doing-check-changes"), message!("cause-not-all-looked-at")));
         }
-        batch.indices.into_iter().zip(found).for_each(|(index, outlook)| outlooks[index] = outlook);
+        batch.indices.into_iter().zip(found).for_each(|(index, readiness)| readinesses[index] = readiness);
     }
-    Ok(outlooks)
+    Ok(readinesses)
 }

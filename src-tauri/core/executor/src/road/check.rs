@@ -1,6 +1,7 @@
 //! L1: is this a plan at all, and may it be tried?
 
-use belay_intent::{Cause, Flow, Manifest, Plan, Refusal, Step};
+use belay_message::message;
+use belay_plan::{Cause, Flow, Manifest, Plan, Refusal, Step};
 
 use crate::{Limits, Registry, Skills};
 
@@ -23,23 +24,24 @@ impl<'a> Checked<'a> {
     pub fn check(plan: &'a Plan, registry: &'a Registry, limits: &Limits) -> Result<Self, Refusal> {
         limits.admit_steps(plan.steps.len())?;
         if plan.steps.is_empty() {
-            return Err(Cause::Malformed.because("The plan has no steps."));
+            return Err(Cause::Malformed.because(message!("plan-has-no-steps-to-check")));
         }
-        let (mut steps, mut flows) = (Vec::new(), Vec::<Flow>::new());
+        let mut steps = Vec::new();
+        let mut flows = Vec::<Flow>::new();
         let mut preparing = Vec::<(usize, &Manifest)>::new();
         for (index, step) in plan.steps.iter().enumerate() {
             let (manifest, skills) = registry.skill(&step.skill)?;
             manifest.check(step)?;
-            let wrong = |problem| Cause::Malformed.because(format!("Step {} ({}) {problem}.", index + 1, step.skill));
+            let number = index + 1;
             let mut others = manifest.query(step).map(|select| select.steps()).unwrap_or_default();
             if step.from.is_some_and(|from| !(1..=index).contains(&from)) || others.iter().any(|&other| other >= index)
             {
-                return Err(wrong("takes its rows from a step that does not come before it"));
+                return Err(Cause::Malformed.because(message!("step-source-is-later", number, skill = step.skill)));
             }
             let source = step.from.unwrap_or(index).checked_sub(1).filter(|_| manifest.takes != Flow::Nothing);
             let taken = source.map_or(&Flow::Nothing, |source| &flows[source]);
             if !manifest.takes.accepts(taken) {
-                return Err(wrong("needs a step before it that finds what it works on"));
+                return Err(Cause::Malformed.because(message!("step-has-no-source", number, skill = step.skill)));
             }
             let prepared = preparing.extract_if(.., |(_, earlier)| earlier.prepares.contains(&step.skill));
             others.extend(prepared.map(|(earlier, _)| earlier));

@@ -1,12 +1,10 @@
 //! An effect whose guard fails, or whose dependency did not happen, does not happen either.
 
+use belay_message::{Message, message};
 use foldhash::HashMap;
 
 use super::Change;
 use crate::Role;
-
-const AN_EARLIER_STEP: &str = "it depends on a change that is not in place.";
-const A_LATER_STEP: &str = "it is kept, because what was done after it has not been taken back.";
 
 /// What has not happened, by step.
 #[derive(Default)]
@@ -18,12 +16,12 @@ pub struct Missing {
 /// The first reason for each item, and for what has no item.
 #[derive(Default)]
 struct Items {
-    named: HashMap<String, String>,
-    whole: Option<String>,
+    named: HashMap<String, Message>,
+    whole: Option<Message>,
 }
 
 impl Missing {
-    pub fn add(&mut self, change: &Change, why: &str) {
+    pub fn add(&mut self, change: &Change, why: &Message) {
         let is_guard = change.effect.is_guard();
         // Nothing rests on a send: one that is refused leaves the others to go.
         if !is_guard && matches!(change.effect.impact().role, Role::Container | Role::Send) {
@@ -31,8 +29,8 @@ impl Missing {
         }
         let items = if is_guard { &mut self.guards } else { &mut self.steps }.entry(change.step).or_default();
         match &change.item {
-            Some(item) => items.named.entry(item.clone()).or_insert_with(|| why.to_owned()),
-            None => items.whole.get_or_insert_with(|| why.to_owned()),
+            Some(item) => items.named.entry(item.clone()).or_insert_with(|| why.clone()),
+            None => items.whole.get_or_insert_with(|| why.clone()),
         };
     }
 
@@ -44,7 +42,7 @@ impl Missing {
     ///
     /// Going forward it depends on earlier steps: rows are deleted only if their export was written. Going `backward`,
     /// only what takes content away depends on anything: the export is removed only if the rows have come back.
-    pub fn obstacle(&self, change: &Change, backward: bool) -> Option<String> {
+    pub fn obstacle(&self, change: &Change, backward: bool) -> Option<Message> {
         let item = change.item.as_ref();
         let guarded =
             self.guards.get(&change.step).and_then(|guards| guards.whole.as_ref().or(guards.named.get(item?)));
@@ -58,8 +56,8 @@ impl Missing {
         }
         match (change.effect.impact().role, backward) {
             (Role::Container, _) | (Role::Change | Role::Send, true) => None,
-            (Role::Discard, true) => Some(format!("{}: {A_LATER_STEP}", change.summary())),
-            (_, false) => Some(format!("{}: {AN_EARLIER_STEP}", change.summary())),
+            (Role::Discard, true) => Some(message!("skipped-later-step-stands", change = change.summary())),
+            (_, false) => Some(message!("skipped-earlier-step-missing", change = change.summary())),
         }
     }
 }

@@ -4,9 +4,9 @@ mod bind;
 mod change;
 mod check;
 mod dependencies;
+mod influence;
 mod premise;
 mod preview;
-mod sway;
 mod waves;
 
 pub use bind::{BoundPlan, Reliance};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use belay_intent::{Table, loosely};
+use belay_plan::{Table, loosely};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// The rows that one step gave.
@@ -51,7 +51,8 @@ impl Premise {
     }
 
     pub fn difference(&self, now: &Self) -> Difference {
-        let (lost, new) = (self.keys_missing_from(now), now.keys_missing_from(self));
+        let lost = self.keys_missing_from(now);
+        let new = now.keys_missing_from(self);
         Difference { has_lost_rows: !lost.is_empty(), keys: lost.into_iter().chain(new).collect() }
     }
 

@@ -3,7 +3,8 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use belay_intent::{Cause, Item, Part, Phrase, Plan, Risk, Row, Select, Table, counted};
+use belay_message::{Message, counted, message, plural};
+use belay_plan::{Cause, Item, Part, Phrase, Plan, Risk, Row, Select, Table};
 
 use super::bind::BoundPlan;
 use super::change::Change;
@@ -20,8 +21,8 @@ pub struct Previewing<'a> {
     step: u32,
     changes: Vec<Change>,
     declared: Vec<(u32, Impact)>,
-    assumptions: Vec<String>,
-    needs_a_person: Vec<String>,
+    assumptions: Vec<Message>,
+    needs_a_person: Vec<Message>,
     shared: HashMap<TypeId, Box<dyn Any>>,
     next: Next,
     absorbed: usize,
@@ -36,7 +37,7 @@ pub struct Previewing<'a> {
 /// What the steps have said about the task as a whole.
 #[derive(Default)]
 pub struct Ending {
-    message: Option<String>,
+    message: Option<Message>,
     pub choices: Vec<Choice>,
     /// Each with the index of its step, and its name.
     pub arguments: Vec<(usize, &'static str, serde_json::Value)>,
@@ -53,8 +54,8 @@ struct Next {
 
 pub struct Preview {
     pub changes: Vec<Change>,
-    pub assumptions: Vec<String>,
-    pub needs_a_person: Vec<String>,
+    pub assumptions: Vec<Message>,
+    pub needs_a_person: Vec<Message>,
     /// What steps do beyond what their effects show, by step.
     pub declared: Vec<(u32, Impact)>,
     /// `None` if a step reads what an earlier one may have changed. They must then be read on their own.
@@ -63,7 +64,7 @@ pub struct Preview {
     pub answer: Option<Answer>,
     table: Table,
     /// What to say if there is nothing to approve.
-    pub message: String,
+    pub message: Message,
     pub ending: Ending,
 }
 
@@ -85,8 +86,7 @@ impl Previewing<'_> {
     }
 
     /// Nothing but a person who has seen the preview may approve the task.
-    pub fn need_a_person(&mut self, why: impl Into<String>) {
-        let why = why.into();
+    pub fn need_a_person(&mut self, why: Message) {
         if !self.needs_a_person.contains(&why) {
             self.needs_a_person.push(why);
         }
@@ -99,20 +99,19 @@ impl Previewing<'_> {
     }
 
     /// Tells the person how something was read, or what was left out.
-    pub fn assume(&mut self, assumption: impl Into<String>) {
-        let assumption = assumption.into();
+    pub fn assume(&mut self, assumption: Message) {
         if !self.assumptions.contains(&assumption) {
             self.assumptions.push(assumption);
         }
     }
 
     /// Takes the place of the usual count of what was found.
-    pub fn conclude(&mut self, message: impl Into<String>) {
-        self.ending.message = Some(message.into());
+    pub fn conclude(&mut self, message: Message) {
+        self.ending.message = Some(message);
     }
 
     /// Ends the task as a question. Each choice is its outcome in words, and the plan that would be previewed.
-    pub fn ask(&mut self, question: &str, choices: Vec<(String, Plan)>) {
+    pub fn ask(&mut self, question: Message, choices: Vec<(Message, Plan)>) {
         let choice = |(words, plan)| Choice { sentence: vec![Phrase(vec![Part::Words(words)])], plan };
         self.ending.choices = choices.into_iter().map(choice).collect();
         self.conclude(question);
@@ -223,7 +222,8 @@ impl BoundPlan {
             }
             needed.into_iter()
         };
-        let leading: HashSet<_> = self.reliances().iter().flat_map(|it| chain(it.reading as usize)).collect();
+        let leading: HashSet<_> =
+            self.reliances().iter().flat_map(|reliance| chain(reliance.reading as usize)).collect();
         let is_within = |index: usize| match pass {
             Pass::All => true,
             Pass::Reads => chain(index).all(|at| !self.steps[at].risk.needs_approval()),
@@ -250,12 +250,16 @@ impl BoundPlan {
             chart: None,
             ending: Ending::default(),
         };
-        let (count, is_run, reliances) = (self.steps.len(), self.steps_within(pass), self.reliances());
+        let count = self.steps.len();
+        let is_run = self.steps_within(pass);
+        let reliances = self.reliances();
         let mut premises = Some(Vec::new());
         let unticked: HashSet<_> = task.unticked.iter().collect();
         let inputs: Vec<Vec<_>> = self.steps.iter().map(|step| step.inputs().collect()).collect();
         let following: Vec<_> = (0..self.steps.len()).map(|index| self.next_after(index)).collect();
-        let (mut outputs, mut last_risk, mut acted_on) = (Vec::<Table>::new(), Risk::Read, None);
+        let mut outputs = Vec::<Table>::new();
+        let mut last_risk = Risk::Read;
+        let mut acted_on = None;
         let mut charts = vec![None; count];
 
         for (index, (step, following)) in self.steps.into_iter().zip(following).enumerate() {
@@ -276,7 +280,7 @@ impl BoundPlan {
                 }
                 acted_on.get_or_insert((input.rows.len(), input.schema.noun.clone()));
             }
-            if let Some(doubt) = step.sway.doubt().filter(|_| step.risk.needs_approval()) {
+            if let Some(doubt) = step.influence.doubt().filter(|_| step.risk.needs_approval()) {
                 previewing.need_a_person(doubt);
             }
             let earlier_changes = previewing.changes.len();
@@ -285,12 +289,13 @@ impl BoundPlan {
                 previewing.absorbed -= 1;
                 input
             } else {
-                (previewing.step, previewing.next) = (index as u32, following);
+                previewing.step = index as u32;
+                previewing.next = following;
                 previewing.others = step.others.iter().map(|&other| (other, outputs[other].clone())).collect();
                 (step.bound.work)(input, &mut previewing)?
             };
             if step.risk < Risk::Internal && previewing.changes.len() > earlier_changes {
-                return Err(Cause::Denied.because("A skill that may only read proposed a change.").into());
+                return Err(Cause::Denied.because(message!("step-may-only-read")).into());
             }
             let mut relying = reliances.iter().filter(|reliance| reliance.reading as usize == index).peekable();
             if relying.peek().is_some() {
@@ -308,17 +313,14 @@ impl BoundPlan {
         if let Some(answer) = &mut answer {
             answer.chart = charts.pop().flatten();
             if let Some(total) = previewing.total_rows.filter(|total| *total > answer.total_rows) {
-                previewing.assume(format!(
-                    "Only the first {} are kept. Ask to export them to get all",
-                    counted(answer.total_rows, "row")
-                ));
+                previewing.assume(message!("answer-only-first-rows", rows = counted(answer.total_rows, "row")));
                 answer.total_rows = total;
             }
         }
         let message = match (answer.as_ref().zip(last.as_ref()), acted_on) {
             (Some((answer, table)), _) => wording::answered(answer, &table.schema),
-            (None, Some((0, noun))) => format!("No {noun}s match, so nothing was changed."),
-            (None, _) => "Nothing needed changing.".to_owned(),
+            (None, Some((0, noun))) => message!("task-no-match", things = plural(&noun)),
+            (None, _) => message!("task-nothing-needed"),
         };
         let Previewing { changes, declared, assumptions, needs_a_person, mut ending, .. } = previewing;
         let message = ending.message.take().unwrap_or(message);

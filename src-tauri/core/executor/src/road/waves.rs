@@ -13,7 +13,9 @@ struct Free {
 
 pub fn assign_waves(changes: &mut [Change]) {
     let mut targets: HashMap<String, Free> = HashMap::default();
-    let (mut stage, mut first, mut last) = (None, 0, 0);
+    let mut stage = None;
+    let mut first = 0;
+    let mut last = 0;
     for change in changes.iter_mut().filter(|change| change.is_in_a_wave()) {
         // Files are trashed only once their zip is in place. The steps of one unit go together.
         let own = (change.effect.domain().name, change.effect.unit().is_none().then_some(change.step));

@@ -1,3 +1,4 @@
+use belay_message::Message;
 use serde::Deserialize;
 
 use super::adapter::Adapter;
@@ -59,7 +60,7 @@ pub fn built_in() -> Result<Vec<CatalogEntry>, ModelError> {
         model: Vec<CatalogEntry>,
     }
     let catalog: Result<Catalog, _> = toml::from_str(include_str!("../../../../../models/catalog.toml"));
-    catalog.map(|catalog| catalog.model).map_err(|error| ModelError::Unusable(error.to_string()))
+    catalog.map(|catalog| catalog.model).map_err(|error| ModelError::Unusable(Message::of_cause(&error)))
 }
 
 /// Rounded up, because firmware and the kernel keep a part of what the machine was sold with.

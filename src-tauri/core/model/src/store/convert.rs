@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use belay_message::message;
 use half::{bf16, f16};
 use safetensors::tensor::{Dtype, Metadata};
 
@@ -29,7 +30,8 @@ pub fn to_gguf(
     conversion: &Conversion,
     observer: &dyn Observer,
 ) -> Result<PathBuf, ModelError> {
-    let (full, small) = (work.join("f16.gguf"), work.join("quantised.gguf"));
+    let full = work.join("f16.gguf");
+    let small = work.join("quantised.gguf");
     let shards = files.iter().filter(|file| file.name.ends_with(".safetensors"));
     let tensors = shards.map(|file| tensors_in(&work.join(&file.name))).collect::<Result<Vec<_>, _>>()?;
     let tensors: Vec<_> = tensors.into_iter().flatten().collect();
@@ -50,9 +52,10 @@ fn tensors_in(shard: &Path) -> Result<Vec<Stored>, ModelError> {
     let (index, data_start) = File::open(shard).and_then(|mut file| read_index(&mut file)).map_err(at(shard))?;
     let mut tensors = Vec::new();
     for (name, info) in index.tensors() {
-        let unsupported = || ModelError::Conversion(format!("its tensor {name} is not a bf16 part of a Llama model"));
+        let unsupported = || ModelError::Conversion(message!("model-tensor-unsupported", name));
         let name = gguf_name(&name).filter(|_| info.dtype == Dtype::BF16).ok_or_else(unsupported)?;
-        let (tensor, (start, end)) = (Tensor { name, shape: info.shape.clone() }, info.data_offsets);
+        let tensor = Tensor { name, shape: info.shape.clone() };
+        let (start, end) = info.data_offsets;
         tensors.push(Stored { tensor, shard: shard.to_owned(), start: data_start + start as u64, length: end - start });
     }
     tensors.sort_by_key(|stored| stored.start);
@@ -69,10 +72,12 @@ fn write_unquantised(
     let mut output = File::create(to).map_err(at(to))?;
     let header = gguf::header(&description.metadata(), tensors.iter().map(|stored| &stored.tensor));
     output.write_all(&header).map_err(at(to))?;
-    let (mut done, total) = (0, tensors.iter().map(|stored| stored.length as u64).sum());
+    let mut done = 0;
+    let total = tensors.iter().map(|stored| stored.length as u64).sum();
     for Stored { tensor, shard, start, length } in tensors {
         observer.advance(Activity::Converting { done, total })?;
-        let (mut file, mut bytes) = (File::open(shard).map_err(at(shard))?, vec![0; *length]);
+        let mut file = File::open(shard).map_err(at(shard))?;
+        let mut bytes = vec![0; *length];
         file.seek(SeekFrom::Start(*start)).and_then(|_| file.read_exact(&mut bytes)).map_err(at(shard))?;
         if tensor.name.ends_with("attn_q.weight") || tensor.name.ends_with("attn_k.weight") {
             bytes = interleave_halves(&bytes, description.width() * 2, description.head_width());

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::Path;
 
+use belay_message::Message;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -147,5 +148,5 @@ impl Description {
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, ModelError> {
     serde_json::from_slice(&fs::read(path).map_err(at(path))?)
-        .map_err(|error| ModelError::Conversion(format!("{}: {error}", path.display())))
+        .map_err(|error| ModelError::Conversion(Message::verbatim(format!("{}: {error}", path.display()))))
 }

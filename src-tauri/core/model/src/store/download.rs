@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
+use belay_message::{Message, message};
 use sha2::{Digest, Sha256};
 use ureq::Body;
 use ureq::http::{Response, header};
@@ -30,8 +31,8 @@ const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(300);
 type Progress<'a> = &'a dyn Fn(u64) -> Result<(), ModelError>;
 
 /// Why an attempt ended early.
-enum Setback {
-    Broken(String),
+enum AttemptFailure {
+    Broken(Message),
     Busy {
         status: u16,
         retry_after: Option<Duration>,
@@ -43,26 +44,26 @@ enum Setback {
 pub fn fetch(url: &str, pin: &PinnedFile, target: &Path, progress: Progress) -> Result<(), ModelError> {
     let mut file = OpenOptions::new().create(true).append(true).open(target).map_err(at(target))?;
     let length = |file: &File| file.metadata().map(|metadata| metadata.len()).map_err(at(target));
-    let stopped = |cause: String| ModelError::Download { file: pin.name.clone(), cause };
+    let stopped = |cause: Message| ModelError::Download { file: pin.name.clone(), cause };
     let mut fruitless = 0;
     while length(&file)? < pin.bytes {
         let from = length(&file)?;
-        let Err(setback) = attempt(url, pin, &mut file, from, target, progress) else { break };
+        let Err(failure) = attempt(url, pin, &mut file, from, target, progress) else { break };
         let has_advanced = length(&file)? > from;
         fruitless = if has_advanced { 0 } else { fruitless + 1 };
         let pause = if has_advanced { Duration::ZERO } else { FIRST_PAUSE * 2_u32.pow(fruitless - 1) };
-        let pause = match setback {
-            Setback::Final(error) => return Err(error),
-            Setback::Broken(cause) if fruitless >= FRUITLESS_ATTEMPTS => return Err(stopped(cause)),
-            Setback::Broken(_) => pause,
-            Setback::Busy { status, retry_after: Some(asked) } if asked > LONGEST_PAUSE => {
+        let pause = match failure {
+            AttemptFailure::Final(error) => return Err(error),
+            AttemptFailure::Broken(cause) if fruitless >= FRUITLESS_ATTEMPTS => return Err(stopped(cause)),
+            AttemptFailure::Broken(_) => pause,
+            AttemptFailure::Busy { status, retry_after: Some(asked) } if asked > LONGEST_PAUSE => {
                 let minutes = asked.as_secs().div_ceil(60);
-                return Err(stopped(format!("the hub is busy (HTTP {status}) and asks to wait {minutes} minutes")));
+                return Err(stopped(message!("model-hub-asks-to-wait", status, minutes)));
             }
-            Setback::Busy { status, .. } if fruitless >= ATTEMPTS_WHILE_BUSY => {
-                return Err(stopped(format!("the hub is busy (HTTP {status})")));
+            AttemptFailure::Busy { status, .. } if fruitless >= ATTEMPTS_WHILE_BUSY => {
+                return Err(stopped(message!("model-hub-busy", status)));
             }
-            Setback::Busy { retry_after, .. } => pause.max(retry_after.unwrap_or_default()),
+            AttemptFailure::Busy { retry_after, .. } => pause.max(retry_after.unwrap_or_default()),
         };
         wait(pause, length(&file)?, progress)?;
     }
@@ -92,28 +93,28 @@ fn attempt(
     mut done: u64,
     target: &Path,
     progress: Progress,
-) -> Result<(), Setback> {
+) -> Result<(), AttemptFailure> {
     let response = request(url, pin, done)?;
     let start = first_byte(&response, pin).filter(|start| *start <= done);
-    let mut position = start.ok_or_else(|| Setback::Broken("the answer was not that file".into()))?;
+    let mut position = start.ok_or_else(|| AttemptFailure::Broken(message!("model-download-other-file")))?;
     let mut body = response.into_body().into_reader().take(pin.bytes - position);
     let mut buffer = vec![0; 1 << 20];
     while done < pin.bytes {
-        let count = body.read(&mut buffer).map_err(|error| Setback::Broken(error.to_string()))?;
+        let count = body.read(&mut buffer).map_err(|error| AttemptFailure::Broken(Message::of_cause(&error)))?;
         if count == 0 {
-            return Err(Setback::Broken("the connection closed early".into()));
+            return Err(AttemptFailure::Broken(message!("model-download-closed-early")));
         }
         // A server that ignores the range sends again what is already here.
         let known = (done - position).min(count as u64) as usize;
-        file.write_all(&buffer[known..count]).map_err(at(target)).map_err(Setback::Final)?;
+        file.write_all(&buffer[known..count]).map_err(at(target)).map_err(AttemptFailure::Final)?;
         position += count as u64;
         done = done.max(position);
-        progress(done).map_err(Setback::Final)?;
+        progress(done).map_err(AttemptFailure::Final)?;
     }
     Ok(())
 }
 
-fn request(url: &str, pin: &PinnedFile, from: u64) -> Result<Response<Body>, Setback> {
+fn request(url: &str, pin: &PinnedFile, from: u64) -> Result<Response<Body>, AttemptFailure> {
     let client = ureq::Agent::config_builder()
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         .user_agent("belay")
@@ -123,14 +124,14 @@ fn request(url: &str, pin: &PinnedFile, from: u64) -> Result<Response<Body>, Set
         .build()
         .new_agent();
     let response = client.get(url).header(header::RANGE, format!("bytes={from}-")).call();
-    let response = response.map_err(|error| Setback::Broken(error.to_string()))?;
+    let response = response.map_err(|error| AttemptFailure::Broken(Message::of_cause(&error)))?;
     match response.status().as_u16() {
         200 | 206 => Ok(response),
         status @ (401 | 403 | 404 | 410 | 451) => {
-            Err(Setback::Final(ModelError::HubRefused { file: pin.name.clone(), status }))
+            Err(AttemptFailure::Final(ModelError::HubRefused { file: pin.name.clone(), status }))
         }
-        status @ (408 | 429 | 500..) => Err(Setback::Busy { status, retry_after: retry_after(&response) }),
-        status => Err(Setback::Broken(format!("HTTP {status}"))),
+        status @ (408 | 429 | 500..) => Err(AttemptFailure::Busy { status, retry_after: retry_after(&response) }),
+        status => Err(AttemptFailure::Broken(Message::verbatim(format!("HTTP {status}")))),
     }
 }
 

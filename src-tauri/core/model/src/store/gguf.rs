@@ -40,7 +40,7 @@ pub fn header<'a>(metadata: &[(String, Value)], tensors: impl ExactSizeIterator<
             Value::Text(text) => out.u32(8).text(text),
             Value::Texts(texts) => texts.iter().fold(out.u32(9).u32(8).size(texts.len()), |out, text| out.text(text)),
             Value::Integers(numbers) => {
-                numbers.iter().fold(out.u32(9).u32(5).size(numbers.len()), |out, it| out.raw(&it.to_le_bytes()))
+                numbers.iter().fold(out.u32(9).u32(5).size(numbers.len()), |out, number| out.raw(&number.to_le_bytes()))
             }
         };
     }

@@ -55,7 +55,11 @@ impl Store {
         let entry = entries.find(|entry| self.is_installed(entry)).map(|entry| entry.id.clone());
         entry.or_else(|| {
             let files = fs::read_dir(&self.folder).ok()?.flatten().map(|file| file.path());
-            files.filter(|path| path.extension().is_some_and(|it| it == "gguf")).min()?.to_str().map(str::to_owned)
+            files
+                .filter(|path| path.extension().is_some_and(|extension| extension == "gguf"))
+                .min()?
+                .to_str()
+                .map(str::to_owned)
         })
     }
 
@@ -116,7 +120,9 @@ impl Store {
     }
 
     fn fetch(&self, source: &Source, work: &Path, observer: &dyn Observer) -> Result<PathBuf, ModelError> {
-        let (mut earlier, total, mut model) = (0, source.bytes(), PathBuf::new());
+        let mut earlier = 0;
+        let total = source.bytes();
+        let mut model = PathBuf::new();
         for file in &source.files {
             let url = format!("{}/{}/resolve/{}/{}", self.hub, source.repository, source.revision, file.name);
             model = work.join(&file.name);

@@ -103,7 +103,8 @@ fn a_file_with_another_hash_is_discarded() {
 
 #[test]
 fn a_refused_model_is_named_and_the_next_is_taken() {
-    let (folder, log) = (tempfile::tempdir().unwrap(), Log::default());
+    let folder = tempfile::tempdir().unwrap();
+    let log = Log::default();
     let (store, _) = store(folder.path(), vec![response("403 Forbidden", 0, b""), whole()]);
     assert_eq!(store.pull_best(16, &log).unwrap().id, "small");
     assert_eq!(log.0.borrow()[0], Activity::FallingBack { refused: "large".into(), next: "small".into() });

@@ -1,5 +1,6 @@
 //! Lays a conversation out with the model's own Jinja template.
 
+use belay_message::message;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 use minijinja::{Environment, Error, ErrorKind, context};
@@ -27,7 +28,7 @@ pub struct Layout {
 
 impl Template {
     pub fn of(model: &LlamaModel) -> Result<Self, Failure> {
-        let missing = || Failure::Unusable("it has no chat template, so it is not an instruct model".into());
+        let missing = || Failure::Unusable(message!("model-no-chat-template"));
         let source = model.chat_template(None).map_err(|_| missing())?.to_string().map_err(|_| missing())?;
         let vocabulary = model.vocab();
         let spell = |token: LlamaToken| match token.0 {
@@ -67,7 +68,9 @@ impl Template {
         // Today's date in the prompt would outdate its cache every night.
         environment.add_function("strftime_now", |_format: String| "");
         let messages: Vec<_> = turns.iter().map(|(role, content)| context! { role, content }).collect();
-        let (bos_token, eos_token, enable_thinking) = (&self.bos, &self.eos, false);
+        let bos_token = &self.bos;
+        let eos_token = &self.eos;
+        let enable_thinking = false;
         // These tags only tell a trainer which words are the model's. A block that always runs keeps their spacing.
         let tag = |name| regex::Regex::new(&format!(r"(\{{%[-+]?\s*){name}\b")).map_err(broken);
         let source = tag("generation")?.replace_all(&self.source, "${1}if true");

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use belay_message::Message;
 use llama_cpp_2::model::LlamaModel;
 use llguidance::api::TopLevelGrammar;
 use llguidance::toktrie::{ApproximateTokEnv, InferenceCapabilities, SimpleVob, TokEnv, TokRxInfo, TokTrie};
@@ -75,5 +76,5 @@ pub fn admitted_bytes(grammar: &str, text: &str) -> Result<usize, crate::ModelEr
 }
 
 fn broken(cause: impl std::fmt::Display) -> Failure {
-    Failure::Grammar(cause.to_string())
+    Failure::Grammar(Message::verbatim(cause))
 }

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use belay_confine::{Confined, Grants};
+use belay_message::message;
 use llama_cpp_2::llama_backend::LlamaBackend;
 
 use crate::protocol::{Failure, INFER_ROLE, QUANTISE_ROLE, Reach, Reply};
@@ -40,13 +41,14 @@ pub fn serve_if_worker() -> Option<ExitCode> {
 }
 
 fn infer(model: &Path, adapter: Option<&Path>, opening: &Path) -> Result<(), Failure> {
-    let (threads, parts) = (threads(), loading::parts(model)?);
+    let threads = threads();
+    let parts = loading::parts(model)?;
     let inputs: Vec<_> = parts.iter().map(PathBuf::as_path).chain(adapter).collect();
     let confined = confine(&inputs, &[opening])?;
     let backend = backend()?;
     let mut model = loading::load(&confined, &backend, inputs[0])?;
     let adapter = adapter.map(|path| model.lora_adapter_init(path)).transpose();
-    let adapter = adapter.map_err(Failure::during("its adapter does not fit it"))?;
+    let adapter = adapter.map_err(Failure::unusable(message!("model-adapter-does-not-fit")))?;
     let mut server = Server::new(&backend, &model, adapter, opening, threads);
     say(&Reply::Ready);
     for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter().map_while(Result::ok) {
@@ -71,11 +73,11 @@ fn confine(inputs: &[&Path], outputs: &[&Path]) -> Result<Confined, Failure> {
         graphics: cfg!(any(feature = "vulkan", feature = "cuda")),
         programs: false,
     })
-    .map_err(|error| Failure::NotConfined(error.to_string()))
+    .map_err(|error| Failure::NotConfined(error.message()))
 }
 
 fn backend() -> Result<LlamaBackend, Failure> {
-    let mut backend = LlamaBackend::init().map_err(Failure::during("llama.cpp did not start"))?;
+    let mut backend = LlamaBackend::init().map_err(Failure::unusable(message!("model-backend-not-started")))?;
     backend.void_logs();
     Ok(backend)
 }

@@ -8,6 +8,7 @@ use std::fs;
 use std::num::NonZeroU32;
 use std::path::Path;
 
+use belay_message::message;
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::LlamaContextParams;
 use llama_cpp_2::llama_backend::LlamaBackend;
@@ -40,7 +41,8 @@ impl<'model> Sequence<'model> {
             .with_flash_attention_policy(llama_cpp_sys_2::LLAMA_FLASH_ATTN_TYPE_DISABLED)
             .with_n_threads(threads)
             .with_n_threads_batch(threads);
-        let context = model.new_context(backend, parameters).map_err(Failure::during("it does not fit in memory"))?;
+        let context =
+            model.new_context(backend, parameters).map_err(Failure::unusable(message!("model-out-of-memory")))?;
         Ok(Self { context, held: Vec::new(), opening_length: 0, asked: None })
     }
 
@@ -63,9 +65,12 @@ impl<'model> Sequence<'model> {
         if self.held[..self.opening_length] != *opening {
             let shared = self.held[..self.opening_length].iter().zip(opening).take_while(|(a, b)| a == b).count();
             self.cut(shared - shared % BATCH_TOKENS)?;
-            (self.opening_length, self.asked) = (opening.len(), None);
+            self.opening_length = opening.len();
+            self.asked = None;
             if let Some(adapter) = adapter.as_deref_mut() {
-                self.context.lora_adapter_remove(adapter).map_err(Failure::during("its adapter failed"))?;
+                self.context
+                    .lora_adapter_remove(adapter)
+                    .map_err(Failure::unusable(message!("model-adapter-failed")))?;
             }
             for batch in opening[self.held.len()..].chunks(BATCH_TOKENS) {
                 progress(self.held.len(), opening.len());
@@ -74,7 +79,7 @@ impl<'model> Sequence<'model> {
             saved.inspect(|path| self.save(path));
         }
         let set = adapter.map(|adapter| self.context.lora_adapter_set(adapter, 1.0));
-        set.transpose().map(drop).map_err(Failure::during("its adapter failed"))
+        set.transpose().map(drop).map_err(Failure::unusable(message!("model-adapter-failed")))
     }
 
     /// Reads the rest of the prompt, and leaves room for a reply.
@@ -106,18 +111,19 @@ impl<'model> Sequence<'model> {
     fn cut(&mut self, length: usize) -> Result<(), Failure> {
         self.held.truncate(length);
         let cleared = self.context.clear_kv_cache_seq(Some(0), Some(length as u32), None);
-        cleared.map(drop).map_err(Failure::during("it cannot step back"))
+        cleared.map(drop).map_err(Failure::unusable(message!("model-cannot-step-back")))
     }
 
     /// Gives the logits of the last `wanted` tokens.
     fn decode(&mut self, tokens: &[Token], wanted: usize) -> Result<Logits, Failure> {
-        let (mut batch, first_wanted) = (LlamaBatch::new(BATCH_TOKENS, 1), tokens.len() - wanted);
+        let mut batch = LlamaBatch::new(BATCH_TOKENS, 1);
+        let first_wanted = tokens.len() - wanted;
         for (index, &token) in tokens.iter().enumerate() {
             let position = (self.held.len() + index) as i32;
             let added = batch.add(LlamaToken(token), position, &[0], index >= first_wanted);
-            added.map_err(Failure::during("a batch overflowed"))?;
+            added.map_err(Failure::unusable(message!("model-batch-overflowed")))?;
         }
-        self.context.decode(&mut batch).map_err(Failure::during("it could not read the request"))?;
+        self.context.decode(&mut batch).map_err(Failure::unusable(message!("model-request-not-read")))?;
         self.held.extend(tokens);
         Ok((first_wanted..tokens.len()).map(|index| self.context.get_logits_ith(index as i32).to_vec()).collect())
     }

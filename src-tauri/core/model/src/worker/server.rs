@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
 
+use belay_message::message;
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::{LlamaLoraAdapter, LlamaModel};
 
@@ -67,7 +68,7 @@ impl<'a> Server<'a> {
     fn read(&mut self, reading: &Reading) -> Result<Written, Failure> {
         let model = self.model;
         let layout = Template::of(model)?.lay_out(&reading.prompt);
-        let layout = layout.map_err(Failure::during("its chat template is broken"))?;
+        let layout = layout.map_err(Failure::unusable(message!("model-chat-template-broken")))?;
         let rest = [
             tokens_of_text(model, &reading.text),
             tokens_of_template(model, &layout.before_reply),

@@ -1,5 +1,6 @@
 //! Continues a text, always with the likeliest token, so that one text gives one reply.
 
+use belay_message::message;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 use llguidance::toktrie::SimpleVob;
@@ -39,8 +40,10 @@ impl Writer<'_, '_> {
     /// `rest` is what follows the opening.
     pub fn write(mut self, rest: &[Token]) -> Result<Written, Failure> {
         let mut logits = self.sequence.ask(rest, self.bounds.most_tokens + TOKENS_GUESSED, tell_progress)?;
-        let (mut written, mut bytes, mut tokens, mut guessed) =
-            (Written::default(), Vec::new(), Vec::new(), Vec::new());
+        let mut written = Written::default();
+        let mut bytes = Vec::new();
+        let mut tokens = Vec::new();
+        let mut guessed = Vec::new();
         let mut given = self.bounds.begun.iter().copied();
         loop {
             let next = logits.pop_front().ok_or_else(damaged)?;
@@ -151,7 +154,7 @@ fn likeliest(logits: &[f32], allowed: &SimpleVob) -> Option<Token> {
 }
 
 fn damaged() -> Failure {
-    Failure::Unusable("its weights are damaged".into())
+    Failure::Unusable(message!("model-weights-damaged"))
 }
 
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! Conditions. A test of an empty cell fails, and the `NOT` of a failed test holds, so `!=` holds for an empty cell.
 
 use belay_executor::Result;
-use belay_intent::{Case, Cause, Comparison, Expr, FieldKind, Filter, Function, Op, Select, Test, Value, listed};
+use belay_message::{Message, message};
+use belay_plan::{Case, Cause, Comparison, Expr, FieldKind, Filter, Function, Op, Select, Test, Value, listed};
 use serde_json::Value as Json;
 
-use super::{Compiler, Parameter, Purpose};
+use super::{Compiler, Parameter, RowUse};
 use crate::{Dialect, Form, Term};
 
 impl Compiler<'_, '_> {
@@ -17,7 +18,7 @@ impl Compiler<'_, '_> {
             Expr::Call(function, arguments) if is_a_test(*function) => (*function, &arguments[..]),
             Expr::Among(value, select) => return self.among(value, select),
             Expr::Exists(select) => {
-                let rows = self.select(select, Purpose::Values)?;
+                let rows = self.select(select, RowUse::Values)?;
                 return Ok(format!("EXISTS (SELECT 1 FROM {})", self.nest(rows, &mut []).from));
             }
             other => return self.expression_as(other, FieldKind::Flag).map(|flag| self.dialect().compared(&flag)),
@@ -41,7 +42,7 @@ impl Compiler<'_, '_> {
                 self.pattern(function, text, pattern)
             }
             (_, [left, right]) if let Some(op) = function.op() => self.comparison(left, op, right),
-            _ => Err(super::expression::miscounted(function)),
+            _ => Err(super::expression::wrong_argument_count(function.name())),
         }
     }
 
@@ -96,7 +97,8 @@ impl Compiler<'_, '_> {
             (Some(constant), None, Some(op)) => return self.against_constant(right, op, &constant),
             _ => {}
         }
-        let (left, right) = (self.expression(left)?, self.expression(right)?);
+        let left = self.expression(left)?;
+        let right = self.expression(right)?;
         self.between_terms(&left, op, &right)
     }
 
@@ -124,8 +126,8 @@ impl Compiler<'_, '_> {
     /// of that one gives null.
     pub(super) fn filter(&mut self, filter: &Filter, terms: &[Option<Term>], is_definite: bool) -> Result<String> {
         let definite = |test: String| if is_definite { format!("coalesce({test}, false)") } else { test };
-        if let Some((term, values)) =
-            as_list(filter).and_then(|(field, values)| Some((terms.get(field)?.as_ref()?, values)))
+        if let Some((field, values)) = as_list(filter)
+            && let Some(Some(term)) = terms.get(field)
         {
             return self.one_of(term, &values).map(definite);
         }
@@ -151,7 +153,7 @@ impl Compiler<'_, '_> {
             Test::EndsWith(part) => of_text(Op::EndsWith, part),
             Test::Empty => Ok(format!("({} IS NULL)", self.dialect().key(term))),
             Test::Compare(Comparison::Equal, value) => self.one_of(term, &[value]),
-            Test::Compare(comparison, value) => self.beyond(term, *comparison, value),
+            Test::Compare(comparison, value) => self.against_bound(term, *comparison, value),
             Test::CompareField(comparison, other) => match term_of(other) {
                 Some(other) => self.between_terms(term, comparison.op(), other),
                 None => return Ok("NULL".to_owned()),
@@ -183,17 +185,19 @@ impl Compiler<'_, '_> {
         let (Some(index), Some(host)) = (term.index, self.host.as_mut()) else { return Ok(None) };
         let mut all = Vec::new();
         for text in values.iter().map(ToString::to_string) {
-            let Some(found) = host.spellings(index, &belay_intent::fold(&text))? else { return Ok(None) };
+            let Some(found) = host.spellings(index, &belay_plan::fold(&text))? else { return Ok(None) };
             let is_exact = term.field.facts.case == Case::Everywhere;
             all.extend(found.into_iter().filter(|spelling| !is_exact || *spelling == text).map(Value::Text));
         }
         Ok(Some(all))
     }
 
-    fn beyond(&mut self, term: &Term, comparison: Comparison, value: &Value) -> Result<String> {
-        let (bound, sign) = (self.parameter(Parameter::Key(value.clone()))?, comparison.sign());
+    fn against_bound(&mut self, term: &Term, comparison: Comparison, value: &Value) -> Result<String> {
+        let bound = self.parameter(Parameter::Key(value.clone()))?;
+        let sign = comparison.sign();
         let in_full = format!("{} {sign} {bound}", self.dialect().compared(term));
-        let (bare, is_an_upper_bound) = (&term.base, matches!(comparison, Comparison::Below | Comparison::AtMost));
+        let bare = &term.base;
+        let is_an_upper_bound = matches!(comparison, Comparison::Below | Comparison::AtMost);
         // The bare column comes first, so that its index is used. Any text in it sorts after every number.
         Ok(match term.form {
             Form::Numeric(_) if is_an_upper_bound => format!("({bare} {sign} {bound} OR {bare} >= '' AND {in_full})"),
@@ -216,7 +220,8 @@ impl Compiler<'_, '_> {
     fn between_terms(&mut self, left: &Term, op: Op, right: &Term) -> Result<String> {
         let dialect = self.dialect();
         let Some(comparison) = Comparison::of(op) else {
-            let (text, part) = (self.as_text(left), self.as_text(right));
+            let text = self.as_text(left);
+            let part = self.as_text(right);
             return Ok(self.text_test(&text, op, &dialect.key_with(&part, false)));
         };
         if comparison == Comparison::Equal {
@@ -235,7 +240,8 @@ impl Compiler<'_, '_> {
         if let Some(bare) = self.are_plainly_equal(left, right) {
             return Ok(bare);
         }
-        let (mut sides, is_exact) = ([left.clone(), right.clone()], is_exact(left, right));
+        let mut sides = [left.clone(), right.clone()];
+        let is_exact = is_exact(left, right);
         // The number 7 and the text "7" are one key.
         match [left, right].map(|term| (term.kind() == FieldKind::Text, term.kind().is_numeric())) {
             [(true, _), (_, true)] => sides[1] = self.number_as_text(right),
@@ -262,8 +268,8 @@ impl Compiler<'_, '_> {
     }
 
     fn pattern(&mut self, function: Function, text: &Expr, pattern: &Expr) -> Result<String> {
-        let (text, pattern) =
-            (self.expression_as(text, FieldKind::Text)?, self.expression_as(pattern, FieldKind::Text)?);
+        let text = self.expression_as(text, FieldKind::Text)?;
+        let pattern = self.expression_as(pattern, FieldKind::Text)?;
         let [folded, folded_pattern] = [&text, &pattern].map(|term| self.dialect().key_with(term, false));
         Ok(match (function, self.dialect()) {
             (Function::Like, Dialect::Sqlite) => format!("({folded} LIKE {folded_pattern})"),
@@ -289,19 +295,30 @@ pub fn is_exact(left: &Term, right: &Term) -> bool {
 
 /// Refuses to set two things side by side that are of different kinds or currencies.
 pub fn require_alike(left: &Term, right: &Term) -> Result<()> {
-    let names = [left, right].map(|term| if term.field.name.is_empty() { "a value" } else { &term.field.name });
     if left.kind() != right.kind() && !(left.kind().is_numeric() && right.kind().is_numeric()) {
-        let obstacle = [left, right].into_iter().find_map(|term| term.field.facts.obstacle.clone());
-        let problem = format!("{} and {} are of different kinds, so they cannot be compared.", names[0], names[1]);
-        return Err(Cause::Malformed.because(obstacle.unwrap_or(problem)).into());
+        if let Some(obstacle) = [left, right].into_iter().find_map(|term| term.field.facts.obstacle.clone()) {
+            return Err(Cause::Malformed.because(obstacle).into());
+        }
+        let problem = message!("query-kinds-differ", left = name_of(left), right = name_of(right));
+        return Err(Cause::Malformed.because(problem).into());
     }
     match (&left.field.facts.currency, &right.field.facts.currency) {
-        (Some(one), Some(other)) if one != other => {
-            let problem = format!("{} is in {one} and {} in {other}. Currencies are not mixed.", names[0], names[1]);
+        (Some(left_currency), Some(right_currency)) if left_currency != right_currency => {
+            let problem = message!(
+                "query-currencies-differ",
+                left = name_of(left),
+                left_currency,
+                right = name_of(right),
+                right_currency
+            );
             Err(Cause::Impossible.because(problem).into())
         }
         _ => Ok(()),
     }
+}
+
+fn name_of(term: &Term) -> Message {
+    if term.field.name.is_empty() { message!("query-a-value") } else { Message::verbatim(&term.field.name) }
 }
 
 fn negated(test: &str) -> String {

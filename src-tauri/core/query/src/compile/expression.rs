@@ -1,10 +1,11 @@
 //! Values: constants, fields, arithmetic, functions, cases and sub-queries.
 
 use belay_executor::{Error, Result};
-use belay_intent::{Cause, DatePart, Expr, Field, FieldKind, Function, Select, Value, listed};
+use belay_message::message;
+use belay_plan::{Cause, DatePart, Expr, Field, FieldKind, Function, Select, Value, listed};
 
 use super::condition::{is_a_test, require_alike};
-use super::{Compiler, Purpose};
+use super::{Compiler, RowUse};
 use crate::embedded::{code_of, signature};
 use crate::{Dialect, Form, Term};
 
@@ -33,11 +34,11 @@ impl Compiler<'_, '_> {
             }
         };
         if term.related.is_some() && !self.scope().tests_related_rows {
-            let problem = format!("{} is of many rows, so it can only be tested.", term.field.name);
+            let problem = message!("query-related-only-tested", name = term.field.name);
             return Err(Cause::Malformed.because(problem).into());
         }
         if term.base.len() > LONGEST_SQL {
-            return Err(Cause::Limit.because("This is nested too deeply. Split it into steps.").into());
+            return Err(Cause::Limit.because(message!("query-sql-too-long")).into());
         }
         Ok(term)
     }
@@ -58,7 +59,7 @@ impl Compiler<'_, '_> {
         Ok(Term::computed(kind, sql, []))
     }
 
-    /// Anything can be text. Nothing else is taken for what it is not known to be.
+    /// Any value converts to text, and a flag to a number. Other conversions are refused.
     pub(super) fn expression_as(&mut self, expr: &Expr, kind: FieldKind) -> Result<Term> {
         if let Some(constant) = expr.to_json().filter(|_| !matches!(expr, Expr::Number(_)) || !kind.is_numeric()) {
             let value = Value::given(&constant, &Field::new("This", kind), self.setting.now)?;
@@ -72,14 +73,17 @@ impl Compiler<'_, '_> {
                 let sql = format!("CAST({} AS integer)", self.dialect().compared(&term));
                 Ok(Term::computed(kind, sql, [&term]))
             }
+            _ if let Some(obstacle) = term.field.facts.obstacle.clone() => {
+                Err(Cause::Impossible.because(obstacle).into())
+            }
             _ => {
                 let name = expr.in_words();
                 let problem = match kind {
-                    FieldKind::Date => format!("{name} does not hold dates. Choose a field that does."),
-                    FieldKind::Flag => format!("{name} is no condition. Compare it with something."),
-                    _ => format!("{name} does not hold numbers. Choose a field that does."),
+                    FieldKind::Date => message!("query-field-not-dates", name),
+                    FieldKind::Flag => message!("query-field-not-condition", name),
+                    _ => message!("query-field-not-numbers", name),
                 };
-                Err(Cause::Impossible.because(term.field.facts.obstacle.unwrap_or(problem)).into())
+                Err(Cause::Impossible.because(problem).into())
             }
         }
     }
@@ -118,9 +122,9 @@ impl Compiler<'_, '_> {
     /// As [`Self::unified`]. A constant takes the kind of the others, if it can.
     fn alternatives(&mut self, values: &[&Expr]) -> Result<(Term, Vec<String>)> {
         let mut terms = values.iter().map(|value| self.expression(value)).collect::<Result<Vec<_>>>()?;
-        let telling = values.iter().position(|value| value.to_json().is_none());
-        let telling = telling.or(values.iter().position(|value| **value != Expr::Empty));
-        let kind = telling.map_or(FieldKind::Text, |at| terms[at].kind());
+        let first_variable = values.iter().position(|value| value.to_json().is_none());
+        let first_filled = values.iter().position(|value| **value != Expr::Empty);
+        let kind = first_variable.or(first_filled).map_or(FieldKind::Text, |at| terms[at].kind());
         for (value, term) in values.iter().zip(&mut terms).filter(|(value, _)| value.to_json().is_some()) {
             if let Ok(fitting) = self.expression_as(value, kind) {
                 *term = fitting;
@@ -132,7 +136,8 @@ impl Compiler<'_, '_> {
     fn case(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr) -> Result<Term> {
         let values: Vec<_> = branches.iter().map(|(_, value)| value).chain([otherwise]).collect();
         let (mut term, mut values) = self.alternatives(&values)?;
-        let (otherwise, mut sql) = (values.pop().unwrap_or_default(), "CASE WHEN false THEN NULL".to_owned());
+        let otherwise = values.pop().unwrap_or_default();
+        let mut sql = "CASE WHEN false THEN NULL".to_owned();
         for ((condition, _), value) in branches.iter().zip(values) {
             sql += &format!(" WHEN {} THEN {value}", self.test(condition)?);
             term = self.derived_from(condition, term);
@@ -143,7 +148,7 @@ impl Compiler<'_, '_> {
     fn call(&mut self, function: Function, arguments: &[Expr]) -> Result<Term> {
         use Function::*;
         if !function.arity().contains(&arguments.len()) {
-            return Err(miscounted(function));
+            return Err(wrong_argument_count(function.name()));
         }
         let date_part =
             |part: DatePart, date: &Expr| Expr::call(FormatDate, [Expr::Text(part.format().to_owned()), date.clone()]);
@@ -166,7 +171,7 @@ impl Compiler<'_, '_> {
 
     /// One with a fixed signature, which Belay's own code works out.
     fn function(&mut self, function: Function, arguments: &[Expr]) -> Result<Term> {
-        let (kinds, result) = signature(function).ok_or_else(|| miscounted(function))?;
+        let (kinds, result) = signature(function).ok_or_else(|| wrong_argument_count(function.name()))?;
         let kinds = kinds.iter().chain(kinds.last().into_iter().cycle());
         let terms = arguments.iter().zip(kinds).map(|(argument, kind)| self.expression_as(argument, *kind));
         let terms = terms.collect::<Result<Vec<_>>>()?;
@@ -186,7 +191,8 @@ impl Compiler<'_, '_> {
             term = term.in_the_unit_of(&terms[0]);
         }
         if matches!(function, Function::Round | Function::Floor | Function::Ceiling) {
-            (term.field.facts.decimals, term.is_a_quotient) = (None, false);
+            term.field.facts.decimals = None;
+            term.is_a_quotient = false;
         }
         Ok(term)
     }
@@ -221,11 +227,11 @@ impl Compiler<'_, '_> {
 
     /// The column of a sub-query that has one, and what follows FROM to select it.
     pub(super) fn only_column(&mut self, select: &Select) -> Result<(Term, String)> {
-        let rows = self.select(select, Purpose::Values)?;
+        let rows = self.select(select, RowUse::Values)?;
         let mut rows = self.nest(rows, &mut []);
         match rows.columns.pop() {
             Some(only) if rows.columns.is_empty() => Ok((only, rows.from)),
-            _ => Err(Cause::Malformed.because("A query that stands for a value must give one column.").into()),
+            _ => Err(Cause::Malformed.because(message!("query-value-needs-one-column")).into()),
         }
     }
 
@@ -236,16 +242,15 @@ impl Compiler<'_, '_> {
         let value = if has_one_row {
             found.sql()
         } else {
-            let (several, one) =
-                (format!("min({0}) < max({0})", self.dialect().key(&found)), self.dialect().representative(&found));
-            let problem = "A query that stands for one value gave several. Narrow it, or measure them.";
-            self.unless(&several, problem.to_owned(), &one.sql())?
+            let several = format!("min({0}) < max({0})", self.dialect().key(&found));
+            let one = self.dialect().representative(&found);
+            self.unless(&several, &message!("query-value-gave-several"), &one.sql())?
         };
         let term = Term::new(found.field.clone(), format!("(SELECT {value} FROM {from})"), Form::Value);
         Ok(Term { is_a_quotient: found.is_a_quotient, ..term })
     }
 }
 
-pub fn miscounted(function: Function) -> Error {
-    Cause::Malformed.because(format!("{} takes another number of arguments.", function.name())).into()
+pub fn wrong_argument_count(name: &str) -> Error {
+    Cause::Malformed.because(message!("query-wrong-argument-count", name)).into()
 }

@@ -1,19 +1,20 @@
 //! The tables of a query, and how they are joined.
 
 use belay_executor::Result;
-use belay_intent::{Cause, Combination, Expr, Function, Joined, Schema, Select, TableName, listed, loosely};
+use belay_message::message;
+use belay_plan::{Cause, Combination, Expr, Function, Joined, Schema, Select, TableName, listed, loosely};
 
 use super::condition::is_exact;
 use super::scope::Position;
-use super::{Compiler, Purpose};
+use super::{Compiler, RowUse};
 use crate::{Dialect, Form, Rows, Term};
 
 impl Compiler<'_, '_> {
     /// Without a scope, since a table cannot refer to the query that reads it.
-    pub(super) fn tables(&mut self, select: &Select, purpose: Purpose) -> Result<Vec<(Option<String>, Rows)>> {
+    pub(super) fn tables(&mut self, select: &Select, row_use: RowUse) -> Result<Vec<(Option<String>, Rows)>> {
         let outer = std::mem::take(&mut self.scopes);
         let open = |(at, joined): (usize, &Joined)| {
-            let rows = self.table(&joined.table, if at == 0 { purpose } else { Purpose::Values })?;
+            let rows = self.table(&joined.table, if at == 0 { row_use } else { RowUse::Values })?;
             Ok((joined.name().map(str::to_owned), rows))
         };
         let tables = select.from.iter().enumerate().map(open).collect();
@@ -21,17 +22,17 @@ impl Compiler<'_, '_> {
         tables
     }
 
-    fn table(&mut self, table: &TableName, purpose: Purpose) -> Result<Rows> {
-        let unknown = || Cause::Malformed.because("This query cannot read that table.");
+    fn table(&mut self, table: &TableName, row_use: RowUse) -> Result<Rows> {
+        let unknown = || Cause::Malformed.because(message!("query-cannot-read-table"));
         let mut rows = match table {
-            TableName::Query(select) => return self.select(select, purpose).map(|rows| self.nest(rows, &mut [])),
+            TableName::Query(select) => return self.select(select, row_use).map(|rows| self.nest(rows, &mut [])),
             TableName::Combined(combination, left, right) => return self.combined(*combination, left, right),
             TableName::Given(number) => {
                 let alias = self.alias();
                 self.setting.guests.get(*number).ok_or_else(unknown)?.rows(*number, &alias)
             }
             TableName::Named(name) => {
-                let rows = self.host.as_mut().ok_or_else(unknown)?.table(name, purpose == Purpose::Step)?;
+                let rows = self.host.as_mut().ok_or_else(unknown)?.table(name, row_use == RowUse::Step)?;
                 self.nest(rows, &mut [])
             }
             TableName::Within(..) | TableName::Step(_) => return Err(unknown().into()),
@@ -72,7 +73,8 @@ impl Compiler<'_, '_> {
             let [left, right] = &sides[..] else { continue };
             for (own, other) in [(left, right), (right, left)] {
                 let Some((table, column)) = self.searched_by(own, other)? else { continue };
-                let (term, other) = (self.scope().term((table, column)).clone(), self.expression(other)?);
+                let term = self.scope().term((table, column)).clone();
+                let other = self.expression(other)?;
                 // SQLite makes an index for a join itself, but not for a sub-query.
                 let has_an_index = self.are_plainly_equal(&term, &other).is_some() && (table > 0 || term.is_indexed);
                 if !has_an_index && term.related.is_none() {
@@ -111,19 +113,21 @@ impl Compiler<'_, '_> {
     }
 
     fn combined(&mut self, combination: Combination, left: &Select, right: &Select) -> Result<Rows> {
-        let [left, right] = [self.select(left, Purpose::Values)?, self.select(right, Purpose::Values)?];
+        let [left, right] = [self.select(left, RowUse::Values)?, self.select(right, RowUse::Values)?];
         let [left, right] = [left, right].map(|mut rows| {
             rows.columns.retain(|term| !term.field.hidden);
             self.nest(rows, &mut [])
         });
         if left.columns.len() != right.columns.len() {
-            return Err(Cause::Malformed.because("Queries that are combined need the same number of columns.").into());
+            return Err(Cause::Malformed.because(message!("query-combined-widths-differ")).into());
         }
-        let (alias, mut columns, mut lists) = (self.alias(), Vec::new(), [Vec::new(), Vec::new()]);
+        let alias = self.alias();
+        let mut columns = Vec::new();
+        let mut lists = [Vec::new(), Vec::new()];
         for (at, pair) in left.columns.iter().zip(&right.columns).enumerate() {
             let (common, sides) = self.unified(vec![pair.0.clone(), pair.1.clone()])?;
             lists.iter_mut().zip(sides).for_each(|(list, sql)| list.push(format!("{sql} AS c{at}")));
-            let field = belay_intent::Field { name: pair.0.field.name.clone(), ..common.field };
+            let field = belay_plan::Field { name: pair.0.field.name.clone(), ..common.field };
             columns.push(Term {
                 is_a_quotient: common.is_a_quotient,
                 ..Term::new(field, format!("{alias}.c{at}"), Form::Value)
@@ -150,15 +154,11 @@ impl Compiler<'_, '_> {
         };
         let dialect = self.dialect();
         let keys: Vec<_> = columns.iter().map(|term| dialect.key(term)).collect();
+        let position = keys.iter().flat_map(|key| [format!("{key} IS NULL"), key.clone()]).collect();
         let rows = Rows {
             columns: columns.iter().map(|term| dialect.representative(term)).collect(),
             from: format!("{both} GROUP BY {} HAVING {wanted}", listed(&keys)),
-            position: keys
-                .iter()
-                .map(|key| format!("{key} IS NULL"))
-                .zip(keys.clone())
-                .flat_map(<[_; 2]>::from)
-                .collect(),
+            position,
             schema,
             ..Rows::default()
         };

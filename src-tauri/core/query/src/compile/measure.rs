@@ -1,9 +1,11 @@
 //! Measures of many rows. Empty cells are not measured.
 
 use belay_executor::Result;
-use belay_intent::{Aggregate, Cause, Expr, FieldKind, Function, Measure};
+use belay_message::message;
+use belay_plan::{Aggregate, Cause, Expr, FieldKind, Function, Measure};
 
 use super::Compiler;
+use super::expression::wrong_argument_count;
 use crate::embedded::code_of;
 use crate::{Dialect, Form, Term};
 
@@ -11,15 +13,14 @@ impl Compiler<'_, '_> {
     pub(super) fn measure(&mut self, measure: &Measure) -> Result<Term> {
         let name = measure.aggregate.name();
         if !measure.aggregate.arity().contains(&usize::from(measure.of.is_some())) {
-            return Err(Cause::Malformed.because(format!("{name} takes another number of arguments.")).into());
+            return Err(wrong_argument_count(name));
         }
         match (measure.aggregate, &measure.over) {
             (Aggregate::Share, _) => self.share(measure),
             (aggregate, None) if aggregate.needs_a_window() => self.over(measure, " OVER ()"),
             (_, Some(window)) => self.window(window).and_then(|window| self.over(measure, &window)),
             _ if self.scope().groups.is_none() => {
-                let problem = format!("{name} is of many rows, so it cannot stand here. Use HAVING, or a sub-query.");
-                Err(Cause::Malformed.because(problem).into())
+                Err(Cause::Malformed.because(message!("query-measure-misplaced", name)).into())
             }
             _ => self.of_rows(|compiler| compiler.over(measure, "")),
         }
@@ -39,7 +40,8 @@ impl Compiler<'_, '_> {
 
     /// `window` is empty for a measure of the group.
     fn over(&mut self, Measure { aggregate, of, distinct, .. }: &Measure, window: &str) -> Result<Term> {
-        let (dialect, only_different) = (self.dialect(), if *distinct { "DISTINCT " } else { "" });
+        let dialect = self.dialect();
+        let only_different = if *distinct { "DISTINCT " } else { "" };
         let Some(of) = of else {
             let all = if *aggregate == Aggregate::Count { "*" } else { "" };
             return Ok(Term::computed(FieldKind::Number, format!("{}({all}){window}", aggregate.name()), []));
@@ -69,8 +71,8 @@ impl Compiler<'_, '_> {
         measured.is_a_quotient |= *aggregate == Aggregate::Average;
         if let Some(currency) = &term.currency {
             let [first, last] = ["min", "max"].map(|end| format!("{end}({currency}){window}"));
-            let problem = format!("{} is in several currencies. Group by the currency, or choose one.", of.in_words());
-            measured.base = self.unless(&format!("{first} < {last}"), problem, &measured.base)?;
+            let problem = message!("query-several-currencies", name = of.in_words());
+            measured.base = self.unless(&format!("{first} < {last}"), &problem, &measured.base)?;
             measured.currency = Some(first);
         }
         Ok(Term { form: Form::Value, ..measured })

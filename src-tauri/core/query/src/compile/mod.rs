@@ -10,12 +10,13 @@ mod scope;
 mod select;
 
 use belay_executor::Result;
-use belay_intent::{Cause, Select, Value, listed};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Select, Value, listed};
 use indexmap::IndexSet;
 use jiff::civil::DateTime;
 
 pub use one_row::{OfOneRow, compile_test, compile_value};
-pub use output::{Compiled, ended};
+pub use output::{Compiled, rounded_quotient};
 
 use crate::{Dialect, Guest, Host, Rows};
 use scope::Scope;
@@ -28,12 +29,12 @@ pub struct Setting<'a> {
     pub dialect: Dialect,
     pub now: DateTime,
     pub guests: &'a [Guest],
-    pub purpose: Purpose,
+    pub row_use: RowUse,
 }
 
 /// What the rows are wanted for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum RowUse {
     /// A person reads them. They need no items, and the top one comes with those that tie with it.
     Answer,
     /// A later step takes them.
@@ -64,7 +65,7 @@ pub enum Parameter {
 
 pub fn compile(select: &Select, setting: Setting, host: Option<&mut dyn Host>) -> Result<Compiled> {
     let mut compiler = Compiler::new(setting, host);
-    let rows = compiler.select(select, setting.purpose)?;
+    let rows = compiler.select(select, setting.row_use)?;
     Ok(compiler.output(rows))
 }
 
@@ -86,8 +87,7 @@ impl<'a, 'h> Compiler<'a, 'h> {
     fn parameter(&mut self, parameter: Parameter) -> Result<String> {
         let (index, _) = self.parameters.insert_full(parameter);
         if index >= MOST_PARAMETERS {
-            let problem = "A query may hold 32,000 values. Put them in a table, and join that.";
-            return Err(Cause::Limit.because(problem).into());
+            return Err(Cause::Limit.because(message!("query-too-many-values")).into());
         }
         let (Parameter::Value(value, _) | Parameter::Key(value)) = &self.parameters[index];
         Ok(self.dialect().placeholder(index + 1, value))
@@ -105,8 +105,9 @@ impl<'a, 'h> Compiler<'a, 'h> {
     }
 
     /// `value`, unless `condition` holds. Then the query is refused with `problem`.
-    fn unless(&mut self, condition: &str, problem: String, value: &str) -> Result<String> {
-        let problem = self.value(Value::Text(problem))?;
+    fn unless(&mut self, condition: &str, problem: &Message, value: &str) -> Result<String> {
+        // SQL can carry only text, so `belay_refuse` takes the message as JSON.
+        let problem = self.value(Value::Text(serde_json::to_string(problem)?))?;
         Ok(format!("CASE WHEN {condition} THEN {} ELSE {value} END", self.own_function("refuse", &[problem])))
     }
 

@@ -1,10 +1,10 @@
 //! Statements about one row, whose cells are their first parameters.
 
 use belay_executor::Result;
-use belay_intent::{Expr, FieldKind, Filter, Schema, Value};
+use belay_plan::{Expr, FieldKind, Filter, Schema, Value};
 use jiff::civil::DateTime;
 
-use super::{Compiler, Parameter, Purpose, Setting};
+use super::{Compiler, Parameter, RowUse, Setting};
 use crate::{Dialect, Form, Rows, Term};
 
 pub struct OfOneRow {
@@ -38,7 +38,7 @@ pub fn compile_value(number: &Expr, schema: &Schema, now: DateTime) -> Result<Of
 
 fn compiler_for(schema: &Schema, now: DateTime) -> (Compiler<'static, 'static>, Vec<Term>) {
     let mut compiler =
-        Compiler::new(Setting { dialect: Dialect::Sqlite, now, guests: &[], purpose: Purpose::Values }, None);
+        Compiler::new(Setting { dialect: Dialect::Sqlite, now, guests: &[], row_use: RowUse::Values }, None);
     // Stand-ins that keep the cells' places free.
     compiler.parameters.extend((0..schema.fields.len() as u32).map(|at| Parameter::Value(Value::Null, at)));
     let terms =
@@ -47,6 +47,7 @@ fn compiler_for(schema: &Schema, now: DateTime) -> (Compiler<'static, 'static>, 
 }
 
 fn statement(compiler: Compiler, term: &Term, fields: Vec<usize>) -> OfOneRow {
-    let (sql, parameters) = (format!("SELECT {}", term.sql()), compiler.parameters.into_iter().collect());
+    let sql = format!("SELECT {}", term.sql());
+    let parameters = compiler.parameters.into_iter().collect();
     OfOneRow { sql, parameters, fields, kind: term.kind(), is_a_quotient: term.is_a_quotient }
 }

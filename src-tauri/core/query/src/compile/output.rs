@@ -1,6 +1,6 @@
 //! A whole statement, and how its result becomes rows.
 
-use belay_intent::{Schema, Value, listed};
+use belay_plan::{Schema, Value, listed};
 use indexmap::IndexSet;
 use rust_decimal::Decimal;
 use rust_decimal::RoundingStrategy::MidpointAwayFromZero;
@@ -86,7 +86,7 @@ impl Compiled {
         let cell = |(at, output): (usize, &Output)| match read(output.column, at) {
             Value::Number(mut number) => {
                 if output.is_a_quotient {
-                    number = ended(number);
+                    number = rounded_quotient(number);
                 }
                 if let Some(decimals) = self.schema.fields[at].facts.decimals {
                     number.rescale(decimals.max(number.normalize().scale()));
@@ -100,7 +100,7 @@ impl Compiled {
 }
 
 /// A quotient as it is shown or stored. Within a query it keeps all its digits.
-pub fn ended(quotient: Decimal) -> Decimal {
+pub fn rounded_quotient(quotient: Decimal) -> Decimal {
     let rounded = match quotient.normalize() {
         exact if exact.scale() <= LONGEST_FRACTION => Some(exact),
         small if small.abs() < Decimal::new(1, 3) => {

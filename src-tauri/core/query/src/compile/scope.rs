@@ -1,10 +1,11 @@
 //! What a field's name means in one query.
 
 use belay_executor::Result;
-use belay_intent::{Cause, Expr, Joined, Refusal, listed, loosely};
+use belay_message::{Message, message};
+use belay_plan::{Cause, Expr, Joined, Refusal, loosely};
 
 use super::Compiler;
-use crate::{Dialect, Rows, Term};
+use crate::{Rows, Term};
 
 #[derive(Default)]
 pub struct Scope {
@@ -36,11 +37,9 @@ impl Scope {
             [] => Ok(None),
             [only] => Ok(Some(only)),
             [(first, _), .., (last, _)] if first == last => {
-                Err(Cause::Ambiguous.because(format!("Several fields are called “{name}”. Spell one exactly.")))
+                Err(Cause::Ambiguous.because(message!("query-several-fields", name)))
             }
-            _ => {
-                Err(Cause::Ambiguous.because(format!("Several tables have “{name}”. Put its table's name before it.")))
-            }
+            _ => Err(Cause::Ambiguous.because(message!("query-field-in-several-tables", name))),
         }
     }
 
@@ -90,7 +89,7 @@ impl Compiler<'_, '_> {
             let term = self.scope().term(position).clone();
             return if self.scope().groups.is_some() { self.of_the_group(&term) } else { Ok(term) };
         }
-        // Out of sight while it is compiled, since it may name itself.
+        // Removed while it is compiled, since it may name itself.
         if let Some(at) = self.scope().named.iter().position(|(own, _)| loosely(own) == loosely(name)) {
             let (own, expr) = self.scope().named.remove(at);
             let term = self.expression(&expr);
@@ -100,26 +99,28 @@ impl Compiler<'_, '_> {
         for outer in self.scopes.iter().rev().skip(1) {
             let Some(term) = outer.find(name)?.map(|position| outer.term(position)) else { continue };
             if outer.groups.is_some() && !outer.is_fixed(term) {
-                return Err(Cause::Ambiguous.because(differs(&term.field.name)).into());
+                return Err(Cause::Ambiguous.because(several_in_a_group(term)).into());
             }
             self.needs_sqlite |= outer.groups.is_some();
             return Ok(term.clone());
         }
         let known = self.scope().tables.iter().flat_map(|(_, rows)| &rows.columns).map(|term| &term.field.name);
-        Err(Cause::UnknownName.because(format!("There is no field “{name}”. There are: {}.", listed(known))).into())
+        let known = Message::listed(known.map(Message::verbatim));
+        Err(Cause::UnknownName.because(message!("query-no-such-field", name, known)).into())
     }
 
     /// The one value that a group's rows have in `term`. If they have several, the query is refused.
     pub(super) fn of_the_group(&mut self, term: &Term) -> Result<Term> {
-        let (dialect, mut one): (Dialect, _) = (self.dialect(), self.dialect().representative(term));
+        let dialect = self.dialect();
+        let mut one = dialect.representative(term);
         if !self.scope().is_fixed(term) {
             let several = format!("min({0}) < max({0})", dialect.key(term));
-            one.base = self.unless(&several, differs(&term.field.name), &one.base)?;
+            one.base = self.unless(&several, &several_in_a_group(term), &one.base)?;
         }
         Ok(one)
     }
 }
 
-fn differs(name: &str) -> String {
-    format!("{name} has several values in one group. Group by it too, or measure it.")
+fn several_in_a_group(term: &Term) -> Message {
+    message!("query-several-values-in-group", name = term.field.name)
 }

@@ -1,10 +1,11 @@
 //! The clauses of one query.
 
 use belay_executor::Result;
-use belay_intent::{Cause, Column, Expr, Field, Schema, Select, Source, fold, listed, loosely};
+use belay_message::message;
+use belay_plan::{Cause, Column, Expr, Field, Schema, Select, Source, fold, listed, loosely};
 
 use super::scope::Scope;
-use super::{Compiler, Purpose};
+use super::{Compiler, RowUse};
 use crate::term::sorted;
 use crate::{Rows, Term};
 
@@ -12,9 +13,9 @@ use crate::{Rows, Term};
 const MOST_TIES: u32 = 1000;
 
 impl Compiler<'_, '_> {
-    pub(super) fn select(&mut self, select: &Select, purpose: Purpose) -> Result<Rows> {
+    pub(super) fn select(&mut self, select: &Select, row_use: RowUse) -> Result<Rows> {
         let stands_for_things = !select.distinct && !select.summarises();
-        let tables = self.tables(select, if stands_for_things { purpose } else { Purpose::Values })?;
+        let tables = self.tables(select, if stands_for_things { row_use } else { RowUse::Values })?;
         let named = select.columns.iter().filter_map(|column| match column {
             Column::Named(name, expr) => Some((name.clone(), expr.clone())),
             _ => None,
@@ -23,7 +24,7 @@ impl Compiler<'_, '_> {
         let compiled = self.clauses(select);
         self.scopes.pop();
         let (mut rows, mut per) = compiled?;
-        if !stands_for_things || purpose != Purpose::Step {
+        if !stands_for_things || row_use != RowUse::Step {
             rows.item.clear();
         }
         if select.distinct {
@@ -34,8 +35,7 @@ impl Compiler<'_, '_> {
             rows = self.numbered(rows, ("row_number", &keys), "= 1", &mut per);
         }
         let skipped = select.offset.unwrap_or(0);
-        let shows_ties =
-            purpose == Purpose::Answer && (select.limit, skipped) == (Some(1), 0) && !rows.order.is_empty();
+        let shows_ties = row_use == RowUse::Answer && (select.limit, skipped) == (Some(1), 0) && !rows.order.is_empty();
         if !per.is_empty() {
             let last = select.limit.map_or(i64::MAX, |count| i64::from(count) + i64::from(skipped));
             let range = format!("BETWEEN {} AND {last}", i64::from(skipped) + 1);
@@ -124,18 +124,17 @@ impl Compiler<'_, '_> {
 
     /// From here on the scope is of groups. Returns what they are grouped by.
     fn group(&mut self, select: &Select) -> Result<Vec<String>> {
-        let (mut groups, mut keys) = (Vec::new(), Vec::new());
+        let mut groups = Vec::new();
+        let mut keys = Vec::new();
         for key in &select.group {
             let expr = match key {
                 Expr::Number(number) => {
                     select.columns.get(place_of(*number)).and_then(Column::expr).ok_or_else(no_such_column)?
                 }
                 Expr::Field(name) if self.scope().find(name)?.is_none() => {
-                    let named = select
-                        .columns
-                        .iter()
-                        .find(|it| matches!(it, Column::Named(own, _) if loosely(own) == loosely(name)));
-                    named.and_then(Column::expr).unwrap_or(key)
+                    let has_the_name =
+                        |column: &&Column| matches!(column, Column::Named(own, _) if loosely(own) == loosely(name));
+                    select.columns.iter().find(has_the_name).and_then(Column::expr).unwrap_or(key)
                 }
                 _ => key,
             };
@@ -180,14 +179,15 @@ impl Compiler<'_, '_> {
             add(Term { field, is_derived: false, ..term }, expr.in_words());
         }
         if columns.is_empty() {
-            return Err(Cause::Malformed.because("This query gives no column.").into());
+            return Err(Cause::Malformed.because(message!("query-gives-no-column")).into());
         }
         Ok(columns)
     }
 
     /// What a `*` stands for, each with the name to use if its own is taken.
     fn all_columns(&mut self, star: &Column) -> Result<Vec<(Term, String)>> {
-        let (tables, mut all) = (&self.scope().tables, Vec::new());
+        let tables = &self.scope().tables;
+        let mut all = Vec::new();
         let is_meant = |name: &Option<String>| match star {
             Column::AllOf(wanted) => name.as_deref().map(fold) == Some(fold(wanted)),
             _ => true,
@@ -199,7 +199,7 @@ impl Compiler<'_, '_> {
             all.extend(rows.columns.iter().filter(is_shown).map(|term| (term.clone(), in_full(term))));
         }
         if let (Column::AllOf(name), true) = (star, all.is_empty()) {
-            return Err(Cause::UnknownName.because(format!("This query has no table “{name}”.")).into());
+            return Err(Cause::UnknownName.because(message!("query-no-such-table", name)).into());
         }
         if self.scope().groups.is_none() {
             return Ok(all);
@@ -208,8 +208,10 @@ impl Compiler<'_, '_> {
     }
 
     /// The window of a measure, such as `OVER (PARTITION BY …)`.
-    pub(super) fn window(&mut self, window: &belay_intent::Window) -> Result<String> {
-        let (dialect, mut keys, mut order) = (self.dialect(), Vec::new(), Vec::new());
+    pub(super) fn window(&mut self, window: &belay_plan::Window) -> Result<String> {
+        let dialect = self.dialect();
+        let mut keys = Vec::new();
+        let mut order = Vec::new();
         for key in &window.per {
             let term = self.expression(key)?;
             keys.extend([dialect.key(&term)].into_iter().chain(term.identity));
@@ -227,6 +229,6 @@ fn place_of(number: rust_decimal::Decimal) -> usize {
     usize::try_from(number).unwrap_or(0).wrapping_sub(1)
 }
 
-fn no_such_column() -> belay_intent::Refusal {
-    Cause::Malformed.because("The query has no column with that number.")
+fn no_such_column() -> belay_plan::Refusal {
+    Cause::Malformed.because(message!("query-no-such-column-number"))
 }

@@ -2,7 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 
-use belay_intent::{Aggregate, FieldKind, Refusal, Value};
+use belay_plan::{Aggregate, FieldKind, Refusal, Value};
 use rusqlite::functions::{self, Context, WindowAggregate};
 use rusqlite::types::{Value as Cell, ValueRef};
 use rust_decimal::Decimal;
@@ -78,7 +78,7 @@ impl Measuring {
             }
             Aggregate::List => {
                 tally.values.sort_by_cached_key(Value::comparable);
-                Value::Text(belay_intent::listed(&tally.values))
+                Value::Text(belay_plan::listed(&tally.values))
             }
             _ => tally.values[0].clone(),
         })

@@ -3,7 +3,8 @@
 //! A number is an integer, a double or, to stay exact, the 16 bytes of a decimal. A date is an integer: twice its
 //! microseconds, plus one if it has a time of day. So among numbers or dates, any text is a cell that does not fit.
 
-use belay_intent::{Cause, FieldKind, Refusal, Value, fold};
+use belay_message::message;
+use belay_plan::{Cause, FieldKind, Refusal, Value, fold};
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use rusqlite::types::{Value as Cell, ValueRef};
@@ -81,12 +82,16 @@ pub fn fitting(value: Value, kind: FieldKind) -> Result<Value, Refusal> {
     let problem = match (&value, kind) {
         (_, FieldKind::Text) => return Ok(value),
         _ if value.is_empty() => return Ok(Value::Null),
-        (Value::Text(_) | Value::Bytes(_), FieldKind::Date) => format!("“{value}” is not a date."),
-        (Value::Text(_) | Value::Bytes(_), FieldKind::Flag) => format!("“{value}” is not true or false."),
-        (Value::Text(_) | Value::Bytes(_), _) => format!("“{value}” is not a number."),
+        (Value::Text(_) | Value::Bytes(_), FieldKind::Date) => {
+            message!("query-cell-not-date", cell = value.to_string())
+        }
+        (Value::Text(_) | Value::Bytes(_), FieldKind::Flag) => {
+            message!("query-cell-not-flag", cell = value.to_string())
+        }
+        (Value::Text(_) | Value::Bytes(_), _) => message!("query-cell-not-number", cell = value.to_string()),
         _ => return Ok(value),
     };
-    Err(Cause::Ambiguous.because(problem + " Correct it or filter it out."))
+    Err(Cause::Ambiguous.because(problem))
 }
 
 /// The shortest decimal that gives this double. Up to 15 digits there is only one, and it is found without printing.

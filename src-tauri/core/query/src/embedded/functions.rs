@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use belay_intent::FieldKind::{self, Date, Flag, Number, Text};
-use belay_intent::{Cause, Function, Refusal, Value};
+use belay_message::message;
+use belay_plan::FieldKind::{self, Date, Flag, Number, Text};
+use belay_plan::{Cause, Function, Refusal, Value};
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, Span};
 use regex::{Regex, RegexBuilder};
@@ -46,8 +47,7 @@ impl Patterns {
     fn get(&mut self, pattern: &str) -> Result<&Regex, Refusal> {
         if !self.0.contains_key(pattern) {
             let compiled = RegexBuilder::new(pattern).case_insensitive(true).size_limit(LARGEST_PATTERN).build();
-            let wrong =
-                |_| Cause::Malformed.because(format!("“{pattern}” is no regular expression, or too large a one."));
+            let wrong = |_| Cause::Malformed.because(message!("query-bad-pattern", pattern));
             if self.0.len() == PATTERNS_KEPT {
                 self.0.clear();
             }
@@ -112,8 +112,7 @@ pub fn apply(function: Function, arguments: &[Value], patterns: &mut Patterns) -
             text(pattern.replace_all(own, new).into_owned())
         }
         (F::FormatDate, [T(format), date]) if let Some(time) = moment(date) => {
-            let wrong =
-                |_| Cause::Malformed.because(format!("“{format}” is no format for a date. Write one like %Y-%m."));
+            let wrong = |_| Cause::Malformed.because(message!("query-bad-date-format", format));
             text(jiff::fmt::strtime::format(format, time).map_err(wrong)?)
         }
         (_, [date, rest @ ..]) if let Some(time) = moment(date) => Ok(match (function, rest) {
@@ -141,11 +140,11 @@ pub fn days_between(later: &Value, earlier: &Value) -> Value {
 }
 
 pub fn too_many_digits() -> Refusal {
-    Cause::Limit.because("The total has more than 28 digits, so it would not be exact.")
+    Cause::Limit.because(message!("query-too-many-digits"))
 }
 
 fn too_long() -> Refusal {
-    Cause::Limit.because("This would make a text of more than 10 MB.")
+    Cause::Limit.because(message!("query-text-too-long"))
 }
 
 fn moment(value: &Value) -> Option<DateTime> {

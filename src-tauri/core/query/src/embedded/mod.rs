@@ -8,7 +8,8 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use belay_executor::{Error, Limits, Result};
-use belay_intent::{Aggregate, Cause, FieldKind, Function, Refusal, Row, Table, Value, fold};
+use belay_message::{Message, message};
+use belay_plan::{Aggregate, Cause, FieldKind, Function, Refusal, Row, Table, Value, fold};
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::{Value as Cell, ValueRef};
 use rusqlite::{Connection, ErrorCode, Statement};
@@ -25,7 +26,7 @@ use cells::{fitting, folded_key, key, kind_of};
 pub type Reader = Arc<dyn Fn(usize, ValueRef) -> Value + Send + Sync>;
 
 /// Makes the item of a host's row from its stored cells.
-type ItemOf<'a> = &'a dyn Fn(&mut dyn Iterator<Item = ValueRef>) -> Option<Arc<dyn belay_intent::Item>>;
+type ItemOf<'a> = &'a dyn Fn(&mut dyn Iterator<Item = ValueRef>) -> Option<Arc<dyn belay_plan::Item>>;
 
 /// A connection that has Belay's functions and these guests.
 pub struct Embedded<'a> {
@@ -51,14 +52,14 @@ impl Failure {
         match self.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
             Some(refusal) => refusal.into(),
             None if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => Error::Cancelled,
-            None => Error::fault("run the query", error),
+            None => Error::fault(message!("query-run"), error),
         }
     }
 }
 
 /// For a query that has no host.
 pub fn in_memory() -> Result<Connection> {
-    Connection::open_in_memory().map_err(|cause| Error::fault("run the query", cause))
+    Connection::open_in_memory().map_err(|cause| Error::fault(message!("query-run"), cause))
 }
 
 impl<'a> Embedded<'a> {
@@ -114,9 +115,8 @@ impl<'a> Embedded<'a> {
         rusqlite::vtab::series::load_module(self.connection)?;
         self.register_cells()?;
         self.register_keys()?;
-        for (function, (kinds, _)) in
-            Function::ALL.iter().filter_map(|&function| Some((function, signature(function)?)))
-        {
+        for &function in Function::ALL {
+            let Some((kinds, _)) = signature(function) else { continue };
             let patterns = RefCell::default();
             self.scalar(function.name(), move |call| {
                 let kinds = kinds.iter().chain(kinds.last().into_iter().cycle());
@@ -128,17 +128,14 @@ impl<'a> Embedded<'a> {
         for (name, sign) in [("add_days", 1), ("take_days", -1)] {
             self.scalar(name, move |call| {
                 let Value::Number(days) = argument(call, 1, FieldKind::Number)? else { return Ok(Cell::Null) };
-                Ok(encode(functions::add_days(
-                    &argument(call, 0, FieldKind::Date)?,
-                    days * rust_decimal::Decimal::from(sign),
-                )))
+                let date = argument(call, 0, FieldKind::Date)?;
+                Ok(encode(functions::add_days(&date, days * rust_decimal::Decimal::from(sign))))
             })?;
         }
         self.scalar("days_between", |call| {
-            Ok(encode(functions::days_between(
-                &argument(call, 0, FieldKind::Date)?,
-                &argument(call, 1, FieldKind::Date)?,
-            )))
+            let later = argument(call, 0, FieldKind::Date)?;
+            let earlier = argument(call, 1, FieldKind::Date)?;
+            Ok(encode(functions::days_between(&later, &earlier)))
         })?;
         for &aggregate in Aggregate::ALL {
             let Some(arguments) = Measuring::arguments(aggregate) else { continue };
@@ -153,13 +150,16 @@ impl<'a> Embedded<'a> {
         // Not deterministic, or SQLite would call it before it is needed.
         let failure = self.failure();
         self.connection.create_scalar_function("belay_refuse", 1, FunctionFlags::SQLITE_DIRECTONLY, move |call| {
-            failure.note(Err::<Cell, _>(Cause::Ambiguous.because(call.get::<String>(0)?)))
+            let problem = serde_json::from_str::<Message>(&call.get::<String>(0)?);
+            let problem = problem.map_err(|error| rusqlite::Error::UserFunctionError(error.into()))?;
+            failure.note(Err::<Cell, _>(Cause::Ambiguous.because(problem)))
         })
     }
 
     fn register_cells(&self) -> rusqlite::Result<()> {
         let number = |call: &Context, at: usize| call.get_raw(at).as_i64().unwrap_or_default() as usize;
-        let (guests, reader) = (self.guests.clone(), self.reader.clone());
+        let guests = self.guests.clone();
+        let reader = self.reader.clone();
         self.scalar("cell", move |call| {
             Ok(encode(guest_cell(&guests, number(call, 0), number(call, 1), call.get_raw(2))))
         })?;

@@ -1,0 +1,198 @@
+//! Reading and writing `policy.toml`, and the evidence by which a person tunes it.
+
+use std::fs;
+
+use belay_executor::{Rules, Verdict};
+use belay_message::{Audience, Message, counted, message};
+use belay_plan::{Cause, Refusal};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Configuration;
+use super::idle_rules::{self, Idle};
+use crate::error::at;
+use crate::home::{if_there, write_whole};
+use crate::{Agent, HistorySearch, Policy, Result, Status, Task};
+
+pub const POLICY: &str = "policy.toml";
+pub const SHADOW: &str = "policy.shadow.toml";
+const LONGEST_POLICY: usize = 1 << 20;
+/// Evidence comes from this many of the latest tasks.
+const TASKS_WEIGHED: usize = 10_000;
+const EXAMPLES: usize = 3;
+
+#[derive(Debug, Serialize, TS)]
+pub struct RulesFile {
+    pub text: String,
+    /// `None` if it is broken.
+    pub policy: Option<Policy>,
+    pub problem: Option<String>,
+    /// The text of the policy that runs in shadow.
+    pub shadow: Option<String>,
+}
+
+/// A task on which two policies differ.
+#[derive(Debug, Serialize, TS)]
+pub struct Difference {
+    pub id: String,
+    pub request: String,
+    pub current: Verdict,
+    pub candidate: Verdict,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RefusalGroup {
+    pub cause: Cause,
+    pub count: usize,
+    /// The latest messages, each once.
+    pub examples: Vec<String>,
+}
+
+impl Agent {
+    pub fn rules(&self) -> Result<RulesFile> {
+        self.configuration.rules_file(self.audience())
+    }
+
+    /// Says that the files are in order, or names the line that cannot be read or can match nothing.
+    pub fn check_rules(&self) -> Result<String> {
+        let (_, rules) = self.configuration.settings_and_rules()?;
+        let rules = counted(rules.policy?.rules.len(), "rule");
+        for file in [POLICY, SHADOW] {
+            if let Some(text) = self.configuration.policy_text(file)? {
+                self.require_sound(&text, file)?;
+            }
+        }
+        Ok(self.audience().say(&message!("rules-in-order", path = self.folder().join(POLICY), rules)))
+    }
+
+    /// Only a policy that is in order is saved. An empty one in shadow is removed.
+    pub fn save_rules(&self, text: &str, in_shadow: bool) -> Result<()> {
+        let file = if in_shadow { SHADOW } else { POLICY };
+        self.require_sound(text, file)?;
+        self.configuration.save_policy(text, file)
+    }
+
+    pub fn policy_as_text(policy: &Policy) -> Result<String> {
+        Ok(toml::to_string(policy).map_err(|problem| Cause::Malformed.because(Message::verbatim(problem)))?)
+    }
+
+    /// The recorded tasks on which `candidate` would rule otherwise than today's policy does.
+    pub fn compare_rules(&self, candidate: &str) -> Result<Vec<Difference>> {
+        let world = self.configuration.world()?;
+        let candidate = self.configuration.parse_policy(candidate, message!("rules-the-candidate"))?;
+        let current = world.rules.policy.clone()?;
+        let verdict = |policy: &Policy, task: &Task| policy.with_names(&task.places, &world).judge(task);
+        self.differences(|task| Some((verdict(&current, task), verdict(&candidate, task))))
+    }
+
+    /// Where the policy in shadow differed when each task ran.
+    pub fn shadow_differences(&self) -> Result<Vec<Difference>> {
+        self.differences(|task| task.verdict.clone().zip(task.shadow.clone()))
+    }
+
+    fn differences(&self, verdicts: impl Fn(&Task) -> Option<(Verdict, Verdict)>) -> Result<Vec<Difference>> {
+        let difference = |task: Task| {
+            let (current, candidate) = verdicts(&task)?;
+            let counts = current.ruling != candidate.ruling && task.original.is_none() && !task.reach.is_empty();
+            counts.then_some(Difference { id: task.id, request: task.request, current, candidate })
+        };
+        Ok(self.tasks.latest(&HistorySearch::default(), TASKS_WEIGHED)?.into_iter().filter_map(difference).collect())
+    }
+
+    /// Most frequent first.
+    pub fn refusals(&self) -> Result<Vec<RefusalGroup>> {
+        let search = HistorySearch { statuses: vec![Status::Refused, Status::Unsupported], ..HistorySearch::default() };
+        Ok(by_cause(&self.tasks.latest(&search, TASKS_WEIGHED)?, self.audience()))
+    }
+
+    fn require_sound(&self, text: &str, file: &str) -> Result<()> {
+        let policy = self.configuration.parse_policy(text, Message::verbatim(file))?;
+        let world = self.world()?;
+        let routines = self.routines.names(&self.configuration)?;
+        let Some(Idle { entry, problem }) = idle_rules::in_this_world(&policy, &world, &routines, &self.tasks) else {
+            return Ok(());
+        };
+        let line = line_of(&entry, text).to_string();
+        Err(Cause::Denied.because(message!("rules-match-nothing", line, file, problem)).into())
+    }
+}
+
+impl Configuration {
+    pub(super) fn rules_in_force(&self) -> Rules {
+        let read = |file| {
+            let text = self.policy_text(file)?;
+            text.map(|text| self.parse_policy(&text, Message::verbatim(file))).transpose()
+        };
+        Rules { policy: read(POLICY).map(Option::unwrap_or_default), shadow: read(SHADOW).ok().flatten() }
+    }
+
+    fn rules_file(&self, audience: Audience) -> Result<RulesFile> {
+        let (_, Rules { policy, .. }) = self.settings_and_rules()?;
+        Ok(RulesFile {
+            text: self.policy_text(POLICY)?.unwrap_or_default(),
+            shadow: self.policy_text(SHADOW)?,
+            problem: policy.as_ref().err().map(|refusal| audience.say(&refusal.message)),
+            policy: policy.ok(),
+        })
+    }
+
+    pub fn policy_text(&self, file: &str) -> Result<Option<String>, Refusal> {
+        if_there(fs::read_to_string(self.home.folder.join(file)))
+            .map_err(|error| broken(Message::verbatim(file), 1, Message::of_cause(&error)))
+    }
+
+    fn save_policy(&self, text: &str, file: &str) -> Result<()> {
+        let path = self.home.folder.join(file);
+        let is_removed = file == SHADOW && text.is_empty();
+        let outcome = if is_removed { fs::remove_file(&path) } else { write_whole(&path, text.as_bytes()) };
+        outcome.map_err(at(&path))
+    }
+
+    /// `name` is what a refusal calls the policy.
+    fn parse_policy(&self, text: &str, name: Message) -> Result<Policy, Refusal> {
+        if text.len() > LONGEST_POLICY {
+            return Err(broken(name, line_at(LONGEST_POLICY, text), message!("rules-too-long")));
+        }
+        let policy: Policy = toml::from_str(text).map_err(|error| {
+            let line = line_at(error.span().map_or(0, |span| span.start), text);
+            broken(name.clone(), line, Message::verbatim(error.message().trim()))
+        })?;
+        match idle_rules::in_any_world(&policy, self.package()) {
+            Some(Idle { entry, problem }) => Err(broken(name, line_of(&entry, text), problem)),
+            None => Ok(policy),
+        }
+    }
+}
+
+fn by_cause(refused: &[Task], audience: Audience) -> Vec<RefusalGroup> {
+    let mut groups: Vec<RefusalGroup> = Vec::new();
+    for task in refused {
+        let cause = task.refusal.unwrap_or(Cause::NoSuchSkill);
+        let at = groups.iter().position(|group| group.cause == cause).unwrap_or(groups.len());
+        if at == groups.len() {
+            groups.push(RefusalGroup { cause, count: 0, examples: Vec::new() });
+        }
+        let group = &mut groups[at];
+        group.count += 1;
+        if group.examples.len() < EXAMPLES {
+            let example = audience.say(&task.message);
+            if !group.examples.contains(&example) {
+                group.examples.push(example);
+            }
+        }
+    }
+    groups.sort_by_key(|group| std::cmp::Reverse(group.count));
+    groups
+}
+
+fn line_at(offset: usize, text: &str) -> usize {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+fn line_of(entry: &str, text: &str) -> usize {
+    line_at(text.rfind(&format!("{entry}\"")).or_else(|| text.rfind(entry)).unwrap_or(0), text)
+}
+
+fn broken(name: Message, line: usize, problem: Message) -> Refusal {
+    Cause::Denied.because(message!("rules-broken", name, line = line.to_string(), problem))
+}

@@ -1,0 +1,13 @@
+//! A query as a typed tree. It has two spellings: its serialised form, and the [notation](crate::notation).
+
+mod clauses;
+mod conditions;
+mod expr;
+mod formula;
+mod function;
+mod select;
+
+pub use expr::{Expr, Measure, Window};
+pub use function::{Aggregate, Function};
+pub(crate) use select::too_deep;
+pub use select::{Column, Combination, Joined, Order, Select, TableName};

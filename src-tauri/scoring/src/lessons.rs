@@ -1,0 +1,62 @@
+//! Turns the cases of worlds into the texts that train an adapter.
+
+use belay_agent::{Agent, Monitor, Result, Task, TrialAgent, Unattended};
+use belay_plan::Plan;
+use belay_planner::{Lesson, Surroundings};
+use serde::Serialize;
+
+use crate::world::{Case, World};
+use crate::{EvalOptions, progress, set_up};
+
+/// So many cases also get an unrelated turn before them, as they would in a conversation.
+const AFTER_ANOTHER_ONE_IN: usize = 6;
+
+#[derive(Debug, Serialize)]
+pub struct CheckedLesson {
+    pub world: String,
+    #[serde(flatten)]
+    pub lesson: Lesson,
+    /// Why it must not be taught: Belay refuses the plan, or the grammar would not let the model write it.
+    pub fault: Option<String>,
+    /// How many things the plan's first search finds.
+    pub found: Option<usize>,
+}
+
+pub fn lessons(agent: &Agent, options: &EvalOptions, monitor: &dyn Monitor) -> Result<Vec<CheckedLesson>> {
+    let worlds = World::named(&options.worlds)?;
+    let mut lessons = Vec::new();
+    for (done, (name, world)) in worlds.iter().enumerate() {
+        monitor.update(progress("Looking", done, worlds.len()));
+        let (_root, trial) = set_up(world, agent, options.mail_ports)?;
+        for (index, case) in world.cases.iter().enumerate() {
+            let before = index.checked_sub(1).map(|before| &world.cases[before]);
+            let before = before.filter(|_| case.follows || index % AFTER_ANOTHER_ONE_IN == 0);
+            lessons.extend(lessons_of(&trial, name, case, before)?);
+        }
+    }
+    Ok(lessons)
+}
+
+fn lessons_of(trial: &TrialAgent, world: &str, case: &Case, before: Option<&Case>) -> Result<Vec<CheckedLesson>> {
+    let view = trial.surroundings(&Unattended)?;
+    let package = trial.package();
+    let plan_of = |case: &Case| case.right.first().and_then(|text| Plan::from_notation(text, package).ok());
+    let as_task = |case: &Case| Task {
+        request: case.request.clone(),
+        plan: plan_of(case).unwrap_or_default(),
+        ..Task::default()
+    };
+    let earlier = before.map(as_task);
+    let earlier = earlier.as_ref().map(|earlier| (earlier, case.follows));
+    let refusal = plan_of(case).and_then(|plan| view.vet(&plan).err()).map(|refusal| refusal.to_string());
+    let found = plan_of(case).and_then(|plan| view.find(&plan.first_search(package))).map(|found| found.count);
+    let reply = case.right.first().map_or("CANNOT", String::as_str);
+    let mut checked = Vec::new();
+    for lesson in trial.lessons(&case.request, earlier, reply, &view)? {
+        let admitted = belay_model::admitted_bytes(&lesson.grammar, &lesson.reply)?;
+        let rest = &lesson.reply[lesson.reply.floor_char_boundary(admitted)..];
+        let fault = refusal.clone().or((!rest.is_empty()).then(|| format!("The grammar stops before: {rest}")));
+        checked.push(CheckedLesson { world: world.to_owned(), lesson, fault, found });
+    }
+    Ok(checked)
+}
