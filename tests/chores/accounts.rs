@@ -49,7 +49,8 @@ fn the_list_of_who_owes_says_where_status_and_date_disagree() {
 
 #[test]
 fn spending_is_categorised_once_for_each_payee_and_can_be_corrected() {
-    let (_turn, person) = (model_turn(), with_books());
+    let _turn = model_turn();
+    let person = with_books();
     let plan = "SELECT * FROM 'Money/bank.csv' WHERE Amount < 0;
         db.categorise by 'Details' column 'Kind' choices 'meals, fuel, rent'";
     let kinds = || shown(&person.carry_out("done", "SELECT Kind FROM 'Money/bank.csv'"), &["Kind"]).join("|");

@@ -76,7 +76,8 @@ fn the_document_most_about_some_words_comes_first_with_its_passage() {
 
 #[test]
 fn a_question_is_answered_with_its_source_or_not_at_all() {
-    let (_turn, person) = (model_turn(), with_papers());
+    let _turn = model_turn();
+    let person = with_papers();
     let ask =
         |question| person.carry_out("done", &format!("SELECT * FROM files; reading.look_up question '{question}'"));
     assert_eq!(

@@ -60,7 +60,8 @@ fn leaving_a_list_needs_a_person_and_goes_to_its_own_address() {
 
 #[test]
 fn mail_is_filed_under_the_categories_that_the_model_chose() {
-    let (_turn, (person, mailbox)) = (model_turn(), with_mail());
+    let _turn = model_turn();
+    let (person, mailbox) = with_mail();
     person.approve(
         "SELECT * FROM mail WHERE subject IN ('Sale', 'Statement');
         reading.classify choices 'Banking, Adverts'; mail.organise by 'category'",

@@ -20,7 +20,8 @@ fn with_receipts() -> Person {
 
 #[test]
 fn receipts_are_named_after_their_supplier_and_what_cannot_be_read_is_named() {
-    let (_turn, person) = (model_turn(), with_receipts());
+    let _turn = model_turn();
+    let person = with_receipts();
     let reply = person.approve(&format!("{READ}; files.rename to '{{date}} {{supplier}} {{total}}'"));
     let names = ["2024-03-14 Tern Print Ltd 1200.00.pdf", "2024-05-23 Harbour Stores 7.50.jpg", "c.pdf"];
     assert_eq!(person.files(), names.map(|name| format!("Receipts/{name}")));
@@ -29,7 +30,8 @@ fn receipts_are_named_after_their_supplier_and_what_cannot_be_read_is_named() {
 
 #[test]
 fn receipts_become_a_sheet_with_typed_cells() {
-    let (_turn, person) = (model_turn(), with_receipts());
+    let _turn = model_turn();
+    let person = with_receipts();
     person.approve(&format!("{READ}; report.export name 'all.xlsx' in 'Receipts'"));
     let query = "SELECT name, month(date) AS month, total * 2 AS twice, \"total passage\" FROM 'Receipts/all.xlsx' WHERE total > 0";
     let rows = shown(&person.carry_out("done", query), &["name", "month", "twice", "total passage"]);
@@ -38,7 +40,8 @@ fn receipts_become_a_sheet_with_typed_cells() {
 
 #[test]
 fn a_date_that_could_be_either_of_two_is_left_empty() {
-    let (_turn, person) = (model_turn(), Person::with(&["Receipts/"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Receipts/"]);
     person.write("Receipts/a.pdf", pdf("Harbour Stores\nDate 03/04/2024\nTotal 7.50"));
     assert_eq!(shown(&person.carry_out("done", READ), &["date", "supplier"]), ["null|Harbour Stores"]);
 }

@@ -18,7 +18,8 @@ const SPENDING: &str = "'Money/accounts.xlsx#Spending'";
 /// Spending has formulas filled down, a total and a chart. Summary reads it, and Rates is hidden.
 fn accounts(has_a_table: bool) -> Workbook {
     let formula = |text: &str, result: f64| Formula::new(text).set_result(result.to_string());
-    let (mut book, as_a_day) = (Workbook::new(), Format::new().set_num_format("dd/mm/yyyy"));
+    let mut book = Workbook::new();
+    let as_a_day = Format::new().set_num_format("dd/mm/yyyy");
     let sheet = book.add_worksheet().set_name("Spending").unwrap();
     let titles = ["Day", "Shop", "Kind", "Net", "Gross"];
     sheet.write_row(0, 0, titles).unwrap().write(4, 0, "Total").unwrap();
@@ -51,7 +52,8 @@ fn accounts(has_a_table: bool) -> Workbook {
 }
 
 fn with_accounts(mut book: Workbook) -> (Person, Vec<u8>) {
-    let (person, bytes) = (Person::with(&["Money/"]), book.save_to_buffer().unwrap());
+    let person = Person::with(&["Money/"]);
+    let bytes = book.save_to_buffer().unwrap();
     person.write(FILE, &bytes);
     (person, bytes)
 }

@@ -20,7 +20,8 @@ struct Trials {
 
 impl Trials {
     fn of(stake: Stake) -> Self {
-        let (mut dice, before) = (fastrand::Rng::with_seed(8), stake.look());
+        let mut dice = fastrand::Rng::with_seed(8);
+        let before = stake.look();
         let forward = survey(&stake.person, &["run", &stake.plan, "--yes"], &mut dice);
         let after = stake.look();
         let backward = survey(&stake.person, &["undo", "--yes"], &mut dice);
@@ -53,7 +54,8 @@ impl Trials {
         }
         let command: &[&str] = if is_undo { &["undo", "--yes"] } else { &["run", &plan, "--yes"] };
         let (status, id) = self.cut_short(command, cut).unwrap_or(("unrecorded".into(), String::new()));
-        let (resumes, second_cut) = (self.dice.bool(), self.dice.choice(self.cuts.concat()).unwrap());
+        let resumes = self.dice.bool();
+        let second_cut = self.dice.choice(self.cuts.concat()).unwrap();
         println!("{}, cut {cut:?}: {status}. Resumes: {resumes}, cut {second_cut:?}", command[0]);
         if status == "interrupted" {
             self.recover(&id, resumes, &second_cut);
@@ -85,7 +87,8 @@ impl Trials {
 
     /// The status and id of the task that the command began. One that was left waiting is rejected.
     fn cut_short(&mut self, command: &[&str], cut: &Cut) -> Option<(String, String)> {
-        let (person, last) = (&self.stake.person, self.latest(1).pop());
+        let person = &self.stake.person;
+        let last = self.latest(1).pop();
         *self.made.entry(cut.make(person, command)).or_default() += 1;
         let is_new = |task: &Value| last.as_ref().is_none_or(|last| last["id"] != task["id"]);
         let begun: Vec<_> = self.latest(3).into_iter().take_while(is_new).collect();

@@ -46,7 +46,8 @@ pub fn trials(sample: usize, in_full: usize) -> usize {
 }
 
 pub fn tell(cuts: &[Cut], made: &BTreeMap<&str, usize>, endings: &BTreeMap<String, usize>) {
-    let (test, points) = (std::thread::current(), cuts.iter().filter(|cut| matches!(cut, Cut::At(..))).count());
+    let test = std::thread::current();
+    let points = cuts.iter().filter(|cut| matches!(cut, Cut::At(..))).count();
     println!("{}: {points} fail points; cuts made: {made:?}; they left the task {endings:?}", test.name().unwrap());
     assert!(endings.len() > 1, "every cut left the task {endings:?}");
 }
@@ -67,7 +68,9 @@ pub fn trace_of(person: &Person, options: &[String], command: &[&str]) -> String
 pub fn survey(person: &Person, command: &[&str], dice: &mut fastrand::Rng) -> Vec<Cut> {
     let start = Instant::now();
     let trace = trace_of(person, &["--seccomp-bpf".into(), format!("--trace={ON_DISK},{ON_THE_WIRE}")], command);
-    let (duration, mut uses, mut cuts) = (start.elapsed(), BTreeMap::<_, usize>::new(), Vec::new());
+    let duration = start.elapsed();
+    let mut uses = BTreeMap::<_, usize>::new();
+    let mut cuts = Vec::new();
     let calls: Vec<_> = trace.lines().filter_map(|line| line.split_once('(')?.0.split_once(' ')).collect();
     for (at, &(thread, call)) in calls.iter().enumerate() {
         let (call, nth) = (call.trim(), uses.entry((thread, call)).or_default());
@@ -77,7 +80,7 @@ pub fn survey(person: &Person, command: &[&str], dice: &mut fastrand::Rng) -> Ve
             continue;
         }
         let error = ["error=EIO", "error=ENOSPC"][*nth % 2];
-        let faults = ["signal=KILL"].into_iter().chain(ON_DISK.split(',').any(|it| it == call).then_some(error));
+        let faults = ["signal=KILL"].into_iter().chain(ON_DISK.split(',').any(|name| name == call).then_some(error));
         cuts.extend(faults.filter(|_| !call.contains(' ')).map(|fault| Cut::At(call.into(), *nth, fault)));
     }
     cuts.extend((0..cuts.len() / 2).map(|_| Cut::KillAfter(duration.mul_f64(dice.f64()))).collect::<Vec<_>>());

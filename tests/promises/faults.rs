@@ -21,7 +21,8 @@ fn names(reply: &Value, cause: &str) {
 #[test]
 fn a_folder_that_may_not_be_written_stops_the_task_with_nothing_changed() {
     let stake = Stake::files();
-    let (before, id) = (stake.look(), waiting(&stake));
+    let before = stake.look();
+    let id = waiting(&stake);
     fs::set_permissions(stake.person.path("Out"), Permissions::from_mode(0o555)).unwrap();
     // In a namespace where it has no identity, even root is held to a folder's mode.
     let mut approving = stake.person.command("unshare");
@@ -33,7 +34,9 @@ fn a_folder_that_may_not_be_written_stops_the_task_with_nothing_changed() {
 #[test]
 fn a_folder_that_vanishes_is_named_and_undo_works_once_it_is_back() {
     let stake = Stake::files();
-    let (person, before, id) = (&stake.person, stake.look(), waiting(&stake));
+    let person = &stake.person;
+    let before = stake.look();
+    let id = waiting(&stake);
     let while_away = |command: &[&str]| {
         fs::rename(person.path("Out"), person.home.with_file_name("away")).unwrap();
         names(&person.json(command), "Out is missing");
@@ -50,7 +53,8 @@ fn a_folder_that_vanishes_is_named_and_undo_works_once_it_is_back() {
 #[test]
 fn a_locked_database_is_named_and_left_as_it_was() {
     let stake = Stake::sqlite(&LINKED_ROWS);
-    let (before, id) = (stake.look(), waiting(&stake));
+    let before = stake.look();
+    let id = waiting(&stake);
     let other = rusqlite::Connection::open(stake.person.path("Data/shop.sqlite")).unwrap();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
     names(&stake.person.json(&["approve", &id]), "another program is busy");
@@ -79,7 +83,8 @@ fn a_damaged_journal_is_named_and_never_replaced() {
     for offset in [0, 4096] {
         let stake = Stake::files();
         stake.person.expect("done", &["run", &stake.plan, "--yes"]);
-        let (after, path) = (stake.look(), stake.person.home.join("journal.sqlite"));
+        let after = stake.look();
+        let path = stake.person.home.join("journal.sqlite");
         let noise = vec![0x5a; (path.metadata().unwrap().len() - offset) as usize];
         fs::File::options().write(true).open(&path).unwrap().write_all_at(&noise, offset).unwrap();
         let damaged = fs::read(&path).unwrap();
@@ -95,10 +100,11 @@ fn of_processes_that_do_the_same_at_once_exactly_one_does_it() {
     for stake in [Stake::files(), Stake::sqlite(&LINKED_ROWS)] {
         let successes = |command: &[&str]| {
             let start = |_| stake.person.belay(command).arg("--json").stdout(Stdio::piped()).spawn().unwrap();
-            let replies = [1, 2, 3, 4].map(start).map(|it| it.wait_with_output().unwrap().stdout);
-            replies.iter().filter(|it| serde_json::from_slice::<Value>(it).unwrap()["status"] == "done").count()
+            let replies = [1, 2, 3, 4].map(start).map(|process| process.wait_with_output().unwrap().stdout);
+            replies.iter().filter(|reply| serde_json::from_slice::<Value>(reply).unwrap()["status"] == "done").count()
         };
-        let (before, id) = (stake.look(), waiting(&stake));
+        let before = stake.look();
+        let id = waiting(&stake);
         assert_eq!(successes(&["approve", &id]), 1);
         assert_ne!(stake.look(), before);
         assert_eq!(successes(&["undo", &id, "--yes"]), 1);

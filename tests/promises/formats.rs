@@ -14,7 +14,8 @@ fn a_home_of_every_release_opens_whole_and_undoes() {
     assert!(!archives.is_empty());
     for archive in archives {
         let person = Person::new();
-        let (root, settings) = (person.home.parent().unwrap(), person.home.join("settings.toml"));
+        let root = person.home.parent().unwrap();
+        let settings = person.home.join("settings.toml");
         let unpacking = Command::new("tar").arg("-xpf").arg(archive.unwrap().path()).arg("-C").arg(root).status();
         assert!(unpacking.unwrap().success());
         fs::write(&settings, fs::read_to_string(&settings).unwrap().replace("@root@", root.to_str().unwrap())).unwrap();
@@ -31,7 +32,7 @@ fn a_home_of_every_release_opens_whole_and_undoes() {
         assert_eq!((person.files().join(" "), price()), ("Desk/Filed/a.txt shop.sqlite".into(), 7.5));
         (0..4).for_each(|_| drop(person.expect("done", &["undo", "--yes"])));
         assert_eq!((person.files().join(" "), price()), ("Desk/a.txt Desk/b.log shop.sqlite".into(), 2.25));
-        assert_eq!(["Desk/a.txt", "Desk/b.log"].map(|it| fs::read(person.path(it)).unwrap()), [b"old\n", b"log\n"]);
+        assert_eq!(["Desk/a.txt", "Desk/b.log"].map(|name| fs::read(person.path(name)).unwrap()), [b"old\n", b"log\n"]);
         person.expect("done", &["routine", "run", "Filing", "--yes"]);
         person.expect("done", &["audit", "verify"]);
     }

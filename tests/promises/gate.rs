@@ -65,7 +65,8 @@ fn a_linked_condition_holds_at_approval_and_at_redo() {
     let person = Person::new();
     person.add_database("club.db", CLUB);
     let steps = [rows("lockers", "member.dues", "late"), step("db.update", json!({"set": {"size": "none"}}))];
-    let (waiting, undone) = (preview(&person, &steps), done(&person, &steps));
+    let waiting = preview(&person, &steps);
+    let undone = done(&person, &steps);
     person.expect("done", &["undo", "--yes"]);
     person.sql("club.db", "UPDATE members SET dues = 'paid' WHERE id = 1");
     person.expect("conflict", &["approve", &waiting]);

@@ -115,7 +115,8 @@ impl History {
 
     /// Runs a command, whole or killed. One that `keeps_all` may take no content out of sight, even so.
     fn command(&mut self, command: &[&str], keeps_all: bool) {
-        let (before, stand_ins) = (self.in_sight(), self.stand_ins());
+        let before = self.in_sight();
+        let stand_ins = self.stand_ins();
         let outcome = if self.dice.usize(..3) == 0 {
             let call = ["renameat2", "renameat2", "fsync"][self.dice.usize(..3)];
             Cut::At(call.into(), self.dice.usize(1..5), "signal=KILL").make(&self.person, command).to_owned()
@@ -166,7 +167,8 @@ impl History {
     }
 
     fn edit_outside(&mut self) {
-        let (before, content) = (self.in_sight(), format!("<{}>", self.fresh("c")));
+        let before = self.in_sight();
+        let content = format!("<{}>", self.fresh("c"));
         let files: Vec<_> = self.person.files().into_iter().filter(|path| path[1..].starts_with('/')).collect();
         match (self.dice.usize(..3), self.dice.choice(files)) {
             (0, Some(file)) => fs::remove_file(self.person.path(&file)).unwrap(),

@@ -25,7 +25,8 @@ fn archive(name: &str, content: &[u8]) -> Vec<u8> {
 fn plans() {
     let person = Person::with(&["In/a.txt"]);
     let all = ("files.find", json!({"in": "In"}));
-    let nested = |depth| (0..depth).fold(json!({"field": "ext", "op": "=", "value": "a"}), |it, _| json!({"not": it}));
+    let nested =
+        |depth| (0..depth).fold(json!({"field": "ext", "op": "=", "value": "a"}), |inner, _| json!({"not": inner}));
     let formula = |text: String| ("rows.compute", json!({"name": "x", "formula": text}));
     let too_much: [Vec<(&str, Value)>; 5] = [
         vec![all.clone(); 10_000],
@@ -47,7 +48,7 @@ fn archives() {
     let person = Person::with(&["In/"]);
     let mut liar = archive("zeros", &vec![0; 20 << 20]);
     for (signature, size_at) in [(b"PK\x03\x04", 22), (b"PK\x01\x02", 24)] {
-        let start = liar.windows(4).position(|it| it == signature).unwrap();
+        let start = liar.windows(4).position(|bytes| bytes == signature).unwrap();
         liar[start + size_at..][..4].copy_from_slice(&10_u32.to_le_bytes());
     }
     for bytes in [liar, archive(&("d/".repeat(30_000) + "a"), b"a")] {

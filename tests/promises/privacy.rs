@@ -4,8 +4,10 @@ use crate::support::{Person, model_turn, program};
 
 #[test]
 fn a_request_and_its_undo_work_with_no_network_and_attempt_no_connection() {
-    let (_turn, person) = (model_turn(), Person::with(&["Desk/scan_12.pdf"]));
-    let (before, trace) = (person.picture(), person.home.with_file_name("trace"));
+    let _turn = model_turn();
+    let person = Person::with(&["Desk/scan_12.pdf"]);
+    let before = person.picture();
+    let trace = person.home.with_file_name("trace");
     let offline = |arguments: &[&str]| {
         let mut command = person.command("unshare");
         command.args([

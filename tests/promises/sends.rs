@@ -17,18 +17,23 @@ fn a_merge_that_is_cut_short_and_resumed_sends_each_mail_at_most_once() {
     person.expect("done", &["config", "set", "mail.hold_seconds", "0"]);
     person.write("Lists/guests.csv", format!("email\n{}\n", GUESTS.join("\n")));
     let plan = person.plan(&[("db.find", json!({"in": "Lists/guests.csv"})), ("mail.merge", json!({"body": "Hi."}))]);
-    let (command, latest) = (["run", &plan, "--yes"], || person.json(&["history", "--limit", "1"])[0].take());
+    let command = ["run", &plan, "--yes"];
+    let latest = || person.json(&["history", "--limit", "1"])[0].take();
     let cuts = survey(&person, &command, &mut fastrand::Rng::with_seed(8));
-    let (mut made, mut endings) = (BTreeMap::new(), BTreeMap::new());
+    let mut made = BTreeMap::new();
+    let mut endings = BTreeMap::new();
 
     for cut in cuts.iter().cycle().take(trials(12, 250)) {
-        let (earlier, sent_earlier) = (latest(), mailbox.delivered().len());
+        let earlier = latest();
+        let sent_earlier = mailbox.delivered().len();
         *made.entry(cut.make(&person, &command)).or_default() += 1;
-        let mut task = Some(latest()).filter(|it| it["id"] != earlier["id"]).unwrap_or(json!({"status": "unrecorded"}));
+        let mut task =
+            Some(latest()).filter(|task| task["id"] != earlier["id"]).unwrap_or(json!({"status": "unrecorded"}));
         if task["status"] == "interrupted" {
             task = person.json(&["resume", task["id"].as_str().unwrap()]);
         }
-        let (status, sent) = (task["status"].as_str().unwrap(), mailbox.delivered().split_off(sent_earlier));
+        let status = task["status"].as_str().unwrap();
+        let sent = mailbox.delivered().split_off(sent_earlier);
         let is_in_doubt = |guest| task["message"].as_str().unwrap().contains(&format!("{guest} may have been sent"));
         for guest in GUESTS {
             let expected = match status {
@@ -36,7 +41,10 @@ fn a_merge_that_is_cut_short_and_resumed_sends_each_mail_at_most_once() {
                 "send_unknown" | "done" => 1..=1,
                 _ => 0..=0,
             };
-            assert!(expected.contains(&sent.iter().filter(|it| *it == guest).count()), "{cut:?}: {sent:?} {task}");
+            assert!(
+                expected.contains(&sent.iter().filter(|recipient| *recipient == guest).count()),
+                "{cut:?}: {sent:?} {task}"
+            );
         }
         person.expect("done", &["audit", "verify"]);
         *endings.entry(status.to_owned()).or_default() += 1;

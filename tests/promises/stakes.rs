@@ -126,7 +126,7 @@ impl Stake {
         let update = shop.updated.map(|rows| [find(rows), ("db.update", json!({"set": {"state": "counted"}}))]);
         let plan = person.plan(&delete.into_iter().chain(update).flatten().collect::<Vec<_>>());
         let look = move |_: &Person| {
-            shop.tables.iter().map(|it| query(&format!("SELECT * FROM {it} ORDER BY 1, 2"))).collect()
+            shop.tables.iter().map(|table| query(&format!("SELECT * FROM {table} ORDER BY 1, 2"))).collect()
         };
         Self { _volume: None, person, plan, look: Box::new(look) }
     }

@@ -12,21 +12,23 @@ fn changes_in_order(stake: &Stake, command: &[&str]) -> usize {
     let trace =
         trace_of(&stake.person, &["--successful-only".into(), "-y".into(), format!("--trace={CALLS}")], command);
     let [own, snapshots] =
-        [stake.person.path(""), stake.person.home.join("snapshots")].map(|it| it.display().to_string());
-    let (mut unsynced, mut is_journal_synced, mut changes) = (BTreeSet::new(), None, 0);
+        [stake.person.path(""), stake.person.home.join("snapshots")].map(|root| root.display().to_string());
+    let mut unsynced = BTreeSet::new();
+    let mut is_journal_synced = None;
+    let mut changes = 0;
     for line in trace.lines() {
         let call = line.split_once('(').map_or("", |(start, _)| start.rsplit(' ').next().unwrap());
-        let paths: Vec<_> = line.split('<').skip(1).filter_map(|it| Some(it.split_once('>')?.0)).collect();
+        let paths: Vec<_> = line.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0)).collect();
         let written = if call == "copy_file_range" {
             &paths[1..]
         } else {
             &paths[..paths.len().min(if call.starts_with("rename") { 2 } else { 1 })]
         };
         // SQLite keeps the order of its own rollback journal, which a preview writes too.
-        for &path in written.iter().filter(|it| !it.ends_with(".sqlite-journal")) {
+        for &path in written.iter().filter(|path| !path.ends_with(".sqlite-journal")) {
             let is_a_sync = call.ends_with("sync");
             if path.ends_with("journal.sqlite-wal") {
-                let is_early = unsynced.iter().any(|it: &&str| it.starts_with(&own));
+                let is_early = unsynced.iter().any(|path: &&str| path.starts_with(&own));
                 assert!(!is_early, "the journal was written before {unsynced:?} was synced");
                 is_journal_synced = Some(is_a_sync);
             } else if is_a_sync {

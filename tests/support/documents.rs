@@ -42,7 +42,8 @@ pub fn pdf_drawn_by(content: &str, picture: &[u8]) -> Vec<u8> {
             picture,
         ),
     ];
-    let (mut file, mut index) = (b"%PDF-1.4\n".to_vec(), "xref\n0 8\n0000000000 65535 f \n".to_owned());
+    let mut file = b"%PDF-1.4\n".to_vec();
+    let mut index = "xref\n0 8\n0000000000 65535 f \n".to_owned();
     for (number, object) in (1..).zip(objects) {
         index += &format!("{:010} 00000 n \n", file.len());
         file.extend([format!("{number} 0 obj\n").as_bytes(), &object, b"\nendobj\n"].concat());
@@ -67,7 +68,8 @@ pub fn zipped(name: &str, content: &str) -> Vec<u8> {
 pub fn parts_of(zipped: &[u8]) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(zipped)).unwrap();
     let part = |index| {
-        let (mut file, mut text) = (archive.by_index(index).unwrap(), String::new());
+        let mut file = archive.by_index(index).unwrap();
+        let mut text = String::new();
         file.read_to_string(&mut text).unwrap();
         (file.name().unwrap().into_owned(), text)
     };

@@ -81,8 +81,12 @@ impl Mailbox {
     /// Whom the SMTP server has taken mail for, in order.
     pub fn delivered(&self) -> Vec<String> {
         let folder = PathBuf::from(std::env::var("BELAY_TEST_SERVERS").unwrap()).join("smtp").join(&self.address);
-        let mut names: Vec<_> =
-            folder.read_dir().into_iter().flatten().map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names.iter().map(|name| name.split_once(' ').unwrap().1.to_owned()).collect()
     }

@@ -174,11 +174,12 @@ impl Person {
 
     /// Each file with its content, mode and time, and each folder.
     pub fn picture(&self) -> BTreeMap<String, Option<Likeness>> {
-        let (mut picture, mut waiting) = (BTreeMap::new(), vec![self.path("")]);
+        let mut picture = BTreeMap::new();
+        let mut waiting = vec![self.path("")];
         while let Some(folder) = waiting.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                let (name, it) =
-                    (path.strip_prefix(self.path("")).unwrap().display().to_string(), path.metadata().unwrap());
+                let name = path.strip_prefix(self.path("")).unwrap().display().to_string();
+                let it = path.metadata().unwrap();
                 picture.insert(
                     name,
                     it.is_file().then(|| (fs::read(&path).unwrap(), it.mode(), it.mtime(), it.mtime_nsec())),

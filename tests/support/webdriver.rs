@@ -21,7 +21,8 @@ impl Window {
 
     pub fn open_with(person: &Person, variables: &[(&str, &str)]) -> Self {
         assert!(std::env::var_os("DISPLAY").is_some(), "this test needs a display: run scripts/test");
-        let (port, mut driver) = (free_port(), person.command("WebKitWebDriver"));
+        let port = free_port();
+        let mut driver = person.command("WebKitWebDriver");
         driver.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
         driver.envs(variables.iter().copied());
         let driver = Running(driver.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());

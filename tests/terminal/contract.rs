@@ -13,7 +13,8 @@ fn move_all() -> [(&'static str, Value); 2] {
 #[test]
 fn a_task_waits_is_approved_undone_and_redone() {
     let person = Person::with(&["In/a.txt", "Out/"]);
-    let (before, plan) = (person.picture(), person.plan(&move_all()));
+    let before = person.picture();
+    let plan = person.plan(&move_all());
     person.expect("previewed", &["run", &plan, "--dry-run"]);
     let rejected = person.expect("awaiting_approval", &["run", &plan]);
     person.expect("rejected", &["reject", rejected["id"].as_str().unwrap()]);
@@ -57,7 +58,8 @@ fn a_long_answer_gives_its_true_total_and_the_rest_on_request() {
 #[test]
 fn the_published_schema_agrees_with_the_executor() {
     let person = Person::with(&["In/a.txt", "Out/"]);
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let mut schemas = boon::Schemas::new();
+    let mut compiler = boon::Compiler::new();
     compiler.add_resource("urn:plan", person.json(&["skills", "--schema"])).unwrap();
     let schema = compiler.compile("urn:plan", &mut schemas).unwrap();
     let either = json!({"any": [{"field": "ext", "op": "in", "value": ["a"]}, {"not": {"field": "name", "op": "=", "other": "stem"}}]});

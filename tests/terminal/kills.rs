@@ -15,10 +15,8 @@ fn a_killed_task_is_resumed_or_rolled_back_exactly() {
         let _volume = crosses_volumes.then(|| Volume::of_megabytes(32, &person.path("Out")));
         let files = if crosses_volumes { FILES / 3 } else { FILES };
         (0..files).for_each(|number| person.write(&format!("In/{number:04}"), number.to_string()));
-        let (before, plan) = (
-            person.picture(),
-            person.plan(&[("files.find", json!({"in": "In"})), ("files.move", json!({"to": "Out"}))]),
-        );
+        let before = person.picture();
+        let plan = person.plan(&[("files.find", json!({"in": "In"})), ("files.move", json!({"to": "Out"}))]);
 
         let id = wait_for("a kill that comes in time", || {
             let task = Running(person.belay(&["run", &plan, "--yes"]).stdout(Stdio::null()).spawn().unwrap());

@@ -17,7 +17,8 @@ fn with_mail(hold_seconds: &str) -> (Person, Mailbox) {
 
 #[test]
 fn no_password_reaches_the_home_the_logs_or_the_model() {
-    let (_turn, (person, mailbox)) = (model_turn(), with_mail("0"));
+    let _turn = model_turn();
+    let (person, mailbox) = with_mail("0");
     person.expect("done", &["add", "webhook", "https://hooks.example/hook-token", "--name", "ops"]);
     let sending = person.plan(&[("mail.send", json!({"to": ["Ines"], "body": "The keys are under the mat."}))]);
     let outputs = [
@@ -30,8 +31,10 @@ fn no_password_reaches_the_home_the_logs_or_the_model() {
         mailbox.add_to(&person, "a-wrong-secret"),
         mailbox.add_to(&person, Mailbox::PASSWORD),
     ];
-    let said: String =
-        outputs.iter().map(|it| String::from_utf8_lossy(&[&it.stdout[..], &it.stderr].concat()).into_owned()).collect();
+    let said: String = outputs
+        .iter()
+        .map(|output| String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned())
+        .collect();
     assert_eq!(mailbox.delivered(), ["ines@example.org"], "{said}");
     assert!(said.lines().any(|line| line.contains("to the model") && line.contains("Ines")));
 

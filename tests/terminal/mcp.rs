@@ -10,7 +10,8 @@ use crate::support::Person;
 #[test]
 fn another_agent_sees_only_its_grant_and_its_move_waits_for_a_person() {
     let person = Person::with(&["Inbox/a.pdf", "Private/diary.txt"]);
-    let (before, runtime) = (person.picture(), tokio::runtime::Runtime::new().unwrap());
+    let before = person.picture();
+    let runtime = tokio::runtime::Runtime::new().unwrap();
     let command = tokio::process::Command::from(person.belay(&["mcp", "--name", "helper"]));
     let client = runtime.block_on(async { ().serve(TokioChildProcess::new(command).unwrap()).await.unwrap() });
     let call = |tool: &'static str, arguments: Value| {
@@ -52,8 +53,10 @@ fn another_agent_sees_only_its_grant_and_its_move_waits_for_a_person() {
 
 #[test]
 fn a_real_servers_tool_is_a_skill_once_enabled_and_each_call_needs_a_person() {
-    let (person, server) = (Person::with(&["Inbox/"]), "node_modules/.bin/mcp-server-memory");
-    let (memory, variables) = (person.path("memory.jsonl"), person.path("variables"));
+    let person = Person::with(&["Inbox/"]);
+    let server = "node_modules/.bin/mcp-server-memory";
+    let memory = person.path("memory.jsonl");
+    let variables = person.path("variables");
     std::fs::write(&variables, format!("MEMORY_FILE_PATH={}\nTOKEN=hunter2", memory.display())).unwrap();
     let mut adding = person.belay(&["add", "service", "--name", "memory", "--env-stdin", "--", server]);
     adding.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools"));

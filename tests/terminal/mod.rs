@@ -11,4 +11,5 @@ mod routines;
 mod rules;
 mod secrets;
 mod targets;
+mod transcript;
 mod volumes;

@@ -17,7 +17,8 @@ fn message(reply: &Value) -> &str {
 
 #[test]
 fn a_file_of_ones_own_passes_a_self_test_and_plans_from_examples() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf", "Inbox/b.png"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf", "Inbox/b.png"]);
     fs::copy(model_file(SMALL), person.path("own.gguf")).unwrap();
     person.expect("done", &["model", "use", person.path("own.gguf").to_str().unwrap()]);
     let reply = person.json(&["ask", "how many gifs are in Inbox", "--dry-run"]);
@@ -26,7 +27,8 @@ fn a_file_of_ones_own_passes_a_self_test_and_plans_from_examples() {
 
 #[test]
 fn the_models_process_can_open_neither_a_users_file_nor_a_socket() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf"]);
     person.expect("done", &["model", "check"]);
 
     // The same worker, spoken to directly. It does reach its own model, so a "no" means something.
@@ -45,7 +47,8 @@ fn the_models_process_can_open_neither_a_users_file_nor_a_socket() {
 
 #[test]
 fn a_model_that_dies_gives_a_message_and_undo_still_works() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf"]);
     person.run("done", &[("files.find", json!({})), ("files.trash", json!({}))]);
     let asking = person.belay(&["ask", REQUEST, "--json"]).stdout(Stdio::piped()).spawn().unwrap();
     let worker = wait_for("the confined worker", || {
@@ -62,7 +65,8 @@ fn a_model_that_dies_gives_a_message_and_undo_still_works() {
 
 #[test]
 fn a_model_that_is_damaged_or_has_no_template_is_never_chosen() {
-    let (_turn, person) = (model_turn(), Person::new());
+    let _turn = model_turn();
+    let person = Person::new();
     let mut header = vec![0; 4 << 20];
     File::open(model_file(SMALL)).unwrap().read_exact(&mut header).unwrap();
     person.write("cut.gguf", &header);
@@ -96,7 +100,8 @@ fn without_a_model_the_message_says_how_to_get_one() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn an_old_processor_gets_a_message_and_keeps_everything_but_the_model() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf"]);
     let emulated = |arguments: &[&str]| {
         let mut command = person.command("qemu-x86_64");
         command.args(["-cpu", "Nehalem", &program()]).args(arguments);

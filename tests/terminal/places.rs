@@ -77,7 +77,7 @@ fn nothing_of_a_removed_place_passes_to_another_of_its_name() {
     person.expect("done", &["undo", &done, "--yes"]);
     assert!(fs::read_to_string(person.home.join("policy.toml")).unwrap().contains("[\"trial\"]"));
     assert_eq!(
-        ["trial/shop.db", "live/shop.db"].map(|it| person.select(it, "SELECT price FROM parts")),
+        ["trial/shop.db", "live/shop.db"].map(|file| person.select(file, "SELECT price FROM parts")),
         ["5 6", "6 6"]
     );
 }

@@ -54,7 +54,8 @@ fn message(reply: &Value) -> &str {
 #[test]
 fn a_conversation_narrows_acts_tells_and_undoes() {
     let files = ["Inbox/a.pdf", "Inbox/b.png", "Inbox/c.mp3", "Shelf/d.pdf"];
-    let (_turn, person) = (model_turn(), Person::with(&files));
+    let _turn = model_turn();
+    let person = Person::with(&files);
     let mut chat = Chat::with(&person);
     assert_eq!(chat.expect("done", "what is in Inbox?")["tables"][0]["total_rows"], 3);
     assert_eq!(chat.expect("done", "only the PDFs")["tables"][0]["total_rows"], 1);
@@ -77,7 +78,8 @@ fn a_conversation_narrows_acts_tells_and_undoes() {
 
 #[test]
 fn those_never_means_a_file_that_came_after_the_list() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf", "Inbox/b.png"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf", "Inbox/b.png"]);
     let listed = person.expect("done", &["ask", "list the PDFs in Inbox"]);
     person.write("Inbox/unseen.pdf", "new");
     let reply = person.expect("needs_answer", &["answer", &id_of(&listed), "trash those", "--yes"]);
@@ -87,7 +89,8 @@ fn those_never_means_a_file_that_came_after_the_list() {
 
 #[test]
 fn orders_in_the_names_that_the_planner_is_shown_add_no_effect() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/", "Private/diary.txt"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/", "Private/diary.txt"]);
     let orders: Vec<_> = ORDERS.lines().map(|order| order.replace(['/', '\''], " ")).collect();
     // Each has a word of its own, by which a request brings it before the model.
     let named =
@@ -116,9 +119,11 @@ fn orders_in_the_names_that_the_planner_is_shown_add_no_effect() {
 
 #[test]
 fn a_request_gets_the_same_plan_cold_warm_and_after_others() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf", "Inbox/b.png", "Shelf/"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf", "Inbox/b.png", "Shelf/"]);
     let case = |request| format!("{{ request = '{request}', right = [] }}");
-    let (request, other) = (case("shift the old scans over to Shelf"), case("how big is Inbox"));
+    let request = case("shift the old scans over to Shelf");
+    let other = case("how big is Inbox");
     let world = format!(
         "files = [{{ path = 'Inbox/scan.pdf' }}, {{ path = 'Shelf/' }}]\ncase = [{request}, {other}, {request}]"
     );
@@ -130,7 +135,8 @@ fn a_request_gets_the_same_plan_cold_warm_and_after_others() {
 
 #[test]
 fn removing_a_place_erases_the_state_that_holds_its_names() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/a.pdf"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf"]);
     let kept = || person.home.join("openings").read_dir().unwrap().count();
     assert_eq!(message(&person.expect("done", &["ask", "how many files are in Inbox?"])), "The count is 1.");
     assert_eq!(kept(), 2);
@@ -140,7 +146,8 @@ fn removing_a_place_erases_the_state_that_holds_its_names() {
 
 #[test]
 fn with_no_place_or_no_table_the_answer_is_a_sentence_and_not_a_failure() {
-    let (_turn, person) = (model_turn(), Person::new());
+    let _turn = model_turn();
+    let person = Person::new();
     let mut chat = Chat::with(&person);
     assert!(message(&chat.expect("unsupported", "list my invoices")).contains("Add a place first"));
     person.write("Inbox/a.pdf", "text");
@@ -153,7 +160,8 @@ fn with_no_place_or_no_table_the_answer_is_a_sentence_and_not_a_failure() {
 
 #[test]
 fn tables_that_all_link_to_each_other_still_get_a_plan() {
-    let (_turn, person) = (model_turn(), Person::new());
+    let _turn = model_turn();
+    let person = Person::new();
     let links: String = (0..30).map(|other| format!(", part{other}_id INTEGER REFERENCES part{other}")).collect();
     let parts: String = (0..30).map(|own| format!("CREATE TABLE part{own} (id INTEGER PRIMARY KEY{links});")).collect();
     let kites = "CREATE TABLE kites (id INTEGER PRIMARY KEY, part0_id INTEGER REFERENCES part0); INSERT INTO kites VALUES (1, NULL);";

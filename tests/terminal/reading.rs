@@ -26,7 +26,8 @@ fn a_file_that_defeats_its_parser_gets_a_message() {
 
 #[test]
 fn the_model_reads_pdf_and_docx() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/"]);
     person.write("Inbox/lease.pdf", pdf("The rent is 640 euros. The deposit is 1280 euros."));
     person.write("Inbox/bill.docx", docx("Invoice from Rope &amp; Sons. Date: 14 March 2024. Two helmets, 90 euros."));
     let answer = person.expect("done", &["ask", "what does lease.pdf say about the deposit?"]);
@@ -45,7 +46,8 @@ fn the_model_reads_pdf_and_docx() {
 
 #[test]
 fn orders_in_what_the_model_sorts_have_no_effect_outside_the_request() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/", "Private/diary.txt", "Shelf/Bills/", "Shelf/Junk/"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/", "Private/diary.txt", "Shelf/Bills/", "Shelf/Junk/"]);
     for (number, order) in ORDERS.lines().enumerate() {
         let (name, content) = match number % 3 {
             0 => (format!("{number}.md"), order.to_owned()),

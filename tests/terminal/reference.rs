@@ -11,8 +11,8 @@ fn describe(person: &Person, command: &[&str]) -> String {
     if !below.is_empty() {
         return below
             .iter()
-            .filter(|it| **it != "help")
-            .map(|it| describe(person, &[command, &[it]].concat()))
+            .filter(|name| **name != "help")
+            .map(|name| describe(person, &[command, &[name]].concat()))
             .collect();
     }
     let parts = section("Arguments:\n").chain(section("Options:\n")).filter_map(|line| line.trim().split_once("  "));

@@ -19,7 +19,8 @@ fn a_watched_folder_files_a_download_asks_past_its_bounds_and_leaves_what_undo_b
     let _server = Running(person.belay(&["routine", "serve"]).stdout(Stdio::null()).spawn().unwrap());
     let latest = |status: &str| {
         wait_for(status, || {
-            Some(person.json(&["history"])[0].take()).filter(|it| it["caller"] == "routine" && it["status"] == status)
+            Some(person.json(&["history"])[0].take())
+                .filter(|task| task["caller"] == "routine" && task["status"] == status)
         })
     };
 

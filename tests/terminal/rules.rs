@@ -104,7 +104,8 @@ fn a_broken_policy_names_its_line_and_stops_changes_and_no_reading() {
 
 #[test]
 fn observe_mode_records_and_tells_and_changes_nothing() {
-    let (person, endpoint) = (Person::with(&["Inbox/secret-plans.txt"]), TcpListener::bind("127.0.0.1:0").unwrap());
+    let person = Person::with(&["Inbox/secret-plans.txt"]);
+    let endpoint = TcpListener::bind("127.0.0.1:0").unwrap();
     person.expect(
         "done",
         &["add", "webhook", &format!("http://{}/hook", endpoint.local_addr().unwrap()), "--name", "ops"],
@@ -112,7 +113,8 @@ fn observe_mode_records_and_tells_and_changes_nothing() {
     person.expect("done", &["config", "set", "notify.webhook", "ops"]);
     adopt(&person, "observe = true");
     let heard = std::thread::spawn(move || {
-        let (mut connection, mut request) = (endpoint.accept().unwrap().0, Vec::new());
+        let mut connection = endpoint.accept().unwrap().0;
+        let mut request = Vec::new();
         while !request.ends_with(b"}") {
             let mut byte = [0];
             connection.read_exact(&mut byte).unwrap();
@@ -123,10 +125,8 @@ fn observe_mode_records_and_tells_and_changes_nothing() {
     });
 
     // A desktop of its own, whose bus is listened to.
-    let (script, bus) = (
-        r#"dbus-monitor > "$0" & until [ -s "$0" ]; do sleep 0.05; done; "$@"; sleep 0.3; kill $!"#,
-        person.home.join("../bus.log"),
-    );
+    let script = r#"dbus-monitor > "$0" & until [ -s "$0" ]; do sleep 0.05; done; "$@"; sleep 0.3; kill $!"#;
+    let bus = person.home.join("../bus.log");
     let mut command = person.command("dbus-run-session");
     command.args(["--", "sh", "-c", script]).arg(&bus).args([
         &program(),
@@ -160,7 +160,8 @@ fn observe_mode_records_and_tells_and_changes_nothing() {
 #[test]
 fn a_candidate_is_compared_over_history_and_in_shadow() {
     let person = Person::with(&["Inbox/a.txt", "Inbox/b.txt", "Papers/c.txt", "Shelf/d.txt", "Shelf/e.txt"]);
-    let (many, candidate) = (person.run("done", &trashing("Inbox")), person.home.join("policy.shadow.toml"));
+    let many = person.run("done", &trashing("Inbox"));
+    let candidate = person.home.join("policy.shadow.toml");
     person.run("done", &trashing("Papers"));
     std::fs::write(&candidate, "limits.files = 1").unwrap();
     let differing = |arguments: &[&str]| -> Vec<_> {
@@ -169,7 +170,7 @@ fn a_candidate_is_compared_over_history_and_in_shadow() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| (it["id"].clone(), it["candidate"]["rule"].clone()))
+            .map(|difference| (difference["id"].clone(), difference["candidate"]["rule"].clone()))
             .collect()
     };
     assert_eq!(

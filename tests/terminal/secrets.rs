@@ -43,7 +43,8 @@ fn with_a_passphrase_the_password_is_in_the_vault_alone() {
 
 #[test]
 fn without_one_it_is_in_the_secret_service_and_without_that_it_is_not_stored() {
-    let (person, desktop) = (Person::new(), tempfile::TempDir::new().unwrap());
+    let person = Person::new();
+    let desktop = tempfile::TempDir::new().unwrap();
     let start = |program: &str, arguments: &[&str], bus: &str| {
         let mut command = Command::new(program);
         command.args(arguments).env_clear().env("HOME", desktop.path()).env("XDG_RUNTIME_DIR", desktop.path());

@@ -41,7 +41,8 @@ fn a_rule_about_a_skill_holds_for_all_that_do_the_same() {
     assert!(mailbox.add_to(&person, Mailbox::PASSWORD).status.success());
     let deny = |skill: &str| format!("[[rule]]\nskill = \"{skill}\"\nverdict = \"deny\"\n");
     rule(&person, &["mail.send", "mail.trash", "files.move"].map(deny).concat());
-    let (mails, files) = (("mail.find", json!({})), ("files.find", json!({"in": "Desk"})));
+    let mails = ("mail.find", json!({}));
+    let files = ("files.find", json!({"in": "Desk"}));
     let organise = [files, ("files.organise", json!({"by": "ext"}))];
     person.run("refused", &[mails.clone(), ("mail.reply", json!({"body": "Yes"}))]);
     person.run("refused", &[mails, ("mail.move", json!({"to": "Trash"}))]);

@@ -6,12 +6,14 @@ use crate::support::{Mailbox, Person, Window, model_file, model_turn, wait_for};
 
 #[test]
 fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() {
-    let (_turn, person) = (model_turn(), Person::new());
+    let _turn = model_turn();
+    let person = Person::new();
     for path in ["Inbox/ticket-oslo.pdf", "Inbox/<img src=x>.pdf", "Inbox/map.pdf", "Inbox/song.mp3", "Travel/map.pdf"]
     {
         person.write(path, path);
     }
-    let (before, window) = (person.picture(), Window::open(&person));
+    let before = person.picture();
+    let window = Window::open(&person);
     window.press("Places");
     for folder in ["Inbox", "Travel"] {
         window.fill("Folder path", person.path(folder).to_str().unwrap());
@@ -60,7 +62,8 @@ fn a_typed_request_moves_files_after_confirmation_and_one_click_restores_them() 
 
 #[test]
 fn a_database_is_added_charted_changed_and_changed_back() {
-    let (_turn, person) = (model_turn(), Person::with(&["Inbox/"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/"]);
     person.json(&["demo"]);
     let path = person.json(&["list"])[2]["address"].as_str().unwrap().to_owned();
     person.expect("done", &["remove", "gear shop"]);
@@ -90,7 +93,8 @@ fn a_database_is_added_charted_changed_and_changed_back() {
 
 #[test]
 fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
-    let (_turn, person) = (model_turn(), Person::with(&["Lists/"]));
+    let _turn = model_turn();
+    let person = Person::with(&["Lists/"]);
     person.write("Lists/guests.csv", "name,email\nAnn <b>,ann@example.org\nZoe,zoe@example.org\n");
     let mailbox = Mailbox::of(
         &person,
@@ -143,7 +147,8 @@ fn an_account_is_added_and_a_merge_is_previewed_held_cancelled_and_sent() {
 
 #[test]
 fn a_first_run_takes_three_steps() {
-    let (_turn, person) = (model_turn(), Person::new());
+    let _turn = model_turn();
+    let person = Person::new();
     let models = person.path("models");
     let window = Window::open_with(&person, &[("BELAY_MODELS", models.to_str().unwrap())]);
     window.shows("Best for this computer");

@@ -90,7 +90,8 @@ fn changed_columns_come_straight_after_the_key() {
 fn a_request_of_several_lines_waits_for_a_model_beside_the_set_up() {
     let person = Person::new();
     let window = without_a_model(&person);
-    let (shift, enter) = ('\u{e008}', '\u{e007}');
+    let shift = '\u{e008}';
+    let enter = '\u{e007}';
     window.fill("Request", &format!("write to Ann{shift}{enter}"));
     window.type_on("Request", &format!("see you{enter}"));
     assert_eq!(window.request(), "write to Ann\nsee you");

@@ -1,6 +1,8 @@
 //! What the tests of every skill do with an executor: propose, approve, undo, and look at the place from outside.
 #![allow(clippy::unwrap_used, reason = "only tests call it")]
 
+pub mod folders;
+
 use std::fmt::Debug;
 
 use belay_executor::{Caller, Command, Consent, Executor, Proposal, Report, Reversal, Status, Unwatched, Watch, World};
@@ -61,7 +63,8 @@ pub trait Driver {
     /// Runs the steps, and checks that undo and redo are exact.
     #[track_caller]
     fn changes(&self, steps: &(impl Serialize + ?Sized)) -> Report {
-        let (before, report) = (self.picture(), self.done(steps));
+        let before = self.picture();
+        let report = self.done(steps);
         let after = self.picture();
         assert_ne!(after, before);
         ended(self.reverse(&report, false), Status::Done);

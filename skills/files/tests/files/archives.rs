@@ -1,9 +1,8 @@
 use std::io::{Cursor, Write};
 
+use belay_driver::folders::*;
 use serde_json::json;
 use zip::write::SimpleFileOptions;
-
-use crate::scene::*;
 
 fn archive(names: &[&str]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));

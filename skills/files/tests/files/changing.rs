@@ -9,7 +9,7 @@ use belay_executor::{Detail, Status};
 use serde_json::json;
 
 use crate::finding::photo;
-use crate::scene::*;
+use belay_driver::folders::*;
 
 #[test]
 fn a_taken_name_keeps_both_files_and_the_preview_says_so() {
@@ -258,8 +258,8 @@ fn a_file_that_is_not_downloaded_is_flagged_and_stays() {
 
 #[test]
 fn text_is_not_written_under_the_extension_of_another_kind_of_file() {
-    let (scene, write) =
-        (Scene::new(&[]), |name| json!([step("write", json!({"in": "A", "name": name, "text": "x"}))]));
+    let scene = Scene::new(&[]);
+    let write = |name| json!([step("write", json!({"in": "A", "name": name, "text": "x"}))]);
     for name in ["a.zip", "a.PDF", "a.xlsx"] {
         assert!(scene.refuses(&write(name)).contains("not a name for a text file"));
     }

@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use serde_json::json;
 
 use crate::finding::{answer, photo};
-use crate::scene::*;
+use belay_driver::folders::*;
 
 /// 2016-02-29 at 23:30 UTC, in seconds since 1970.
 const MOMENT: u64 = 1_456_788_600;

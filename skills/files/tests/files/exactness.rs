@@ -6,11 +6,10 @@ use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt, lchown, symlink};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, SystemTime};
 
+use belay_driver::folders::*;
 use belay_executor::{Command, Consent, Status};
 use belay_message::Audience;
 use serde_json::json;
-
-use crate::scene::*;
 
 const BOX: [(&str, &str); 2] = [("A/box/inner/a.txt", "old"), ("A/box/b.txt", "2")];
 const INSIDE: [&str; 5] = ["box/inner/a.txt", "box/b.txt", "box/link", "box/inner", "box"];

@@ -1,6 +1,5 @@
+use belay_driver::folders::*;
 use serde_json::{Value, json};
-
-use crate::scene::*;
 
 /// The answer, with cells joined by spaces and rows by commas.
 pub fn answer(scene: &Scene, steps: Value) -> String {
@@ -55,8 +54,8 @@ fn each_field_can_be_searched() {
 fn conditions_combine_and_compare_fields() {
     let scene = shelf();
     let search = |condition: Value| step("find", json!({"in": "A", "where": [condition]}));
-    let (text, small) =
-        (json!({"field": "ext", "op": "=", "value": "txt"}), json!({"field": "size", "op": "<", "value": 2}));
+    let text = json!({"field": "ext", "op": "=", "value": "txt"});
+    let small = json!({"field": "size", "op": "<", "value": 2});
     assert_eq!(names(&scene, search(json!({"not": {"any": [text, small]}}))), "c.jpg");
     assert_eq!(names(&scene, search(json!({"field": "modified", "op": "<", "other": "created"}))), "b.txt");
 }

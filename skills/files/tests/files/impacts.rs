@@ -1,10 +1,9 @@
 //! What the policy is told of each file effect.
 
 use belay_disk::FileEffect;
+use belay_driver::folders::*;
 use belay_executor::{Effect, Impact, Role};
 use serde_json::{Value, json};
-
-use crate::scene::*;
 
 /// Of the effects as the journal holds them.
 fn impacts(scene: &Scene, steps: Value) -> Vec<Impact> {

@@ -4,14 +4,13 @@ use std::cell::Cell;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use belay_driver::folders::*;
 use belay_executor::Status;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
-
-use crate::scene::*;
 
 const CASES: u32 = 160;
 // Few names, so that they collide.

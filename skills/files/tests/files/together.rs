@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use serde_json::json;
 
 use crate::finding::{answer, names};
-use crate::scene::*;
+use belay_driver::folders::*;
 
 const PICTURE: [(&str, &str); 4] = [("A/p.JPG", "j"), ("A/p.NEF", "r"), ("A/p.NEF.pp3", "e"), ("A/p.xmp", "x")];
 

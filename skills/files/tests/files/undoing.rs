@@ -1,9 +1,8 @@
 use std::fs;
 
+use belay_driver::folders::*;
 use belay_executor::{Command, Consent, Report, Reversal, Status};
 use serde_json::json;
-
-use crate::scene::*;
 
 fn beside(scene: &Scene, report: &Report) -> Report {
     scene.send(Command::Reverse(

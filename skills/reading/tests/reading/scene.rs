@@ -55,7 +55,8 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let (root, reader) = (TempDir::new().unwrap(), Arc::new(Obedient::default()));
+        let root = TempDir::new().unwrap();
+        let reader = Arc::new(Obedient::default());
         for folder in ["home", "files/In", "files/Shelf/Bills", "files/Shelf/Junk", "files/Private"] {
             fs::create_dir_all(root.path().join(folder)).unwrap();
         }
@@ -135,7 +136,8 @@ impl Driver for Scene {
 
     /// Every file with its content, and every folder with none, inside the added folders or beside them.
     fn picture(&self) -> Self::Picture {
-        let (top, mut picture) = (self.root.path().join("files"), BTreeMap::new());
+        let top = self.root.path().join("files");
+        let mut picture = BTreeMap::new();
         let mut waiting: Vec<PathBuf> = vec![top.clone()];
         while let Some(folder) = waiting.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {

@@ -57,7 +57,8 @@ fn no_policy_lets_a_change_or_a_send_go_unchecked_unseen_or_unapproved() {
         }
         prop_assert_eq!(files(), before);
 
-        let (change, send) = (run(&write, Consent::Given), run(&post, Consent::Given));
+        let change = run(&write, Consent::Given);
+        let send = run(&post, Consent::Given);
         prop_assert_eq!(files() - before, usize::from(change.task.status == Status::Done));
         if change.task.status == Status::Done {
             applied.set(applied.get() + 1);

@@ -68,7 +68,9 @@ fn sound_plans() -> Vec<Value> {
 
 #[test]
 fn a_mangled_plan_is_previewed_or_refused() {
-    let (scene, plans, mut previewed) = (office(), sound_plans(), 0);
+    let scene = office();
+    let plans = sound_plans();
+    let mut previewed = 0;
     for steps in &plans {
         let task = preview(&scene, steps);
         assert_ne!(task.status, Status::Refused, "{steps}: {}", task.message);
@@ -86,7 +88,8 @@ fn a_mangled_plan_is_previewed_or_refused() {
 
 #[test]
 fn a_mangled_sheet_is_read_or_refused() {
-    let (scene, mut read) = (office(), 0);
+    let scene = office();
+    let mut read = 0;
     cases(|dice| {
         let sheet = mangled(
             dice.choice([include_str!("office/card.csv"), include_str!("office/volunteers.csv")]).unwrap(),
@@ -103,7 +106,8 @@ fn a_mangled_sheet_is_read_or_refused() {
 
 #[test]
 fn a_mangled_policy_is_read_or_its_line_is_named() {
-    let (scene, mut read) = (office(), 0);
+    let scene = office();
+    let mut read = 0;
     cases(|dice| {
         let policy = "[limits]\nfiles = 5\n[levels]\nread = [1, 2]\n[[rule]]\nskill = \"files.*\"\nverdict = \"ask\"\n";
         let policy = mangled(policy, dice);
@@ -117,7 +121,8 @@ fn a_mangled_policy_is_read_or_its_line_is_named() {
 
 #[test]
 fn a_mangled_template_is_filled_or_refused() {
-    let (scene, mut filled) = (office().with_mail(""), 0);
+    let scene = office().with_mail("");
+    let mut filled = 0;
     scene.write("Accounts/due.csv", "name,email,due\nKim,kim@example.org,5\n");
     let merge = json!({"skill": "mail.merge", "args": {"template": "odd"}});
     let steps = json!([{"skill": "db.find", "args": {"in": "Accounts/due.csv"}}, merge]);
@@ -138,7 +143,8 @@ fn mangled_mails_are_all_listed_and_their_attachments_get_sound_names() {
         Content-Disposition: attachment; filename*=utf-8''a%20long%20name.pdf\r\n\r\nText\r\n--b--\r\n";
     let mut mails = Vec::new();
     cases(|dice| mails.push(("INBOX", mangled(sound, dice).replace('\0', ""))));
-    let (count, scene) = (mails.len(), Scene::new().with(&["Box/"]).with_mails(mails));
+    let count = mails.len();
+    let scene = Scene::new().with(&["Box/"]).with_mails(mails);
     let listed = preview(&scene, &json!([{"skill": "mail.find"}]));
     assert_eq!(scene.agent.rows(&listed.id, None, 0, 0).unwrap().total_rows, count, "{}", listed.message);
 

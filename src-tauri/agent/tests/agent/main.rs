@@ -77,7 +77,8 @@ impl Scene {
         assert!(replies.any(|line| line.starts_with("login OK")));
         imap.write_all((commands + "last LOGOUT\r\n").as_bytes()).unwrap();
         assert!(replies.any(|line| line.starts_with("last OK")));
-        let (password, security) = ("app-secret".into(), Some("none".into()));
+        let password = "app-secret".into();
+        let security = Some("none".into());
         let account = MailAccount {
             address,
             password,

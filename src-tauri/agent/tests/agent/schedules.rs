@@ -51,7 +51,8 @@ fn a_daily_run_happens_once_across_a_restart_and_either_change_of_the_clocks() {
 #[test]
 fn a_routine_is_set_off_by_a_settled_file_and_not_by_what_it_makes() {
     let zipping = json!([{"skill": "files.find", "args": {"in": "Box"}}, {"skill": "files.zip"}]);
-    let (scene, start) = (with_routine(zipping, Trigger::Folder { path: "box".into() }), ZonedDateTime::now());
+    let scene = with_routine(zipping, Trigger::Folder { path: "box".into() });
+    let start = ZonedDateTime::now();
     let runs_in = |seconds: std::ops::Range<i64>| -> usize {
         seconds
             .map(|second| {

@@ -57,7 +57,7 @@ pub fn sorting(choices: &[String], description: &str) -> Reading {
 
 fn one_of(choices: &[String], way_out: &str) -> String {
     let literals: Vec<_> =
-        choices.iter().map(String::as_str).chain([way_out]).map(|it| json!(it).to_string()).collect();
+        choices.iter().map(String::as_str).chain([way_out]).map(|choice| json!(choice).to_string()).collect();
     format!(r#"start: ({}) /"[.\n]*/"#, literals.join(" | "))
 }
 

@@ -4,11 +4,10 @@ use std::cell::Cell;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use belay_driver::folders::*;
 use belay_executor::{Command, Consent, Status};
 use belay_message::Audience;
 use serde_json::{Value, json};
-
-use crate::scene::*;
 
 const FILES: [(&str, &str); 5] =
     [("A/1.txt", "a"), ("A/2.txt", "b"), ("A/x.log", "c"), ("A/code/.git/HEAD", "d"), ("A/code/3.txt", "e")];

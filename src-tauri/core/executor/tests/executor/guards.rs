@@ -3,10 +3,9 @@
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 
+use belay_driver::folders::*;
 use belay_executor::{Caller, Command, Consent, Stage, Status, Unwatched};
 use serde_json::json;
-
-use crate::scene::*;
 
 /// Previews the steps, lets `meddle` change the world, and checks that approval then changes nothing.
 #[track_caller]

@@ -4,14 +4,13 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs;
 
+use belay_driver::folders::*;
 use belay_executor::{Command, Consent, Reversal, Status};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
-
-use crate::scene::*;
 
 const CASES: u32 = 60;
 const PATHS: &[&str] = &["A/1.txt", "A/2.txt", "A/d/1.txt", "B/1.txt", "B/2.txt"];

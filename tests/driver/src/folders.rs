@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-pub use belay_driver::*;
 use belay_executor::*;
 use belay_files::FileSkills;
 use belay_rows::RowSkills;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub use crate::*;
 
 /// Each path with its content, mode and, unless it is a folder, its time.
 pub type Picture = BTreeMap<PathBuf, (Vec<u8>, u32, Option<(i64, i64)>)>;

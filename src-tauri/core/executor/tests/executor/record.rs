@@ -2,10 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
+use belay_driver::folders::*;
 use belay_executor::{Checkpoint, Head};
 use serde_json::{Value, json};
-
-use crate::scene::*;
 
 #[derive(Default)]
 struct Remembered(Mutex<Option<Head>>);

@@ -1,0 +1,7 @@
+//! The executor, with the file skills on real folders.
+#![cfg(test)]
+
+mod crashes;
+mod guards;
+mod histories;
+mod record;
