@@ -3,4 +3,5 @@
 mod asking;
 mod deciding;
 mod looks;
+mod next_steps;
 mod slips;

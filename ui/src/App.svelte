@@ -12,6 +12,7 @@
   import Settings from './screens/Settings.svelte';
   import { session, type Screen } from './session.svelte';
   import Vault from './settings/Vault.svelte';
+  import { pressByShortcut } from './shortcuts';
   import { theme } from './theme.svelte';
 
   const screens = { Ask, History, Routines, Places, Rules, Settings };
@@ -35,6 +36,7 @@
   function onkeydown(event: KeyboardEvent): void {
     const chosen = event.ctrlKey || event.metaKey ? names[Number(event.key) - 1] : undefined;
     if (chosen) session.goTo(chosen);
+    pressByShortcut(event);
     // Stopping anything but a request would roll changes back.
     if (event.key === 'Escape' && session.asking !== null && !event.defaultPrevented) void stop();
   }
@@ -97,6 +99,7 @@
         <button onclick={() => (session.notice = null)}>{t('window-dismiss')}</button>
       </div>
     {/if}
+    {#if session.preferences?.is_observing}<p class="notice">{t('window-observing')}</p>{/if}
     {#if session.vault === 'locked' && session.screen !== 'Settings'}<div class="notice compact"><Vault /></div>{/if}
     {#if session.isLoaded}
       {#key session.screen}<div class="screen"><Current /></div>{/key}

@@ -19,6 +19,8 @@ export const onUpdate = (hear: (update: Update) => void) =>
 export const onNotice = (hear: (text: string) => void) => listen<string>('notice', (event) => hear(event.payload));
 export const onRecorded = (hear: () => void) => listen('recorded', hear);
 export const onResting = (hear: () => void) => listen('resting', hear);
+export const onDrop = (hear: (paths: string[]) => void) =>
+  listen<{ paths: string[] }>('tauri://drag-drop', (event) => hear(event.payload.paths));
 
 function isFailure(thrown: unknown): thrown is Failure {
   return typeof thrown === 'object' && thrown !== null && 'code' in thrown && 'message' in thrown;

@@ -1,5 +1,5 @@
 // What the window knows, and the one way in which it waits for the agent.
-import { messageOf, onNotice, onRecorded, onResting, onUpdate } from './api';
+import { messageOf, onDrop, onNotice, onRecorded, onResting, onUpdate } from './api';
 import * as commands from './commands';
 import { language } from './language.svelte';
 import type { ModelInfo, Place, Preferences, Report, HistorySearch, Update, VaultState } from './types';
@@ -41,6 +41,8 @@ class Session {
   update = $state.raw<Update | null>(null);
   notice = $state<string | null>(null);
   model = $derived(this.models.find((model) => model.in_use && model.installed));
+  /** Undefined until the kept conversation has been read. */
+  private keptIds: string | undefined;
   private running: Promise<unknown> = Promise.resolve();
 
   async start(): Promise<void> {
@@ -49,9 +51,31 @@ class Session {
       onNotice((text) => (this.notice = text)),
       onRecorded(() => void (this.isBusy || this.refresh())),
       onResting(() => (this.modelState = 'resting')),
-      this.refresh(),
+      onDrop((paths) => void this.addDropped(paths)),
+      this.restore(),
     ]);
     await this.loadModel();
+  }
+
+  private async restore(): Promise<void> {
+    const earlier = await this.attempt(async () => Promise.all((await commands.conversation()).map(commands.show)));
+    this.conversation = earlier ?? [];
+    this.keptIds = this.conversation.map(({ id }) => id).join();
+    await this.refresh();
+  }
+
+  private async keepConversation(): Promise<void> {
+    const ids = this.conversation.map(({ id }) => id);
+    if (this.keptIds === undefined || ids.join() === this.keptIds) return;
+    this.keptIds = ids.join();
+    await this.attempt(() => commands.keepConversation(ids));
+  }
+
+  private async addDropped(paths: string[]): Promise<void> {
+    this.goTo('Places');
+    await this.run(async () => {
+      for (const path of paths) await commands.addPath(path);
+    });
   }
 
   async loadModel(): Promise<void> {
@@ -91,6 +115,7 @@ class Session {
     });
     this.revision += 1;
     this.isLoaded = true;
+    await this.keepConversation();
   }
 
   /** Runs one command at a time. Another waits for its turn. */
@@ -136,6 +161,13 @@ class Session {
   startAfresh(): void {
     this.conversation = this.conversation.filter(({ status }) => UNFINISHED.statuses.includes(status));
     this.replyingTo = null;
+    void this.keepConversation();
+  }
+
+  /** Puts a request back in the box, below anything that is being typed there. */
+  editRequest(request: string): void {
+    this.draft = [this.draft, request].filter((text) => text.trim() !== '').join('\n');
+    this.goTo('Ask');
   }
 
   /** A notice is about the screen on which it came. */

@@ -67,6 +67,10 @@ pub fn task(report: &Report, all: bool) -> String {
             answer.chart.as_ref().map(|_| paint(DIM, "The window shows the chart. Ask to save it for a file.") + "\n"),
         );
     }
+    if !task.overview.is_empty() && matches!(task.status, Status::AwaitingApproval | Status::Previewed) {
+        text += "\n";
+        text.extend(task.overview.iter().map(|line| format!("  {}\n", paint(BOLD, line))));
+    }
     if !report.effects.is_empty() {
         let (first, rest) = report.effects.split_at(shown.min(report.effects.len()));
         let lasting = rest.iter().filter(|effect| !effect.undoable).take(shown);

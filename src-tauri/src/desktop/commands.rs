@@ -48,6 +48,9 @@ commands! {
     task edit(id: String, step: usize, edit: Edit) -> Report = agent.edit(&id, step, edit, monitor);
     task reverse(id: String, redo: bool, beside: bool) -> Report =
         agent.reverse(Reversal { id: Some(id), redo, beside }, Consent::IfNoConflict, monitor);
+    task preview_again(id: String) -> Report = agent.preview_again(&id, monitor);
+    plain conversation() -> Vec<String> = Ok(agent.conversation());
+    plain keep_conversation(tasks: Vec<String>) -> () = agent.keep_conversation(tasks);
     task resume(id: String) -> Report = agent.resume(&id, monitor);
     // It runs beside other commands, whose Stop is not meant for it.
     task release(id: String) -> Report = agent.release(&id, &Unattended);
@@ -76,6 +79,7 @@ commands! {
     plain storage() -> Storage = Ok(agent.storage());
 
     plain places() -> Vec<Place> = agent.places();
+    plain add_path(path: PathBuf) -> Place = agent.add_path(&path);
     plain add_folder(path: PathBuf, naming: Naming) -> Place = agent.add_folder(&path, naming);
     plain add_database(location: String, password: Option<String>, naming: Naming) -> Place =
         agent.add_database(&location, password, naming);

@@ -79,6 +79,7 @@
               </span>
               <span class="row small">
                 <span class="grow muted clipped">{task.message}</span>
+                {#if task.caller === 'routine'}<span class="badge">{t('window-by-a-routine')}</span>{/if}
                 {#if task.status !== 'done' || task.can_redo}<StatusBadge {task} isBrief />{/if}
               </span>
             </button>

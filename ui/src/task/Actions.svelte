@@ -3,6 +3,7 @@
   import * as commands from '../commands';
   import { t, type MessageId } from '../language.svelte';
   import { session } from '../session.svelte';
+  import { shortcuts } from '../shortcuts';
   import type { Report } from '../types';
 
   const { task }: { task: Report } = $props();
@@ -12,10 +13,20 @@
     return undo(task.original ?? task.id, true);
   }
 
+  const cameToNothing = $derived(
+    task.kind === 'request' &&
+      task.applied === 0 &&
+      !task.is_erased &&
+      ['conflict', 'failed', 'refused', 'rejected', 'unsupported'].includes(task.status),
+  );
+  const hasAPlan = $derived(task.sentence.length > 0);
+  const isDenied = $derived(task.verdict?.ruling === 'deny');
+
   const actions = $derived.by(() => {
     const { id, status, kind } = task;
     const couldGoBeside = task.effects.some((effect) => effect.skipped && effect.kind.startsWith('file.'));
     const all: [boolean, MessageId, () => Promise<Report>, string?][] = [
+      [cameToNothing && hasAPlan, 'window-preview-again', () => commands.previewAgain(id), id],
       [status === 'interrupted', 'window-resume', () => commands.resume(id)],
       [status === 'interrupted', 'window-roll-back', () => undo(id)],
       [status === 'held' && task.approved_by === 'window', 'window-send-now', () => commands.sendNow(id)],
@@ -33,5 +44,17 @@
 </script>
 
 {#each actions as [, label, command, replaced] (label)}
-  <button disabled={session.isBusy} onclick={() => session.act(command, replaced)}>{t(label)}</button>
+  <button
+    disabled={session.isBusy}
+    data-shortcut={label === 'window-undo' ? 'undo' : undefined}
+    title={label === 'window-undo' ? shortcuts.undo : undefined}
+    onclick={() => session.act(command, replaced)}
+  >
+    {t(label)}
+  </button>
 {/each}
+{#if cameToNothing && isDenied}
+  <button onclick={() => session.goTo('Rules')}>{t('window-open-rules')}</button>
+{:else if cameToNothing && !hasAPlan}
+  <button onclick={() => session.editRequest(task.request)}>{t('window-edit-request')}</button>
+{/if}

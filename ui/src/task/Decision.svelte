@@ -3,6 +3,7 @@
   import { t } from '../language.svelte';
   import Confirm from '../parts/Confirm.svelte';
   import { session } from '../session.svelte';
+  import { shortcuts } from '../shortcuts';
   import type { Report } from '../types';
 
   const LISTED = 6;
@@ -26,6 +27,8 @@
   </button>
   <button
     class="primary"
+    data-shortcut="approve"
+    title={shortcuts.approve}
     disabled={session.isBusy || isEditing}
     onclick={() => (task.undoable ? approve() : (isConfirming = true))}
   >

@@ -53,6 +53,11 @@
         {#if task.assumptions.length > 0}<p class="muted small">{task.assumptions.join(' · ')}</p>{/if}
       </div>
     {/if}
+    {#if isWaiting && task.overview.length > 0}
+      <ul class="padded ruled small">
+        {#each task.overview as line, index (index)}<li class="clipped">{line}</li>{/each}
+      </ul>
+    {/if}
     {#each task.tables as answer, index (index)}<AnswerView id={task.id} {answer} />{/each}
     {#if (task.total_effects > 0 || task.unticked.length > 0) && task.status !== 'rejected'}<Effects {task} />{/if}
     {#if task.choices.length > 0}

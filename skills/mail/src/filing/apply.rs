@@ -31,7 +31,7 @@ pub fn wave(imap: &mut Imap, changes: &[&Change], world: &World, tick: &dyn Fn(u
             }
             Change::Folder { makes, stored, .. } => {
                 if let Some(why) = mail_positions.play(change) {
-                    return Err(Error::fault(message!("mail-doing-change-folder"), why));
+                    return Err(Error::Failed(message!("mail-folder-not-changed", why)));
                 }
                 folder(imap, stored, *makes)?;
                 continue;

@@ -48,6 +48,14 @@ impl Agent {
         Ok(self.configuration.settings()?.places)
     }
 
+    /// A folder is added as a folder, and a file as a SQLite database.
+    pub fn add_path(&self, path: &Path) -> Result<Place> {
+        if path.is_dir() {
+            return self.add_folder(path, Naming::default());
+        }
+        self.add_database(&path.to_string_lossy(), None, Naming::default())
+    }
+
     /// Adding a place again under another name renames it. Under the same name, it sets whether it is read-only.
     pub fn add_folder(&self, path: &Path, naming: Naming) -> Result<Place> {
         let address = self.configuration.address_of(path)?;

@@ -86,6 +86,8 @@ pub struct Preferences {
     pub theme: Option<Theme>,
     pub hold_seconds: u32,
     pub max_recipients: usize,
+    /// The rules are in observe mode.
+    pub is_observing: bool,
     pub webhook: Option<String>,
 }
 
@@ -195,6 +197,7 @@ impl Configuration {
             theme: settings.window.theme,
             hold_seconds: limits.hold.as_secs() as u32,
             max_recipients: limits.recipients,
+            is_observing: self.rules_in_force().policy.is_ok_and(|policy| policy.observe),
             webhook: settings.notify.webhook,
         })
     }

@@ -2,7 +2,7 @@
 
 use belay_executor::{Command, Proposal};
 use belay_message::message;
-use belay_plan::{Overlap, ParamKind, Plan, fold};
+use belay_plan::{Cause, Overlap, ParamKind, Plan, fold};
 
 use crate::{Agent, Consent, Edit, Monitor, PlaceKind, Report, Result, Status, StepForm, Task};
 
@@ -29,6 +29,16 @@ impl Agent {
             Command::Propose(Proposal { request, plan, assumptions, unticked, ..Proposal::default() }, Consent::Ask),
             monitor,
         )
+    }
+
+    /// A new task with the plan of one that came to nothing, as when its preview was out of date.
+    pub fn preview_again(&self, id: &str, monitor: &dyn Monitor) -> Result<Report> {
+        let Task { plan, request, status, applied, unticked, .. } = self.reopened(id)?;
+        if applied > 0 || !matches!(status, Status::Conflict | Status::Failed | Status::Refused | Status::Rejected) {
+            return Err(Cause::Denied.because(message!("ask-cannot-preview-again")).into());
+        }
+        let proposal = Proposal { request, plan, unticked, ..Proposal::default() };
+        self.execute(Command::Propose(proposal, Consent::Ask), monitor)
     }
 
     /// What could be typed for an argument of a step, given what has been typed so far.

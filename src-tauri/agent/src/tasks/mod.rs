@@ -3,6 +3,7 @@
 mod asking;
 mod checkpoint;
 mod commands;
+mod conversation;
 mod editing;
 mod exports;
 pub mod history;

@@ -115,7 +115,7 @@ pub struct Description {
 }
 
 /// The id of a message that chooses by `$tense`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Verb(pub &'static str);
 
 impl Verb {

@@ -2,8 +2,11 @@
 
 use belay_message::{Message, counted, message, plural};
 use belay_plan::{FieldKind, Origin, Schema, human_size};
+use indexmap::IndexMap;
 
 use crate::{Answer, Description, Role, Verb};
+
+const DESTINATIONS_SHOWN: usize = 8;
 
 /// Effects counted by kind. Sends come first, and folders, which mostly make room for the rest, last.
 pub struct Tally(Vec<Description>);
@@ -43,21 +46,43 @@ impl Tally {
     }
 
     fn sentence(&self, in_tense: fn(Verb) -> Message) -> Message {
-        let clause = |(index, group): (usize, &Description)| {
+        let of_group = |(index, group): (usize, &Description)| {
             let verb = in_tense(group.verb);
             let verb = if index == 0 { verb } else { message!("tally-later-verb", verb) };
-            let things = counted(group.count, group.noun);
-            match &group.whereto {
-                Some(whereto) => message!("tally-action-whereto", verb, things, whereto),
-                None => message!("tally-action", verb, things),
-            }
+            clause(verb, counted(group.count, group.noun), group.whereto.as_ref())
         };
-        let mut clauses: Vec<_> = self.0.iter().enumerate().map(clause).collect();
+        let mut clauses: Vec<_> = self.0.iter().enumerate().map(of_group).collect();
         match clauses.pop() {
             None => message!("task-nothing-changed"),
             Some(only) if clauses.is_empty() => message!("tally-one", only),
             Some(last) => message!("tally-several", first = Message::listed(clauses), last),
         }
+    }
+}
+
+/// A line for each kind of effect and each destination, the largest first. With only one, the task's sentence says it all.
+pub fn counts_by_destination(descriptions: impl Iterator<Item = Description>) -> Vec<Message> {
+    let mut counts = IndexMap::new();
+    for Description { verb, noun, whereto, count, .. } in descriptions.filter(|description| description.count > 0) {
+        *counts.entry((verb, noun, whereto)).or_insert(0) += count;
+    }
+    if counts.len() < 2 {
+        return Vec::new();
+    }
+    counts.sort_by(|_, one, _, other| other.cmp(one));
+    let elsewhere: usize = counts.values().skip(DESTINATIONS_SHOWN).sum();
+    let line = |((verb, noun, whereto), count): ((Verb, _, Option<Message>), _)| {
+        clause(verb.doing(), counted(count, noun), whereto.as_ref())
+    };
+    let mut lines: Vec<_> = counts.into_iter().take(DESTINATIONS_SHOWN).map(line).collect();
+    lines.extend((elsewhere > 0).then(|| message!("tally-elsewhere", count = elsewhere)));
+    lines
+}
+
+fn clause(verb: Message, things: Message, whereto: Option<&Message>) -> Message {
+    match whereto {
+        Some(whereto) => message!("tally-action-whereto", verb, things, whereto),
+        None => message!("tally-action", verb, things),
     }
 }
 

@@ -3,8 +3,10 @@
 use belay_message::Message;
 
 use crate::road::{Change, State};
-use crate::wording::{Tally, left_alone};
-use crate::{Description, Impact, Task};
+use crate::wording::{Tally, counts_by_destination, left_alone};
+use crate::{Description, Impact, Role, Task};
+
+const LINES_IN_A_LARGE_PREVIEW: usize = 20;
 
 /// The changes in that state, as the first of each run of alike ones and a description of the whole run.
 fn runs(changes: &[Change], state: State) -> impl Iterator<Item = (&Change, Description)> {
@@ -16,6 +18,15 @@ fn runs(changes: &[Change], state: State) -> impl Iterator<Item = (&Change, Desc
 
 pub fn tally(changes: &[Change], state: State) -> Tally {
     Tally::of(runs(changes, state).map(|(first, description)| (first.effect.impact().role, description)))
+}
+
+/// Empty for a preview that is short enough to read whole.
+pub fn overview(task: &Task, changes: &[Change]) -> Vec<Message> {
+    if task.total_effects < LINES_IN_A_LARGE_PREVIEW {
+        return Vec::new();
+    }
+    let runs = runs(changes, State::Pending).filter(|(first, _)| first.effect.impact().role != Role::Container);
+    counts_by_destination(runs.map(|(_, description)| description))
 }
 
 /// Adds the real targets and counts of the changes that are due to what the policy judges.

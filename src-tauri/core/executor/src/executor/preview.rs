@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use belay_message::{Message, message};
 use belay_plan::{Phrase, Plan, Risk, sentence};
 
-use super::counting::{add_impact, add_impacts, count, skipped, tally};
+use super::counting::{add_impact, add_impacts, count, overview, skipped, tally};
 use super::{Previewed, Run};
 use crate::policy::reach;
 use crate::road::{Change, Checked, Preview, State, assign_waves};
@@ -193,6 +193,7 @@ impl Run<'_> {
         let tally = tally(&changes, State::Pending);
         let left_alone = skipped(&changes);
         task.action = tally.action();
+        task.overview = overview(&task, &changes);
         task.undoable = changes.iter().filter(|change| change.is_due()).all(|change| change.effect.can_undo());
         if !changes.iter().any(Change::is_due) {
             if task.skipped > 0 {

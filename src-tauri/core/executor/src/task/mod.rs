@@ -51,6 +51,8 @@ pub struct Task {
     pub levels: Vec<u8>,
     /// What the approving button says.
     pub action: Option<Message>,
+    /// For a large preview, how much goes where.
+    pub overview: Vec<Message>,
     /// The hash of all its effects, which is what an approval is of.
     pub preview: Option<String>,
     pub undoable: bool,
