@@ -26,6 +26,15 @@ export const edit = (id: string, step: number, edit: T.Edit) =>
 export const reverse = (id: string, redo: boolean, beside: boolean) =>
   invoke<T.Report>('reverse', { id, redo, beside });
 
+export const previewAgain = (id: string) =>
+  invoke<T.Report>('preview_again', { id });
+
+export const conversation = () =>
+  invoke<Array<string>>('conversation');
+
+export const keepConversation = (tasks: Array<string>) =>
+  invoke<null>('keep_conversation', { tasks });
+
 export const resume = (id: string) =>
   invoke<T.Report>('resume', { id });
 
@@ -85,6 +94,9 @@ export const storage = () =>
 
 export const places = () =>
   invoke<Array<T.Place>>('places');
+
+export const addPath = (path: string) =>
+  invoke<T.Place>('add_path', { path });
 
 export const addFolder = (path: string, naming: T.Naming) =>
   invoke<T.Place>('add_folder', { path, naming });

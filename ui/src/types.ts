@@ -112,7 +112,11 @@ export type PlaceKind = "folder" | "database" | "mail" | "webhook" | "service";
 
 export type Policy = { format: number, observe: boolean, levels: Partial<Record<Risk, number[]>>, limits: Ceilings, protected: Protected, rule: Array<Rule>, grant: Array<Grant>, };
 
-export type Preferences = { language: Language, theme: Theme | null, hold_seconds: number, max_recipients: number, webhook: string | null, };
+export type Preferences = { language: Language, theme: Theme | null, hold_seconds: number, max_recipients: number, 
+/**
+ * The rules are in observe mode.
+ */
+is_observing: boolean, webhook: string | null, };
 
 export type Protected = { paths: Array<string>, columns: Array<string>, };
 
@@ -128,7 +132,7 @@ export type RefusalGroup = { cause: Cause, count: number,
  */
 examples: Array<string>, };
 
-export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, request: string, created: string, caller: Caller, by: string | null, reach: Array<Touch>, extent: Extent, verdict: Verdict | null, shadow: Verdict | null, plan: unknown, sentence: Array<Phrase>, assumptions: Array<string>, choices: Array<Choice>, refusal: Cause | null, levels: Array<number>, action: string | null, preview: string | null, undoable: boolean, needs_a_person: Array<string>, held_until: string | null, is_in_words: boolean, unticked: Array<string>, approved_by: Caller | null, original: string | null, backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, trace: Array<TraceEntry>, is_freed: boolean, is_erased: boolean, };
+export type Report = { title: string, tables: Array<Answer>, effects: Array<EffectView>, can_undo: boolean, can_redo: boolean, id: string, status: Status, message: string, kind: TaskKind, request: string, created: string, caller: Caller, by: string | null, reach: Array<Touch>, extent: Extent, verdict: Verdict | null, shadow: Verdict | null, plan: unknown, sentence: Array<Phrase>, assumptions: Array<string>, choices: Array<Choice>, refusal: Cause | null, levels: Array<number>, action: string | null, overview: Array<string>, preview: string | null, undoable: boolean, needs_a_person: Array<string>, held_until: string | null, is_in_words: boolean, unticked: Array<string>, approved_by: Caller | null, original: string | null, backward: boolean, total_effects: number, applied: number, skipped: number, timing: Timing, trace: Array<TraceEntry>, is_freed: boolean, is_erased: boolean, };
 
 export type Risk = "generate" | "read" | "internal" | "notify" | "change";
 
