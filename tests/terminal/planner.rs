@@ -77,6 +77,15 @@ fn a_conversation_narrows_acts_tells_and_undoes() {
 }
 
 #[test]
+fn an_answer_that_does_without_a_number_of_the_request_is_only_a_choice() {
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf", "Inbox/b.png"]);
+    let question = person.expect("needs_answer", &["ask", "my train goes in 25 minutes, how many files are in Inbox?"]);
+    assert!(message(&question).contains("does not use “25”") && question["tables"] == json!([]), "{question}");
+    assert_eq!(message(&person.expect("done", &["answer", &id_of(&question), "1"])), "The count is 2.");
+}
+
+#[test]
 fn those_never_means_a_file_that_came_after_the_list() {
     let _turn = model_turn();
     let person = Person::with(&["Inbox/a.pdf", "Inbox/b.png"]);

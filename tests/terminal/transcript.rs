@@ -5,12 +5,13 @@ use crate::support::{Person, id_of};
 const SHOP: &str = "CREATE TABLE parts (id INTEGER PRIMARY KEY, name TEXT, price REAL);
     INSERT INTO parts VALUES (1, 'Hinge', 2.5), (2, 'Latch', 4.25), (3, 'Bolt', 0.3);";
 
-const PLANS: [&str; 9] = [
+const PLANS: [&str; 10] = [
     "SELECT name FROM files('Inbox') WHERE ext = 'pdf'",
     "UPDATE files('Inbox') SET folder = 'Shelf/Papers' WHERE ext = 'pdf'",
     "DELETE FROM files('Inbox') WHERE name LIKE '%.zip'",
     "SELECT sum(price) FROM parts",
     "UPDATE parts SET price = price * 2 WHERE name != 'Bolt'",
+    "UPDATE parts SET price = 1 WHERE name = 'Bolt'; SELECT sum(price) FROM parts",
     "SELECT colour FROM parts",
     "DELETE FROM parts",
     "SELECT * FROM files('Attic')",

@@ -51,7 +51,7 @@ fn a_disk_that_fills_during_an_edit_leaves_the_original_whole() {
         "failed",
         &[("files.find", json!({"in": "Small"})), ("files.replace_text", json!({"old": "old", "new": "new"}))],
     );
-    assert!(failed["message"].as_str().unwrap().contains("No space left"), "{failed}");
+    assert!(failed["message"].as_str().unwrap().contains("the disk is full"), "{failed}");
     assert_eq!(person.picture(), before);
 }
 

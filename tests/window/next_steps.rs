@@ -53,7 +53,8 @@ fn a_large_preview_starts_with_counts_for_each_destination() {
     let names: Vec<_> = names.collect();
     let person = Person::with(&["Inbox/"]);
     names.iter().for_each(|name| person.write(name, name));
-    let waiting = person.carry_out("awaiting_approval", "UPDATE files('Inbox') SET folder = 'Inbox/' || ext");
+    let waiting =
+        person.expect("awaiting_approval", &["run", &person.plan_in("UPDATE files SET folder = 'Inbox/' || ext")]);
     assert_eq!(waiting["overview"], json!(["Move 20 files to Inbox/pdf", "Move 5 files to Inbox/png"]));
     let window = without_a_model(&person);
     window.shows("Move 20 files to Inbox/pdf");

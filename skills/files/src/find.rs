@@ -27,6 +27,8 @@ struct PassedOver {
     hidden: usize,
     repositories: usize,
     bundles: Vec<Location>,
+    /// A total of sizes does not pass these over, as other searches do.
+    bundles_counted: Vec<Location>,
     unreadable: Vec<Location>,
 }
 
@@ -151,9 +153,15 @@ impl FileSearch {
                     passed_over.repositories += 1;
                     return Ok(Vec::new());
                 }
-                if visit.depth > 0 && !enters_bundles && visit.is_a_bundle() {
-                    passed_over.bundles.push(visit.folder.location);
-                    return Ok(Vec::new());
+                if visit.depth > 0 && visit.is_a_bundle() {
+                    if !enters_bundles {
+                        passed_over.bundles.push(visit.folder.location);
+                        return Ok(Vec::new());
+                    }
+                    let counted = &mut passed_over.bundles_counted;
+                    if !counted.last().is_some_and(|outer| visit.folder.location.is_within(outer)) {
+                        counted.push(visit.folder.location.clone());
+                    }
                 }
                 let mut listing = match visit.listing {
                     Ok(_) if !visited.insert(visit.folder.location.clone()) => return Ok(Vec::new()),
@@ -196,6 +204,9 @@ impl PassedOver {
         self.unreadable.iter().for_each(|location| draft.remark(unreadable(location)));
         for bundle in &self.bundles {
             draft.remark(message!("files-bundle-not-searched", bundle));
+        }
+        for bundle in &self.bundles_counted {
+            draft.remark(message!("files-bundle-counted", bundle));
         }
         if self.hidden > 0 {
             draft.previewing.assume(message!("files-hidden-left-out", count = self.hidden));

@@ -85,6 +85,7 @@ impl FileRows {
             "size" => size.into(),
             "empty" => Value::Flag(things == 0 && size == 0),
             "modified" => modified(),
+            "exact_time" => Value::Number(entry.state.modified_ns.into()),
             "created" => entry.state.created_ns.map_or_else(modified, |time| self.time(time)),
             "taken" => taken.clone().into(),
             "date" => taken.clone().unwrap_or_else(modified),

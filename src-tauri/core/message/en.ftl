@@ -333,6 +333,7 @@ clause-sorted-by = sorted by
 clause-limit = keeping the first
 clause-offset = skipping the first
 clause-within-each = within each
+clause-all-things = all
 clause-all-rows = all rows
 clause-named-column = { $value } as { $name }
 clause-all-rows-with = all rows with { $columns }
@@ -738,6 +739,7 @@ files-search-not-a-folder = { $path } is not a folder. Use files.pick for it.
 files-subfolders-included = Subfolders included
 files-search-without-text = { $files } without text left out of the search
 files-folder-not-counted = What is in { $folder } could not be read and is not counted
+files-bundle-counted = The totals include what is in { $bundle }, which belongs to a program
 files-bundle-not-searched = { $bundle } belongs to a program, so what is in it is left out
 files-hidden-left-out = { $count } hidden { $count ->
     [one] item

@@ -61,7 +61,10 @@ pub fn task(report: &Report, all: bool) -> String {
         0 => String::new(),
         _ => format!("  {}\n", paint(DIM, &format!("… and {hidden} more: belay show {} --all", task.id))),
     };
-    for answer in report.tables.iter().filter(|answer| answer.columns.len() * answer.total_rows > 1) {
+    // The sentence gives an answer of one cell, unless it has changes to tell of.
+    let cells_in_the_sentence = usize::from(task.total_effects == 0);
+    for answer in report.tables.iter().filter(|answer| answer.columns.len() * answer.total_rows > cells_in_the_sentence)
+    {
         text += &format!("\n{}{}", answer_table(answer, shown), more(answer.total_rows.saturating_sub(shown)));
         text.extend(
             answer.chart.as_ref().map(|_| paint(DIM, "The window shows the chart. Ask to save it for a file.") + "\n"),

@@ -16,7 +16,7 @@
   const ONE_LINE = 48;
   const ROW_HEIGHT = 32;
 
-  const { id, answer }: { id: string; answer: Answer } = $props();
+  const { id, answer, followsChanges }: { id: string; answer: Answer; followsChanges: boolean } = $props();
 
   const paged = new Paged<Row>(ROW_HEIGHT);
   let sorting = $state.raw<Sorting | null>(null);
@@ -68,7 +68,7 @@
 </script>
 
 {#if chart}<img alt={t('window-chart-description')} src="data:image/svg+xml,{encodeURIComponent(chart)}" />{/if}
-{#if answer.columns.length * answer.total_rows > 1}
+{#if answer.columns.length * answer.total_rows > (followsChanges ? 0 : 1)}
   <div class="scroller ruled" {@attach paged.follow}>
     <table class={['data', { long: isLong }]} aria-rowcount={answer.total_rows + 1}>
       <thead>

@@ -45,7 +45,7 @@
       <p class="grow message" aria-live="polite">{isUndone ? t('window-task-taken-back') : task.message}</p>
       {#if task.held_until}<Countdown until={task.held_until} />{/if}
       <StatusBadge {task} />
-      <Actions {task} />
+      <div class="row wrap actions"><Actions {task} /></div>
     </div>
     {#if task.sentence.length > 0}
       <div class="plan">
@@ -58,7 +58,11 @@
         {#each task.overview as line, index (index)}<li class="clipped">{line}</li>{/each}
       </ul>
     {/if}
-    {#each task.tables as answer, index (index)}<AnswerView id={task.id} {answer} />{/each}
+    {#each task.tables as answer, index (index)}<AnswerView
+        id={task.id}
+        {answer}
+        followsChanges={task.total_effects > 0}
+      />{/each}
     {#if (task.total_effects > 0 || task.unticked.length > 0) && task.status !== 'rejected'}<Effects {task} />{/if}
     {#if task.choices.length > 0}
       <div class="stack padded ruled">
@@ -102,6 +106,9 @@
     overflow-y: auto;
     font-weight: 550;
     white-space: pre-line;
+  }
+  .actions:not(:has(:global(button))) {
+    display: none;
   }
   .plan {
     display: grid;

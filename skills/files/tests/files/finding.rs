@@ -148,3 +148,18 @@ fn wrong_plans_are_refused_with_their_cause() {
 fn a_kind_that_no_file_can_have_is_refused_and_not_answered_with_nothing() {
     assert!(shelf().refuses(&json!([find("kind", "=", "pdf")])).contains("kind is never “pdf”"));
 }
+
+#[test]
+fn of_files_changed_in_one_second_the_later_is_the_newer() {
+    let scene = Scene::new(&[("A/a", "1"), ("A/b", "2"), ("A/c", "3")]);
+    for (path, millis) in [("A/a", 100), ("A/b", 900), ("A/c", 500)] {
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_millis(1_700_000_000_000 + millis);
+        std::fs::File::options().write(true).open(scene.path(path)).unwrap().set_modified(time).unwrap();
+    }
+    let newest_first = step("rows.sort", json!({"field": "modified", "descending": true}));
+    assert_eq!(names_of(&scene.done(&json!([all_in("A"), newest_first]))), ["b", "c", "a"]);
+}
+
+fn names_of(report: &belay_executor::Report) -> Vec<&str> {
+    report.tables[0].rows.iter().filter_map(|row| row[0].as_deref()).collect()
+}

@@ -41,7 +41,9 @@ fn a_search_stays_out_of_bundles_and_names_them() {
     assert_eq!(names(&scene, find("ext", "=", "png")), "loose.png");
     assert!(says(&scene.done(&json!([all_in("A")])), "A/Paint.app belongs to a program"));
     assert_eq!(names(&scene, all_in("A/Paint.app")), "icon.png");
-    assert_eq!(answer(&scene, json!([all_in("A"), step("rows.sum", json!({"field": "size"}))])), "5");
+    let total = json!([all_in("A"), step("rows.sum", json!({"field": "size"}))]);
+    assert!(says(&scene.done(&total), "The totals include what is in A/site/node_modules"));
+    assert_eq!(answer(&scene, total), "5");
 }
 
 #[test]

@@ -40,6 +40,11 @@ impl<'a> Vocabulary<'a> {
         Some(Self { fields: package.fields_of(flow), finder: None })
     }
 
+    /// Whether the step's query reads a table such as `files`.
+    pub fn has_a_finder(self) -> bool {
+        self.finder.is_some()
+    }
+
     pub fn table(self, name: &str) -> Message {
         match self.finder {
             Some(finder) => Message::with_fallback(message_id(&["skill", &finder.id]), name),

@@ -27,9 +27,13 @@ impl Select {
 
         let columns = listed(&self.columns);
         let columns = if self.distinct { format!("DISTINCT {columns}") } else { columns };
-        add("SELECT", Message::default(), self.columns_in_words(vocabulary), columns);
+        // Nobody thinks of files or mails as rows.
+        let is_of_things = vocabulary.has_a_finder() && !self.distinct && self.columns == [Column::All];
+        let shown = if is_of_things { message!("clause-all-things") } else { self.columns_in_words(vocabulary) };
+        add("SELECT", Message::default(), shown, columns);
         if !self.from.is_empty() {
-            add("FROM", message!("clause-of"), self.tables_in_words(vocabulary), notation::tables(&self.from));
+            let lead = if is_of_things { Message::default() } else { message!("clause-of") };
+            add("FROM", lead, self.tables_in_words(vocabulary), notation::tables(&self.from));
         }
         for (index, condition) in self.filter.iter().flat_map(Expr::conjuncts).enumerate() {
             let lead = if index == 0 { message!("clause-where") } else { message!("plan-and") };

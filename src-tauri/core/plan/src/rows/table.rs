@@ -23,6 +23,8 @@ pub struct Field {
     pub search_only: bool,
     /// Its values sort as people count: "page 2" before "page 10".
     pub counts: bool,
+    /// A finer field of the same row, which orders the rows that this one cannot tell apart.
+    pub finer: Option<String>,
     /// Every value that it can have, where they are few.
     pub values: Vec<String>,
     /// If there are any, a test for another value is a mistake.

@@ -86,6 +86,10 @@ impl Compiler<'_, '_> {
         for order in &select.order {
             let term = self.key_term(&order.by, &rows.columns)?;
             asked.push((self.dialect().sorted(&term), order.descending));
+            // An earlier step may have dropped the finer field.
+            let finer = term.field.finer.filter(|_| !select.summarises() && !select.distinct);
+            let finer = finer.and_then(|name| self.expression(&Expr::Field(name)).ok());
+            asked.extend(finer.map(|finer| (self.dialect().sorted(&finer), order.descending)));
         }
         rows.order.splice(0..0, asked);
         let mut per = Vec::new();
