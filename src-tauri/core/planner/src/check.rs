@@ -19,13 +19,22 @@ static QUOTATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["“
 pub fn details(request: &str, reply: &str) -> Vec<(String, bool)> {
     let written: Vec<_> = numbers(reply).map(|(_, digits, _)| digits).collect();
     let is_written = |digits: &str| written.iter().any(|own| own == digits);
-    // A percentage becomes a factor.
-    let numbers =
-        numbers(request).map(|(said, digits, is_share)| (said, is_written(&digits) || is_share && reply.contains('*')));
+    // A percentage becomes a factor, whether it has its sign or a word for it.
+    let is_used = |said: &str, digits: &str, is_share: bool| {
+        is_written(digits) || reply.contains('*') && (is_share || has_the_factor_of(said, reply))
+    };
+    let numbers = numbers(request).map(|(said, digits, is_share)| (said.clone(), is_used(&said, &digits, is_share)));
     let quotations =
         QUOTATION.iter().flat_map(|pattern| pattern.captures_iter(request)).map(|found| found[1].to_owned());
     let reply = fold(&reply.replace("''", "'"));
     numbers.chain(quotations.map(|said| (said.clone(), reply.contains(fold(&said).trim_end_matches('.'))))).collect()
+}
+
+/// Whether `reply` has 1.04 or 0.96 for 4.
+fn has_the_factor_of(percentage: &str, reply: &str) -> bool {
+    let Ok(percentage) = percentage.parse::<f64>() else { return false };
+    let mut factors = numbers(reply).filter_map(|(written, ..)| written.parse::<f64>().ok());
+    factors.any(|factor| (100.0 * (factor - 1.0).abs() - percentage).abs() < 1e-6)
 }
 
 pub fn left_out(request: &str, reply: &str) -> Vec<String> {
@@ -96,6 +105,13 @@ mod tests {
         let whole = "UPDATE jobs SET note = 'late fee', amt = amt * 1.05 WHERE amt > 1200 LIMIT 3";
         assert_eq!(left_out(request, whole), [""; 0]);
         assert_eq!(left_out(request, "UPDATE jobs SET note = 'late' LIMIT 3"), ["1,200", "5%", "Late fee"]);
+    }
+
+    #[test]
+    fn a_percentage_in_words_is_used_by_its_factor() {
+        let plan = |factor| format!("UPDATE jobs SET amt = amt * {factor}");
+        assert_eq!(left_out("take off 15 per cent", &plan("0.85")), [""; 0]);
+        assert_eq!(left_out("take off 15 per cent", &plan("0.8")), ["15"]);
     }
 
     #[test]
