@@ -8,8 +8,12 @@ use belay_executor::{Error, Progress, Reader, Result, Stage, Watch, Writing};
 use belay_message::message;
 use belay_model::{Activity, Engine, ModelError, Observer, Reading, Setup, Written};
 use belay_plan::Args;
+use serde_json::json;
 
 use super::engine::{Loaded, path_of, run_in};
+
+/// An empty cell is better than a wrong one. This was set on `benches/papers/tuning.toml`.
+const SURE_OF_A_FACT: f32 = 0.4;
 
 pub struct ModelReader {
     pub setup: Arc<Setup>,
@@ -40,12 +44,17 @@ impl Reader for ModelReader {
     }
 
     fn quote(&self, facts: &[&str], text: &str, watch: &dyn Watch) -> Result<Vec<Option<String>>> {
-        let found = self.object(prompts::quoting(facts, text), watch)?;
-        Ok(facts.iter().map(|fact| Some(found.get(*fact)?.as_str()?.to_owned())).collect())
+        let written = self.read(prompts::quoting(facts, text), false, watch)?;
+        let found = object_in(&written);
+        let quote = |fact: &&str| {
+            let words = found.get(*fact)?.as_str()?;
+            (probability_of(fact, words, &written) >= SURE_OF_A_FACT).then(|| words.to_owned())
+        };
+        Ok(facts.iter().map(quote).collect())
     }
 
     fn look_up(&self, question: &str, text: &str, watch: &dyn Watch) -> Result<Option<String>> {
-        let found = self.object(prompts::looking_up(question, text), watch)?;
+        let found = object_in(&self.read(prompts::looking_up(question, text), false, watch)?);
         Ok(found.get(prompts::ANSWER).and_then(|answer| answer.as_str()).map(str::to_owned))
     }
 }
@@ -55,11 +64,6 @@ impl ModelReader {
         let choices: Vec<_> = choices.iter().map(|choice| choice.to_lowercase()).collect();
         let chosen = self.read(ask(&choices), false, watch)?.text;
         Ok(choices.iter().position(|choice| chosen.strip_prefix(choice).is_some_and(|rest| rest.starts_with('"'))))
-    }
-
-    /// A reply that was cut short says nothing.
-    fn object(&self, reading: Reading, watch: &dyn Watch) -> Result<Args> {
-        Ok(serde_json::from_str(&self.read(reading, false, watch)?.text).unwrap_or_default())
     }
 
     fn read(&self, reading: Reading, shows_words: bool, watch: &dyn Watch) -> Result<Written> {
@@ -79,6 +83,19 @@ impl ModelReader {
             other => Error::Failed(other.message()),
         })
     }
+}
+
+/// A reply that was cut short says nothing.
+fn object_in(written: &Written) -> Args {
+    serde_json::from_str(&written.text).unwrap_or_default()
+}
+
+/// How likely the model found `words` as the value of `key`. Where it ended them, as before or after "Ltd", does not count.
+fn probability_of(key: &str, words: &str, written: &Written) -> f32 {
+    let before = format!("{}:", json!(key));
+    let Some(start) = written.text.find(&before).map(|at| at + before.len()) else { return 0.0 };
+    let value = start..start + r#" ""#.len() + words.len();
+    written.choices.iter().filter(|choice| value.contains(&choice.start)).map(|choice| choice.probability).product()
 }
 
 impl Observer for Listener<'_> {
