@@ -45,3 +45,14 @@ fn a_date_that_could_be_either_of_two_is_left_empty() {
     person.write("Receipts/a.pdf", pdf("Harbour Stores\nDate 03/04/2024\nTotal 7.50"));
     assert_eq!(shown(&person.carry_out("done", READ), &["date", "supplier"]), ["null|Harbour Stores"]);
 }
+
+#[test]
+fn the_total_of_a_credit_note_is_negative_and_its_date_is_its_own() {
+    let _turn = model_turn();
+    let person = Person::with(&["Receipts/"]);
+    let note = "Nora Quist\nCredit note 12 against our invoice of 2 May 2024\nIssued 19 June 2024\n\
+        Two lamps returned\nTotal credited 84.00\nLumb Lighting Ltd";
+    person.write("Receipts/a.pdf", pdf(note));
+    let rows = shown(&person.carry_out("done", READ), &["date", "supplier", "total"]);
+    assert_eq!(rows, ["2024-06-19|Lumb Lighting Ltd|-84.00"]);
+}

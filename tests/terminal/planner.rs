@@ -181,7 +181,7 @@ fn tables_that_all_link_to_each_other_still_get_a_plan() {
 #[test]
 fn the_grammar_admits_what_the_lessons_teach() {
     let ports = format!("{},{}", Mailbox::ports("IMAP")[0], Mailbox::ports("SMTP")[0]);
-    let worlds = ["plumber", "smarthome", "noodleshop"]
+    let worlds = ["plumber", "smarthome", "noodleshop", "papers/languages"]
         .map(|name| format!("{}/models/lessons/{name}.toml", env!("CARGO_MANIFEST_DIR")));
     let arguments =
         [&["model", "lessons", "--mail-ports", &ports][..], &worlds.each_ref().map(String::as_str)].concat();

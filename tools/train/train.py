@@ -1,4 +1,4 @@
-"""Trains the planner's adapter on lessons from `belay model lessons`. Stop it at any time; it goes on where it was."""
+"""Trains an adapter on lessons from `belay model lessons`. Stop it at any time; it goes on where it was."""
 
 import argparse
 import json
@@ -12,8 +12,6 @@ import torch
 from network import Memory, Network
 from tokenizers import Tokenizer
 
-ADAPTED_LAYERS = 22
-RANK = 8
 TOKENS_IN_A_STEP = 720
 WARM_UP_STEPS = 10
 STEPS_BETWEEN_SAVES = 10
@@ -52,7 +50,7 @@ def train(arguments: argparse.Namespace) -> None:
     tokenizer = Tokenizer.from_file(str(arguments.tokenizer))
     steps = read_steps(arguments.lessons, tokenizer, arguments.share_of_actions, arguments.seed)[: arguments.steps]
     print(f"{len(steps)} steps, {sum(map(len, steps))} lessons", flush=True)
-    network = Network(arguments.model, ADAPTED_LAYERS, RANK)
+    network = Network(arguments.model, arguments.layers, arguments.rank)
     optimiser = torch.optim.Adam(network.adapter.values(), betas=(0.9, 0.98))
     checkpoint, done = arguments.folder / "checkpoint.pt", 0
     if checkpoint.exists():
@@ -82,7 +80,7 @@ def train(arguments: argparse.Namespace) -> None:
             partial = checkpoint.with_suffix(".part")
             torch.save({"adapter": network.adapter, "optimiser": optimiser.state_dict(), "done": number}, partial)
             partial.replace(checkpoint)
-            adapter.write(network.adapter, arguments.folder / "planner.gguf")
+            adapter.write(network.adapter, arguments.folder / "adapter.gguf")
 
 
 def main() -> None:
@@ -90,8 +88,10 @@ def main() -> None:
     parser.add_argument("model", type=Path, help="smollm3-3b.gguf, from Belay's folder of models")
     parser.add_argument("tokenizer", type=Path, help="that model's tokenizer.json")
     parser.add_argument("lessons", type=Path)
-    parser.add_argument("folder", type=Path, help="for the checkpoint and planner.gguf")
+    parser.add_argument("folder", type=Path, help="for the checkpoint and adapter.gguf")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--layers", type=int, default=22, help="how many of the upper layers are adapted")
+    parser.add_argument("--rank", type=int, default=8)
     parser.add_argument("--rate", type=float, default=1.5e-3)
     parser.add_argument("--share-of-actions", type=float, default=0.35)
     parser.add_argument("--steps", type=int, help="ends after this many, and so leaves out lessons at random")

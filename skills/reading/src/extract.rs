@@ -3,6 +3,7 @@
 use belay_executor::{Binding, Bound, Previewing, Result};
 use belay_message::message;
 use belay_plan::{Args, Cause, Field, FieldKind, Origin, Schema, Table, Value, fold, one_line, shortened};
+use rust_decimal::Decimal;
 
 use crate::dates::Dates;
 use crate::documents::{self, Document, add_field, passage_field};
@@ -137,7 +138,9 @@ impl Fact {
             }
             FieldKind::Number => {
                 let amount = *amounts::all_in(quote).first()?;
-                Some((Value::Number(amount), line_that(&|line| amounts::all_in(line).contains(&amount))?))
+                // A credit note may print its total without a sign.
+                let is_meant = |printed: &Decimal| *printed == amount || *printed == amount.abs();
+                Some((Value::Number(amount), line_that(&|line| amounts::all_in(line).iter().any(is_meant))?))
             }
             // It never starts with a dot, which in a name would hide the file.
             _ => {

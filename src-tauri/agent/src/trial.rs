@@ -74,6 +74,11 @@ impl TrialAgent {
         Ok(self.agent.models.planner.lessons(request, earlier, reply, surroundings)?)
     }
 
+    /// The texts that would teach the reader to find `facts`, each with its words if `text` gives it.
+    pub fn lesson_on_facts(facts: &[(&str, Option<&str>)], text: &str) -> Lesson {
+        crate::models::reader::facts::lesson(facts, text)
+    }
+
     /// Gives the model a prompt directly, without the planner.
     pub fn prompt_model(&self, reading: Reading) -> Result<Written> {
         self.agent.with_model(&Unattended, |engine| engine.read(reading, &Relay(&Unattended)))

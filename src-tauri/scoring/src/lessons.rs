@@ -1,11 +1,11 @@
-//! Turns the cases of worlds into the texts that train an adapter.
+//! Turns the cases and papers of worlds into the texts that train an adapter.
 
 use belay_agent::{Agent, Monitor, Result, Task, TrialAgent, Unattended};
-use belay_plan::Plan;
+use belay_plan::{Plan, one_line};
 use belay_planner::{Lesson, Surroundings};
 use serde::Serialize;
 
-use crate::world::{Case, World};
+use crate::world::{Case, Paper, World};
 use crate::{EvalOptions, progress, set_up};
 
 /// So many cases also get an unrelated turn before them, as they would in a conversation.
@@ -33,6 +33,9 @@ pub fn lessons(agent: &Agent, options: &EvalOptions, monitor: &dyn Monitor) -> R
             let before = before.filter(|_| case.follows || index % AFTER_ANOTHER_ONE_IN == 0);
             lessons.extend(lessons_of(&trial, name, case, before)?);
         }
+        for paper in &world.papers {
+            lessons.push(lesson_of_paper(name, paper)?);
+        }
     }
     Ok(lessons)
 }
@@ -53,10 +56,27 @@ fn lessons_of(trial: &TrialAgent, world: &str, case: &Case, before: Option<&Case
     let reply = case.right.first().map_or("CANNOT", String::as_str);
     let mut checked = Vec::new();
     for lesson in trial.lessons(&case.request, earlier, reply, &view)? {
-        let admitted = belay_model::admitted_bytes(&lesson.grammar, &lesson.reply)?;
-        let rest = &lesson.reply[lesson.reply.floor_char_boundary(admitted)..];
-        let fault = refusal.clone().or((!rest.is_empty()).then(|| format!("The grammar stops before: {rest}")));
+        let fault = refusal.clone().or(fault_of_grammar(&lesson)?);
         checked.push(CheckedLesson { world: world.to_owned(), lesson, fault, found });
     }
     Ok(checked)
+}
+
+fn lesson_of_paper(world: &str, paper: &Paper) -> Result<CheckedLesson> {
+    let facts =
+        paper.facts.iter().map(|(name, words)| (name.as_str(), Some(words.as_str()).filter(|words| !words.is_empty())));
+    let facts: Vec<_> = facts.collect();
+    // The total of a refund is negative, whether or not it is printed so.
+    let mut quotes = facts.iter().filter_map(|(_, words)| *words).map(|words| words.trim_start_matches('-'));
+    let missing =
+        quotes.find(|words| !paper.text.contains(words)).map(|words| format!("The text does not have: {words}"));
+    let lines: Vec<_> = paper.text.lines().map(one_line).filter(|line| !line.is_empty()).collect();
+    let lesson = TrialAgent::lesson_on_facts(&facts, &lines.join("\n"));
+    Ok(CheckedLesson { world: world.to_owned(), fault: missing.or(fault_of_grammar(&lesson)?), lesson, found: None })
+}
+
+fn fault_of_grammar(lesson: &Lesson) -> Result<Option<String>> {
+    let admitted = belay_model::admitted_bytes(&lesson.grammar, &lesson.reply)?;
+    let rest = &lesson.reply[lesson.reply.floor_char_boundary(admitted)..];
+    Ok((!rest.is_empty()).then(|| format!("The grammar stops before: {rest}")))
 }

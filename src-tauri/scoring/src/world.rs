@@ -25,6 +25,7 @@ const WORLDS: [(&str, &str); 6] = worlds!("campus", "clinic", "depot", "studio",
 pub struct World {
     #[serde(default)]
     pub set_aside: bool,
+    #[serde(default)]
     files: Vec<MadeUpFile>,
     /// The SQLite script that makes each.
     #[serde(default)]
@@ -38,8 +39,19 @@ pub struct World {
     /// The names of the arguments of each tool of each.
     #[serde(default)]
     services: BTreeMap<String, BTreeMap<String, Vec<String>>>,
-    #[serde(rename = "case")]
+    #[serde(default, rename = "case")]
     pub cases: Vec<Case>,
+    #[serde(default, rename = "paper")]
+    pub papers: Vec<Paper>,
+}
+
+/// A lesson in copying facts out of a document.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paper {
+    /// Each one's name, and its words in the text. They are empty if the text does not give it.
+    pub facts: Vec<(String, String)>,
+    pub text: String,
 }
 
 #[derive(Deserialize)]

@@ -255,7 +255,7 @@ pub enum Model {
         #[arg(long)]
         every: Option<std::num::NonZeroUsize>,
     },
-    /// Print the cases of worlds as lessons for training an adapter, in JSON
+    /// Print the cases and papers of worlds as lessons for training an adapter, in JSON
     Lessons(Worlds),
     /// Time the model in use, beside ordinary tool calling; it takes some minutes
     Bench,

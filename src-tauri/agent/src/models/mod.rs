@@ -1,7 +1,7 @@
 //! Getting and choosing the model.
 
 mod engine;
-mod reader;
+pub(crate) mod reader;
 
 use std::fs;
 use std::path::{Path, PathBuf};

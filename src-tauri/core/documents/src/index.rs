@@ -15,7 +15,7 @@ const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS files (key TEXT PRIMARY KEY, stamp TEXT, hash TEXT NOT NULL) STRICT;
     CREATE TABLE IF NOT EXISTS texts (hash TEXT PRIMARY KEY, outcome BLOB NOT NULL) STRICT;";
 /// It is part of the file's name. Raise it when the tables, [`Outcome`] or what the parsers give changes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const FOLDER: &str = "index";
 const WAITING_TIME: Duration = Duration::from_secs(2);
 

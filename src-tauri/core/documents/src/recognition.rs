@@ -14,6 +14,7 @@ const LANGUAGES: [&str; 2] = ["eng", "chi_sim+eng"];
 const SURE: f32 = 80.0;
 /// Tesseract also sees a few words in leaves and brickwork, but is far from sure of them.
 const LEGIBLE: f32 = 55.0;
+const ILLEGIBLE: &str = "?";
 
 struct Recognised {
     text: String,
@@ -59,13 +60,33 @@ impl Recognised {
             } else if !(text.ends_with(is_an_ideograph) && word.starts_with(is_an_ideograph)) {
                 text.push(' ');
             }
-            text += word;
+            let confidence = confidence.parse().unwrap_or(0.0);
+            text += if confidence < LEGIBLE && is_a_bare_amount(word) { ILLEGIBLE } else { word };
             // Rules and borders come as words too.
             if word.contains(char::is_alphanumeric) {
-                total += confidence.parse().unwrap_or(0.0);
+                total += confidence;
                 count += 1;
             }
         }
         Self { text, confidence: total / count.max(1) as f32 }
+    }
+}
+
+/// Tesseract may take a decimal point for a digit, and so read £19.15 as £19515. It is then seldom sure of the word.
+fn is_a_bare_amount(word: &str) -> bool {
+    let digits = word.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    digits.len() > 2 && digits.chars().all(|letter| letter.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_doubtful_number_that_may_have_lost_its_point_is_not_given() {
+        let words = [("Total", 40), ("£19515", 43), ("19515", 90), ("£19.15", 43)];
+        let row = |(at, (word, confidence))| format!("5\t1\t1\t1\t1\t{at}\t0\t0\t9\t9\t{confidence}\t{word}\n");
+        let table: String = (1..).zip(words).map(row).collect();
+        assert_eq!(Recognised::of(&table).text, "\nTotal ? 19515 £19.15");
     }
 }

@@ -23,7 +23,7 @@ pub struct Setup {
 /// A worker that has loaded a model. After any error, drop it and start another.
 pub struct Engine {
     worker: Worker,
-    /// The skills that its adapter has learnt.
+    /// The skills that its planning adapter has learnt.
     taught: Vec<String>,
 }
 
@@ -34,8 +34,8 @@ impl Engine {
         let opening = setup.openings.join(&blake3::hash(identity.as_bytes()).to_hex()[..24]);
         fs::create_dir_all(&setup.openings).map_err(at(&setup.openings))?;
         let adapter = setup.store.adapter_of(model);
-        let adapter_file = adapter.map(|adapter| adapter.written_in(&setup.openings)).transpose()?;
-        let files = [model, &opening].into_iter().chain(adapter_file.as_deref());
+        let adapter_files = adapter.map(|adapter| adapter.written_in(&setup.openings)).transpose()?;
+        let files = [model, &opening].into_iter().chain(adapter_files.iter().flatten().map(|file| &**file));
         let mut worker = Worker::spawn(INFER_ROLE, &files.map(Path::as_os_str).collect::<Vec<_>>())?;
         worker.receive(|| observer.advance(Activity::Loading))?;
         let taught = adapter.map(|adapter| adapter.skills.clone()).unwrap_or_default();
@@ -52,7 +52,8 @@ impl Engine {
     }
 
     pub fn complete(&mut self, completion: Completion, observer: &dyn Observer) -> Result<Written, ModelError> {
-        written(self.call(&Request::Complete(completion), Activity::Planning, observer)?)
+        let activity = if completion.purpose == Purpose::Facts { STARTING_TO_READ } else { Activity::Planning };
+        written(self.call(&Request::Complete(completion), activity, observer)?)
     }
 
     pub fn read(&mut self, reading: Reading, observer: &dyn Observer) -> Result<Written, ModelError> {

@@ -45,6 +45,8 @@ pub struct Text {
 pub enum Purpose {
     Action,
     Plan,
+    /// Copying facts out of a document.
+    Facts,
     Reading,
 }
 
@@ -54,8 +56,10 @@ pub struct Completion {
     pub text: Text,
     /// In llguidance's Lark. The reply ends where it does.
     pub grammar: String,
-    /// The tokens that the reply must start with.
-    pub begun: Vec<Token>,
+    /// What the reply must start with.
+    pub begun: Vec<Choice>,
+    /// Replies of the same sort, one a line. They only make writing quicker.
+    pub samples: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,15 +70,17 @@ pub struct Written {
     pub choices: Vec<Choice>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
     pub token: Token,
     /// Where in the text its first byte is.
     pub start: usize,
     /// With that of the same token in another case.
     pub probability: f32,
-    /// The likeliest other token that the grammar allowed.
-    pub rival: Option<(Token, f32)>,
+    /// The likeliest other tokens that the grammar allowed, in order.
+    pub rivals: Vec<(Token, f32)>,
+    /// The probability of all that the grammar ruled out here.
+    pub ruled_out: f32,
 }
 
 /// What the worker managed to open when it tried.

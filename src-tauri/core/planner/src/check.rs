@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use belay_plan::{Match, Outline, Package, fold, spelling};
+use belay_plan::{Match, Outline, fold, spelling};
 use regex::Regex;
 
-use crate::Surroundings;
-use crate::reading::{Reading, Trial};
+use crate::reading::Reading;
+use crate::trial::Trials;
 use crate::words::words_in;
 
 /// By Jaro and Winkler's measure. Austria and Australia have 0.93.
@@ -66,12 +66,7 @@ fn is_the_same_name(one: &str, other: &str) -> bool {
 }
 
 /// Whether the plan finds just one thing, and not by picking one of several stored values that fit the request alike.
-pub fn names_one_thing(
-    reading: &Reading,
-    outline: &Outline,
-    package: &Package,
-    surroundings: &dyn Surroundings,
-) -> bool {
+pub fn names_one_thing(reading: &Reading, outline: &Outline, trials: Trials) -> bool {
     let Some(plan) = reading.plan() else { return false };
     let is_unrivalled = |named: &Match| {
         let words = named.overlap.words;
@@ -84,7 +79,7 @@ pub fn names_one_thing(
     };
     reading.left_out.is_empty()
         && outline.matches.iter().filter(is_used).all(is_unrivalled)
-        && Trial::of(plan, package, surroundings).found.is_some_and(|found| found.count == 1)
+        && trials.of(plan).count() == Some(1)
 }
 
 /// Each as it is written, its significant digits, and whether it is a percentage. So 1,500 is 1.5 thousand.

@@ -5,7 +5,7 @@ use belay_model::{Completion, Engine, ModelError, Observer, Purpose, Text, Writt
 use belay_plan::Package;
 
 use crate::action::{Action, ActionKind};
-use crate::reading::forks;
+use crate::forks::Forks;
 
 const LEAST_FOR_A_RUNNER_UP: f32 = 0.03;
 
@@ -23,7 +23,7 @@ impl Chosen {
         observer: &dyn Observer,
     ) -> Result<Self, ModelError> {
         let grammar = Action::grammar(may_continue, package);
-        let asked = Completion { purpose: Purpose::Action, text, grammar, begun: Vec::new() };
+        let asked = Completion { purpose: Purpose::Action, text, grammar, begun: Vec::new(), samples: String::new() };
         let written = engine.complete(asked.clone(), observer)?;
         if !written.is_whole {
             return Err(ModelError::Grammar(message!("planner-action-cut-short")));
@@ -41,10 +41,12 @@ impl Chosen {
 
     /// The verbs of the next likeliest action, if that is another plan for the same turn.
     pub fn runner_up(&self, engine: &mut Engine, observer: &dyn Observer) -> Result<Option<Vec<String>>, ModelError> {
-        let Some(begun) = forks(&self.written, LEAST_FOR_A_RUNNER_UP, |_| true).into_iter().next() else {
+        let mut forks = Forks::default();
+        forks.add(&self.written, 0, |_| true);
+        let Some(fork) = forks.take_likeliest().filter(|fork| fork.probability >= LEAST_FOR_A_RUNNER_UP) else {
             return Ok(None);
         };
-        let written = engine.complete(Completion { begun, ..self.asked.clone() }, observer)?;
+        let written = engine.complete(Completion { begun: fork.begun, ..self.asked.clone() }, observer)?;
         let first = self.action();
         let second = Action::read(&written.text);
         let is_an_alternative = written.is_whole && second != first && second.continues == first.continues;

@@ -2,27 +2,36 @@
 
 use belay_plan::{Package, Plan, Refusal};
 
-use crate::Surroundings;
 use crate::action::Command;
-use crate::reading::{Reading, Trial, is_sweeping};
+use crate::reading::Reading;
 use crate::reply::{Declined, Reply};
+use crate::trial::{Trial, Trials, is_sweeping};
 
 /// The share of the model's belief that an outcome needs. These were set on the worlds that are not set aside.
-const SURE_OF_AN_ANSWER: f32 = 0.35;
-const SURE_OF_A_CHANGE: f32 = 0.5;
+const SURE_OF_AN_ANSWER: f32 = 0.6;
+const SURE_OF_A_CHANGE: f32 = 0.7;
 /// For deleting or sending everything, for a change that leaves out a number or swaps a name, and for saying that it cannot be done.
-const SURE_BEYOND_RISK: f32 = 0.8;
+const SURE_BEYOND_RISK: f32 = 0.9;
 /// Saving one changes nothing, and each of its runs waits for approval.
 const SURE_OF_A_ROUTINE: f32 = 0.1;
-/// People seldom ask for what is not there, so a plan that is refused or finds nothing counts for less.
-const WEIGHT_IF_FRUITLESS: f32 = 0.3;
-/// No trial could bring a plan this likely below what it needs.
-const BEYOND_DOUBT: f32 = 0.94;
+/// The person is told why a plan this likely is refused, unless another outweighs it.
+const SURE_OF_A_REFUSAL: f32 = 0.7;
+/// However well it stands out from the others, a plan needs this much probability of its own.
+const LEAST_FOR_AN_OFFER: f32 = 0.1;
+/// People seldom ask for what is not there, or make an exception of it.
+const WEIGHT_IF_FRUITLESS: f32 = 0.15;
+/// Or a name that is not stored would lose to any like it that is.
+const WEIGHT_OF_A_GUESS: f32 = 0.3;
+const WEIGHT_IF_REFUSED: f32 = 0.05;
+/// Of the replies that were not written, many would be fruitless or come to the same as the best.
+const WEIGHT_IF_UNWRITTEN: f32 = 0.5;
+/// A plan this likely is offered without a trial.
+const BEYOND_DOUBT: f32 = 0.95;
 /// If no reply is this likely, the action may be the wrong one.
 const FITS_THE_ACTION: f32 = 0.2;
 /// A plan this likely turns "I can't" into a question.
 const WORTH_A_QUESTION: f32 = 0.05;
-pub const LEAST_FOR_A_CHOICE: f32 = 0.02;
+const LEAST_FOR_A_CHOICE: f32 = 0.02;
 const MOST_CHOICES: usize = 3;
 
 #[derive(Debug)]
@@ -53,34 +62,41 @@ pub fn casts_doubt_on_the_action(outcome: &Outcome, readings: &[Reading]) -> boo
 struct Group {
     likeliest: Reading,
     trial: Option<Trial>,
+    probability: f32,
     weight: f32,
 }
 
 /// Weighs the readings of one request, as they are written.
 pub struct Tally<'a> {
     package: &'a Package,
-    surroundings: &'a dyn Surroundings,
+    trials: Trials<'a>,
     /// The heaviest first.
     groups: Vec<Group>,
-    /// With the weight of all that has not been written.
-    total: f32,
+    /// The probability of the replies that the model could still write.
+    unwritten: f32,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(package: &'a Package, surroundings: &'a dyn Surroundings) -> Self {
-        Self { package, surroundings, groups: Vec::new(), total: 1.0 }
+    pub fn new(trials: Trials<'a>) -> Self {
+        Self { package: trials.package, trials, groups: Vec::new(), unwritten: 1.0 }
     }
 
-    pub fn add(&mut self, reading: &Reading) {
+    /// `ruled_out` is the probability of all the replies that the grammar has ruled out so far.
+    pub fn add(&mut self, reading: &Reading, ruled_out: f32) {
         let probability = reading.probability();
         let plan = reading.plan().filter(|_| probability < BEYOND_DOUBT);
-        let trial = plan.map(|plan| Trial::of(plan, self.package, self.surroundings));
-        let is_fruitless =
-            reading.reply.is_err() || reading.schedule().is_none() && trial.as_ref().is_some_and(Trial::finds_nothing);
-        // Or a name that is not stored would lose to any like it that is.
-        let is_a_guess = reading.swaps_a_name || reading.guesses_the_minutes;
-        let weight = if is_fruitless || is_a_guess { WEIGHT_IF_FRUITLESS * probability } else { probability };
-        self.total -= probability - weight;
+        let trial = plan.map(|plan| self.trials.of(plan));
+        let is_fruitless = || {
+            trial.as_ref().is_some_and(|trial| trial.finds_nothing)
+                || plan.is_some_and(|plan| self.trials.excepts_nothing(plan))
+        };
+        let factor = match reading.reply {
+            Err(_) => WEIGHT_IF_REFUSED,
+            Ok(_) if reading.swaps_a_name || reading.guesses_the_minutes => WEIGHT_OF_A_GUESS,
+            Ok(_) if reading.schedule().is_none() && is_fruitless() => WEIGHT_IF_FRUITLESS,
+            Ok(_) => 1.0,
+        };
+        let weight = factor * probability;
         let is_declined = |reading: &Reading| matches!(reading.reply, Ok(Reply::Declined(_)));
         let is_alike = |group: &&mut Group| {
             let does_the_same =
@@ -88,14 +104,24 @@ impl<'a> Tally<'a> {
             does_the_same || is_declined(reading) && is_declined(&group.likeliest)
         };
         match self.groups.iter_mut().find(is_alike) {
-            Some(group) => group.weight += weight,
-            None => self.groups.push(Group { likeliest: reading.clone(), trial, weight }),
+            Some(group) => {
+                group.probability += probability;
+                group.weight += weight;
+                if probability > group.likeliest.probability() {
+                    group.likeliest = reading.clone();
+                }
+            }
+            None => self.groups.push(Group { likeliest: reading.clone(), trial, probability, weight }),
         }
         self.groups.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let written: f32 = self.groups.iter().map(|group| group.probability).sum();
+        self.unwritten = (1.0 - written - ruled_out).max(0.0);
     }
 
     pub fn is_settled(&self) -> bool {
-        self.groups.first().is_some_and(|best| best.weight >= self.total * self.needed_for(&best.likeliest))
+        let total = self.groups.iter().map(|group| group.weight).sum::<f32>() + WEIGHT_IF_UNWRITTEN * self.unwritten;
+        let stands_out = |best: &Group| best.weight >= total * self.needed_for(&best.likeliest);
+        self.groups.first().is_some_and(|best| best.probability >= LEAST_FOR_AN_OFFER && stands_out(best))
     }
 
     fn needed_for(&self, reading: &Reading) -> f32 {
@@ -116,7 +142,9 @@ impl<'a> Tally<'a> {
                 Outcome::Unsure(self.choices())
             }
             Some((Ok(Reply::Declined(declined)), _)) => Outcome::Declined(*declined),
-            Some((Err(refusal), _)) if self.is_settled() => Outcome::Refused(refusal.clone()),
+            Some((Err(refusal), _)) if self.groups[0].probability >= SURE_OF_A_REFUSAL => {
+                Outcome::Refused(refusal.clone())
+            }
             // An answer has no preview in which the gap would show.
             Some((Ok(Reply::Plan { plan, schedule: None }), left_out))
                 if !left_out.is_empty() && !is_previewed(plan) =>
@@ -160,7 +188,7 @@ impl<'a> Tally<'a> {
     /// A routine is no choice, since choosing would run its plan at once.
     fn choice(&self, group: &Group) -> Option<(Plan, Option<usize>)> {
         let Ok(Reply::Plan { plan, schedule: None }) = &group.likeliest.reply else { return None };
-        let count = group.trial.as_ref().and_then(|trial| Some(trial.found.as_ref()?.count));
-        (group.weight >= LEAST_FOR_A_CHOICE && !is_sweeping(plan, self.package)).then(|| (plan.clone(), count))
+        let count = group.trial.as_ref().and_then(Trial::count);
+        (group.probability >= LEAST_FOR_A_CHOICE && !is_sweeping(plan, self.package)).then(|| (plan.clone(), count))
     }
 }

@@ -3,19 +3,21 @@
 //! 1. The model chooses the [`action`] from the request alone.
 //! 2. [`link`] finds the names that the request may be about.
 //! 3. The model writes the plan under a [`grammar`] of that action and those names.
-//! 4. The plan is [`check`]ed. Where that fails, or the model wavered, it writes others.
+//! 4. The plan is [`check`]ed and given a [`trial`]. Where that fails, or the model wavered, it writes its [`forks`].
 //! 5. [`decide`] offers one, asks or declines.
 
 mod action;
 mod check;
 mod choosing;
 mod decide;
+mod forks;
 mod grammar;
 mod lesson;
 mod link;
 mod prompt;
 mod reading;
 mod reply;
+mod trial;
 mod words;
 mod writing;
 
@@ -33,6 +35,7 @@ use link::Linked;
 use prompt::Examples;
 pub use reading::Reading;
 pub use reply::{Declined, plan_so_far};
+use trial::Trials;
 use words::Words;
 use writing::{Attempt, Writer};
 
@@ -123,15 +126,15 @@ impl Planner {
         let package = &self.package;
         let examples = &examples;
         let linked = &Linked::of(outline, &words, package);
-        let mut writer =
-            Writer { request, earlier, outline, linked, examples, package, surroundings, engine, observer };
+        let trials = Trials { package, surroundings };
+        let mut writer = Writer { request, earlier, outline, linked, examples, trials, engine, observer };
         let Attempt { mut outcome, mut readings } = writer.attempt(&verbs)?;
         if decide::casts_doubt_on_the_action(&outcome, &readings)
             && let Some(verbs) = chosen.runner_up(writer.engine, observer)?
         {
             let reading = writer.likeliest(&verbs)?;
-            let mut tally = Tally::new(package, surroundings);
-            tally.add(&reading);
+            let mut tally = Tally::new(trials);
+            tally.add(&reading, 0.0);
             outcome = tally.as_a_choice_beside(outcome);
             readings.push(reading);
         }

@@ -57,6 +57,8 @@ fn asked(request: &str) -> String {
 pub struct Examples {
     of_actions: String,
     of_plans: String,
+    /// The plans of all skills' examples, which are not shown.
+    pub samples: String,
 }
 
 impl Examples {
@@ -65,6 +67,7 @@ impl Examples {
         if !package.skills.iter().any(|manifest| is_taught(&manifest.id)) {
             (examples.of_actions, examples.of_plans) = (COMMANDS.to_owned(), DECLINING.to_owned());
         }
+        examples.samples = of_skills(package, |_| true).map(|(_, plan)| format!("{plan}\n")).collect();
         for (request, plan) in of_skills(package, |skill| !is_taught(skill)) {
             examples.of_actions += &format!("{}{}\n", asked(request), Action::of(plan, false, package));
             examples.of_plans += &format!("{}{plan}\n", asked(request));

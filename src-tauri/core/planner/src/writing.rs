@@ -1,15 +1,17 @@
 //! Has the model write plans for one action, until one stands out or its likely ones run out.
 
-use belay_model::{Completion, Engine, ModelError, Observer, Purpose, Token};
-use belay_plan::{Outline, Package};
+use belay_model::{Completion, Engine, ModelError, Observer, Purpose};
+use belay_plan::Outline;
 
-use crate::decide::{LEAST_FOR_A_CHOICE, Tally};
+use crate::decide::Tally;
+use crate::forks::{Fork, Forks};
 use crate::link::Linked;
 use crate::prompt::{self, Examples};
 use crate::reply::{Declined, Reply};
-use crate::{Earlier, Outcome, Reading, Surroundings, check, grammar};
+use crate::trial::Trials;
+use crate::{Earlier, Outcome, Reading, check, grammar};
 
-const MOST_FORKS: usize = 3;
+const MOST_READINGS: usize = 6;
 
 pub struct Writer<'a> {
     pub request: &'a str,
@@ -17,8 +19,7 @@ pub struct Writer<'a> {
     pub outline: &'a Outline,
     pub linked: &'a Linked<'a>,
     pub examples: &'a Examples,
-    pub package: &'a Package,
-    pub surroundings: &'a dyn Surroundings,
+    pub trials: Trials<'a>,
     pub engine: &'a mut Engine,
     pub observer: &'a dyn Observer,
 }
@@ -32,36 +33,38 @@ pub struct Attempt {
 impl Writer<'_> {
     /// `verbs` is the first word of each statement that changes or sends.
     pub fn attempt(&mut self, verbs: &[String]) -> Result<Attempt, ModelError> {
-        let grammar = grammar::of_replies(verbs, self.linked, self.outline, self.package);
-        let mut first = self.write(&grammar, &[], Vec::new())?;
-        let left_out = first.left_out.clone();
+        let grammar = self.grammar(verbs);
+        let mut reading = self.write(&grammar, &[], Fork::default())?;
+        let left_out = reading.left_out.clone();
         if !left_out.is_empty() {
-            first = self.write(&grammar, &left_out, Vec::new())?;
+            reading = self.write(&grammar, &left_out, Fork::default())?;
         }
         // Which columns would fit, and whether several things do, are facts that the model can only guess at.
-        let wants_a_column = first.reply == Ok(Reply::Declined(Declined::WhichColumn));
+        let wants_a_column = reading.reply == Ok(Reply::Declined(Declined::WhichColumn));
         let mut was_begun = false;
-        if let Some(begun) = first.without_asking(self.request) {
-            let regardless = self.write(&grammar, &left_out, begun)?.once_begun();
-            was_begun =
-                wants_a_column || check::names_one_thing(&regardless, self.outline, self.package, self.surroundings);
+        if let Some(fork) = reading.without_asking(self.request) {
+            let regardless = self.write(&grammar, &left_out, fork)?.once_begun();
+            was_begun = wants_a_column || check::names_one_thing(&regardless, self.outline, self.trials);
             if was_begun {
-                first = regardless;
+                reading = regardless;
             }
         }
-        let mut tally = Tally::new(self.package, self.surroundings);
-        tally.add(&first);
-        let needs_every_fork = wants_a_column || first.guesses_the_minutes;
-        let forks = first.forks(LEAST_FOR_A_CHOICE);
-        let mut readings = vec![first];
-        for begun in forks.into_iter().take(MOST_FORKS) {
-            if tally.is_settled() && !needs_every_fork {
-                break;
-            }
-            let reading = self.write(&grammar, &left_out, begun)?;
-            let reading = if was_begun { reading.once_begun() } else { reading };
-            tally.add(&reading);
+        let needs_every_fork = wants_a_column || reading.guesses_the_minutes;
+        let mut tally = Tally::new(self.trials);
+        let mut forks = Forks::default();
+        let mut readings = Vec::new();
+        let mut given = 0;
+        loop {
+            forks.add(&reading.written, given, |choice| reading.matters(choice));
+            tally.add(&reading, forks.ruled_out);
             readings.push(reading);
+            let wants_more = readings.len() < MOST_READINGS && (needs_every_fork || !tally.is_settled());
+            let Some(fork) = forks.take_likeliest().filter(|_| wants_more) else { break };
+            given = fork.begun.len();
+            reading = self.write(&grammar, &left_out, fork)?;
+            if was_begun {
+                reading = reading.once_begun();
+            }
         }
         let outcome = if wants_a_column { tally.choice_of_columns() } else { tally.outcome() };
         Ok(Attempt { outcome, readings })
@@ -69,16 +72,25 @@ impl Writer<'_> {
 
     /// The likeliest reply alone.
     pub fn likeliest(&mut self, verbs: &[String]) -> Result<Reading, ModelError> {
-        let grammar = grammar::of_replies(verbs, self.linked, self.outline, self.package);
-        self.write(&grammar, &[], Vec::new())
+        self.write(&self.grammar(verbs), &[], Fork::default())
     }
 
-    fn write(&mut self, grammar: &str, left_out: &[String], begun: Vec<Token>) -> Result<Reading, ModelError> {
+    fn grammar(&self, verbs: &[String]) -> String {
+        grammar::of_replies(verbs, self.linked, self.outline, self.trials.package)
+    }
+
+    fn write(&mut self, grammar: &str, left_out: &[String], fork: Fork) -> Result<Reading, ModelError> {
         let text = prompt::for_the_plan(self.request, self.earlier, left_out, self.linked, self.examples);
         tracing::trace!(text = text.rest, "to the model");
-        let completion = Completion { purpose: Purpose::Plan, text, grammar: grammar.to_owned(), begun };
+        let completion = Completion {
+            purpose: Purpose::Plan,
+            text,
+            grammar: grammar.to_owned(),
+            begun: fork.begun,
+            samples: self.examples.samples.clone(),
+        };
         let written = self.engine.complete(completion, self.observer)?;
-        let reading = Reading::of(written, self.request, self.package, self.surroundings);
+        let reading = Reading::of(written, self.request, self.trials.package, self.trials.surroundings);
         tracing::debug!(probability = reading.probability(), "wrote a plan");
         Ok(reading)
     }

@@ -1,5 +1,6 @@
 //! The executor's [`Reader`], over the confined model.
 
+pub mod facts;
 pub mod prompts;
 
 use std::sync::{Arc, Mutex};
@@ -8,12 +9,8 @@ use belay_executor::{Error, Progress, Reader, Result, Stage, Watch, Writing};
 use belay_message::message;
 use belay_model::{Activity, Engine, ModelError, Observer, Reading, Setup, Written};
 use belay_plan::Args;
-use serde_json::json;
 
 use super::engine::{Loaded, path_of, run_in};
-
-/// An empty cell is better than a wrong one. This was set on `benches/papers/tuning.toml`.
-const SURE_OF_A_FACT: f32 = 0.4;
 
 pub struct ModelReader {
     pub setup: Arc<Setup>,
@@ -43,14 +40,11 @@ impl Reader for ModelReader {
         self.pick(choices, |choices| prompts::labelling(choices, words), watch)
     }
 
-    fn quote(&self, facts: &[&str], text: &str, watch: &dyn Watch) -> Result<Vec<Option<String>>> {
-        let written = self.read(prompts::quoting(facts, text), false, watch)?;
-        let found = object_in(&written);
-        let quote = |fact: &&str| {
-            let words = found.get(*fact)?.as_str()?;
-            (probability_of(fact, words, &written) >= SURE_OF_A_FACT).then(|| words.to_owned())
-        };
-        Ok(facts.iter().map(quote).collect())
+    fn quote(&self, wanted: &[&str], text: &str, watch: &dyn Watch) -> Result<Vec<Option<String>>> {
+        let listener = Listener { watch, shows_words: false };
+        let written =
+            self.with_engine(&listener, |engine| engine.complete(facts::asking_for(wanted, text), &listener))?;
+        Ok(facts::given_in(&written, wanted))
     }
 
     fn look_up(&self, question: &str, text: &str, watch: &dyn Watch) -> Result<Option<String>> {
@@ -67,14 +61,21 @@ impl ModelReader {
     }
 
     fn read(&self, reading: Reading, shows_words: bool, watch: &dyn Watch) -> Result<Written> {
+        let listener = Listener { watch, shows_words };
+        self.with_engine(&listener, |engine| engine.read(reading, &listener))
+    }
+
+    fn with_engine(
+        &self,
+        listener: &Listener,
+        work: impl FnOnce(&mut Engine) -> std::result::Result<Written, ModelError>,
+    ) -> Result<Written> {
         // A planner that holds the engine may be waiting for the executor, so a second engine is better than waiting.
         let mut shared = self.engine.try_lock().ok();
         let mut spare = None;
         let slot = shared.as_deref_mut().unwrap_or(&mut spare);
-        let listener = Listener { watch, shows_words };
-        let work = |engine: &mut Engine| engine.read(reading, &listener);
         let outcome = path_of(self.choice.clone(), &self.setup)
-            .and_then(|path| run_in(slot, &path, || Engine::start(&self.setup, &path, &listener), work));
+            .and_then(|path| run_in(slot, &path, || Engine::start(&self.setup, &path, listener), work));
         outcome.map_err(|error| match error {
             ModelError::Cancelled => Error::Cancelled,
             ModelError::TooLong { .. } => {
@@ -88,14 +89,6 @@ impl ModelReader {
 /// A reply that was cut short says nothing.
 fn object_in(written: &Written) -> Args {
     serde_json::from_str(&written.text).unwrap_or_default()
-}
-
-/// How likely the model found `words` as the value of `key`. Where it ended them, as before or after "Ltd", does not count.
-fn probability_of(key: &str, words: &str, written: &Written) -> f32 {
-    let before = format!("{}:", json!(key));
-    let Some(start) = written.text.find(&before).map(|at| at + before.len()) else { return 0.0 };
-    let value = start..start + r#" ""#.len() + words.len();
-    written.choices.iter().filter(|choice| value.contains(&choice.start)).map(|choice| choice.probability).product()
 }
 
 impl Observer for Listener<'_> {

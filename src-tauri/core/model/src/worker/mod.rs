@@ -2,6 +2,7 @@
 
 mod chat;
 mod constraint;
+mod guessing;
 mod loading;
 mod quantise;
 mod sequence;
@@ -20,7 +21,7 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 
 use crate::protocol::{Failure, INFER_ROLE, QUANTISE_ROLE, Reach, Reply};
 pub use constraint::admitted_bytes;
-use server::Server;
+use server::{Adapters, Server};
 
 /// With no arguments, it does and prints nothing.
 const HARMLESS_PROGRAM: &str = if cfg!(windows) { "rundll32" } else { "/usr/bin/true" };
@@ -28,9 +29,7 @@ const HARMLESS_PROGRAM: &str = if cfg!(windows) { "rundll32" } else { "/usr/bin/
 /// Every program that uses a model calls this first, and exits with the code if there is one.
 pub fn serve_if_worker() -> Option<ExitCode> {
     let outcome = match (belay_confine::role(INFER_ROLE).as_deref(), belay_confine::role(QUANTISE_ROLE).as_deref()) {
-        (Some([model, opening, adapter @ ..]), _) => {
-            infer(Path::new(model), adapter.first().map(Path::new), Path::new(opening))
-        }
+        (Some([model, opening, adapters @ ..]), _) => infer(Path::new(model), adapters, Path::new(opening)),
         (_, Some([source, target, kind])) => quantise(Path::new(source), Path::new(target), kind),
         _ => return None,
     };
@@ -43,16 +42,17 @@ pub fn serve_if_worker() -> Option<ExitCode> {
     ))
 }
 
-fn infer(model: &Path, adapter: Option<&Path>, opening: &Path) -> Result<(), Failure> {
+fn infer(model: &Path, adapters: &[OsString], opening: &Path) -> Result<(), Failure> {
     let threads = threads();
     let parts = loading::parts(model)?;
-    let inputs: Vec<_> = parts.iter().map(PathBuf::as_path).chain(adapter).collect();
+    let inputs: Vec<_> = parts.iter().map(PathBuf::as_path).chain(adapters.iter().map(Path::new)).collect();
     let confined = confine(&inputs, &[opening])?;
     let backend = backend()?;
     let mut model = loading::load(&confined, &backend, inputs[0])?;
-    let adapter = adapter.map(|path| model.lora_adapter_init(path)).transpose();
-    let adapter = adapter.map_err(Failure::unusable(message!("model-adapter-does-not-fit")))?;
-    let mut server = Server::new(&backend, &model, adapter, opening, threads);
+    let adapters: Result<Vec<_>, _> = adapters.iter().map(|path| model.lora_adapter_init(path)).collect();
+    let mut adapters = adapters.map_err(Failure::unusable(message!("model-adapter-does-not-fit")))?.into_iter();
+    let adapters = Adapters { planner: adapters.next(), reader: adapters.next() };
+    let mut server = Server::new(&backend, &model, adapters, opening, threads);
     say(&Reply::Ready);
     for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter().map_while(Result::ok) {
         say(&server.answer(request)?);

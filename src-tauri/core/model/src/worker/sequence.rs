@@ -1,6 +1,6 @@
 //! One run of tokens in llama.cpp's attention cache: an opening, the rest of the prompt, and the reply so far.
 //!
-//! Rounding depends on how tokens are batched. So what is kept from earlier is only ever whole batches, and the
+//! Rounding depends on how tokens are batched. So what is kept from an earlier request is only ever whole batches, and the
 //! result does not depend on what was asked before.
 
 use std::collections::VecDeque;
@@ -86,8 +86,8 @@ impl<'model> Sequence<'model> {
     pub fn ask(&mut self, rest: &[Token], room: usize, progress: impl Fn(usize, usize)) -> Result<Logits, Failure> {
         self.require_room(self.opening_length + rest.len() + room)?;
         let same = self.asked.clone().filter(|(length, _)| self.held[self.opening_length..*length] == *rest);
-        if let Some((length, logits)) = same {
-            return self.cut(length).map(|()| logits);
+        if let Some((_, logits)) = same {
+            return Ok(logits);
         }
         self.cut(self.opening_length)?;
         let mut logits = Logits::new();
@@ -99,13 +99,23 @@ impl<'model> Sequence<'model> {
         Ok(logits)
     }
 
-    pub fn extend(&mut self, tokens: &[Token]) -> Result<Logits, Failure> {
-        let batches = tokens.chunks(BATCH_TOKENS).map(|batch| self.decode(batch, batch.len()));
-        Ok(batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    /// Forgets the last reply. One that is to branch off from it leaves this out, and so need not read their shared start.
+    pub fn begin_reply(&mut self) -> Result<(), Failure> {
+        self.cut(self.prompt().len())
     }
 
-    pub fn take_back(&mut self, count: usize) -> Result<(), Failure> {
-        self.cut(self.held.len() - count)
+    /// Reads what it does not yet hold of `reply`, and then `guessed`. Gives the logits after the reply and after each guess.
+    pub fn go_on(&mut self, reply: &[Token], guessed: &[Token]) -> Result<Logits, Failure> {
+        let start = self.prompt().len();
+        let shared = self.held[start..].iter().zip(reply).take_while(|(a, b)| a == b).count();
+        let kept = shared.min(reply.len().saturating_sub(1));
+        self.cut(start + kept)?;
+        let unread = [&reply[kept..], guessed].concat();
+        let (earlier, last) = unread.split_at(unread.len().saturating_sub(BATCH_TOKENS));
+        for batch in earlier.chunks(BATCH_TOKENS) {
+            self.decode(batch, 0)?;
+        }
+        self.decode(last, 1 + guessed.len())
     }
 
     fn cut(&mut self, length: usize) -> Result<(), Failure> {

@@ -19,27 +19,33 @@ use crate::{Completion, Purpose, Reading, Text, Token, Written};
 const ACTION_TOKENS: u32 = 1792;
 const CONTEXT_TOKENS: u32 = 3584;
 const LONGEST_PLAN: usize = 256;
+const LONGEST_FACTS: usize = 600;
+
+pub struct Adapters {
+    pub planner: Option<LlamaLoraAdapter>,
+    pub reader: Option<LlamaLoraAdapter>,
+}
 
 pub struct Server<'a> {
     backend: &'a LlamaBackend,
     model: &'a LlamaModel,
-    /// With an extension for each purpose, where the state after the planner's openings is kept.
+    /// With an extension for each purpose, where the state after its opening is kept.
     saved: &'a Path,
     threads: i32,
     sequences: HashMap<Purpose, Sequence<'a>>,
     grammars: Option<Grammars>,
-    adapter: Option<LlamaLoraAdapter>,
+    adapters: Adapters,
 }
 
 impl<'a> Server<'a> {
     pub fn new(
         backend: &'a LlamaBackend,
         model: &'a LlamaModel,
-        adapter: Option<LlamaLoraAdapter>,
+        adapters: Adapters,
         saved: &'a Path,
         threads: i32,
     ) -> Self {
-        Self { backend, model, saved, threads, sequences: HashMap::new(), grammars: None, adapter }
+        Self { backend, model, saved, threads, sequences: HashMap::new(), grammars: None, adapters }
     }
 
     pub fn answer(&mut self, request: Request) -> Result<Reply, Failure> {
@@ -62,8 +68,10 @@ impl<'a> Server<'a> {
         let bounds = Bounds {
             constraint: Some(self.constraint(&completion.grammar)?),
             is_watched: completion.purpose == Purpose::Plan,
+            skips_a_forced_ending: completion.purpose == Purpose::Action,
             begun: &completion.begun,
-            most_tokens: LONGEST_PLAN,
+            samples: &tokens_of_text(model, &completion.samples),
+            most_tokens: if completion.purpose == Purpose::Facts { LONGEST_FACTS } else { LONGEST_PLAN },
             end_of_turn: None,
         };
         let sequence = self.opened(completion.purpose, tokens_of_text(model, &completion.text.opening))?;
@@ -82,7 +90,9 @@ impl<'a> Server<'a> {
         let bounds = Bounds {
             constraint: reading.grammar.as_deref().map(|grammar| self.constraint(grammar)).transpose()?,
             is_watched: reading.grammar.is_none(),
+            skips_a_forced_ending: false,
             begun: &[],
+            samples: &[],
             most_tokens: reading.most_tokens,
             end_of_turn: tokens_of_template(model, &layout.after_reply).first().copied(),
         };
@@ -100,17 +110,17 @@ impl<'a> Server<'a> {
         if vocabulary.should_add_bos() && opening.first() != Some(&vocabulary.bos().0) {
             opening.insert(0, vocabulary.bos().0);
         }
-        let (tokens, extension) = match purpose {
-            Purpose::Action => (ACTION_TOKENS, Some("action")),
-            Purpose::Plan => (CONTEXT_TOKENS, Some("plan")),
-            Purpose::Reading => (CONTEXT_TOKENS, None),
+        let (tokens, extension, adapter) = match purpose {
+            Purpose::Action => (ACTION_TOKENS, Some("action"), self.adapters.planner.as_mut()),
+            Purpose::Plan => (CONTEXT_TOKENS, Some("plan"), self.adapters.planner.as_mut()),
+            Purpose::Facts => (CONTEXT_TOKENS, Some("facts"), self.adapters.reader.as_mut()),
+            Purpose::Reading => (CONTEXT_TOKENS, None, None),
         };
         let sequence = match self.sequences.entry(purpose) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => slot.insert(Sequence::new(self.backend, self.model, tokens, self.threads)?),
         };
         let saved = extension.map(|extension| self.saved.with_extension(extension));
-        let adapter = self.adapter.as_mut().filter(|_| purpose != Purpose::Reading);
         sequence.open(&opening, saved.as_deref(), adapter, tell_progress)?;
         Ok(sequence)
     }

@@ -6,15 +6,14 @@ use llama_cpp_2::token::LlamaToken;
 use llguidance::toktrie::SimpleVob;
 
 use super::constraint::Constraint;
+use super::guessing::{MOST_GUESSED, guess};
 use super::say;
 use super::sequence::Sequence;
 use super::server::tell_progress;
 use crate::Token;
 use crate::protocol::{Choice, Failure, Reply, Written};
 
-/// A wrong guess costs about as much as a right one saves, so few are made.
-const TOKENS_GUESSED: usize = 3;
-const TOKENS_MATCHED: usize = 2;
+const MOST_RIVALS: usize = 3;
 /// In free writing, no run of this many tokens may come twice, since a small model can repeat itself to the limit.
 const LONGEST_REPEAT: usize = 12;
 /// A plan may say a thing twice, but one that ends in so many tokens of one short phrase will never finish.
@@ -26,7 +25,10 @@ pub struct Bounds<'a> {
     pub constraint: Option<Constraint>,
     /// Its words are told as they come.
     pub is_watched: bool,
-    pub begun: &'a [Token],
+    /// Once the grammar leaves one way to end, the model is not asked how likely it finds that.
+    pub skips_a_forced_ending: bool,
+    pub begun: &'a [Choice],
+    pub samples: &'a [Token],
     pub most_tokens: usize,
     pub end_of_turn: Option<Token>,
 }
@@ -41,48 +43,64 @@ pub struct Writer<'a, 'model> {
 impl Writer<'_, '_> {
     /// `rest` is what follows the opening.
     pub fn write(mut self, rest: &[Token]) -> Result<Written, Failure> {
-        let mut logits = self.sequence.ask(rest, self.bounds.most_tokens + TOKENS_GUESSED, tell_progress)?;
+        let mut logits = self.sequence.ask(rest, self.bounds.most_tokens + MOST_GUESSED, tell_progress)?;
         let mut written = Written::default();
         let mut bytes = Vec::new();
         let mut tokens = Vec::new();
         let mut guessed = Vec::new();
-        let mut given = self.bounds.begun.iter().copied();
+        let mut begun = self.bounds.begun.iter().cloned();
+        if begun.len() == 0 {
+            self.sequence.begin_reply()?;
+        }
         loop {
-            let next = logits.pop_front().ok_or_else(damaged)?;
-            // The reply may have begun something for which there is no name, such as a template when there are none.
-            let Some(allowed) = self.allowed(next.len()) else { return Ok(written) };
-            let choice = Choice { start: bytes.len(), ..choose(self.model, &next, allowed, given.next())? };
+            let choice = match begun.next() {
+                Some(given) => given,
+                None => {
+                    let next = logits.pop_front().ok_or_else(damaged)?;
+                    // The reply may have begun something for which there is no name, such as a template when there are none.
+                    let Some(allowed) = self.allowed(next.len()) else { return Ok(written) };
+                    Choice { start: bytes.len(), ..choose(self.model, &next, allowed)? }
+                }
+            };
+            let token = choice.token;
             if let Some(constraint) = &mut self.bounds.constraint {
-                if constraint.take(choice.token).is_err() {
+                if constraint.take(token).is_err() {
                     return Ok(written);
                 }
                 written.is_whole = constraint.is_complete();
-            } else if self.ends_the_turn(choice.token) {
+            } else if self.ends_the_turn(token) {
                 return Ok(Written { is_whole: true, ..written });
             } else if repeats(&tokens) {
                 return Ok(written);
             }
             written.choices.push(choice);
-            tokens.push(choice.token);
-            bytes.extend(self.model.vocab().token_to_piece(LlamaToken(choice.token), false, None));
+            tokens.push(token);
+            bytes.extend(self.model.vocab().token_to_piece(LlamaToken(token), false, None));
             written.text = String::from_utf8_lossy(&bytes).into_owned();
-            if self.bounds.is_watched {
-                say(&Reply::Writing(written.text.clone()));
-            }
             if written.is_whole || tokens.len() >= self.bounds.most_tokens || loops(&tokens) {
                 return Ok(written);
             }
-            if guessed.first() == Some(&choice.token) {
+            if let Some(ending) = self.forced_ending() {
+                return Ok(Written { text: written.text + &ending, is_whole: true, ..written });
+            }
+            if begun.len() > 0 {
+                continue;
+            }
+            if self.bounds.is_watched {
+                say(&Reply::Writing(written.text.clone()));
+            }
+            if guessed.first() == Some(&token) {
                 guessed.remove(0);
                 continue;
             }
-            self.sequence.take_back(guessed.len())?;
-            guessed = given.clone().collect();
-            if guessed.is_empty() {
-                guessed = self.guess(&tokens);
-            }
-            logits = self.sequence.extend(&[&[choice.token], &guessed[..]].concat())?;
+            guessed = self.guess(&tokens);
+            logits = self.sequence.go_on(&tokens, &guessed)?;
         }
+    }
+
+    fn forced_ending(&mut self) -> Option<String> {
+        let constraint = self.bounds.constraint.as_mut().filter(|_| self.bounds.skips_a_forced_ending)?;
+        Some(constraint.forced()).filter(|forced| forced.ends_with('\n'))
     }
 
     fn allowed(&mut self, vocabulary_size: usize) -> Option<SimpleVob> {
@@ -94,16 +112,19 @@ impl Writer<'_, '_> {
         Some(token) == self.bounds.end_of_turn || self.model.vocab().is_eog(LlamaToken(token))
     }
 
-    /// Tokens cost less together than one by one, so what the grammar forces, or the text has had before, is tried at once.
     fn guess(&mut self, written: &[Token]) -> Vec<Token> {
         let Some(constraint) = &mut self.bounds.constraint else { return Vec::new() };
         let mut forced = tokens_of_text(self.model, &constraint.forced());
         // The last may be the start of a longer token.
         forced.pop();
+        forced.truncate(MOST_GUESSED);
         let mut guessed =
-            if forced.is_empty() { after_the_same(self.sequence.prompt(), written).to_vec() } else { forced };
-        guessed.truncate(TOKENS_GUESSED);
+            if forced.is_empty() { guess(written, self.sequence.prompt(), self.bounds.samples) } else { forced };
         guessed.truncate(constraint.admits(&guessed).unwrap_or(0));
+        // Nothing follows the end of a line of a plan, so that token need not be read.
+        let ends_a_line =
+            |token: &mut Token| self.model.vocab().token_to_piece(LlamaToken(*token), false, None).ends_with(b"\n");
+        guessed.pop_if(ends_a_line);
         guessed
     }
 }
@@ -127,29 +148,28 @@ fn loops(tokens: &[Token]) -> bool {
     (1..=LONGEST_REPEAT).any(|period| ending[period..] == ending[..TOKENS_IN_A_LOOP - period])
 }
 
-/// What followed in `prompt` when it last had the tokens that `written` ends with.
-fn after_the_same<'a>(prompt: &'a [Token], written: &[Token]) -> &'a [Token] {
-    let Some(ending) = written.last_chunk::<TOKENS_MATCHED>() else { return &[] };
-    let found = prompt.windows(TOKENS_MATCHED).rposition(|window| window == ending);
-    found.map_or(&[], |at| &prompt[at + TOKENS_MATCHED..])
-}
-
 /// Probabilities are of all tokens, so that one which the grammar forced on the model counts as unlikely.
-fn choose(model: &LlamaModel, logits: &[f32], mut allowed: SimpleVob, given: Option<Token>) -> Result<Choice, Failure> {
+fn choose(model: &LlamaModel, logits: &[f32], mut allowed: SimpleVob) -> Result<Choice, Failure> {
     let peak = logits.iter().copied().fold(f32::MIN, f32::max);
-    let total: f32 = logits.iter().map(|logit| (logit - peak).exp()).sum();
-    let probability = |token: Token| logits.get(token as usize).map_or(0.0, |logit| (logit - peak).exp() / total);
+    let weights: Vec<f32> = logits.iter().map(|logit| (logit - peak).exp()).collect();
+    let total: f32 = weights.iter().sum();
+    let probability = |token: u32| weights.get(token as usize).map_or(0.0, |weight| weight / total);
+    let ruled_out = (1.0 - allowed.iter().map(probability).sum::<f32>()).max(0.0);
     let in_lower_case = |token| model.vocab().token_to_piece(LlamaToken(token), false, None).to_ascii_lowercase();
-    let token = given.or_else(|| likeliest(logits, &allowed)).filter(|_| total.is_finite()).ok_or_else(damaged)?;
-    let mut choice = Choice { token, start: 0, probability: 0.0, rival: None };
-    // Belay compares names in any case, so wavering between cases is no doubt.
-    let mut next = Some(token);
-    while let Some(same) = next.filter(|other| in_lower_case(*other) == in_lower_case(token)) {
-        choice.probability += probability(same);
-        allowed.disallow_token(same as u32);
-        next = likeliest(logits, &allowed);
+    let mut ranked = Vec::<(Token, f32)>::new();
+    while let Some(token) = likeliest(logits, &allowed).filter(|_| total.is_finite()) {
+        let is_full = ranked.len() > MOST_RIVALS;
+        // Belay compares names in any case, so wavering between cases is no doubt.
+        match ranked.iter_mut().find(|(other, _)| in_lower_case(*other) == in_lower_case(token)) {
+            Some((_, sum)) => *sum += probability(token as u32),
+            None if is_full => break,
+            None => ranked.push((token, probability(token as u32))),
+        }
+        allowed.disallow_token(token as u32);
     }
-    Ok(Choice { rival: next.map(|rival| (rival, probability(rival))), ..choice })
+    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let (&(token, probability), rivals) = ranked.split_first().ok_or_else(damaged)?;
+    Ok(Choice { token, start: 0, probability, rivals: rivals.to_vec(), ruled_out })
 }
 
 fn likeliest(logits: &[f32], allowed: &SimpleVob) -> Option<Token> {
