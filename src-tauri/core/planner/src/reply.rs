@@ -37,16 +37,19 @@ impl Reply {
     }
 }
 
-/// A step that cannot take what the one before gives takes the latest rows that it can, as a reply takes the mail whose
-/// attachments were saved.
+/// A step that cannot take what a change gave takes what that change took, as a reply takes the mail whose attachments were
+/// saved. No step that only reads is passed over, since it may have been meant to narrow the rows.
 fn with_sources(mut plan: Plan, package: &Package) -> Plan {
     let mut flows = Vec::new();
+    let mut follows_a_change = false;
     for step in &mut plan.steps {
         let takes = package.manifest(&step.skill).map(|manifest| &manifest.takes);
-        if matches!(takes, Some(Flow::Items(_))) && step.from.is_none() && flows.last() != takes {
-            step.from = flows.iter().rposition(|flow| Some(flow) == takes).map(|index| index + 1);
+        let is_stranded = matches!(takes, Some(Flow::Items(_))) && step.from.is_none() && flows.last() != takes;
+        if is_stranded && follows_a_change && flows.iter().nth_back(1) == takes {
+            step.from = Some(flows.len() - 1);
         }
         flows.push(package.flow_of(step, &flows));
+        follows_a_change = package.acts(&step.skill);
     }
     plan
 }
@@ -85,11 +88,14 @@ mod tests {
     ];
 
     #[test]
-    fn a_step_takes_the_latest_rows_that_it_can() {
+    fn a_step_takes_the_rows_from_before_a_change_and_never_from_before_a_reading() {
         let skills = MANIFESTS.into_iter().flat_map(|text| Package::parse(text).unwrap().skills).collect();
         let package = Package { skills, ..Package::default() };
-        let text = "SELECT * FROM mail; mail.save_attachments to 'A'; mail.reply body 'Saved'";
-        let Ok(Reply::Plan { plan, .. }) = Reply::read(text, &package) else { panic!("no plan") };
-        assert_eq!(Vec::from_iter(plan.steps.iter().map(|step| step.from)), [None, None, Some(1)]);
+        let source_after = |between: &str| {
+            let reply = Reply::read(&format!("SELECT * FROM mail; {between}; mail.reply body 'Done'"), &package);
+            let Ok(Reply::Plan { plan, .. }) = reply else { panic!("no plan") };
+            plan.steps[2].from
+        };
+        assert_eq!(["mail.save_attachments to 'A'", "mail.show"].map(source_after), [Some(1), None]);
     }
 }

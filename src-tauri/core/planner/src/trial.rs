@@ -9,8 +9,8 @@ use crate::{Found, Surroundings};
 pub struct Trial {
     /// For each search.
     found: Vec<Option<Found>>,
-    /// What is then done, whatever its case or the wording of its sentences.
-    changes: String,
+    /// The steps that were not tried, whatever their case or the wording of their sentences.
+    rest: String,
     /// No row passes the conditions of one of its searches.
     pub finds_nothing: bool,
 }
@@ -33,13 +33,13 @@ impl Trials<'_> {
     pub fn of(&self, plan: &Plan) -> Trial {
         let searches = plan.searches(self.package);
         let found: Vec<_> = searches.iter().map(|search| self.surroundings.find(search)).collect();
-        let is_searching = |step: &&Step| searches.iter().any(|search| search.steps.contains(step));
-        let later_steps = plan.steps.iter().filter(|step| !is_searching(step));
-        let mut changes: Vec<_> = later_steps.map(|step| self.without_prose(step)).collect();
+        let tried = || searches.iter().zip(&found).filter(|(_, found)| found.is_some());
+        let untried = plan.steps.iter().filter(|step| !tried().any(|(search, _)| search.steps.contains(step)));
+        let mut rest: Vec<_> = untried.map(|step| self.without_prose(step)).collect();
         if plan.acts(self.package) {
             // The new values of a change are named columns of its search.
             let columns = self.queries(plan).flat_map(|select| select.columns);
-            changes.extend(
+            rest.extend(
                 columns.filter(|column| matches!(column, Column::Named(..))).map(|column| format!("{column:?}")),
             );
         }
@@ -47,7 +47,7 @@ impl Trials<'_> {
             |select: Select| select.summarises() && self.has_rows(&select, select.filter.clone()) == Some(false);
         let finds_nothing =
             found.iter().flatten().any(|found| found.count == 0) || self.queries(plan).any(is_a_total_of_nothing);
-        Trial { found, changes: fold(&changes.join("\n")), finds_nothing }
+        Trial { found, rest: fold(&rest.join("\n")), finds_nothing }
     }
 
     fn without_prose(&self, step: &Step) -> String {
