@@ -91,3 +91,17 @@ fn sqlite_dates_are_read_by_their_own_format_and_mixed_ones_are_refused() {
     scene.changes(&[find("t", &[test("amount", "<", 10)]), set(json!({"due": "2025-12-24"}))]);
     assert_eq!(scene.select("SELECT due FROM t"), ["13/02/2024", "24/12/2025"]);
 }
+
+on_both! {
+    fn a_look_knows_the_same_rows_whichever_columns_are_shown(engine) {
+        let scene = Scene::new(engine, "CREATE TABLE t (id integer PRIMARY KEY, a text, b text); INSERT INTO t VALUES (1, 'x', 'y'), (2, 'z', 'y');");
+        let things = |query: &str| {
+            let plan = serde_json::from_value(json!({"steps": scene.steps(query)})).unwrap();
+            scene.executor.look(&plan, Caller::default(), &scene.world, &Unwatched).unwrap().things
+        };
+        let shown = things("SELECT a FROM t WHERE id = 1").unwrap();
+        assert_eq!(things("SELECT * FROM t WHERE a = 'x'").as_ref(), Some(&shown));
+        assert!(!things("SELECT * FROM t WHERE b = 'y'").unwrap().is_subset(&shown));
+        assert_eq!(things("SELECT count(*) FROM t"), None);
+    }
+}

@@ -71,8 +71,10 @@ impl Agent {
         if is_whole && shown.answer.map(Answer::without_things) != then.map(Answer::without_things) {
             return Ok(Some(message!("ask-shown-has-changed")));
         }
+        let Some(things) = &shown.things else { return Ok(None) };
         let mut findings = plan.searches(package).into_iter().flat_map(|search| view.look(search));
-        let goes_beyond = findings.any(|found| found.source == shown.source && !found.keys.is_subset(&shown.keys));
-        Ok((goes_beyond && shown.are_things).then(|| message!("ask-more-than-shown")))
+        let goes_beyond = findings
+            .any(|found| found.source == shown.source && found.things.is_some_and(|own| !own.is_subset(things)));
+        Ok(goes_beyond.then(|| message!("ask-more-than-shown")))
     }
 }

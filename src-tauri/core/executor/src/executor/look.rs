@@ -8,7 +8,7 @@ use belay_plan::{Cause, Package, Plan, Row, Thing};
 use super::Executor;
 use super::counting::add_impact;
 use crate::policy::reach;
-use crate::road::Checked;
+use crate::road::{Checked, key_of};
 use crate::{Answer, Caller, Registry, Result, Ruling, Task, Watch, World};
 
 pub struct Findings {
@@ -16,8 +16,8 @@ pub struct Findings {
     pub source: String,
     /// The key of each row's thing, or the cells of a row that stands for none.
     pub keys: BTreeSet<String>,
-    /// The rows stand for things, as totals do not.
-    pub are_things: bool,
+    /// What the rows are about, whichever cells they show. Totals are about no things.
+    pub things: Option<BTreeSet<String>>,
     pub count: usize,
     pub answer: Option<Answer>,
 }
@@ -36,7 +36,7 @@ impl Executor {
         Ok(Findings {
             source: table.schema.source.map_or(table.schema.noun, |source| source.path),
             keys: table.rows.iter().map(key).collect(),
-            are_things: table.rows.iter().all(|row| item(row).is_some()),
+            things: table.rows.iter().map(key_of).collect(),
             count: table.rows.len(),
             answer,
         })

@@ -16,4 +16,5 @@ pub use check::Checked;
 pub use dependencies::Missing;
 pub use premise::Premise;
 pub use preview::{Preview, Previewing};
+pub use selection::key_of;
 pub use waves::assign_waves;

@@ -39,7 +39,7 @@ impl Selection {
 }
 
 /// Files that belong together share an item's key, but each is a thing of its own.
-fn key_of(row: &Row) -> Option<String> {
+pub fn key_of(row: &Row) -> Option<String> {
     let item = row.item.as_ref()?;
     Some(item.thing().map_or_else(|| item.key(), |thing| thing.key()))
 }
