@@ -1,6 +1,6 @@
 //! Whether to offer a plan, ask or decline. A question is cheap, and a confident wrong answer is not.
 
-use belay_plan::{Package, Plan, Refusal};
+use belay_plan::{Plan, Refusal};
 
 use crate::action::Command;
 use crate::reading::Reading;
@@ -68,7 +68,6 @@ struct Group {
 
 /// Weighs the readings of one request, as they are written.
 pub struct Tally<'a> {
-    package: &'a Package,
     trials: Trials<'a>,
     /// The heaviest first.
     groups: Vec<Group>,
@@ -78,7 +77,7 @@ pub struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(trials: Trials<'a>) -> Self {
-        Self { package: trials.package, trials, groups: Vec::new(), unwritten: 1.0 }
+        Self { trials, groups: Vec::new(), unwritten: 1.0 }
     }
 
     /// `ruled_out` is the probability of all the replies that the grammar has ruled out so far.
@@ -126,17 +125,17 @@ impl<'a> Tally<'a> {
 
     fn needed_for(&self, reading: &Reading) -> f32 {
         match reading.plan() {
-            Some(plan) if reading.swaps_a_name || is_sweeping(plan, self.package) => SURE_BEYOND_RISK,
+            Some(plan) if reading.swaps_a_name || is_sweeping(plan, self.trials.package) => SURE_BEYOND_RISK,
             None if reading.reply == Ok(Reply::Declined(Declined::Cannot)) => SURE_BEYOND_RISK,
             Some(_) if reading.schedule().is_some() => SURE_OF_A_ROUTINE,
-            Some(plan) if !plan.acts(self.package) => SURE_OF_AN_ANSWER,
+            Some(plan) if !plan.acts(self.trials.package) => SURE_OF_AN_ANSWER,
             Some(_) if !reading.left_out.is_empty() => SURE_BEYOND_RISK,
             _ => SURE_OF_A_CHANGE,
         }
     }
 
     pub fn outcome(&self) -> Outcome {
-        let is_previewed = |plan: &Plan| plan.acts(self.package) && self.is_settled();
+        let is_previewed = |plan: &Plan| plan.acts(self.trials.package) && self.is_settled();
         match self.groups.first().map(|best| (&best.likeliest.reply, &best.likeliest.left_out)) {
             Some((Ok(Reply::Declined(Declined::Cannot)), _)) if !self.is_settled() && self.is_worth_a_question() => {
                 Outcome::Unsure(self.choices())
@@ -189,6 +188,7 @@ impl<'a> Tally<'a> {
     fn choice(&self, group: &Group) -> Option<(Plan, Option<usize>)> {
         let Ok(Reply::Plan { plan, schedule: None }) = &group.likeliest.reply else { return None };
         let count = group.trial.as_ref().and_then(Trial::count);
-        (group.probability >= LEAST_FOR_A_CHOICE && !is_sweeping(plan, self.package)).then(|| (plan.clone(), count))
+        (group.probability >= LEAST_FOR_A_CHOICE && !is_sweeping(plan, self.trials.package))
+            .then(|| (plan.clone(), count))
     }
 }
