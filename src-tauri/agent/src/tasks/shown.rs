@@ -74,7 +74,7 @@ impl Agent {
         let Some(things) = &shown.things else { return Ok(None) };
         let mut findings = plan.searches(package).into_iter().flat_map(|search| view.look(search));
         let goes_beyond = findings
-            .any(|found| found.source == shown.source && found.things.is_some_and(|own| !own.is_subset(things)));
+            .any(|found| found.source == shown.source && !found.things.is_some_and(|own| own.is_subset(things)));
         Ok(goes_beyond.then(|| message!("ask-more-than-shown")))
     }
 }
