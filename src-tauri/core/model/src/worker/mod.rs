@@ -1,5 +1,7 @@
 //! The child's side: it gives up its rights, then serves the app over its standard streams.
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod avx512;
 mod chat;
 mod constraint;
 mod guessing;
@@ -48,6 +50,8 @@ fn infer(model: &Path, adapters: &[OsString], opening: &Path) -> Result<(), Fail
     let inputs: Vec<_> = parts.iter().map(PathBuf::as_path).chain(adapters.iter().map(Path::new)).collect();
     let confined = confine(&inputs, &[opening])?;
     let backend = backend()?;
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    opening.parent().and_then(|folder| avx512::prefer(&confined, &backend, folder));
     let mut model = loading::load(&confined, &backend, inputs[0])?;
     let adapters: Result<Vec<_>, _> = adapters.iter().map(|path| model.lora_adapter_init(path)).collect();
     let mut adapters = adapters.map_err(Failure::unusable(message!("model-adapter-does-not-fit")))?.into_iter();

@@ -20,6 +20,8 @@ use crate::Token;
 use crate::protocol::Failure;
 
 const BATCH_TOKENS: usize = 64;
+/// llama.cpp multiplies this many tokens at once, in about the time that two take by themselves.
+const TOKENS_AT_ONCE: usize = 4;
 
 /// For each token that was read, the scores of all that could follow it.
 pub type Logits = VecDeque<Vec<f32>>;
@@ -128,13 +130,16 @@ impl<'model> Sequence<'model> {
     fn decode(&mut self, tokens: &[Token], wanted: usize) -> Result<Logits, Failure> {
         let mut batch = LlamaBatch::new(BATCH_TOKENS, 1);
         let first_wanted = tokens.len() - wanted;
-        for (index, &token) in tokens.iter().enumerate() {
+        let is_worth_filling = tokens.len() > 2 * TOKENS_AT_ONCE && tokens.len() % TOKENS_AT_ONCE > 1;
+        let length = if is_worth_filling { tokens.len().next_multiple_of(TOKENS_AT_ONCE) } else { tokens.len() };
+        for (index, &token) in tokens.iter().cycle().take(length).enumerate() {
             let position = (self.held.len() + index) as i32;
-            let added = batch.add(LlamaToken(token), position, &[0], index >= first_wanted);
+            let added = batch.add(LlamaToken(token), position, &[0], (first_wanted..tokens.len()).contains(&index));
             added.map_err(Failure::unusable(message!("model-batch-overflowed")))?;
         }
         self.context.decode(&mut batch).map_err(Failure::unusable(message!("model-request-not-read")))?;
         self.held.extend(tokens);
+        self.cut(self.held.len())?;
         Ok((first_wanted..tokens.len()).map(|index| self.context.get_logits_ith(index as i32).to_vec()).collect())
     }
 
