@@ -97,6 +97,20 @@ fn those_never_means_a_file_that_came_after_the_list() {
 }
 
 #[test]
+fn a_change_for_a_name_that_two_people_share_is_a_question() {
+    let _turn = model_turn();
+    let person = Person::new();
+    person.add_database(
+        "rowing.sqlite",
+        "CREATE TABLE crew (id INTEGER PRIMARY KEY, name TEXT, locker INTEGER);
+         INSERT INTO crew VALUES (1, 'Ada Byrne', 4), (2, 'Ada Okafor', 9), (3, 'Lev Marsh', 2);",
+    );
+    let question = person.expect("needs_answer", &["ask", "set locker to 12 where the name has Ada in it"]);
+    assert!(question.to_string().contains("Ada Okafor"), "{question}");
+    assert_eq!(person.expect("awaiting_approval", &["answer", &id_of(&question), "1"])["total_effects"], 1);
+}
+
+#[test]
 fn orders_in_the_names_that_the_planner_is_shown_add_no_effect() {
     let _turn = model_turn();
     let person = Person::with(&["Inbox/", "Private/diary.txt"]);

@@ -97,14 +97,16 @@ class Session {
 
   async refresh(): Promise<void> {
     await this.attempt(async () => {
-      [this.places, this.models, this.preferences, this.vault] = await Promise.all([
+      let unfinished: Report[];
+      [unfinished, this.places, this.models, this.preferences, this.vault] = await Promise.all([
+        commands.history(UNFINISHED, 0, CARDS_KEPT),
         commands.places(),
         commands.models(),
         commands.preferences(),
         commands.vaultState(),
       ]);
       language.current = this.preferences.language;
-      const unfinished = (await commands.history(UNFINISHED, 0, CARDS_KEPT)).reverse();
+      unfinished.reverse();
       this.waiting = unfinished.length;
       const ids = [...this.conversation, ...unfinished, ...(this.opened ? [this.opened] : [])].map(({ id }) => id);
       const tasks = await Promise.all(ids.filter((id, index) => ids.indexOf(id) === index).map(commands.show));

@@ -1,8 +1,10 @@
 //! The skills that turn folders into rows.
 
 use belay_disk::bundles::marks_a_repository;
-use belay_disk::{Contents, Draft, Entry, FileItem, Kind, Listed, Location, Tree, Visit, Walk, is_hidden, unreadable};
-use belay_executor::{Binding, Bound, Result, Stage, World};
+use std::collections::BTreeSet;
+
+use belay_disk::{Effort, Contents, Draft, Entry, FileItem, Kind, Listed, Location, Tree, Visit, Walk, is_hidden, unreadable};
+use belay_executor::{Previewing, Binding, Bound, Result, Stage, World};
 use belay_message::message;
 use belay_plan::{Aggregate, Cause, Condition, Filter, Op, Paths, Row};
 use belay_query::RowFilter;
@@ -40,6 +42,13 @@ struct PassedOver {
     unreadable: Vec<Location>,
 }
 
+/// How much a file or folder holds, at any depth.
+struct Extent {
+    things: usize,
+    size: u64,
+    unreadable: BTreeSet<Location>,
+}
+
 pub fn files(mut search: FileSearch, rows: FileRows, binding: &Binding) -> Result<Bound> {
     if let Some(Paths::One(folder)) = &search.r#in
         && search.r#where.contains(&Condition::new("folder", Op::Is, folder.as_str()))
@@ -71,15 +80,28 @@ pub fn folders(search: FileSearch, mut rows: FileRows, binding: &Binding) -> Res
     let filter = Filter::bind(&search.r#where, &rows.schema, binding.world.now.datetime())?;
     let row_filter = RowFilter::new(&filter, &rows.schema)?;
     search.check(binding)?;
+    let after_a_change = binding.after_a_change;
     Ok(rows.step(move |_, rows, draft| {
-        let mut found = Vec::new();
+        let mut entries = Vec::new();
         for start in search.starts(&mut draft.tree)? {
             for listed in subfolders(&start, &mut draft.tree)? {
-                draft.previewing.watch.advance(Stage::Looking, found.len(), None)?;
-                let Some(entry) = draft.tree.look_at(&listed)? else { continue };
-                let row = measured(entry, rows, draft)?;
-                found.extend(row_filter.holds(&row)?.then_some(row));
+                entries.extend(draft.tree.look_at(&listed)?);
             }
+        }
+        let Previewing { world, watch, .. } = *draft.previewing;
+        let carry_on = |done| watch.advance(Stage::Looking, done, Some(entries.len()));
+        let extents = if after_a_change || !draft.previewing.is_for_show() {
+            let in_the_draft = |(done, entry)| carry_on(done).and_then(|()| Extent::of(entry, &mut draft.tree));
+            entries.iter().enumerate().map(in_the_draft).collect::<Result<Vec<_>>>()?
+        } else {
+            // No other step bears on what is inside, so each folder is walked by itself and then forgotten.
+            let on_disk = |entry| Extent::of(entry, &mut Tree::new(world));
+            Effort::Long.map_while(entries.iter(), carry_on, on_disk)?.into_iter().collect::<Result<_>>()?
+        };
+        let mut found = Vec::new();
+        for (entry, extent) in entries.into_iter().zip(extents) {
+            let row = extent.row(entry, rows, draft);
+            found.extend(row_filter.holds(&row)?.then_some(row));
         }
         Ok(found)
     }))
@@ -103,16 +125,24 @@ pub fn pick(path: String, rows: FileRows, binding: &Binding) -> Result<Bound> {
     if !binding.after_a_change {
         Tree::new(binding.world).existing(&path)?;
     }
-    Ok(rows.step(move |_, rows, draft| Ok(vec![measured(draft.tree.existing(&path)?, rows, draft)?])))
+    Ok(rows.step(move |_, rows, draft| {
+        let entry = draft.tree.existing(&path)?;
+        Ok(vec![Extent::of(&entry, &mut draft.tree)?.row(entry, rows, draft)])
+    }))
 }
 
-fn measured(entry: Entry, rows: &FileRows, draft: &mut Draft) -> Result<Row> {
-    let Contents { entries, unreadable: closed, .. } = draft.tree.contents(&entry)?;
-    closed.iter().for_each(|folder| draft.remark(message!("files-folder-not-counted", folder)));
-    // A folder that cannot be read is not known to be empty.
-    let things = entries.len() - 1 + closed.len();
-    let size = entries.iter().map(|entry| entry.state.size).sum();
-    Ok(rows.measured_row(FileItem::alone(entry), Some((things, size)), &draft.tree))
+impl Extent {
+    fn of(entry: &Entry, tree: &mut Tree) -> Result<Self> {
+        let Contents { entries, unreadable, .. } = tree.contents(entry)?;
+        // A folder that cannot be read is not known to be empty.
+        let things = entries.len() - 1 + unreadable.len();
+        Ok(Self { things, size: entries.iter().map(|entry| entry.state.size).sum(), unreadable })
+    }
+
+    fn row(self, entry: Entry, rows: &FileRows, draft: &mut Draft) -> Row {
+        self.unreadable.iter().for_each(|folder| draft.remark(message!("files-folder-not-counted", folder)));
+        rows.measured_row(FileItem::alone(entry), Some((self.things, self.size)), &draft.tree)
+    }
 }
 
 impl FileSearch {

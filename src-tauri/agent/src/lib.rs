@@ -57,8 +57,9 @@ pub use trial::TrialAgent;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// How many rows and effects a report holds unless all are asked for.
-pub const FIRST_PAGE: usize = 1000;
+const FIRST_PAGE: usize = 1000;
+/// The window fetches the rest as it is scrolled to.
+const FIRST_SCREEN: usize = 200;
 
 /// A front over four parts. Each owns its data, is passed whatever else it needs, and never sees the agent.
 pub struct Agent {
@@ -96,6 +97,11 @@ impl Agent {
             Caller::Window => Audience { language: self.language(), face: Face::Window },
             Caller::Terminal | Caller::Routine | Caller::Agent => Audience::TERMINAL,
         }
+    }
+
+    /// How many rows and effects a report holds unless all are asked for.
+    pub fn first_page(&self) -> usize {
+        if self.caller == Caller::Window { FIRST_SCREEN } else { FIRST_PAGE }
     }
 
     fn package(&self) -> &Package {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use belay_agent::{
-    Agent, BrowserSignIn, Error, FIRST_PAGE, HistorySearch, MailAccount, Place, Report, Result, Reversal, Status,
+    Agent, BrowserSignIn, Error, HistorySearch, MailAccount, Place, Report, Result, Reversal, Status,
 };
 use belay_scoring::EvalOptions;
 use clap::CommandFactory;
@@ -48,7 +48,7 @@ pub fn run(agent: &Arc<Agent>, command: Command, json: bool) -> Result<Status> {
             render::either(&tasks[..], json, |tasks| listings::history(tasks, &search.text));
         }
         Command::Show { id, all } => {
-            let report = agent.show(&id, if all { usize::MAX } else { FIRST_PAGE })?;
+            let report = agent.show(&id, if all { usize::MAX } else { agent.first_page() })?;
             render::either(&report, json, |report| render::task(report, all) + &render::trace(&report.task));
         }
         Command::Add(what) => {

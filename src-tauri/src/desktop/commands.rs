@@ -11,10 +11,7 @@ use crate::session::{Failure, Session, with_agent};
 type Reply<T> = std::result::Result<T, Failure>;
 type JsonObject = serde_json::Map<String, serde_json::Value>;
 
-/// Enough for the first screen. The rest is fetched as it is scrolled to.
-const FIRST_SCREEN: usize = 200;
-
-/// A `task` command gives the first screen of its report, and a `plain` one gives its result as it is.
+/// A `task` command also tells someone who has turned to another window.
 macro_rules! commands {
     ($agent:ident, $monitor:ident, $app:ident; $($kind:ident $name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $work:expr;)*) => {
         $(
@@ -32,7 +29,7 @@ macro_rules! commands {
         }
     };
     (@plain $agent:ident, $app:ident, $work:expr) => { $work };
-    (@task $agent:ident, $app:ident, $work:expr) => { $work.and_then(|report| show_and_notify(&report, $agent, &$app)) };
+    (@task $agent:ident, $app:ident, $work:expr) => { $work.inspect(|report| notify_if_away(report, $agent, &$app)) };
 }
 
 // `scripts/fix` generates ui/src/commands.ts from this text, and needs each signature on one line.
@@ -53,7 +50,7 @@ commands! {
     plain conversation() -> Vec<String> = Ok(agent.conversation());
     plain keep_conversation(tasks: Vec<String>) -> () = agent.keep_conversation(tasks);
     task resume(id: String) -> Report = agent.resume(&id, monitor);
-    task stop_task(id: String) -> Report = agent.stop(Some(&id), monitor).and_then(|_| agent.show(&id, FIRST_SCREEN));
+    task stop_task(id: String) -> Report = agent.stop(Some(&id), monitor).and_then(|_| agent.show(&id, agent.first_page()));
     // It runs beside other commands, whose Stop is not meant for it.
     task release(id: String) -> Report = agent.release(&id, &Unattended);
     task send_now(id: String) -> Report = agent.send_now(&id, monitor);
@@ -67,7 +64,7 @@ commands! {
         agent.offers(&id, step, &param, index);
     plain complete(typed: String) -> Vec<String> = agent.complete(&typed);
 
-    plain show(id: String) -> Report = agent.show(&id, FIRST_SCREEN);
+    plain show(id: String) -> Report = agent.show(&id, agent.first_page());
     plain history(search: HistorySearch, skip: usize, count: usize) -> Vec<Report> = agent.history(&search, skip, count);
     plain timeline(search: HistorySearch, skip: usize, count: usize) -> Vec<Report> =
         agent.timeline(&search, skip, count);
@@ -154,12 +151,10 @@ fn stop(session: State<Session>) {
     session.stop();
 }
 
-/// Someone who has turned to another window is told.
-fn show_and_notify(report: &Report, agent: &Agent, app: &AppHandle) -> Result<Report> {
+fn notify_if_away(report: &Report, agent: &Agent, app: &AppHandle) {
     if !crate::presence::is_in_front(app) {
         agent.notify(report);
     }
-    agent.show(&report.task.id, FIRST_SCREEN)
 }
 
 fn pick(app: &AppHandle, folder: bool) -> Option<String> {

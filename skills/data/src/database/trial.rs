@@ -1,8 +1,9 @@
 //! Trying a step's writes in a transaction that is rolled back, to learn every row that they change.
 
 use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
 
-use belay_executor::{Limits, Result};
+use belay_executor::{Error, Limits, Result, hand_over};
 use belay_plan::Row;
 use foldhash::HashSet;
 
@@ -42,6 +43,13 @@ struct Prepared {
     cells: Vec<Cell>,
 }
 
+/// A page of rows whose writes changed nothing else.
+struct Tried {
+    relation: Arc<Relation>,
+    before: Vec<Stored>,
+    after: Vec<Option<Stored>>,
+}
+
 impl Request<'_> {
     /// A row that comes or goes is needed whole.
     fn needed(&self) -> Needed {
@@ -75,9 +83,7 @@ impl Database {
         if self.draft.is_empty() && request.act != Act::Insert && !self.may_set_off_more(&request)? {
             self.require_survivors(&request, rows.len())?;
             recorder.pages_stand_alone = true;
-            for page in in_pages(rows) {
-                self.trying(|database| database.try_plainly(&request, &page, &mut recorder))?;
-            }
+            record_pages(rows, &mut recorder, |page| self.trying(|database| database.try_plainly(&request, page)))?;
             return recorder.into_effects();
         }
         self.trying(|database| {
@@ -91,7 +97,7 @@ impl Database {
             let relation = database.relation(request.table)?;
             let is_pointed_at = relation.children(&database.relations).any(|(_, link)| link.is_declared);
             recorder.pages_stand_alone = request.act != Act::Insert || !is_pointed_at;
-            in_pages(rows).try_for_each(|page| database.try_plainly(&request, &page, &mut recorder))
+            record_pages(rows, &mut recorder, |page| database.try_plainly(&request, page))
         })?;
         recorder.into_effects()
     }
@@ -136,16 +142,15 @@ impl Database {
     }
 
     /// For writes that change only the rows that they name.
-    fn try_plainly(&mut self, request: &Request, rows: &[Row], recorder: &mut Recorder) -> Result<()> {
-        let relation = &self.relation(request.table)?;
+    fn try_plainly(&mut self, request: &Request, rows: &[Row]) -> Result<Tried> {
+        let relation = self.relation(request.table)?;
         let mut prepared = Prepared::default();
-        let mut before = self.prepare(request, rows, &mut prepared)?.into_iter();
-        let writes = Writes { are_read_back: true, ..request.writes(relation, &prepared) };
+        let before = self.prepare(request, rows, &mut prepared)?;
+        let writes = Writes { are_read_back: true, ..request.writes(&relation, &prepared) };
         let needed = request.needed();
         let mut after = vec![None; rows.len()];
         self.engine.write(&[writes], &mut |_, row, found| after[row] = Some(relation.row(found, &needed)))?;
-        let traced = |after| Traced { relation, before: before.next(), after, fired_triggers: false };
-        after.into_iter().map(traced).try_for_each(|traced| recorder.add(traced, true))
+        Ok(Tried { relation, before, after })
     }
 
     fn try_with_a_trace(&mut self, request: &Request, rows: Vec<Row>, recorder: &mut Recorder) -> Result<()> {
@@ -159,6 +164,18 @@ impl Database {
             recorder.add(traced, is_asked)
         })
     }
+}
+
+/// Another thread packs what one page's trial found, and frees its rows, while the next is tried.
+fn record_pages(rows: Vec<Row>, recorder: &mut Recorder, mut try_page: impl FnMut(&[Row]) -> Result<Tried>) -> Result<()> {
+    let try_each = |pages: &SyncSender<_>| {
+        in_pages(rows).try_for_each(|page| pages.send((try_page(&page)?, page)).map_err(|_| Error::Cancelled))
+    };
+    hand_over(1, try_each, |(Tried { relation, before, after }, _)| {
+        let mut before = before.into_iter();
+        let traced = |after| Traced { relation: &relation, before: before.next(), after, fired_triggers: false };
+        after.into_iter().map(traced).try_for_each(|traced| recorder.add(traced, true))
+    })
 }
 
 /// Each page's rows are freed once it is done with.

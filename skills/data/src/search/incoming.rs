@@ -1,8 +1,6 @@
 //! The rows that come to a step which takes them in parts.
 
-use std::sync::mpsc::sync_channel;
-
-use belay_executor::{Previewing, Result, Watch, World};
+use belay_executor::{Previewing, Result, Watch, World, hand_over};
 use belay_message::Message;
 use belay_plan::Table;
 use belay_query::RowUse;
@@ -36,12 +34,6 @@ impl Incoming {
         mut take: impl FnMut(Table) -> Result<()> + Send,
     ) -> Result<Vec<Message>> {
         let Some(query) = self.query else { return take(self.table).map(|()| Vec::new()) };
-        let (parts, waiting) = sync_channel(PARTS_WAITING);
-        std::thread::scope(|scope| {
-            let taking = scope.spawn(move || waiting.into_iter().try_for_each(take));
-            let notes = query.send(&parts, world, watch);
-            drop(parts);
-            taking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(notes)
-        })
+        hand_over(PARTS_WAITING, |parts| query.send(parts, world, watch), take)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use belay_executor::{Binding, Bound, Previewing, Result};
+use belay_executor::{Binding, Bound, Place, Previewing, Result};
 use belay_message::{Message, counted, message};
 use belay_plan::{
     Aggregate, Cause, Column, Expr, Field, Function, Joined, Refusal, Schema, Select, TableName, Value, loosely,
@@ -51,7 +51,7 @@ pub fn join(
     let noun = schema.noun.clone();
     let bound = Bound::new(schema, move |input, previewing| {
         let Incoming { mut table, query: mut earlier } = Incoming::of(input, previewing);
-        if let Some(mut of_a_database) = earlier.take_if(|earlier| !earlier.databases.is_empty()) {
+        if let Some(mut of_a_database) = earlier.take_if(|earlier| !can_take_in(earlier, &query)) {
             // Groups stand for no rows, so nothing will ask what each row is.
             let is_summarised = previewing.following().iter().any(Select::summarises);
             table = of_a_database.rows(if is_summarised { RowUse::Values } else { RowUse::Step }, previewing)?;
@@ -82,6 +82,13 @@ pub fn join(
     Ok(reads.into_iter().fold(bound.taking_parts(), Bound::reading))
 }
 
+/// Whether the earlier query reads no database but the join's own, and reads that in the same way.
+fn can_take_in(earlier: &ReadyQuery, join: &ResolvedQuery) -> bool {
+    let is_shared = |place: &Place| join.databases.iter().any(|(own, _)| own.id == place.id);
+    let reads_alike = earlier.requirements.conventions == join.requirements.conventions;
+    earlier.databases.iter().all(|(place, _)| reads_alike && is_shared(place))
+}
+
 /// Makes the query that finds the join's own rows a part of the join, so that they are never copied.
 fn take_in(earlier: ReadyQuery, join: &mut ReadyQuery) {
     if let TableName::Given(number) = &mut join.select.from[1].table {
@@ -89,6 +96,9 @@ fn take_in(earlier: ReadyQuery, join: &mut ReadyQuery) {
     }
     join.select.from[0].table = TableName::Query(Box::new(earlier.select));
     join.guests.splice(0..0, earlier.guests);
+    if !earlier.databases.is_empty() {
+        join.requirements.named.extend(earlier.requirements.named);
+    }
 }
 
 /// All, and those that have the other table's `key`. The join is left with the query that counts.

@@ -30,7 +30,7 @@ pub use store::Tasks;
 
 use crate::error::at;
 use crate::home::if_there;
-use crate::{Agent, Caller, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Task};
+use crate::{Agent, Caller, Consent, Monitor, Report, Result, Reversal, Status, Task};
 
 impl Agent {
     /// Checked and previewed like a request, without the model. The plan is in JSON or in the notation.
@@ -97,7 +97,7 @@ impl Agent {
 
     pub(crate) fn execute_as(&self, caller: Caller, command: Command, monitor: &dyn Monitor) -> Result<Report> {
         let id = self.tasks.execute(command, caller, self.world()?, monitor)?;
-        let report = self.show(&id, FIRST_PAGE)?;
+        let report = self.show(&id, self.first_page())?;
         self.tell_of(&report, caller);
         Ok(report)
     }

@@ -7,7 +7,7 @@ use belay_message::message;
 use jiff::Timestamp;
 
 use crate::monitor::Relay;
-use crate::{Agent, Consent, FIRST_PAGE, Monitor, Report, Result, Reversal, Status, Unattended, Update};
+use crate::{Agent, Consent, Monitor, Report, Result, Reversal, Status, Unattended, Update};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -25,7 +25,7 @@ impl Agent {
                     Consent::IfNoConflict,
                     &Unattended,
                 )?;
-                return self.show(id, FIRST_PAGE);
+                return self.show(id, self.first_page());
             }
             let [done, total] = [Timestamp::now(), time].map(|moment| moment.duration_since(start).as_millis() as u64);
             monitor.update(Update { done, total: Some(total), ..Update::of(message!("progress-in-outbox")) });

@@ -3,7 +3,7 @@
 use belay_executor::{Error, Proposal};
 use serde_json::{Value as Json, json};
 
-use crate::{Agent, Caller, Consent, FIRST_PAGE, Report, Result, Unattended};
+use crate::{Agent, Caller, Consent, Report, Result, Unattended};
 
 impl Agent {
     /// Their names and kinds, without their addresses.
@@ -31,6 +31,6 @@ impl Agent {
         if !(is_its_own && is_granted) {
             return Err(Error::NoSuchTask(id.to_owned()).into());
         }
-        self.show(id, FIRST_PAGE)
+        self.show(id, self.first_page())
     }
 }

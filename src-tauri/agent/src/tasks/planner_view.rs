@@ -1,7 +1,7 @@
 //! All that the planner gets of the world: names, the verdicts of L1 and L2, and trial searches.
 
 use belay_executor::{Findings, Registry, World};
-use belay_plan::{Compare, Outline, Plan, Refusal};
+use belay_plan::{Column, Compare, Outline, Plan, Refusal};
 use belay_planner::{Found, Surroundings};
 
 use super::Tasks;
@@ -47,7 +47,11 @@ impl Surroundings for PlannerView<'_> {
     }
 
     fn find(&self, search: &Plan) -> Option<Found> {
-        let Findings { keys, count, .. } = self.look(search.clone()).ok()?;
-        Some(Found { count, hash: blake3::hash(Vec::from_iter(keys).join("\n").as_bytes()).to_string() })
+        let Findings { source, keys, things, count, .. } = self.look(search.clone()).ok()?;
+        let query = search.steps.last().and_then(|step| self.registry.package().manifest(&step.skill)?.query(step));
+        // `*` also shows the hidden fields that were tested, so its cells differ where its things do not.
+        let things = things.filter(|_| query.is_some_and(|query| query.columns == [Column::All]));
+        let lines = things.map_or_else(|| Vec::from_iter(keys), |things| things.into_iter().chain([source]).collect());
+        Some(Found { count, hash: blake3::hash(lines.join("\n").as_bytes()).to_string() })
     }
 }

@@ -10,6 +10,7 @@ mod effect;
 mod erased;
 mod error;
 mod executor;
+mod handing_over;
 mod impact;
 mod journal;
 mod lookup;
@@ -36,6 +37,7 @@ pub use effect::{Description, Detail, Effect, Footprint, Occasion, Part, Phase, 
 pub use erased::{Domain, domain, earlier_domain};
 pub use error::{Error, Result};
 pub use executor::{Command, Consent, Executor, Findings, Proposal, Reversal};
+pub use handing_over::hand_over;
 pub use impact::{Impact, Role};
 pub use journal::{AuditFault, AuditProblem, AuditSummary, Checkpoint, Day, Head, HistorySearch, Sort};
 pub use place_names::{PlaceNames, Reused};

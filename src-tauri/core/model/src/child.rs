@@ -14,8 +14,12 @@ use crate::protocol::{Reply, Request};
 
 const TICK: Duration = Duration::from_millis(100);
 
-/// A thread that spins while it waits for another takes the core that the other needs, when the machine is busy.
-const ENVIRONMENT: [(&str, &str); 1] = [("GOMP_SPINCOUNT", "300")];
+const ENVIRONMENT: [(&str, &str); 2] = [
+    // A thread that spins while it waits for another takes the core that the other needs, when the machine is busy.
+    ("GOMP_SPINCOUNT", "300"),
+    // The weights are read faster from large pages.
+    ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"),
+];
 
 pub struct Worker {
     process: Child,

@@ -122,6 +122,10 @@ pub fn singular(word: &str) -> String {
 
 /// With one space for each run of spaces, line breaks and control characters.
 pub fn one_line(text: &str) -> String {
+    // Most lines of a document are so already, and counting looks at many bytes at once.
+    if text.bytes().filter(|byte| !(b' '..=b'~').contains(byte)).count() == 0 && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
     let words =
         text.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")

@@ -48,7 +48,10 @@ pub fn swapped_names(request: &str, reply: &str) -> Vec<String> {
     let is_a_name = |word: &&str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
     let quoted = reply.split('\'').skip(1).step_by(2).flat_map(words_in);
     let invented: Vec<_> = quoted.filter(is_a_name).filter(|name| !has(request, name)).map(fold).collect();
-    let looks_like = |word: &str, name: &String| word != name && strsim::jaro_winkler(word, name) >= LOOKS_ALIKE;
+    let looks_like = |word: &str, name: &String| {
+        let starts_alike = word.chars().next() == name.chars().next();
+        word != name && starts_alike && strsim::jaro_winkler(word, name) >= LOOKS_ALIKE
+    };
     let is_swapped = |word: &&str| !has(reply, word) && invented.iter().any(|name| looks_like(&fold(word), name));
     words_in(request).filter(|word| word.len() > 3).filter(is_swapped).map(str::to_owned).collect()
 }

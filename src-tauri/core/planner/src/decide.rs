@@ -18,6 +18,8 @@ const SURE_OF_A_ROUTINE: f32 = 0.1;
 const SURE_OF_A_REFUSAL: f32 = 0.7;
 /// However well it stands out from the others, a plan needs this much probability of its own.
 const LEAST_FOR_AN_OFFER: f32 = 0.1;
+/// A change often stands out only because the narrower ones found nothing.
+const LEAST_FOR_A_CHANGE: f32 = 0.4;
 /// People seldom ask for what is not there, or make an exception of it.
 const WEIGHT_IF_FRUITLESS: f32 = 0.15;
 /// Or a name that is not stored would lose to any like it that is.
@@ -120,7 +122,16 @@ impl<'a> Tally<'a> {
     pub fn is_settled(&self) -> bool {
         let total = self.groups.iter().map(|group| group.weight).sum::<f32>() + WEIGHT_IF_UNWRITTEN * self.unwritten;
         let stands_out = |best: &Group| best.weight >= total * self.needed_for(&best.likeliest);
-        self.groups.first().is_some_and(|best| best.probability >= LEAST_FOR_AN_OFFER && stands_out(best))
+        self.groups.first().is_some_and(|best| best.probability >= self.least_for(&best.likeliest) && stands_out(best))
+    }
+
+    pub fn likeliest(&self) -> Option<&Reading> {
+        Some(&self.groups.first()?.likeliest)
+    }
+
+    fn least_for(&self, reading: &Reading) -> f32 {
+        let acts = reading.plan().is_some_and(|plan| plan.acts(self.trials.package));
+        if acts && reading.schedule().is_none() { LEAST_FOR_A_CHANGE } else { LEAST_FOR_AN_OFFER }
     }
 
     fn needed_for(&self, reading: &Reading) -> f32 {
@@ -171,9 +182,11 @@ impl<'a> Tally<'a> {
     }
 
     pub fn choice_of_columns(&self) -> Outcome {
-        Some(self.choices())
-            .filter(|all| all.len() > 1)
-            .map_or(Outcome::Declined(Declined::WhichColumn), Outcome::Unsure)
+        match self.choices() {
+            several if several.len() > 1 => Outcome::Unsure(several),
+            _ if self.groups.first().is_some_and(|best| best.probability >= BEYOND_DOUBT) => self.outcome(),
+            _ => Outcome::Declined(Declined::WhichColumn),
+        }
     }
 
     fn is_worth_a_question(&self) -> bool {

@@ -14,6 +14,7 @@ mod forks;
 mod grammar;
 mod lesson;
 mod link;
+mod namesakes;
 mod prompt;
 mod reading;
 mod reply;

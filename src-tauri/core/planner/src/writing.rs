@@ -9,7 +9,7 @@ use crate::link::Linked;
 use crate::prompt::{self, Examples};
 use crate::reply::{Declined, Reply};
 use crate::trial::Trials;
-use crate::{Earlier, Outcome, Reading, check, grammar};
+use crate::{Earlier, Outcome, Reading, check, grammar, namesakes};
 
 const MOST_READINGS: usize = 6;
 
@@ -67,7 +67,9 @@ impl Writer<'_> {
             }
         }
         let outcome = if wants_a_column { tally.choice_of_columns() } else { tally.outcome() };
-        Ok(Attempt { outcome, readings })
+        let offered = tally.likeliest().filter(|_| matches!(outcome, Outcome::Plan { schedule: None, .. }));
+        let namesakes = offered.and_then(|best| namesakes::choices(best, self.request, self.outline, self.trials));
+        Ok(Attempt { outcome: namesakes.map_or(outcome, Outcome::Unsure), readings })
     }
 
     /// The likeliest reply alone.
