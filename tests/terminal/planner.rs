@@ -156,6 +156,22 @@ fn a_request_gets_the_same_plan_cold_warm_and_after_others() {
     assert!(!readings(0).is_empty() && readings(0) == readings(2), "{scores}");
 }
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn the_model_takes_the_kernels_for_avx512_just_where_the_processor_has_them() {
+    use std::fs::{read_dir, read_to_string};
+
+    let _turn = model_turn();
+    let person = Person::with(&["Inbox/a.pdf"]);
+    let mut chat = Chat::with(&person);
+    chat.expect("done", "thanks");
+    let threads = read_dir(format!("/proc/{}/task", chat.process.id())).unwrap().flatten();
+    let children: String = threads.flat_map(|thread| read_to_string(thread.path().join("children"))).collect();
+    let maps: String = children.split_whitespace().flat_map(|id| read_to_string(format!("/proc/{id}/maps"))).collect();
+    let has_the_module = maps.lines().any(|line| line.contains("r-xp") && line.contains("/openings/"));
+    assert_eq!(has_the_module, is_x86_feature_detected!("avx512vnni"));
+}
+
 #[test]
 fn removing_a_place_erases_the_state_that_holds_its_names() {
     let _turn = model_turn();

@@ -3,8 +3,10 @@
 use belay_disk::bundles::marks_a_repository;
 use std::collections::BTreeSet;
 
-use belay_disk::{Effort, Contents, Draft, Entry, FileItem, Kind, Listed, Location, Tree, Visit, Walk, is_hidden, unreadable};
-use belay_executor::{Previewing, Binding, Bound, Result, Stage, World};
+use belay_disk::{
+    Contents, Draft, Effort, Entry, FileItem, Kind, Listed, Location, Tree, Visit, Walk, is_hidden, unreadable,
+};
+use belay_executor::{Binding, Bound, Previewing, Result, Stage, World};
 use belay_message::message;
 use belay_plan::{Aggregate, Cause, Condition, Filter, Op, Paths, Row};
 use belay_query::RowFilter;

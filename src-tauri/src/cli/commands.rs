@@ -5,9 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use belay_agent::{
-    Agent, BrowserSignIn, Error, HistorySearch, MailAccount, Place, Report, Result, Reversal, Status,
-};
+use belay_agent::{Agent, BrowserSignIn, Error, HistorySearch, MailAccount, Place, Report, Result, Reversal, Status};
 use belay_scoring::EvalOptions;
 use clap::CommandFactory;
 

@@ -167,7 +167,11 @@ impl Database {
 }
 
 /// Another thread packs what one page's trial found, and frees its rows, while the next is tried.
-fn record_pages(rows: Vec<Row>, recorder: &mut Recorder, mut try_page: impl FnMut(&[Row]) -> Result<Tried>) -> Result<()> {
+fn record_pages(
+    rows: Vec<Row>,
+    recorder: &mut Recorder,
+    mut try_page: impl FnMut(&[Row]) -> Result<Tried>,
+) -> Result<()> {
     let try_each = |pages: &SyncSender<_>| {
         in_pages(rows).try_for_each(|page| pages.send((try_page(&page)?, page)).map_err(|_| Error::Cancelled))
     };

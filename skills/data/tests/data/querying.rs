@@ -42,6 +42,18 @@ on_both! {
         assert_eq!(shop.answer(&joined), ["2|Ek", "1|"]);
     }
 
+    fn two_tables_of_one_database_join_as_a_file_would_and_their_rows_can_be_changed(engine) {
+        let scene = Scene::new(engine, "CREATE TABLE boats (id SERIAL, port text, fee integer); CREATE TABLE ports (code text, rate integer);
+            INSERT INTO boats (port, fee) VALUES ('köln', 1), ('Nowhere', 1), ('OSLO', 1), ('OSLO', 0), (NULL, 1);
+            INSERT INTO ports VALUES ('Oslo', 7), ('KÖLN', 5), (NULL, 9);");
+        let joined = [find("boats", &[test("fee", "=", 1)]), step("db.join", json!({"with": "db.ports", "on": "port", "other": "code"}))];
+        let then = |more: &[Value]| [&joined[..], more].concat();
+        assert_eq!(scene.answer(&then(&[show(&["id", "rate"])])), ["1|5", "2|", "3|7", "5|"]);
+        assert_eq!(scene.answer(&then(&[sum("rate")])), ["12"]);
+        scene.changes(&then(&[step("rows.filter", json!({"where": [test("rate", "=", 7)]})), set(json!({"fee": 2}))]));
+        assert_eq!(scene.select("SELECT id FROM boats WHERE fee = 2"), ["3"]);
+    }
+
     fn odd_names_work_and_values_are_never_sql(engine) {
         let scene = Scene::new(engine, r#"CREATE TABLE "we""ird" ("Load [MW]" bigint, "order" text, "a""b" text);
             INSERT INTO "we""ird" VALUES (9007199254740993, 'x''; DROP TABLE t; --', '00742'), (1, '100%', '1E5');"#);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use belay_plan::{Match, Outline, fold, spelling};
+use belay_plan::{Match, Outline, ParamKind, fold, spelling};
 use regex::Regex;
 
 use crate::reading::Reading;
@@ -40,6 +40,15 @@ fn has_the_factor_of(percentage: &str, reply: &str) -> bool {
 pub fn left_out(request: &str, reply: &str) -> Vec<String> {
     let unused = details(request, reply).into_iter().filter(|(_, is_used)| !is_used).map(|(said, _)| said);
     unused.chain(swapped_names(request, reply)).collect()
+}
+
+/// The folders that begin a path in the request, and that `reply` lacks. A file that exists can be found without its folder.
+pub fn folders_left_out(request: &str, reply: &str, outline: &Outline) -> Vec<String> {
+    let stored = outline.matches.iter().map(|found| fold(&found.value)).filter(|value| value.contains('/'));
+    let request = stored.fold(fold(request), |request, path| request.replace(&path, ""));
+    let reply = fold(&reply.replace("''", "'"));
+    let is_left_out = |folder: &&str| request.contains(&(fold(folder) + "/")) && !reply.contains(&fold(folder));
+    outline.names_of(ParamKind::Folders).filter(is_left_out).map(str::to_owned).collect()
 }
 
 /// The request's words that `reply` lacks, where it quotes a name of its own that only looks like one.
@@ -103,6 +112,22 @@ mod tests {
         let whole = "UPDATE jobs SET note = 'late fee', amt = amt * 1.05 WHERE amt > 1200 LIMIT 3";
         assert_eq!(left_out(request, whole), [""; 0]);
         assert_eq!(left_out(request, "UPDATE jobs SET note = 'late' LIMIT 3"), ["1,200", "5%", "Late fee"]);
+    }
+
+    #[test]
+    fn a_path_needs_its_folder_unless_the_file_is_there_already() {
+        let overlap = belay_plan::Overlap { words: 1, strength: 1 };
+        let outline = Outline {
+            names: ["Shelf", "Inbox"].map(|name| (ParamKind::Folders, name.to_owned())).into(),
+            matches: vec![Match::new("files", "path", "Inbox/rota.csv", overlap)],
+            ..Outline::default()
+        };
+        let left_out = |to| {
+            let reply = format!("EXPORT TO '{to}' SELECT * FROM 'rota.csv'");
+            folders_left_out("inbox/rota.csv as shelf/rota.xlsx", &reply, &outline)
+        };
+        assert_eq!(left_out("rota.xlsx"), ["Shelf"]);
+        assert_eq!(left_out("Shelf/rota.xlsx"), [""; 0]);
     }
 
     #[test]

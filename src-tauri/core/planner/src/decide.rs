@@ -93,6 +93,7 @@ impl<'a> Tally<'a> {
         };
         let factor = match reading.reply {
             Err(_) => WEIGHT_IF_REFUSED,
+            Ok(_) if reading.drops_a_folder => WEIGHT_IF_REFUSED,
             Ok(_) if reading.swaps_a_name || reading.guesses_the_minutes => WEIGHT_OF_A_GUESS,
             Ok(_) if reading.schedule().is_none() && is_fruitless() => WEIGHT_IF_FRUITLESS,
             Ok(_) => 1.0,

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use belay_message::message;
 use belay_model::{Choice, Written};
-use belay_plan::{Cause, Package, ParamKind, Plan, Refusal, Step, spelling};
+use belay_plan::{Cause, Outline, Package, ParamKind, Plan, Refusal, Step, spelling};
 
+use crate::check;
 use crate::forks::Fork;
 use crate::reply::{Declined, Reply};
+use crate::trial::Trials;
 use crate::words::words_in;
-use crate::{Surroundings, check};
 
 const WORDS_IN_A_SENTENCE: usize = 3;
 
@@ -17,10 +18,12 @@ const WORDS_IN_A_SENTENCE: usize = 3;
 pub struct Reading {
     pub written: Written,
     pub reply: Result<Reply, Refusal>,
-    /// The request's numbers, quotations and names that it does not use.
+    /// The request's numbers, quotations, paths and names that it does not use.
     pub left_out: Vec<String>,
     /// It has another name in the place of one that the request gave.
     pub swaps_a_name: bool,
+    /// It lacks the folder of a path, which unlike a number is never just part of a story.
+    pub drops_a_folder: bool,
     /// Its schedule has minutes that the request does not give in digits.
     pub guesses_the_minutes: bool,
     /// The parts of its text whose probability says nothing, such as a sentence that many wordings would do for.
@@ -28,7 +31,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub(crate) fn of(written: Written, request: &str, package: &Package, surroundings: &dyn Surroundings) -> Self {
+    pub(crate) fn of(written: Written, request: &str, outline: &Outline, trials: Trials) -> Self {
+        let Trials { package, surroundings } = trials;
         let unfinished = || Cause::Impossible.because(message!("planner-unfinished"));
         let reply = if written.is_whole { Reply::read(&written.text, package) } else { Err(unfinished()) };
         let reply = reply.and_then(|reply| match &reply {
@@ -36,7 +40,10 @@ impl Reading {
             Reply::Declined(_) => Ok(reply),
         });
         let is_a_plan = matches!(reply, Ok(Reply::Plan { .. }));
-        let left_out = if is_a_plan { check::left_out(request, &written.text) } else { Vec::new() };
+        let mut left_out = if is_a_plan { check::left_out(request, &written.text) } else { Vec::new() };
+        let folders = if is_a_plan { check::folders_left_out(request, &written.text, outline) } else { Vec::new() };
+        let drops_a_folder = !folders.is_empty();
+        left_out.extend(folders);
         let swaps_a_name = is_a_plan && !check::swapped_names(request, &written.text).is_empty();
         let steps = if let Ok(Reply::Plan { plan, .. }) = &reply { &plan.steps[..] } else { &[] };
         let prose = steps.iter().flat_map(|step| prose_of(step, package)).map(|(_, text)| spelling::text(text));
@@ -44,7 +51,7 @@ impl Reading {
             prose.filter_map(|text| written.text.find(&text).map(|start| start + 1..start + text.len())).collect();
         let schedule = if let Ok(Reply::Plan { schedule, .. }) = &reply { schedule.as_deref() } else { None };
         let guesses_the_minutes = schedule.is_some_and(|schedule| check::guesses_the_minutes(request, schedule));
-        Self { written, reply, left_out, swaps_a_name, guesses_the_minutes, unweighed: prose }
+        Self { written, reply, left_out, swaps_a_name, drops_a_folder, guesses_the_minutes, unweighed: prose }
     }
 
     pub fn plan(&self) -> Option<&Plan> {

@@ -92,7 +92,7 @@ impl Writer<'_> {
             samples: self.examples.samples.clone(),
         };
         let written = self.engine.complete(completion, self.observer)?;
-        let reading = Reading::of(written, self.request, self.trials.package, self.trials.surroundings);
+        let reading = Reading::of(written, self.request, self.outline, self.trials);
         tracing::debug!(probability = reading.probability(), "wrote a plan");
         Ok(reading)
     }
