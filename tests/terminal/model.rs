@@ -55,7 +55,8 @@ fn a_model_that_dies_gives_a_message_and_undo_still_works() {
         let worker = fs::read_to_string(format!("/proc/{0}/task/{0}/children", asking.id())).ok()?.trim().to_owned();
         fs::read_to_string(format!("/proc/{worker}/status")).ok()?.contains("Seccomp:\t2").then_some(worker)
     });
-    assert_eq!(fs::read(format!("/proc/{worker}/environ")).unwrap(), b"GOMP_SPINCOUNT=300\0");
+    let environment = fs::read_to_string(format!("/proc/{worker}/environ")).unwrap();
+    assert_eq!(environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1\0GOMP_SPINCOUNT=300\0");
     Command::new("bash").args(["-c", "kill -ILL $0", &worker]).status().unwrap();
     let reply: Value = serde_json::from_slice(&asking.wait_with_output().unwrap().stdout).unwrap();
     assert!(reply["status"] == "failed" && message(&reply).contains("SIGILL"), "{reply}");
