@@ -1,4 +1,4 @@
-//! llama.cpp's kernels for AVX-512, which read a prompt in about half the time of the AVX2 ones that are linked in.
+//! llama.cpp's kernels for AVX-512, which read a prompt in three fifths of the time of the AVX2 ones that are linked in.
 //!
 //! llama.cpp can choose its kernels by itself only as a set of shared libraries, and Belay is to stay one file.
 
