@@ -1,8 +1,8 @@
 //! The skills that turn folders into rows.
 
-use belay_disk::bundles::marks_a_repository;
 use std::collections::BTreeSet;
 
+use belay_disk::bundles::marks_a_repository;
 use belay_disk::{
     Contents, Draft, Effort, Entry, FileItem, Kind, Listed, Location, Tree, Visit, Walk, is_hidden, unreadable,
 };

@@ -4,9 +4,7 @@ use belay_disk::{Draft, FileItem};
 use belay_documents::{Pictures, Unreadable, texts_of};
 use belay_executor::{Attachments, Opener, Previewing, Result};
 use belay_message::{counted, message};
-use belay_plan::{Cause, Facts, Field, FieldKind, Origin, Refusal, Row, Schema, Table, loosely};
-
-use crate::passages;
+use belay_plan::{Cause, Facts, Field, FieldKind, Origin, Refusal, Row, Schema, Table, loosely, tidy_lines};
 
 const MAX_TEXT_BYTES: usize = 4_000_000;
 /// Mail is downloaded to be read.
@@ -116,7 +114,7 @@ fn tidied(text: String) -> Result<String, Unreadable> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Unreadable::TooMuchText);
     }
-    Some(passages::tidied(&text)).filter(|text| !text.is_empty()).ok_or(Unreadable::NoText)
+    Some(tidy_lines(&text)).filter(|text| !text.is_empty()).ok_or(Unreadable::NoText)
 }
 
 /// A field whose cells quote their row's document.

@@ -2,18 +2,13 @@
 
 use std::collections::HashSet;
 
-use belay_plan::{fold, is_an_ideograph, one_line, singular};
+use belay_plan::{fold, is_an_ideograph, singular};
 
 /// About 1,100 tokens of English, and under 3,000 of anything.
 pub const LONG: usize = 4800;
 pub const SHORT: usize = 1600;
 /// So that renew finds renewal.
 pub const LETTERS_IN_A_STEM: usize = 5;
-
-/// Without blank lines, runs of spaces or control characters, which cost tokens and say nothing.
-pub fn tidied(text: &str) -> String {
-    text.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
-}
 
 /// A byte of an ordinary word is a fraction of a token. Any other byte can be a whole one.
 fn weight(character: char) -> usize {

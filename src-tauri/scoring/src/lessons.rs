@@ -1,7 +1,7 @@
 //! Turns the cases and papers of worlds into the texts that train an adapter.
 
 use belay_agent::{Agent, Monitor, Result, Task, TrialAgent, Unattended};
-use belay_plan::{Plan, one_line};
+use belay_plan::{Plan, tidy_lines};
 use belay_planner::{Lesson, Surroundings};
 use serde::Serialize;
 
@@ -70,8 +70,7 @@ fn lesson_of_paper(world: &str, paper: &Paper) -> Result<CheckedLesson> {
     let mut quotes = facts.iter().filter_map(|(_, words)| *words).map(|words| words.trim_start_matches('-'));
     let missing =
         quotes.find(|words| !paper.text.contains(words)).map(|words| format!("The text does not have: {words}"));
-    let lines: Vec<_> = paper.text.lines().map(one_line).filter(|line| !line.is_empty()).collect();
-    let lesson = TrialAgent::lesson_on_facts(&facts, &lines.join("\n"));
+    let lesson = TrialAgent::lesson_on_facts(&facts, &tidy_lines(&paper.text));
     Ok(CheckedLesson { world: world.to_owned(), fault: missing.or(fault_of_grammar(&lesson)?), lesson, found: None })
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use belay_confine::{Helper, HelperError, WaitLimit};
 use belay_disk::Text;
-use belay_plan::one_line;
+use belay_plan::tidy_lines;
 
 use crate::format::{Format, may_be_plain_text};
 use crate::parsers::Page;
@@ -49,7 +49,7 @@ impl Parser {
 /// With the plain spaces and hyphens that a person would type to find it.
 fn as_typed(text: &str) -> String {
     let text = text.replace(['\u{2010}', '\u{2011}'], "-").replace('\u{ad}', "");
-    text.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    tidy_lines(&text)
 }
 
 impl From<HelperError> for Unreadable {

@@ -51,6 +51,6 @@ pub use sentence::{Part, Phrase, sentence};
 pub use statement::Statement;
 pub use text::{
     defused, fold, human_size, is_an_ideograph, listed, loosely, name_of, name_words, one_line, parse_size, shortened,
-    singular, would_run,
+    singular, tidy_lines, would_run,
 };
 pub use titles::family_title;
